@@ -1,0 +1,87 @@
+#include "cli/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FIRST_STREAM_CAPACITY = 64 * 1024 };
+
+struct buffer {
+    char *data;
+    size_t size;
+};
+
+/* Reads to the end, or to one byte past `max_size`, which the library then refuses untouched.
+ * Returns an errno value. */
+static int read_all(int descriptor, size_t max_size, struct buffer *buffer)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return errno;
+    }
+    if (S_ISREG(status.st_mode) && (uintmax_t)status.st_size > max_size) {
+        buffer->size = max_size + 1;
+        return 0;
+    }
+
+    /* The spare byte lets the read that finds the end go without growing the buffer. */
+    size_t wanted = S_ISREG(status.st_mode) ? (size_t)status.st_size + 1 : FIRST_STREAM_CAPACITY;
+    for (size_t capacity = 0; buffer->size <= max_size;) {
+        if (buffer->size == capacity) {
+            capacity = wanted <= max_size ? wanted : max_size + 1;
+            wanted = 2 * capacity;
+            char *grown = realloc(buffer->data, capacity);
+            if (!grown) {
+                return ENOMEM;
+            }
+            buffer->data = grown;
+        }
+        const ssize_t count =
+            read(descriptor, buffer->data + buffer->size, capacity - buffer->size);
+        if (count == 0) {
+            break;
+        }
+        if (count < 0 && errno != EINTR) {
+            return errno;
+        }
+        buffer->size += count > 0 ? (size_t)count : 0;
+    }
+    return 0;
+}
+
+struct checked_file check_path(const char *path, const struct profcheck_options *options)
+{
+    const bool is_stdin = strcmp(path, "-") == 0;
+    const int descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0) {
+        return (struct checked_file){.result = profcheck_unreadable(strerror(errno))};
+    }
+
+    struct profcheck_options bounded = *options;
+    if (bounded.max_file_size == 0) {
+        bounded.max_file_size = PROFCHECK_DEFAULT_MAX_FILE_SIZE;
+    }
+    if (bounded.max_file_size >= SIZE_MAX / 2) {
+        bounded.max_file_size = SIZE_MAX / 2 - 1;
+    }
+    struct buffer buffer = {0};
+    const int error = read_all(descriptor, (size_t)bounded.max_file_size, &buffer);
+    if (!is_stdin) {
+        close(descriptor);
+    }
+    return (struct checked_file){
+        .data = buffer.data,
+        .result = error ? profcheck_unreadable(strerror(error))
+                        : profcheck_check(buffer.data, buffer.size, &bounded),
+    };
+}
+
+void checked_file_free(struct checked_file *file)
+{
+    profcheck_free(file->result);
+    free(file->data);
+    *file = (struct checked_file){0};
+}

@@ -1,0 +1,21 @@
+/* Reports for people. Scripts should read JSON or CBOR: this layout may change. */
+#ifndef CLI_TEXT_REPORT_H
+#define CLI_TEXT_REPORT_H
+
+#include "cli/terminal.h"
+
+#include <profcheck.h>
+
+/* A line with the verdict, then the findings. */
+void print_report(struct terminal terminal, const char *path, const profcheck_result *result);
+
+/* The same, with the description. */
+void print_info(struct terminal terminal, const char *path, const profcheck_result *result);
+
+/* How many files got each verdict. */
+void print_tally(struct terminal terminal, const size_t counts[static PROFCHECK_UNREADABLE + 1]);
+
+void print_rule(struct terminal terminal, const struct profcheck_rule *rule);
+void print_catalogue(struct terminal terminal);
+
+#endif

@@ -1,0 +1,65 @@
+/* Everything that decoding and validating one file share. */
+#ifndef CODECS_CORE_CONTEXT_H
+#define CODECS_CORE_CONTEXT_H
+
+#include "codecs/core/description.h"
+#include "codecs/core/findings.h"
+#include "codecs/core/reader.h"
+#include "codecs/core/releases.h"
+
+/* How sure a format is that a file is one of its own. */
+enum likeness { UNLIKE, SOMEWHAT_LIKE, LIKE };
+
+struct context {
+    struct bytes file;
+    const char *format_name;
+    struct version_list versions;
+    bool is_text;
+    bool has_memprof_version;
+    uint32_t memprof_version;
+    uint64_t hash_seed;
+
+    struct budget budget;
+    struct arena kept;    /* lasts as long as the result */
+    struct arena scratch; /* cleared after each operation */
+    struct libdeflate_decompressor *decompressor;
+    struct libdeflate_compressor *compressor;
+
+    struct findings findings;
+    struct compatibility compatibility;
+    struct description description;
+};
+
+static inline struct reader file_reader(const struct context *context)
+{
+    return reader_over(context->file, 0);
+}
+
+static inline bool spend_work(struct context *context, uint64_t amount)
+{
+    return budget_spend(&context->budget, RESOURCE_WORK, amount);
+}
+
+/* These say what is being checked. Level 0 is the outermost. */
+static inline void now_at_item(struct context *context, size_t level, const char *label,
+                               uint64_t index)
+{
+    path_item(&context->findings.path, level, label, index);
+}
+
+static inline void now_at(struct context *context, size_t level, const char *label)
+{
+    now_at_item(context, level, label, NOT_AN_ITEM);
+}
+
+static inline void now_in_function(struct context *context, struct bytes name)
+{
+    context->findings.path.function = name;
+}
+
+static inline void now_at_whole_file(struct context *context)
+{
+    context->findings.path = (struct path){0};
+}
+
+#endif

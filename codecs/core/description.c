@@ -1,0 +1,41 @@
+#include "codecs/core/description.h"
+
+#include "codecs/core/context.h"
+
+void describe_trait(struct context *context, const char *trait)
+{
+    struct description *description = &context->description;
+    if (!description->wanted) {
+        return;
+    }
+    for (size_t i = 0; i < description->traits.count; i++) {
+        if (strcmp(description->traits.items[i], trait) == 0) {
+            return;
+        }
+    }
+    (void)LIST_PUSH(&context->kept, &description->traits, trait);
+}
+
+void describe_total(struct context *context, const char *name, uint64_t amount)
+{
+    struct description *description = &context->description;
+    if (!description->wanted) {
+        return;
+    }
+    for (size_t i = 0; i < description->totals.count; i++) {
+        if (strcmp(description->totals.items[i].name, name) == 0) {
+            description->totals.items[i].value += amount;
+            return;
+        }
+    }
+    (void)LIST_PUSH(&context->kept, &description->totals, (struct profcheck_total){name, amount});
+}
+
+void describe_section(struct context *context, const char *name, uint64_t offset, uint64_t end)
+{
+    struct description *description = &context->description;
+    if (description->wanted && end > offset) {
+        (void)LIST_PUSH(&context->kept, &description->sections,
+                        (struct profcheck_section){name, offset, end - offset});
+    }
+}

@@ -1,0 +1,33 @@
+/* What `info` shows. Validators add to it as they go; nothing is kept unless it is wanted.
+ * All names are string constants. */
+#ifndef CODECS_CORE_DESCRIPTION_H
+#define CODECS_CORE_DESCRIPTION_H
+
+#include "codecs/core/arena.h"
+#include "codecs/core/reader.h"
+#include "profcheck.h"
+
+struct context;
+
+struct description {
+    bool wanted;
+    LIST(const char *) traits;
+    LIST(struct profcheck_total) totals;
+    LIST(struct profcheck_section) sections;
+};
+
+/* A trait is listed once, however often it is added. */
+void describe_trait(struct context *context, const char *trait);
+
+/* Adds to the total of that name. */
+void describe_total(struct context *context, const char *name, uint64_t amount);
+
+/* Sections are added in file order. An empty one is left out. */
+void describe_section(struct context *context, const char *name, uint64_t offset, uint64_t end);
+
+static inline void describe_span(struct context *context, const char *name, struct reader span)
+{
+    describe_section(context, name, span.offset, reader_end(span));
+}
+
+#endif

@@ -1,0 +1,233 @@
+#include "codecs/core/hash_table.h"
+
+#include "codecs/core/escape.h"
+#include "codecs/core/sections.h"
+
+enum { ITEM_HEADER_SIZE = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
+
+static bool is_power_of_2(uint64_t value)
+{
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* Fails `buckets` when the item does not fit. */
+static struct hash_item read_item(struct reader *buckets)
+{
+    struct hash_item item = {.offset = buckets->offset};
+    item.hash = read_u64(buckets);
+    item.key_size_at = buckets->offset;
+    const uint64_t key_size = read_u64(buckets);
+    item.data_size_at = buckets->offset;
+    const uint64_t data_size = read_u64(buckets);
+    item.key = read_span(buckets, key_size);
+    item.data = read_span(buckets, data_size);
+    return item;
+}
+
+uint64_t hash_table_find_directory(struct reader buckets)
+{
+    uint64_t items_seen = 0;
+    while (!buckets.failed) {
+        struct reader ahead = reader_from(buckets, padding_to_8(buckets.offset));
+        const uint64_t directory = ahead.offset;
+        if (is_power_of_2(read_u64(&ahead)) && read_u64(&ahead) == items_seen && !ahead.failed) {
+            return directory;
+        }
+        const uint16_t count = read_u16(&buckets);
+        if (count == 0) {
+            break;
+        }
+        for (uint16_t i = 0; i < count && !buckets.failed; i++) {
+            read_item(&buckets);
+        }
+        items_seen += count;
+    }
+    return 0;
+}
+
+bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
+                     struct reader *file, uint64_t landmark, uint64_t (*hash_of)(struct bytes key))
+{
+    *table = (struct hash_table){.hash_of = hash_of, .buckets = buckets};
+    struct reader whole = *file;
+    struct reader counts;
+    if (!read_fixed(context, file, "hash table's directory", DIRECTORY_HEADER_SIZE, &counts)) {
+        return false;
+    }
+    table->bucket_count = read_u64(&counts);
+    table->entry_count = read_u64(&counts);
+    if (!is_power_of_2(table->bucket_count)) {
+        report(context, RULE_TABLE_BUCKET_COUNT, whole.offset,
+               "the table has %ju buckets; expected a power of two", table->bucket_count);
+        return false;
+    }
+    const struct section_claim slots = {"hash table's directory", table->bucket_count, SLOT_SIZE,
+                                        whole.offset, landmark};
+    if (!read_section(context, file, slots, &table->slots)) {
+        return false;
+    }
+    table->directory = read_span(&whole, file->offset - whole.offset);
+    return true;
+}
+
+static uint64_t slot_offset(const struct hash_table *table, uint64_t index)
+{
+    return table->directory.offset + DIRECTORY_HEADER_SIZE + index * SLOT_SIZE;
+}
+
+/* The offset in the next slot that has one, or 0. */
+static uint64_t next_used_slot(struct hash_table *table)
+{
+    uint64_t offset = 0;
+    while (offset == 0 && table->slots.left > 0) {
+        table->bucket_index = table->bucket_count - table->slots.left / SLOT_SIZE;
+        offset = read_u64(&table->slots);
+    }
+    return offset;
+}
+
+/* Whether zeroing the high bytes of `whole` would leave `part`. */
+static bool is_low_part_of(uint64_t part, uint64_t whole)
+{
+    uint64_t mask = 0xff;
+    while (mask < part) {
+        mask = mask << 8 | 0xff;
+    }
+    return (whole & mask) == part;
+}
+
+/* The directory and the buckets are out of step: either a slot points astray, or the slot of the
+ * bucket that comes next is empty. That bucket's first item says which slot is its own. */
+static void report_lost_bucket(struct context *context, const struct hash_table *table,
+                               uint64_t pointed_at)
+{
+    struct reader ahead = table->buckets;
+    const uint16_t count = read_u16(&ahead);
+    const struct hash_item first = read_item(&ahead);
+    const uint64_t home = first.hash & (table->bucket_count - 1);
+    const bool is_bucket = count > 0 && !ahead.failed;
+    struct reader home_slot =
+        reader_from(table->directory, slot_offset(table, home) - table->directory.offset);
+
+    if (is_bucket && read_u64(&home_slot) == 0) {
+        report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, home),
+               "bucket %ju is at offset %ju, but the directory says that it is empty", home,
+               table->buckets.offset);
+    } else if (is_bucket && pointed_at != 0) {
+        if (is_low_part_of(pointed_at, table->buckets.offset)) {
+            suspect_bytes_until(context, table->slots.offset);
+        }
+        report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, table->bucket_index),
+               "the directory puts bucket %ju at offset %ju, but the next bucket is at %ju",
+               table->bucket_index, pointed_at, table->buckets.offset);
+    } else if (table->buckets.left < 8) {
+        report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, table->bucket_index),
+               "the directory puts bucket %ju at offset %ju, but the buckets ended at %ju",
+               table->bucket_index, pointed_at, table->buckets.offset);
+    } else {
+        report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
+               "the bucket's items end at offset %ju, but no bucket or directory starts there",
+               table->buckets.offset);
+    }
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    const struct reader *a = left;
+    const struct reader *b = right;
+    const int order = bytes_compare(reader_bytes(*a), reader_bytes(*b));
+    return order != 0 ? order : compare_u64(a->offset, b->offset);
+}
+
+/* Equal keys share a bucket, so no table of all keys is needed. */
+static void check_keys_differ(struct context *context, struct hash_table *table)
+{
+    LIST_SORT(&table->bucket_keys, compare_keys);
+    for (size_t i = 1; i < table->bucket_keys.count; i++) {
+        const struct reader *key = &table->bucket_keys.items[i];
+        if (bytes_equal(reader_bytes(key[-1]), reader_bytes(*key))) {
+            report(context, RULE_TABLE_DUPLICATE_KEY, key->offset,
+                   "the key %s is already in the table, at offset %ju",
+                   quote(reader_bytes(*key)).text, key[-1].offset);
+        }
+    }
+    table->bucket_keys.count = 0;
+}
+
+static void finish_walk(struct context *context, struct hash_table *table)
+{
+    check_padding(context, table->buckets);
+    if (table->items_seen != table->entry_count) {
+        report(context, RULE_TABLE_ENTRY_COUNT, table->directory.offset + 8,
+               "the table states %ju entries but holds %ju", table->entry_count, table->items_seen);
+    }
+    table->complete = true;
+}
+
+static bool enter_next_bucket(struct context *context, struct hash_table *table)
+{
+    check_keys_differ(context, table);
+    const uint64_t pointed_at = next_used_slot(table);
+    if (pointed_at == 0 && table->buckets.left < 8) {
+        finish_walk(context, table);
+        return false;
+    }
+    if (pointed_at != table->buckets.offset) {
+        report_lost_bucket(context, table, pointed_at);
+        return false;
+    }
+
+    table->bucket_offset = pointed_at;
+    table->items_left = read_u16(&table->buckets);
+    if (table->items_left == 0 || table->items_left > table->buckets.left / ITEM_HEADER_SIZE) {
+        report(context, RULE_TABLE_BUCKET_SIZE, pointed_at,
+               "bucket %ju has %u items; expected at least 1, in the %zu bytes left",
+               table->bucket_index, table->items_left, table->buckets.left);
+        return false;
+    }
+    return true;
+}
+
+static void check_item_placement(struct context *context, const struct hash_table *table,
+                                 const struct hash_item *item)
+{
+    const struct bytes key = reader_bytes(item->key);
+    const uint64_t hash = table->hash_of(key);
+    const uint64_t home = hash & (table->bucket_count - 1);
+    if (hash != item->hash) {
+        report(context, RULE_TABLE_KEY_HASH, item->offset,
+               "the stored hash is 0x%016jx, but the key %s hashes to 0x%016jx", item->hash,
+               quote(key).text, hash);
+    } else if (home != table->bucket_index) {
+        report(context, RULE_TABLE_WRONG_BUCKET, item->offset,
+               "the key %s belongs in bucket %ju but is in bucket %ju", quote(key).text, home,
+               table->bucket_index);
+    }
+}
+
+bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item)
+{
+    if (table->items_left == 0 && !enter_next_bucket(context, table)) {
+        return false;
+    }
+    const struct reader before = table->buckets;
+    *item = read_item(&table->buckets);
+    if (before.left < ITEM_HEADER_SIZE) {
+        report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
+               "bucket %ju lacks %u of its items where the buckets end", table->bucket_index,
+               table->items_left);
+        return false;
+    }
+    if (table->buckets.failed) {
+        const uint64_t size_at = item->key.failed ? item->key_size_at : item->data_size_at;
+        struct reader size = reader_from(before, size_at - before.offset);
+        report(context, RULE_TABLE_ITEM_SIZE, size_at,
+               "the item's %s takes %ju bytes, but the buckets end %zu bytes after its header",
+               item->key.failed ? "key" : "data", read_u64(&size), before.left - ITEM_HEADER_SIZE);
+        return false;
+    }
+    table->items_left--;
+    table->items_seen++;
+    check_item_placement(context, table, item);
+    return LIST_PUSH(&context->scratch, &table->bucket_keys, item->key);
+}

@@ -1,0 +1,50 @@
+#include "codecs/core/name_blob.h"
+
+#include "codecs/core/zlib.h"
+
+bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
+                     struct name_chunk *chunk)
+{
+    const uint64_t start = section->offset;
+    const uint64_t plain_size = read_uleb128(section);
+    const uint64_t packed_size_at = section->offset;
+    const uint64_t packed_size = read_uleb128(section);
+    if (section->failed) {
+        report(context, RULE_NAME_CHUNK, start,
+               "a chunk's lengths are cut off by the end of the section, or exceed 64 bits");
+        return false;
+    }
+
+    *chunk = (struct name_chunk){.compressed = packed_size != 0};
+    const uint64_t stored_size = chunk->compressed ? packed_size : plain_size;
+    const size_t left = section->left;
+    chunk->names = read_span(section, stored_size);
+    if (section->failed) {
+        report(context, RULE_NAME_CHUNK, chunk->compressed ? packed_size_at : start,
+               "a chunk of names takes %ju bytes, but its section has %zu left", stored_size, left);
+        return false;
+    }
+    chunk->zeros_after = read_zeros(section);
+    return !chunk->compressed ||
+           zlib_inflate(context, arena, chunk->names, plain_size, start, &chunk->names);
+}
+
+bool next_name(struct name_chunk *chunk, struct reader *name)
+{
+    if (chunk->finished) {
+        return false;
+    }
+    bool more = false;
+    *name = read_until(&chunk->names, NAME_SEPARATOR, &more);
+    chunk->finished = !more;
+    return true;
+}
+
+void write_name_chunk(struct context *context, struct writer *writer, struct bytes joined,
+                      bool compressed)
+{
+    const struct bytes stored = compressed ? zlib_deflate(context, joined) : joined;
+    write_uleb128(writer, joined.size);
+    write_uleb128(writer, compressed ? stored.size : 0);
+    write_bytes(writer, stored);
+}

@@ -1,0 +1,30 @@
+/* Lists of names as raw profiles, vtable sections and data-access profiles store them: chunks of
+ * a plain length, a packed length (0 if stored plain) and names joined by the byte 0x01. */
+#ifndef CODECS_CORE_NAME_BLOB_H
+#define CODECS_CORE_NAME_BLOB_H
+
+#include "codecs/core/context.h"
+#include "codecs/core/writer.h"
+
+#define NAME_SEPARATOR 0x01
+
+struct name_chunk {
+    struct reader names;
+    bool compressed;
+    bool finished;
+    size_t zeros_after; /* linkers pad between the chunks of two objects */
+};
+
+/* Takes the next chunk from a section that is not yet empty, inflating it into `arena`. False,
+ * with a finding or an exhausted budget, when it is malformed. */
+bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
+                     struct name_chunk *chunk);
+
+/* The chunk's next name, which may be empty. False after the last. */
+bool next_name(struct name_chunk *chunk, struct reader *name);
+
+/* Writes a chunk of names that are already joined. */
+void write_name_chunk(struct context *context, struct writer *writer, struct bytes joined,
+                      bool compressed);
+
+#endif

@@ -1,0 +1,132 @@
+/* Writes a model as an indexed file. */
+#include "codecs/instr/model.h"
+
+static void write_counted_bytes(struct writer *writer, struct bytes bytes, size_t item_size)
+{
+    const size_t start = writer->size;
+    write_u64(writer, bytes.size);
+    for (size_t i = 0; i < bytes.size; i++) {
+        write_uint(writer, bytes.data[i], item_size);
+    }
+    write_padding(writer, start);
+}
+
+static void write_record(struct writer *writer, uint32_t version,
+                         const struct instr_function *function)
+{
+    write_u64(writer, function->hash);
+    if (version >= INDEXED_COUNTER_COUNT_SINCE) {
+        write_u64(writer, function->counters.count);
+    }
+    write_numbers(writer, function->counters);
+    if (version >= INDEXED_PACKED_BITS_SINCE) {
+        write_counted_bytes(writer, function->bitmap, 1);
+        write_counted_bytes(writer, function->uniformity, 1);
+    } else if (version >= INDEXED_BITMAP_SINCE) {
+        write_counted_bytes(writer, function->bitmap, 8);
+    }
+    if (version >= INDEXED_VALUES_SINCE) {
+        write_value_block(writer, function->values);
+    }
+}
+
+/* The functions of one name are next to each other. */
+static void write_records_from(struct writer *writer, const void *source, size_t first)
+{
+    const struct instr_model *model = source;
+    const struct instr_function *functions = model->functions.items;
+    for (size_t i = first; i < model->functions.count && functions[i].name == functions[first].name;
+         i++) {
+        write_record(writer, model->indexed.version, &functions[i]);
+    }
+}
+
+static uint64_t write_table(struct context *context, const struct instr_model *model,
+                            struct writer *writer)
+{
+    const struct instr_function *functions = model->functions.items;
+    LIST(struct hash_entry) entries = {0};
+    for (size_t i = 0; i < model->functions.count; i++) {
+        const struct symbol *name = name_of(model, &functions[i]);
+        const bool starts_name = i == 0 || functions[i].name != functions[i - 1].name;
+        if (starts_name &&
+            !LIST_PUSH(model->arena, &entries, (struct hash_entry){name->hash, name->name, i})) {
+            return 0;
+        }
+    }
+    const struct hash_table_contents contents = {
+        entries.items, entries.count, model->indexed.bucket_count, write_records_from, model};
+    return hash_table_write(context, writer, &contents);
+}
+
+static void write_summary(struct writer *writer, const struct stored_summary *summary)
+{
+    write_u64(writer, summary->fields.count);
+    write_u64(writer, summary->entries.count / SUMMARY_ENTRY_WORDS);
+    write_numbers(writer, summary->fields);
+    write_numbers(writer, summary->entries);
+}
+
+/* Records in the header that a section starts here, if the file has that section. */
+static bool start_section(struct writer *writer, const struct instr_model *model,
+                          enum indexed_field field)
+{
+    const bool present = indexed_has_section(model->indexed.version, model->flags, field);
+    if (present) {
+        patch_uint(writer, indexed_field_offset(field), writer->size, 8);
+    }
+    return present;
+}
+
+/* Fills in the size that was left open at `start`, and pads. */
+static void finish_sized(struct writer *writer, size_t start)
+{
+    patch_uint(writer, start, writer->size - start - 8, 8);
+    write_padding(writer, start);
+}
+
+static void write_tail(struct context *context, const struct instr_model *model,
+                       struct writer *writer)
+{
+    if (start_section(writer, model, INDEXED_BINARY_IDS_OFFSET)) {
+        const size_t start = writer->size;
+        write_u64(writer, 0);
+        for (size_t i = 0; i < model->binary_ids.count; i++) {
+            write_binary_id(writer, model->binary_ids.items[i], IDS_PADDED);
+        }
+        finish_sized(writer, start);
+    }
+    if (start_section(writer, model, INDEXED_VTABLE_NAMES_OFFSET)) {
+        const size_t start = writer->size;
+        write_u64(writer, 0);
+        symbols_write(context, writer, &model->vtable_names, &model->indexed.vtable_name_chunks);
+        finish_sized(writer, start);
+    }
+    if (start_section(writer, model, INDEXED_TRACES_OFFSET)) {
+        write_u64(writer, model->traces.count);
+        write_u64(writer, model->trace_stream_size);
+        for (size_t i = 0; i < model->traces.count; i++) {
+            write_u64(writer, model->traces.items[i].weight);
+            write_u64(writer, model->traces.items[i].name_hashes.count);
+            write_numbers(writer, model->traces.items[i].name_hashes);
+        }
+    }
+}
+
+bool indexed_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+{
+    const struct indexed_layout *layout = &model->indexed;
+    uint64_t header[INDEXED_FIELD_COUNT] = {
+        [INDEXED_MAGIC_FIELD] = INDEXED_MAGIC,
+        [INDEXED_VERSION] = layout->version | model->flags,
+        [INDEXED_MAX_ENTRY_COUNT] = layout->max_entry_count,
+    };
+    write_numbers(writer, (struct numbers){header, indexed_field_count(layout->version)});
+    for (size_t i = 0; i < layout->summary_count; i++) {
+        write_summary(writer, &layout->summaries[i]);
+    }
+    const uint64_t directory = write_table(context, model, writer);
+    patch_uint(writer, indexed_field_offset(INDEXED_DIRECTORY_OFFSET), directory, 8);
+    write_tail(context, model, writer);
+    return !writer_failed(writer);
+}

@@ -1,0 +1,82 @@
+/* Builds the model of an indexed file. */
+#include "codecs/instr/model.h"
+
+static bool load_bitmap(struct arena *arena, const struct indexed_record *record,
+                        struct bytes *bitmap)
+{
+    struct reader stored = record->bitmap;
+    struct writer bytes = writer_in(arena);
+    while (stored.left > 0) {
+        write_u8(&bytes, (uint8_t)read_uint(&stored, record->bitmap_item_size));
+    }
+    *bitmap = writer_bytes(&bytes);
+    return !writer_failed(&bytes);
+}
+
+static bool load_functions(struct context *context, struct indexed_file *file,
+                           struct instr_model *model)
+{
+    for (struct hash_item item; indexed_next_name(context, file, &item);) {
+        const size_t name = symbols_add(context, &model->names, reader_bytes(item.key));
+        for (struct indexed_record record; indexed_next_record(context, file, &item, &record);) {
+            struct instr_function function = {
+                .name = name,
+                .hash = record.hash,
+                .uniformity = reader_bytes(record.uniformity),
+            };
+            if (!load_numbers(model->arena, record.counters, 8, &function.counters) ||
+                !load_bitmap(model->arena, &record, &function.bitmap) ||
+                !load_value_block(model->arena, &record.values, function.values) ||
+                !LIST_PUSH(model->arena, &model->functions, function)) {
+                return false;
+            }
+        }
+    }
+    return !context->budget.exhausted;
+}
+
+static bool load_layout(const struct indexed_file *file, struct instr_model *model)
+{
+    struct indexed_layout *layout = &model->indexed;
+    layout->version = file->version;
+    layout->max_entry_count = file->header[INDEXED_MAX_ENTRY_COUNT];
+    layout->bucket_count = file->table.bucket_count;
+    layout->summary_count = file->summary_count;
+    for (size_t i = 0; i < file->summary_count; i++) {
+        const struct summary_view *view = &file->summaries[i];
+        if (!load_numbers(model->arena, view->fields, 8, &layout->summaries[i].fields) ||
+            !load_numbers(model->arena, view->entries, 8, &layout->summaries[i].entries)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_tail(struct context *context, const struct indexed_tail *tail,
+                      struct instr_model *model)
+{
+    model->trace_stream_size = tail->trace_stream_size;
+    for (size_t i = 0; i < tail->traces.count; i++) {
+        struct instr_trace trace = {.weight = tail->traces.items[i].weight};
+        if (!load_numbers(model->arena, tail->traces.items[i].name_hashes, 8, &trace.name_hashes) ||
+            !LIST_PUSH(model->arena, &model->traces, trace)) {
+            return false;
+        }
+    }
+    return read_binary_ids(context, model->arena, tail->binary_ids, IDS_PADDED,
+                           &model->binary_ids) &&
+           symbols_read(context, &model->vtable_names, tail->vtable_names,
+                        &model->indexed.vtable_name_chunks);
+}
+
+bool indexed_load(struct context *context, struct instr_model *model)
+{
+    struct indexed_file file;
+    struct indexed_tail tail;
+    if (!indexed_read_header(context, &file) || !indexed_find_table(context, &file)) {
+        return false;
+    }
+    model->flags = file.flags;
+    return load_layout(&file, model) && load_functions(context, &file, model) &&
+           indexed_read_tail(context, &file, &tail) && load_tail(context, &tail, model);
+}

@@ -1,0 +1,257 @@
+/* Builds the model of a raw file. */
+#include "codecs/instr/model.h"
+
+struct first_run {
+    uint64_t timestamp;
+    uint64_t name_hash;
+};
+
+struct loader {
+    struct context *context;
+    struct instr_model *model;
+    struct raw_profile profile;
+    struct raw_profile_layout layout;
+    uint8_t *unclaimed[RAW_SECTION_COUNT];
+    LIST(struct first_run) first_runs;
+};
+
+static void copy_layout_fields(const struct raw_field *fields, size_t count, const uint64_t *from,
+                               uint64_t *to)
+{
+    for (size_t i = 0; i < count; i++) {
+        to[i] = fields[i].layout_key ? from[i] : 0;
+    }
+}
+
+static bool copy_addressed_sections(struct loader *loader)
+{
+    const struct raw_profile *profile = &loader->profile;
+    const enum raw_section last = profile->file->shape.has_name_pointers ? RAW_NAMES : RAW_UNIFORM;
+    for (enum raw_section section = RAW_COUNTERS; section <= last; section++) {
+        const struct bytes bytes = reader_bytes(profile->sections[section]);
+        loader->unclaimed[section] = arena_copy(loader->model->arena, bytes.data, bytes.size, 1);
+        if (!loader->unclaimed[section]) {
+            return false;
+        }
+        loader->layout.unclaimed[section] = (struct bytes){loader->unclaimed[section], bytes.size};
+    }
+    return true;
+}
+
+static void claim(struct loader *loader, enum raw_section section, struct reader data)
+{
+    if (data.left > 0 && loader->unclaimed[section]) {
+        const uint64_t start = data.offset - loader->profile.sections[section].offset;
+        memset(loader->unclaimed[section] + start, 0, data.left);
+    }
+}
+
+static bool load_counters(struct loader *loader, const struct raw_record *record,
+                          struct numbers *counters)
+{
+    const bool byte_coverage = (loader->profile.flags & FLAG_BYTE_COVERAGE) != 0;
+    if (!load_numbers(loader->model->arena, record->counters, byte_coverage ? 1 : 8, counters)) {
+        return false;
+    }
+    for (size_t i = 0; byte_coverage && i < counters->count; i++) {
+        counters->items[i] = counters->items[i] == 0;
+    }
+    return true;
+}
+
+static bool load_function(struct loader *loader, const struct raw_record *record)
+{
+    struct instr_model *model = loader->model;
+    struct instr_function function = {
+        .name =
+            loader->profile.file->shape.has_name_pointers
+                ? symbols_add(loader->context, &model->names, reader_bytes(record->data[RAW_NAMES]))
+                : symbols_find(&model->names, record->field[RECORD_NAME_HASH]),
+        .hash = record->field[RECORD_HASH],
+        .bitmap = reader_bytes(record->data[RAW_BITMAP]),
+        .wave_size = (uint16_t)record->field[RECORD_WAVE_SIZE],
+        .layout = arena_alloc(model->arena, 1, sizeof *function.layout),
+    };
+    if (function.name == NO_INDEX || !function.layout ||
+        !load_counters(loader, record, &function.counters) ||
+        !load_numbers(model->arena, record->data[RAW_UNIFORM], 8, &function.uniform_counters) ||
+        !load_value_block(model->arena, &record->values, function.values)) {
+        return false;
+    }
+    copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field,
+                       function.layout->field);
+    /* The layout keeps only the sites whose value data the file lacks. */
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        function.layout->field[RECORD_CALL_SITES + kind] -= function.values[kind].site_count;
+    }
+    function.layout->timestamp = record->timestamp;
+    for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
+        claim(loader, section, record->data[section]);
+    }
+
+    const struct first_run run = {record->timestamp, name_of(model, &function)->hash};
+    const bool ran = run.timestamp != 0 && run.timestamp != UINT64_MAX;
+    return (!ran || LIST_PUSH(model->arena, &loader->first_runs, run)) &&
+           LIST_PUSH(model->arena, &model->functions, function);
+}
+
+static bool load_detached(struct loader *loader)
+{
+    const struct raw_profile *profile = &loader->profile;
+    struct instr_model *model = loader->model;
+    struct detached_data data = {.bitmap = reader_bytes(profile->sections[RAW_BITMAP])};
+    claim(loader, RAW_COUNTERS, profile->sections[RAW_COUNTERS]);
+    claim(loader, RAW_BITMAP, profile->sections[RAW_BITMAP]);
+    loader->layout.detached = model->detached.count;
+    return load_numbers(model->arena, profile->sections[RAW_COUNTERS],
+                        raw_item_size(&profile->file->shape, profile->header, RAW_COUNTERS),
+                        &data.slots) &&
+           LIST_PUSH(model->arena, &model->detached, data);
+}
+
+/* The last of the sorted vtables that starts at or before the address must hold it. */
+static uint64_t vtable_at(const struct raw_vtable *sorted, size_t count, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (sorted[middle].address <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const struct raw_vtable *vtable = low > 0 ? &sorted[low - 1] : NULL;
+    const bool inside = vtable && vtable->address != 0 && address - vtable->address < vtable->size;
+    return inside ? vtable->name_hash : 0;
+}
+
+/* Turns run-time addresses into name hashes. Each profile has an address space of its own. */
+static bool resolve_targets(struct loader *loader)
+{
+    struct instr_model *model = loader->model;
+    const struct raw_profile_layout *layout = &loader->layout;
+    const size_t end = layout->functions.first + layout->functions.count;
+    struct key_map by_address = key_map_in(model->arena, loader->context->hash_seed);
+    for (size_t i = layout->functions.first; i < end; i++) {
+        const struct instr_function *function = &model->functions.items[i];
+        const uint64_t address = function->layout->field[RECORD_FUNCTION_POINTER];
+        if (address != 0 && key_map_add(&by_address, address, function->name) == NO_INDEX) {
+            return false;
+        }
+    }
+    struct raw_vtable *vtables =
+        arena_copy(model->arena, layout->vtables, layout->vtable_count, sizeof *vtables);
+    if (!vtables) {
+        return false;
+    }
+    raw_sort_vtables(vtables, layout->vtable_count);
+
+    for (size_t i = layout->functions.first; i < end; i++) {
+        const struct value_sites *calls = &model->functions.items[i].values[VALUE_CALL_TARGET];
+        for (size_t n = 0; n < calls->value_count; n++) {
+            const size_t name = key_map_find(&by_address, calls->values[n].stored);
+            calls->values[n].value = name != NO_INDEX ? model->names.symbols.items[name].hash : 0;
+        }
+        const struct value_sites *objects = &model->functions.items[i].values[VALUE_VTABLE];
+        for (size_t n = 0; n < objects->value_count; n++) {
+            objects->values[n].value =
+                vtable_at(vtables, layout->vtable_count, objects->values[n].stored);
+        }
+    }
+    return true;
+}
+
+static bool load_tables(struct loader *loader)
+{
+    struct context *context = loader->context;
+    struct instr_model *model = loader->model;
+    const struct raw_profile *profile = &loader->profile;
+    const struct raw_shape *shape = &profile->file->shape;
+    struct raw_profile_layout *layout = &loader->layout;
+
+    layout->vtables = raw_read_vtables(model->arena, profile);
+    layout->vtable_count = (size_t)profile->header[HEADER_VTABLE_COUNT];
+    return layout->vtables &&
+           read_binary_ids(context, model->arena, profile->sections[RAW_BINARY_IDS],
+                           raw_id_padding(shape), &model->binary_ids) &&
+           (shape->has_name_pointers ||
+            symbols_read(context, &model->names, profile->sections[RAW_NAMES],
+                         &layout->name_chunks)) &&
+           symbols_read(context, &model->vtable_names, profile->sections[RAW_VTABLE_NAMES],
+                        &layout->vtable_name_chunks);
+}
+
+static bool load_profile(struct loader *loader)
+{
+    struct instr_model *model = loader->model;
+    struct raw_profile *profile = &loader->profile;
+    struct raw_profile_layout *layout = &loader->layout;
+    *layout = (struct raw_profile_layout){
+        .binary_ids.first = model->binary_ids.count,
+        .functions.first = model->functions.count,
+        .detached = NO_INDEX,
+    };
+    copy_layout_fields(raw_header_fields, HEADER_FIELD_COUNT, profile->header, layout->header);
+    if (!raw_find_sections(loader->context, profile) || !load_tables(loader) ||
+        !copy_addressed_sections(loader) ||
+        (raw_is_correlated(profile->header) && !load_detached(loader))) {
+        return false;
+    }
+    for (struct raw_record record; raw_next_record(loader->context, profile, &record);) {
+        if (!load_function(loader, &record)) {
+            return false;
+        }
+    }
+    layout->binary_ids.count = model->binary_ids.count - layout->binary_ids.first;
+    layout->functions.count = model->functions.count - layout->functions.first;
+    layout->zeros_after = profile->zeros_after;
+    return resolve_targets(loader) && LIST_PUSH(model->arena, &model->raw.profiles, *layout);
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+    const struct first_run *a = left;
+    const struct first_run *b = right;
+    const int order = compare_u64(a->timestamp, b->timestamp);
+    return order != 0 ? order : compare_u64(a->name_hash, b->name_hash);
+}
+
+/* The functions that ran, in the order of their first runs, are the file's one trace. */
+static bool load_trace(struct loader *loader)
+{
+    struct instr_model *model = loader->model;
+    const size_t count = loader->first_runs.count;
+    if (count == 0) {
+        return true;
+    }
+    uint64_t *hashes = arena_alloc(model->arena, count, sizeof *hashes);
+    if (!hashes) {
+        return false;
+    }
+    LIST_SORT(&loader->first_runs, compare_runs);
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = loader->first_runs.items[i].name_hash;
+    }
+    model->trace_stream_size = 1;
+    return LIST_PUSH(model->arena, &model->traces, (struct instr_trace){1, {hashes, count}});
+}
+
+bool raw_load(struct context *context, struct instr_model *model)
+{
+    struct raw_file file;
+    if (!raw_open(context, &file)) {
+        return false;
+    }
+    model->raw.shape = file.shape;
+    struct loader loader = {.context = context, .model = model};
+    while (raw_next_profile(context, &file, &loader.profile)) {
+        if (file.profile_count == 1) {
+            model->flags = loader.profile.flags & ~FLAG_DEBUG_INFO;
+        }
+        if (!load_profile(&loader)) {
+            return false;
+        }
+    }
+    return load_trace(&loader) && !context->budget.exhausted;
+}

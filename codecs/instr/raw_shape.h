@@ -1,0 +1,138 @@
+/* Where a raw profile keeps its fields and sections. Each is listed once, in file order, with the
+ * versions that have it; offsets follow from the version and the pointer width. */
+#ifndef CODECS_INSTR_RAW_SHAPE_H
+#define CODECS_INSTR_RAW_SHAPE_H
+
+#include "codecs/core/bytes.h"
+
+#define RAW_MAGIC_64 UINT64_C(0xff6c70726f667281)
+#define RAW_MAGIC_32 UINT64_C(0xff6c70726f665281)
+
+enum raw_header_field {
+    HEADER_MAGIC,
+    HEADER_VERSION,
+    HEADER_BINARY_IDS_SIZE,
+    HEADER_RECORD_COUNT,
+    HEADER_PADDING_BEFORE_COUNTERS,
+    HEADER_COUNTER_COUNT,
+    HEADER_PADDING_AFTER_COUNTERS,
+    HEADER_BITMAP_SIZE,
+    HEADER_PADDING_AFTER_BITMAP,
+    HEADER_UNIFORM_COUNT,
+    HEADER_PADDING_AFTER_UNIFORM,
+    HEADER_UNIFORM_DELTA,
+    HEADER_NAMES_SIZE,
+    HEADER_COUNTERS_DELTA,
+    HEADER_BITMAP_DELTA,
+    HEADER_NAMES_DELTA,
+    HEADER_VTABLE_COUNT,
+    HEADER_VTABLE_NAMES_SIZE,
+    HEADER_VALUE_KIND_LAST,
+    HEADER_VALUES_SIZE,
+    HEADER_VALUES_DELTA,
+    HEADER_FIELD_COUNT
+};
+
+enum raw_record_field {
+    RECORD_NAME_SIZE,
+    RECORD_EARLY_COUNTER_COUNT, /* where versions 1 and 2 keep it */
+    RECORD_NAME_HASH,
+    RECORD_HASH,
+    RECORD_NAME_POINTER,
+    RECORD_COUNTER_POINTER,
+    RECORD_UNIFORM_POINTER,
+    RECORD_BITMAP_POINTER,
+    RECORD_FUNCTION_POINTER,
+    RECORD_VALUES_POINTER,
+    RECORD_COUNTER_COUNT,
+    RECORD_CALL_SITES, /* the site counts are in the order of enum value_kind */
+    RECORD_MEMORY_SITES,
+    RECORD_VTABLE_SITES,
+    RECORD_WAVE_SIZE,
+    RECORD_BITMAP_SIZE,
+    RECORD_FIELD_COUNT
+};
+
+struct raw_field {
+    uint8_t width; /* 0 for a pointer */
+    uint8_t since;
+    uint8_t until;          /* 0 if current */
+    const char *layout_key; /* set if the content does not determine the field */
+};
+
+extern const struct raw_field raw_header_fields[HEADER_FIELD_COUNT];
+extern const struct raw_field raw_record_fields[RECORD_FIELD_COUNT];
+
+enum raw_section {
+    RAW_BINARY_IDS,
+    RAW_RECORDS,
+    RAW_COUNTERS,
+    RAW_BITMAP,
+    RAW_UNIFORM,
+    RAW_NAMES,
+    RAW_VTABLES,
+    RAW_VTABLE_NAMES,
+    RAW_SECTION_COUNT
+};
+
+/* No padding field can be the magic, so that value means "none". */
+#define NO_PADDING_FIELD HEADER_MAGIC
+
+struct raw_section_spec {
+    const char *name;
+    const char *key;
+    enum raw_header_field count;
+    enum raw_header_field padding;
+};
+
+extern const struct raw_section_spec raw_sections[RAW_SECTION_COUNT];
+
+/* A field that the version lacks has width 0. */
+struct field_place {
+    uint8_t offset;
+    uint8_t width;
+};
+
+struct raw_shape {
+    uint32_t version;
+    uint8_t pointer_size;
+    bool big_endian;
+    size_t header_size;
+    size_t record_size;
+    size_t vtable_size;
+    struct field_place header[HEADER_FIELD_COUNT];
+    struct field_place record[RECORD_FIELD_COUNT];
+    enum raw_record_field counter_count_field;
+    bool has_name_pointers;
+    bool has_relative_pointers;
+};
+
+struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_endian);
+
+static inline uint64_t raw_magic(const struct raw_shape *shape)
+{
+    return shape->pointer_size == 8 ? RAW_MAGIC_64 : RAW_MAGIC_32;
+}
+
+/* The size of one of the items that the header counts for a section. */
+size_t raw_item_size(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
+                     enum raw_section section);
+
+uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
+                           enum raw_section section);
+
+/* How a record points into a section. */
+struct raw_reference {
+    enum raw_record_field pointer;
+    enum raw_header_field delta;
+};
+
+/* For the counters, bitmap, uniform counters and names. */
+struct raw_reference raw_reference_to(enum raw_section section);
+
+/* Where in a section the data of record number `index` starts. */
+uint64_t raw_locate(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
+                    const uint64_t record[RECORD_FIELD_COUNT], uint64_t index,
+                    enum raw_section section);
+
+#endif

@@ -1,0 +1,65 @@
+#include "codecs/instr/symbols.h"
+
+#include "codecs/core/digest.h"
+#include "codecs/core/name_blob.h"
+
+/* MD5 takes a whole block for the shortest name, and tiny names compress a thousandfold. */
+enum { WORK_PER_NAME = 64 };
+
+size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name)
+{
+    if (!spend_work(context, WORK_PER_NAME + (uint64_t)name.size)) {
+        return NO_INDEX;
+    }
+    const size_t index = table->symbols.count;
+    const struct symbol symbol = {name, name_hash(name)};
+    const bool added = LIST_PUSH(table->arena, &table->symbols, symbol) &&
+                       key_map_add(&table->by_hash, symbol.hash, index) != NO_INDEX;
+    return added ? index : NO_INDEX;
+}
+
+bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
+                  symbol_chunks *chunks)
+{
+    while (section.left > 0) {
+        struct name_chunk chunk;
+        if (!read_name_chunk(context, table->arena, &section, &chunk)) {
+            return false;
+        }
+        const size_t first = table->symbols.count;
+        for (struct reader name; next_name(&chunk, &name);) {
+            if (name.left == 0) {
+                report(context, RULE_NAME_EMPTY, name.offset, "name %zu is empty",
+                       table->symbols.count);
+                return false;
+            }
+            if (symbols_add(context, table, reader_bytes(name)) == NO_INDEX) {
+                return false;
+            }
+        }
+        const struct symbol_chunk stored = {first, table->symbols.count - first, chunk.compressed,
+                                            chunk.zeros_after};
+        if (!LIST_PUSH(table->arena, chunks, stored)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
+                   const symbol_chunks *chunks)
+{
+    struct writer joined = writer_in(&context->scratch);
+    for (size_t i = 0; i < chunks->count; i++) {
+        const struct symbol_chunk *chunk = &chunks->items[i];
+        joined.size = 0;
+        for (size_t n = 0; n < chunk->count; n++) {
+            if (n > 0) {
+                write_u8(&joined, NAME_SEPARATOR);
+            }
+            write_bytes(&joined, table->symbols.items[chunk->first + n].name);
+        }
+        write_name_chunk(context, writer, writer_bytes(&joined), chunk->compressed);
+        write_zeros(writer, chunk->zeros_after);
+    }
+}

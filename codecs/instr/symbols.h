@@ -1,0 +1,54 @@
+/* Function or vtable names in file order, found by their hash. */
+#ifndef CODECS_INSTR_SYMBOLS_H
+#define CODECS_INSTR_SYMBOLS_H
+
+#include "codecs/core/context.h"
+#include "codecs/core/key_map.h"
+#include "codecs/core/writer.h"
+
+struct symbol {
+    struct bytes name;
+    uint64_t hash;
+};
+
+struct symbol_table {
+    struct arena *arena;
+    LIST(struct symbol) symbols;
+    struct key_map by_hash;
+};
+
+/* How a run of a table's symbols was stored. */
+struct symbol_chunk {
+    size_t first;
+    size_t count;
+    bool compressed;
+    size_t zeros_after;
+};
+
+typedef LIST(struct symbol_chunk) symbol_chunks;
+
+static inline struct symbol_table symbol_table_in(const struct context *context,
+                                                  struct arena *arena)
+{
+    return (struct symbol_table){.arena = arena, .by_hash = key_map_in(arena, context->hash_seed)};
+}
+
+/* Appends a name, even one that is there already. Returns its index, or NO_INDEX when the budget
+ * is exhausted. */
+size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name);
+
+/* The first symbol with that hash, or NO_INDEX. */
+static inline size_t symbols_find(const struct symbol_table *table, uint64_t hash)
+{
+    return key_map_find(&table->by_hash, hash);
+}
+
+/* Appends the names in a section of chunks. False, with a finding or an exhausted budget, when
+ * some of them could not be read. */
+bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
+                  symbol_chunks *chunks);
+
+void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
+                   const symbol_chunks *chunks);
+
+#endif

@@ -1,0 +1,16 @@
+add_library(properties STATIC properties.c)
+target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(properties PUBLIC libprofcheck)
+
+if(PROFCHECK_FUZZ)
+  foreach(format instr-raw instr-indexed instr-text)
+    add_executable(fuzz-${format} target.c)
+    target_compile_definitions(fuzz-${format} PRIVATE FUZZ_FORMAT="${format}")
+    target_link_libraries(fuzz-${format} PRIVATE properties)
+    target_link_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()
+
+if(PROFCHECK_ORACLE)
+  add_subdirectory(oracle)
+endif()

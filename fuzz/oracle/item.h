@@ -1,0 +1,31 @@
+// Canonical CBOR, built from the inside out. It shares no code with profcheck's own.
+#ifndef FUZZ_ORACLE_ITEM_H
+#define FUZZ_ORACLE_ITEM_H
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// One encoded item.
+using Item = std::string;
+using Items = std::vector<Item>;
+using Entries = std::map<std::string, Item>;
+
+Item number(uint64_t value);
+Item text(std::string_view value);
+Item bytes(std::string_view value);
+Item array(const Items &items);
+Item map(const Entries &entries);
+
+template <typename Range, typename Encode> Item array_of(const Range &range, Encode encode)
+{
+    Items items;
+    for (const auto &element : range) {
+        items.push_back(encode(element));
+    }
+    return array(items);
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "fuzz/properties.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_one_safe_line(const char *text)
+{
+    char escaped[1024];
+    profcheck_escape(escaped, sizeof escaped, text, strlen(text));
+    return text[0] != '\0' && strcmp(escaped, text) == 0;
+}
+
+static bool has_readers(const profcheck_result *result)
+{
+    bool any = false;
+    for (unsigned major = PROFCHECK_OLDEST_LLVM; major <= PROFCHECK_NEWEST_LLVM; major++) {
+        any |= profcheck_llvm_reads(result, major);
+    }
+    return any;
+}
+
+const char *verdict_fault(profcheck_result *result, size_t file_size)
+{
+    enum profcheck_verdict worst = PROFCHECK_VALID;
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        worst = finding->rule->verdict > worst ? finding->rule->verdict : worst;
+        if (finding->offset > file_size) {
+            return "a finding points past the end of the file";
+        }
+        if (!is_one_safe_line(finding->message)) {
+            return "a message is empty or not safe to print";
+        }
+    }
+    if (worst != profcheck_verdict(result)) {
+        return "the verdict is not that of the worst finding";
+    }
+    if (worst == PROFCHECK_VALID && !has_readers(result)) {
+        return "a valid file has no readers";
+    }
+    if (worst > PROFCHECK_INCOMPATIBLE && has_readers(result)) {
+        return "a file that is not well formed has readers";
+    }
+    struct profcheck_output output;
+    if (!profcheck_report(result, "file", PROFCHECK_JSON, &output) ||
+        !profcheck_report(result, "file", PROFCHECK_CBOR, &output)) {
+        return "the report failed";
+    }
+    return NULL;
+}
+
+static bool cites(const profcheck_result *result, const char *rule)
+{
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        if (strcmp(finding->rule->id, rule) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The layout of a file that LLVM cannot read may change: that is how encoding mends it. In JSON
+ * the content comes first. */
+static size_t size_of_content(struct profcheck_output json)
+{
+    static const char marker[] = "}, \"layout\": {\"format\": ";
+    size_t size = 0;
+    while (memcmp(json.data + size, marker, sizeof marker - 1) != 0) {
+        size++;
+    }
+    return size;
+}
+
+static const char *compare_dumps(profcheck_result *original, profcheck_result *copy)
+{
+    const bool whole = profcheck_verdict(original) == PROFCHECK_VALID;
+    const enum profcheck_encoding encoding = whole ? PROFCHECK_CBOR : PROFCHECK_JSON;
+    struct profcheck_output before;
+    struct profcheck_output after;
+    if (!profcheck_dump(original, encoding, &before) || !profcheck_dump(copy, encoding, &after)) {
+        const bool limited = profcheck_verdict(original) == PROFCHECK_OVER_LIMIT ||
+                             profcheck_verdict(copy) == PROFCHECK_OVER_LIMIT;
+        return limited ? NULL : "a dump failed";
+    }
+    if (!whole) {
+        before.size = size_of_content(before);
+        after.size = size_of_content(after);
+    }
+    const bool same = before.size == after.size && memcmp(before.data, after.data, after.size) == 0;
+    return same ? NULL : "the re-encoding has another dump";
+}
+
+const char *round_trip_fault(profcheck_result *result, const struct profcheck_options *options)
+{
+    const enum profcheck_verdict verdict = profcheck_verdict(result);
+    struct profcheck_output output;
+    if (verdict > PROFCHECK_INCOMPATIBLE) {
+        const bool refused = !profcheck_dump(result, PROFCHECK_CBOR, &output) &&
+                             !profcheck_convert(result, NULL, &output);
+        return refused ? NULL : "a file that is not well formed was decoded";
+    }
+    if (!profcheck_dump(result, PROFCHECK_JSON, &output) ||
+        !profcheck_convert(result, NULL, &output)) {
+        const bool excused =
+            profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ||
+            cites(result, "convert.unrepresentable") ||
+            (verdict != PROFCHECK_VALID && cites(result, "convert.refused-output"));
+        return excused ? NULL : "a well-formed file could not be dumped or encoded";
+    }
+
+    uint8_t *encoded = malloc(output.size);
+    if (!encoded) {
+        return "out of memory";
+    }
+    memcpy(encoded, output.data, output.size);
+    profcheck_result *copy = profcheck_check(encoded, output.size, options);
+    const char *fault = copy && profcheck_verdict(copy) == PROFCHECK_VALID
+                            ? compare_dumps(result, copy)
+                            : "the re-encoding is not valid";
+    profcheck_free(copy);
+    free(encoded);
+    return fault;
+}

@@ -1,0 +1,15 @@
+/* What must hold for any bytes at all. The fuzz targets and the tests share it. */
+#ifndef FUZZ_PROPERTIES_H
+#define FUZZ_PROPERTIES_H
+
+#include <profcheck.h>
+
+/* Each returns NULL, or what went wrong. */
+
+/* The verdict agrees with the findings and the readers, and can be reported. */
+const char *verdict_fault(profcheck_result *result, size_t file_size);
+
+/* A well-formed file can be dumped, and its re-encoding is valid and has the same dump. */
+const char *round_trip_fault(profcheck_result *result, const struct profcheck_options *options);
+
+#endif

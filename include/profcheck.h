@@ -1,0 +1,178 @@
+/* libprofcheck: tells whether an LLVM profile is sound, and if not, what is wrong and where.
+ *
+ *     profcheck_result *result = profcheck_check(data, size, NULL);
+ *     bool accept = result && profcheck_verdict(result) == PROFCHECK_VALID;
+ *     profcheck_free(result);
+ *
+ * The library does no I/O, has no global state, and never prints or exits. Threads may work on
+ * different results at once. A structure returned by pointer belongs to the library, and may
+ * gain fields at its end.
+ *
+ * SPDX-License-Identifier: Apache-2.0 */
+#ifndef PROFCHECK_H
+#define PROFCHECK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PROFCHECK_VERSION "0.1.0"
+
+/* The LLVM majors that profcheck knows. 3 stands for the 3.x releases. */
+#define PROFCHECK_OLDEST_LLVM 3
+#define PROFCHECK_NEWEST_LLVM 23
+
+/* Where findings disagree, the later verdict in this list wins. */
+enum profcheck_verdict {
+    PROFCHECK_VALID,
+    PROFCHECK_INCOMPATIBLE, /* well formed, but the chosen LLVM, or any, cannot read it */
+    PROFCHECK_UNSUPPORTED,  /* a version or feature that profcheck does not know */
+    PROFCHECK_OVER_LIMIT,
+    PROFCHECK_INVALID,
+    PROFCHECK_UNREADABLE
+};
+
+const char *profcheck_verdict_name(enum profcheck_verdict verdict);
+
+/* ---- Rules ---- */
+
+struct profcheck_rule {
+    const char *id;                 /* stable, such as "file.truncated" */
+    enum profcheck_verdict verdict; /* PROFCHECK_VALID makes the rule a warning */
+    const char *summary;
+    const char *hint; /* what to do about it */
+};
+
+/* Both return NULL when there is no such rule. */
+const struct profcheck_rule *profcheck_rule_at(size_t index);
+const struct profcheck_rule *profcheck_rule_named(const char *id);
+
+/* ---- Checking ---- */
+
+/* Start from PROFCHECK_OPTIONS_INIT. A field left at 0 takes its default. */
+struct profcheck_options {
+    size_t struct_size;
+    unsigned llvm; /* refuse what this LLVM major cannot read */
+    bool describe; /* gather traits, totals and sections */
+    uint64_t max_file_size;
+    uint64_t max_memory; /* bytes, not counting the input */
+    uint64_t max_inflated;
+    uint64_t max_work; /* about one unit for each byte visited through a shared reference */
+    uint64_t max_findings;
+    uint64_t hash_seed; /* keys the internal hash tables; never changes a result */
+};
+
+#define PROFCHECK_OPTIONS_INIT {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0}
+#define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
+
+typedef struct profcheck_result profcheck_result;
+
+/* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
+ * `size` is above max_file_size. `options` may be NULL. Returns NULL only when there is no memory
+ * for the result itself; any later shortage is an over-limit verdict. */
+profcheck_result *profcheck_check(const void *data, size_t size,
+                                  const struct profcheck_options *options);
+
+/* The result for a file that the caller could not read, so that it is reported like the rest. */
+profcheck_result *profcheck_unreadable(const char *reason);
+
+/* Frees a result and everything obtained from it. Accepts NULL. */
+void profcheck_free(profcheck_result *result);
+
+enum profcheck_verdict profcheck_verdict(const profcheck_result *result);
+
+/* Such as "instr-raw"; NULL when the bytes are no known format. */
+const char *profcheck_format(const profcheck_result *result);
+
+/* False when the format has no version, or the file ends before it. */
+bool profcheck_format_version(const profcheck_result *result, uint32_t *version);
+
+/* Whether that LLVM major reads the file and finds what profcheck found. */
+bool profcheck_llvm_reads(const profcheck_result *result, unsigned major);
+
+struct profcheck_finding {
+    const struct profcheck_rule *rule;
+    uint64_t offset;       /* of the field at fault, or of the compressed data that holds it */
+    bool compressed;       /* whether inner_offset applies */
+    uint64_t inner_offset; /* of the field, in the inflated data */
+    uint64_t line;         /* from 1 in text formats, otherwise 0 */
+    const char *where;     /* such as "profiles[0]/records[3]"; may be empty */
+    const char *message;   /* one line of UTF-8, safe to print */
+};
+
+/* NULL past the last finding. */
+const struct profcheck_finding *profcheck_finding_at(const profcheck_result *result, size_t index);
+
+/* How many more findings there were than are listed. */
+uint64_t profcheck_findings_omitted(const profcheck_result *result);
+
+/* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
+
+struct profcheck_total {
+    const char *name;
+    uint64_t value;
+};
+
+struct profcheck_section {
+    const char *name;
+    uint64_t offset;
+    uint64_t size;
+};
+
+const char *profcheck_trait_at(const profcheck_result *result, size_t index);
+const struct profcheck_total *profcheck_total_at(const profcheck_result *result, size_t index);
+const struct profcheck_section *profcheck_section_at(const profcheck_result *result, size_t index);
+
+/* ---- Output ---- */
+
+enum profcheck_encoding { PROFCHECK_JSON, PROFCHECK_CBOR };
+
+/* Belongs to the result, and lasts until the next call below on that result. */
+struct profcheck_output {
+    const uint8_t *data;
+    size_t size;
+};
+
+/* The report as one line of JSON or one CBOR item, with the description if there is one.
+ * Fails only for want of memory. */
+bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
+                      struct profcheck_output *output);
+
+/* The decoded content of a valid or incompatible file. On failure the findings say why. */
+bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
+                    struct profcheck_output *output);
+
+/* Start from PROFCHECK_TARGET_INIT, which means the format and version of the input. */
+struct profcheck_target {
+    size_t struct_size;
+    const char *format;
+    uint32_t version;
+    unsigned llvm; /* the output must be readable by this LLVM major */
+};
+
+#define PROFCHECK_TARGET_INIT {sizeof(struct profcheck_target), NULL, 0, 0}
+
+/* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.
+ * On failure the findings say why. */
+bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
+                       struct profcheck_output *output);
+
+/* ---- Text ---- */
+
+/* The name of a format that profcheck recognises; NULL past the last. */
+const char *profcheck_format_at(size_t index);
+
+/* Makes untrusted bytes safe for a terminal: control characters and invalid UTF-8 become \xNN.
+ * Writes at most `capacity` bytes, terminator included, and returns how many input bytes they
+ * stand for. A capacity of 32 always makes progress. */
+size_t profcheck_escape(char *text, size_t capacity, const void *data, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

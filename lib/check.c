@@ -1,0 +1,140 @@
+/* From bytes to a verdict. */
+#include "codecs/core/escape.h"
+#include "codecs/core/text.h"
+#include "lib/causes.h"
+#include "lib/foreign.h"
+
+#include <stdlib.h>
+
+static void adopt_format(profcheck_result *result, const struct format *format)
+{
+    result->format = format;
+    result->context.format_name = format->name;
+    result->context.versions = format->versions;
+    result->context.is_text = format->is_text;
+}
+
+/* True, with a finding, for a file with too little in it to have a format. */
+static bool report_blank_file(struct context *context)
+{
+    static const char *const magics[] = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81",
+                                         "\xfflprofR\x81", "\xfflprofi\x81"};
+    const struct bytes file = context->file;
+    if (file.size == 0) {
+        report(context, RULE_EMPTY, 0, "the file is empty");
+        return true;
+    }
+    if (reader_is_zeros(file_reader(context))) {
+        report(context, RULE_ALL_ZEROS, 0, "all %zu bytes are zero", file.size);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(magics); i++) {
+        const struct bytes magic = bytes_of_string(magics[i]);
+        if (file.size < magic.size && bytes_start_with(magic, file)) {
+            report(context, RULE_TRUNCATED, 0,
+                   "the file ends in the magic: %zu bytes present, %zu needed", file.size,
+                   magic.size);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool report_byte_order_mark(profcheck_result *result)
+{
+    struct context *context = &result->context;
+    struct reader text = file_reader(context);
+    if (read_literal(&text, BYTES("\xff\xfe")) || read_literal(&text, BYTES("\xfe\xff"))) {
+        report(context, RULE_TEXT_BYTE_ORDER_MARK, 0,
+               "the file starts with a UTF-16 byte-order mark; expected UTF-8 without one");
+        return true;
+    }
+    enum likeness likeness = UNLIKE;
+    const struct format *format = read_literal(&text, BYTES(UTF8_BYTE_ORDER_MARK))
+                                      ? detect_format(reader_bytes(text), &likeness)
+                                      : NULL;
+    if (!format || !format->is_text) {
+        return false;
+    }
+    adopt_format(result, format);
+    report(context, RULE_TEXT_BYTE_ORDER_MARK, 0,
+           "the file starts with a UTF-8 byte-order mark; expected none");
+    return true;
+}
+
+/* False, with a finding, when the file has no format to be validated as. */
+static bool identify(profcheck_result *result)
+{
+    struct context *context = &result->context;
+    if (report_blank_file(context) || report_byte_order_mark(result)) {
+        return false;
+    }
+    enum likeness likeness = UNLIKE;
+    const struct format *format = detect_format(context->file, &likeness);
+    if (likeness != LIKE && report_foreign_file(context)) {
+        return false;
+    }
+    if (!format) {
+        enum { SHOWN = 16 };
+        const size_t shown = context->file.size < SHOWN ? context->file.size : SHOWN;
+        report(context, RULE_UNRECOGNIZED, 0, "the file starts with %s, as no LLVM profile does",
+               quote((struct bytes){context->file.data, shown}).text);
+        return false;
+    }
+    adopt_format(result, format);
+    if (!format->validate) {
+        report(context, RULE_UNSUPPORTED_FORMAT, 0, "this profcheck cannot check %s files",
+               format->name);
+    }
+    return format->validate != NULL;
+}
+
+void check_file(profcheck_result *result)
+{
+    struct context *context = &result->context;
+    if (identify(result)) {
+        result->format->validate(context);
+    }
+    now_at_whole_file(context);
+    /* So far "incompatible" means that no release reads the file. */
+    if (context->findings.verdict != PROFCHECK_VALID) {
+        context->compatibility.readers = 0;
+    } else {
+        report_incompatibility(context);
+    }
+}
+
+profcheck_result *profcheck_check(const void *data, size_t size,
+                                  const struct profcheck_options *options)
+{
+    profcheck_result *result = calloc(1, sizeof *result);
+    if (!result) {
+        return NULL;
+    }
+    result_init(result, (struct bytes){data, size}, options);
+    struct context *context = &result->context;
+    const uint64_t max_size = result->options.max_file_size != 0 ? result->options.max_file_size
+                                                                 : PROFCHECK_DEFAULT_MAX_FILE_SIZE;
+    if (size > max_size) {
+        report_ending(context, RULE_LIMIT_FILE_SIZE,
+                      "the file has more than %ju bytes, the limit that --max-file-size sets",
+                      max_size);
+        return result;
+    }
+    check_file(result);
+    report_root_cause(result);
+    end_operation(result);
+    return result;
+}
+
+profcheck_result *profcheck_unreadable(const char *reason)
+{
+    profcheck_result *result = calloc(1, sizeof *result);
+    if (result) {
+        char escaped[MESSAGE_SIZE];
+        escape_text(escaped, sizeof escaped, bytes_of_string(reason));
+        result_init(result, (struct bytes){0}, NULL);
+        report_ending(&result->context, RULE_UNREADABLE, "%s", escaped);
+    }
+    return result;
+}

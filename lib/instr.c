@@ -1,0 +1,100 @@
+/* The instrumentation family in the registry. */
+#include "codecs/instr/dump.h"
+#include "codecs/instr/text.h"
+#include "lib/memprof.h"
+#include "lib/registry.h"
+#include "validators/instr/validate.h"
+
+/* A release reads one raw version, its own. */
+static const struct format_version raw_versions[] = {
+    {1, RELEASES(3, 3)},   {2, RELEASES(3, 3)},    {4, RELEASES(4, 9)},
+    {5, RELEASES(10, 12)}, {7, RELEASES(13, 13)},  {8, RELEASES(14, 17)},
+    {9, RELEASES(18, 18)}, {10, RELEASES(19, 22)}, {11, RELEASES_SINCE(23)},
+};
+
+static const struct format_version indexed_versions[] = {
+    {1, RELEASES_SINCE(3)},   {2, RELEASES_SINCE(3)},   {3, RELEASES_SINCE(3)},
+    {4, RELEASES_SINCE(4)},   {5, RELEASES_SINCE(6)},   {6, RELEASES_SINCE(11)},
+    {7, RELEASES_SINCE(12)},  {8, RELEASES_SINCE(15)},  {9, RELEASES_SINCE(16)},
+    {10, RELEASES_SINCE(17)}, {11, RELEASES_SINCE(18)}, {12, RELEASES_SINCE(19)},
+    {13, RELEASES_SINCE(22)}, {14, RELEASES_SINCE(23)},
+};
+
+struct codec {
+    bool (*load)(struct context *, struct instr_model *);
+    void (*dump_layout)(const struct instr_model *, const struct content_order *, struct node *);
+    bool (*encode)(struct context *, const struct instr_model *, struct writer *);
+};
+
+static const struct codec raw_codec = {raw_load, raw_dump_layout, raw_encode};
+static const struct codec indexed_codec = {indexed_load, indexed_dump_layout, indexed_encode};
+static const struct codec text_codec = {text_load, text_dump_layout, text_encode};
+
+/* The decoder's findings were made when the file was checked. */
+static bool load(struct context *context, const struct codec *codec, struct instr_model *model)
+{
+    instr_model_init(context, model);
+    context->findings.muted = true;
+    const bool loaded = codec->load(context, model);
+    context->findings.muted = false;
+    now_at_whole_file(context);
+    return loaded;
+}
+
+static bool dump(struct context *context, const void *codec_pointer, struct node *content,
+                 struct node *layout)
+{
+    const struct codec *codec = codec_pointer;
+    struct instr_model model;
+    struct content_order order;
+    if (!load(context, codec, &model) || !instr_dump_content(&model, content, &order)) {
+        return false;
+    }
+    codec->dump_layout(&model, &order, layout);
+    return true;
+}
+
+static bool encode(struct context *context, const void *codec_pointer, struct writer *writer)
+{
+    const struct codec *codec = codec_pointer;
+    struct instr_model model;
+    return load(context, codec, &model) && codec->encode(context, &model, writer);
+}
+
+static void validate_container(struct context *context)
+{
+    struct reader section;
+    if (indexed_validate(context, &section)) {
+        memprof_check_section(context, section);
+    }
+}
+
+const struct format instr_raw_format = {
+    .name = "instr-raw",
+    .versions = {raw_versions, COUNT_OF(raw_versions)},
+    .detect = raw_detect,
+    .validate = raw_validate,
+    .codec = &raw_codec,
+    .dump = dump,
+    .encode = encode,
+};
+
+const struct format instr_indexed_format = {
+    .name = "instr-indexed",
+    .versions = {indexed_versions, COUNT_OF(indexed_versions)},
+    .detect = indexed_detect,
+    .validate = validate_container,
+    .codec = &indexed_codec,
+    .dump = dump,
+    .encode = encode,
+};
+
+const struct format instr_text_format = {
+    .name = "instr-text",
+    .is_text = true,
+    .detect = text_detect,
+    .validate = text_validate,
+    .codec = &text_codec,
+    .dump = dump,
+    .encode = encode,
+};

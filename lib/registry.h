@@ -1,0 +1,44 @@
+/* Every format and version that profcheck knows. Detection, `llvm` in reports, the tests and the
+ * support table in the docs all follow from this list. */
+#ifndef LIB_REGISTRY_H
+#define LIB_REGISTRY_H
+
+#include "codecs/core/context.h"
+#include "codecs/core/document.h"
+
+struct format {
+    const char *name;
+    struct version_list versions; /* empty for a format without versions */
+    bool is_text;
+    enum likeness (*detect)(struct bytes file);
+
+    /* NULL, like all that follow, for a format that is only recognised. */
+    void (*validate)(struct context *context);
+
+    /* For a well-formed file. They fail with a finding, or by exhausting the budget. */
+    bool (*dump)(struct context *context, const void *codec, struct node *content,
+                 struct node *layout);
+    bool (*encode)(struct context *context, const void *codec, struct writer *writer);
+    const void *codec; /* lets a family share those two among its formats */
+};
+
+/* NULL past the last. */
+const struct format *format_at(size_t index);
+
+/* The first format that the file is most like, or NULL. */
+const struct format *detect_format(struct bytes file, enum likeness *likeness);
+
+/* Each family's adapter defines its own. */
+extern const struct format instr_raw_format;
+extern const struct format instr_indexed_format;
+extern const struct format instr_text_format;
+extern const struct format memprof_raw_format;
+extern const struct format memprof_yaml_format;
+extern const struct format sample_binary_format;
+extern const struct format sample_compact_format;
+extern const struct format sample_ext_format;
+extern const struct format sample_gcc_format;
+extern const struct format sample_text_format;
+extern const struct format pseudo_probe_format;
+
+#endif

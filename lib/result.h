@@ -1,0 +1,44 @@
+/* What stands behind a profcheck_result. */
+#ifndef LIB_RESULT_H
+#define LIB_RESULT_H
+
+#include "lib/registry.h"
+
+struct profcheck_result {
+    struct context context;
+    struct profcheck_options options; /* as given: defaults depend on the file's size */
+    const struct format *format;
+
+    struct arena output;
+    struct budget report_budget; /* a report must be possible when the file's budget is gone */
+};
+
+/* Prepares a result that the caller has zeroed. */
+void result_init(profcheck_result *result, struct bytes file,
+                 const struct profcheck_options *options);
+
+/* Frees all that a result holds, but not the result. */
+void result_release(profcheck_result *result);
+
+/* Each check, dump or conversion gets the whole budget. */
+void begin_operation(profcheck_result *result);
+
+/* Frees the scratch memory, and turns an exhausted budget into a finding. False if it was. */
+bool end_operation(profcheck_result *result);
+
+/* Writes a document into the output arena. False when that arena's budget is exhausted. */
+bool output_document(profcheck_result *result, const struct node *root,
+                     enum profcheck_encoding encoding, struct profcheck_output *output);
+
+/* Copies a structure from a caller whose header may be older or newer than the library. */
+void copy_sized(void *to, size_t our_size, const void *from, size_t their_size);
+
+/* Identifies the format and validates the file, without looking for a deeper cause. */
+void check_file(profcheck_result *result);
+
+static inline bool is_well_formed(const profcheck_result *result)
+{
+    return result->context.findings.verdict <= PROFCHECK_INCOMPATIBLE;
+}
+
+#endif

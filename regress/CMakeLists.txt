@@ -1,0 +1,41 @@
+# The distribution's Python comes first, since it has the distribution's cbor2.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+
+set(cases_dir ${PROJECT_BINARY_DIR}/cases)
+file(GLOB recipes CONFIGURE_DEPENDS *.py cases/*.py ../corpus/*/made/* ../corpus/*/kept/*)
+add_custom_command(OUTPUT ${cases_dir}/expected.tsv DEPENDS ${recipes}
+  COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/make_cases.py ${cases_dir})
+add_custom_target(cases ALL DEPENDS ${cases_dir}/expected.tsv)
+
+if(NOT PROFCHECK_TESTS)
+  return()
+endif()
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_library(support STATIC support.c)
+target_compile_definitions(support PUBLIC
+  _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}" CASES_DIR="${cases_dir}")
+target_link_libraries(support PUBLIC properties PkgConfig::CMOCKA)
+
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(source ${programs})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+target_link_options(test_allocation PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+
+# These run the command as a user would. Those labelled "llvm" compare it with LLVM.
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  if(name MATCHES "oracle" AND NOT PROFCHECK_ORACLE)
+    continue()
+  endif()
+  add_test(NAME ${name} COMMAND ${PYTHON} -B ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT PROFCHECK_BUILD=${PROJECT_BINARY_DIR})
+  if(name MATCHES "oracle|llvm")
+    set_tests_properties(${name} PROPERTIES LABELS llvm)
+  endif()
+endforeach()

@@ -1,0 +1,45 @@
+"""Runs the built command for the Python tests."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import cbor2
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ["PROFCHECK_BUILD"])
+PROFCHECK = BUILD / "bin" / "profcheck"
+CASES = BUILD / "cases" / "files"
+CORPUS = sorted([*SOURCE.glob("corpus/*/made/*"), *SOURCE.glob("corpus/*/kept/*")])
+
+
+def run(*arguments, **options):
+    options.setdefault("stdout", subprocess.PIPE)
+    return subprocess.run([PROFCHECK, *map(str, arguments)], stderr=subprocess.PIPE, timeout=60,
+                          **options)
+
+
+def reports(*arguments):
+    return [json.loads(line) for line in run("--format", "json", *arguments).stdout.splitlines()]
+
+
+def content(path):
+    return cbor2.loads(run("dump", "--format", "cbor", path).stdout)["content"]
+
+
+def well_formed_files():
+    """The reports on the corpus, and on the cases that are valid or incompatible."""
+    return [report for report in reports(*CORPUS, CASES)
+            if report["verdict"] in ("valid", "incompatible")]
+
+
+class TestCase(unittest.TestCase):
+    """Has an empty folder of its own."""
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)

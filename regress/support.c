@@ -1,0 +1,44 @@
+#include "regress/support.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct file read_file(const char *folder, const char *name)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
+    if (!stream) {
+        fail_msg("cannot read %s", path);
+        abort();
+    }
+    struct file file = {calloc((size_t)status.st_size + 1, 1), (size_t)status.st_size};
+    assert_non_null(file.data);
+    assert_int_equal(fread(file.data, 1, file.size, stream), file.size);
+    fclose(stream);
+    return file;
+}
+
+void for_each_corpus_file(void (*visit)(const char *name, struct file file))
+{
+    glob_t paths;
+    assert_int_equal(glob(SOURCE_DIR "/corpus/*/made/*", 0, NULL, &paths), 0);
+    assert_int_equal(glob(SOURCE_DIR "/corpus/*/kept/*", GLOB_APPEND, NULL, &paths), 0);
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        const char *name = paths.gl_pathv[i] + sizeof SOURCE_DIR;
+        const struct file file = read_file(SOURCE_DIR, name);
+        visit(name, file);
+        free(file.data);
+    }
+    globfree(&paths);
+}
+
+const char *first_rule(const profcheck_result *result)
+{
+    const struct profcheck_finding *finding = profcheck_finding_at(result, 0);
+    return finding ? finding->rule->id : "";
+}

@@ -1,0 +1,92 @@
+/* Fails each allocation in turn. The linker routes the library's calls through the wrappers. */
+#include "regress/support.h"
+
+#include <stdlib.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *memory, size_t size);
+
+/* Negative once the chosen allocation has failed, and between trials. */
+static long allocations_to_go = -1;
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return allocations_to_go-- == 0 ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return allocations_to_go-- == 0 ? NULL : __real_realloc(memory, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static bool dump(profcheck_result *result)
+{
+    struct profcheck_output output;
+    return profcheck_dump(result, PROFCHECK_CBOR, &output);
+}
+
+static bool convert(profcheck_result *result)
+{
+    struct profcheck_output output;
+    return profcheck_convert(result, NULL, &output);
+}
+
+static void fail_each_allocation(const char *name, struct file file,
+                                 bool (*operation)(profcheck_result *))
+{
+    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
+    options.describe = true;
+    for (long chosen = 0;; chosen++) {
+        allocations_to_go = chosen;
+        profcheck_result *result = profcheck_check(file.data, file.size, &options);
+        const bool done = result && operation(result);
+        const bool reached = allocations_to_go < 0;
+        allocations_to_go = -1;
+
+        if (done == reached ||
+            (result && reached && profcheck_verdict(result) != PROFCHECK_OVER_LIMIT)) {
+            fail_msg("%s: allocation %ld went unreported", name, chosen);
+        }
+        profcheck_free(result);
+        if (!reached) {
+            return;
+        }
+    }
+}
+
+static void check_file(const char *name, struct file file)
+{
+    fail_each_allocation(name, file, dump);
+    fail_each_allocation(name, file, convert);
+}
+
+static void a_failed_allocation_is_an_over_limit_verdict(void **state)
+{
+    (void)state;
+    for_each_corpus_file(check_file);
+}
+
+static void a_report_survives_a_failed_allocation(void **state)
+{
+    (void)state;
+    profcheck_result *result = profcheck_check("<html>", 6, NULL);
+    struct profcheck_output output;
+    allocations_to_go = 0;
+    assert_false(profcheck_report(result, "page", PROFCHECK_JSON, &output));
+    assert_true(profcheck_report(result, "page", PROFCHECK_JSON, &output));
+    assert_int_equal(profcheck_verdict(result), PROFCHECK_INVALID);
+    profcheck_free(result);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_failed_allocation_is_an_over_limit_verdict),
+        cmocka_unit_test(a_report_survives_a_failed_allocation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}

@@ -1,0 +1,148 @@
+/* Runs the cases that make_cases.py wrote, one test each. */
+#include "fuzz/properties.h"
+#include "regress/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The columns of expected.tsv. Those that a case leaves open are NULL. */
+enum { NAME, RULE, OFFSET, LINE, FIRST_READER, LAST_READER, OPTIONS, SAYS, COLUMN_COUNT };
+
+enum { MAX_CASES = 4096 };
+
+static char *cases[MAX_CASES][COLUMN_COUNT];
+static size_t case_count;
+
+static uint64_t number(const char *text)
+{
+    return strtoull(text, NULL, 10);
+}
+
+static void apply_options(char *list, struct profcheck_options *options,
+                          struct profcheck_target *target)
+{
+    while (list) {
+        const char *key = strsep(&list, "=");
+        const char *value = strsep(&list, ",");
+        if (strcmp(key, "llvm") == 0) {
+            options->llvm = (unsigned)number(value);
+        } else if (strcmp(key, "max_file_size") == 0) {
+            options->max_file_size = number(value);
+        } else if (strcmp(key, "max_memory") == 0) {
+            options->max_memory = number(value);
+        } else if (strcmp(key, "max_inflated") == 0) {
+            options->max_inflated = number(value);
+        } else if (strcmp(key, "max_work") == 0) {
+            options->max_work = number(value);
+        } else if (strcmp(key, "convert_llvm") == 0) {
+            target->llvm = (unsigned)number(value);
+        } else {
+            assert_string_equal(key, "convert");
+            target->format = value;
+        }
+    }
+}
+
+static void assert_only_rule(const profcheck_result *result, const char *rule)
+{
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        if (strcmp(finding->rule->id, rule) != 0) {
+            fail_msg("unexpected %s: %s", finding->rule->id, finding->message);
+        }
+    }
+    assert_string_equal(first_rule(result), rule);
+}
+
+static void assert_first_finding(const struct profcheck_finding *finding, char **expected)
+{
+    if (expected[OFFSET]) {
+        assert_int_equal(finding->offset, number(expected[OFFSET]));
+    }
+    if (expected[LINE]) {
+        assert_int_equal(finding->line, number(expected[LINE]));
+    }
+    if (expected[SAYS] && !strstr(finding->message, expected[SAYS])) {
+        fail_msg("\"%s\" lacks \"%s\"", finding->message, expected[SAYS]);
+    }
+}
+
+static void assert_no_fault(const char *fault)
+{
+    assert_string_equal(fault ? fault : "", "");
+}
+
+static void run_case(void **state)
+{
+    char **expected = *state;
+    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    apply_options(expected[OPTIONS], &options, &target);
+    const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
+    profcheck_result *result = profcheck_check(file.data, file.size, &options);
+    if (target.format) {
+        struct profcheck_output output;
+        assert_int_equal(profcheck_verdict(result), PROFCHECK_VALID);
+        assert_false(profcheck_convert(result, &target, &output));
+    }
+
+    assert_only_rule(result, expected[RULE] ? expected[RULE] : "");
+    if (expected[RULE]) {
+        assert_first_finding(profcheck_finding_at(result, 0), expected);
+    }
+    for (unsigned major = 0; expected[FIRST_READER] && major < 64; major++) {
+        assert_int_equal(profcheck_llvm_reads(result, major),
+                         major >= number(expected[FIRST_READER]) &&
+                             major <= number(expected[LAST_READER]));
+    }
+    assert_no_fault(verdict_fault(result, file.size));
+    assert_no_fault(round_trip_fault(result, NULL));
+    profcheck_free(result);
+    free(file.data);
+}
+
+static bool has_case(const struct profcheck_rule *rule)
+{
+    for (size_t i = 0; i < case_count; i++) {
+        if (cases[i][RULE] && strcmp(cases[i][RULE], rule->id) == 0) {
+            return true;
+        }
+    }
+    /* No contents make a file unreadable. */
+    profcheck_result *unreadable = profcheck_unreadable("Permission denied");
+    const bool found = strcmp(first_rule(unreadable), rule->id) == 0;
+    profcheck_free(unreadable);
+    return found;
+}
+
+static void every_rule_has_a_case(void **state)
+{
+    (void)state;
+    const struct profcheck_rule *rule = NULL;
+    for (size_t i = 0; (rule = profcheck_rule_at(i)) != NULL; i++) {
+        assert_ptr_equal(profcheck_rule_named(rule->id), rule);
+        if (!has_case(rule)) {
+            fail_msg("no case in regress/cases triggers %s", rule->id);
+        }
+    }
+}
+
+int main(void)
+{
+    static struct CMUnitTest tests[MAX_CASES + 1] = {cmocka_unit_test(every_rule_has_a_case)};
+    const struct file table = read_file(CASES_DIR, "expected.tsv");
+    for (char *rest = (char *)table.data; rest && *rest != '\0'; case_count++) {
+        assert_true(case_count < MAX_CASES);
+        char *row = strsep(&rest, "\n");
+        for (int column = 0; column < COLUMN_COUNT; column++) {
+            char *cell = strsep(&row, "\t");
+            cases[case_count][column] = strcmp(cell, "-") == 0 ? NULL : cell;
+        }
+        tests[case_count + 1] = (struct CMUnitTest){.name = cases[case_count][NAME],
+                                                    .test_func = run_case,
+                                                    .initial_state = (void *)cases[case_count]};
+    }
+    const int failures = _cmocka_run_group_tests("cases", tests, case_count + 1, NULL, NULL);
+    free(table.data);
+    return failures != 0;
+}

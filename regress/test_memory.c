@@ -1,0 +1,109 @@
+/* The arena, and what is built in it. */
+#include "codecs/core/digest.h"
+#include "codecs/core/document.h"
+#include "codecs/core/key_map.h"
+#include "regress/support.h"
+
+static void assert_written(const struct writer *writer, struct bytes expected)
+{
+    assert_int_equal(writer->size, expected.size);
+    assert_memory_equal(writer->data, expected.data, expected.size);
+}
+
+static void memory_is_charged_and_refunded(void **state)
+{
+    (void)state;
+    struct budget budget = {.limit[RESOURCE_MEMORY] = 100000};
+    struct arena arena = arena_on(&budget);
+    assert_non_null(arena_alloc(&arena, 100000, 1));
+    arena_clear(&arena);
+    assert_int_equal(budget.spent[RESOURCE_MEMORY], 0);
+    assert_null(arena_alloc(&arena, 100001, 1));
+    assert_true(budget.exhausted && !budget.system_refused);
+}
+
+static void an_overflowing_size_is_refused(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    assert_null(arena_alloc(&arena, UINT64_C(1) << 61, 8));
+    assert_true(budget.exhausted);
+}
+
+static void lists_and_maps_keep_their_contents_as_they_grow(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    LIST(uint64_t) keys = {0};
+    struct key_map map = key_map_in(&arena, 1);
+    for (size_t i = 0; i < 10000; i++) {
+        const uint64_t key = (uint64_t)i << 40;
+        assert_true(LIST_PUSH(&arena, &keys, key));
+        assert_int_equal(key_map_add(&map, key, i), i);
+    }
+    for (size_t i = 0; i < keys.count; i++) {
+        assert_int_equal(key_map_add(&map, keys.items[i], 0), i);
+        assert_int_equal(key_map_find(&map, keys.items[i] + 1), NO_INDEX);
+    }
+    arena_clear(&arena);
+}
+
+static void a_patch_stays_inside_what_was_written(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct writer writer = writer_in(&arena);
+    writer.big_endian = true;
+    write_u32(&writer, 0x01020304);
+    write_uleb128(&writer, 300);
+    patch_uint(&writer, 2, 0xaabb, 2);
+    patch_uint(&writer, 5, 0xffff, 2);
+    assert_written(&writer, BYTES("\x01\x02\xaa\xbb\xac\x02"));
+    arena_clear(&arena);
+}
+
+static void a_document_has_two_encodings(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct node *root = document_new(&arena);
+    add_number(root, "bb", UINT64_MAX);
+    struct node *names = add_array(root, "c");
+    add_name(names, NULL, BYTES("\"\\\n"));
+    add_name(names, NULL, BYTES("\xff"));
+    add_blob(root, "ab", BYTES("\x0f"));
+
+    struct writer json = writer_in(&arena);
+    write_json(&json, root);
+    assert_written(&json,
+                   BYTES("{\"bb\": 18446744073709551615, "
+                         "\"c\": [\"\\\"\\\\\\u000a\", {\"hex\": \"ff\"}], \"ab\": \"0f\"}\n"));
+    struct writer cbor = writer_in(&arena);
+    write_cbor(&cbor, root);
+    assert_written(&cbor, BYTES("\xa3\141c\x82\x43\"\\\n\x41\xff\142ab\x41\x0f"
+                                "\142bb\x1b\xff\xff\xff\xff\xff\xff\xff\xff"));
+    arena_clear(&arena);
+}
+
+static void main_has_its_well_known_hash(void **state)
+{
+    (void)state;
+    assert_int_equal(name_hash(BYTES("main")), 0xdb956436e78dd5fa);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(memory_is_charged_and_refunded),
+        cmocka_unit_test(an_overflowing_size_is_refused),
+        cmocka_unit_test(lists_and_maps_keep_their_contents_as_they_grow),
+        cmocka_unit_test(a_patch_stays_inside_what_was_written),
+        cmocka_unit_test(a_document_has_two_encodings),
+        cmocka_unit_test(main_has_its_well_known_hash),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}

@@ -1,0 +1,78 @@
+/* The registry against the tests' files and the docs. */
+#include "lib/registry.h"
+#include "regress/support.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_FORMATS = 16, MAX_VERSION = 128 };
+
+static bool seen[MAX_FORMATS][MAX_VERSION];
+
+static void note_version(const char *name, struct file file)
+{
+    (void)name;
+    profcheck_result *result = profcheck_check(file.data, file.size, NULL);
+    uint32_t version = 0;
+    profcheck_format_version(result, &version);
+    for (size_t i = 0; format_at(i) && profcheck_verdict(result) == PROFCHECK_VALID; i++) {
+        seen[i][version] |= strcmp(format_at(i)->name, profcheck_format(result)) == 0;
+    }
+    profcheck_free(result);
+}
+
+static void every_version_has_a_valid_file(void **state)
+{
+    (void)state;
+    for_each_corpus_file(note_version);
+    glob_t cases;
+    assert_int_equal(glob(CASES_DIR "/files/*", 0, NULL, &cases), 0);
+    for (size_t i = 0; i < cases.gl_pathc; i++) {
+        const struct file file = read_file("", cases.gl_pathv[i]);
+        note_version(cases.gl_pathv[i], file);
+        free(file.data);
+    }
+    globfree(&cases);
+
+    const struct format *format = NULL;
+    for (size_t i = 0; (format = format_at(i)) != NULL; i++) {
+        for (size_t n = 0; n < format->versions.count; n++) {
+            if (!seen[i][format->versions.items[n].number]) {
+                fail_msg("no valid file of %s %u", format->name, format->versions.items[n].number);
+            }
+        }
+    }
+}
+
+static void the_support_table_lists_every_version(void **state)
+{
+    (void)state;
+    const struct file page = read_file(SOURCE_DIR, "docs/formats.md");
+    const struct format *format = NULL;
+    for (size_t i = 0; (format = format_at(i)) != NULL; i++) {
+        for (size_t n = 0; n < format->versions.count; n++) {
+            const struct format_version *version = &format->versions.items[n];
+            const int first = __builtin_ctzll(version->readers);
+            const int last = 63 - __builtin_clzll(version->readers);
+            char readers[32];
+            snprintf(readers, sizeof readers, "%d-%d", first, last);
+            readers[first == last ? strcspn(readers, "-") : sizeof readers - 1] = '\0';
+            char row[128];
+            snprintf(row, sizeof row, "| `%s` | %u | %s |", format->name, version->number, readers);
+            if (!strstr((const char *)page.data, row)) {
+                fail_msg("docs/formats.md lacks the row %s", row);
+            }
+        }
+    }
+    free(page.data);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_version_has_a_valid_file),
+        cmocka_unit_test(the_support_table_lists_every_version),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}

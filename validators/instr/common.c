@@ -1,0 +1,145 @@
+#include "validators/instr/common.h"
+
+/* LLVM's hash maps mark free and deleted slots with the two largest keys. */
+static bool is_reserved_key(uint64_t key)
+{
+    return key >= UINT64_MAX - 1;
+}
+
+void describe_flags(struct context *context, uint64_t flags)
+{
+    if (!(flags & FLAG_IR)) {
+        describe_trait(context, "front-end");
+    }
+    for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
+        if (flags & instr_flags[i].bit) {
+            describe_trait(context, instr_flags[i].name);
+        }
+    }
+}
+
+void describe_totals(struct context *context, const struct totals *totals)
+{
+    describe_total(context, "functions", totals->functions);
+    describe_total(context, "counters", totals->counters);
+    describe_total(context, "max_count", totals->max_count);
+    describe_total(context, "bitmap_bytes", totals->bitmap_bytes);
+    describe_total(context, "value_sites", totals->value_sites);
+    describe_total(context, "values", totals->values);
+    describe_total(context, "binary_ids", totals->binary_ids);
+    describe_total(context, "vtable_names", totals->vtable_names);
+    describe_total(context, "traces", totals->traces);
+}
+
+bool check_flags(struct context *context, uint64_t flags, uint64_t possible, uint64_t offset)
+{
+    uint64_t unknown = flags;
+    for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
+        unknown &= ~instr_flags[i].bit;
+    }
+    if (unknown != 0) {
+        report(context, RULE_INSTR_UNKNOWN_FLAG, offset,
+               "bit %d of the version word is set; the known flags are bits 55 to 63",
+               __builtin_ctzll(unknown));
+        return false;
+    }
+
+    for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
+        const struct instr_flag *flag = &instr_flags[i];
+        if (!(flags & flag->bit)) {
+            continue;
+        }
+        if (!(possible & flag->bit)) {
+            report(context, RULE_INSTR_FLAGS, offset,
+                   "flag bit %d (%s) is set, but %s version %u cannot have it",
+                   __builtin_ctzll(flag->bit), flag->name, context->format_name,
+                   context->compatibility.version);
+            return false;
+        }
+        if (flag->implies & ~flags) {
+            report(context, RULE_INSTR_FLAGS, offset, "flag bit %d (%s) is set without bit %d",
+                   __builtin_ctzll(flag->bit), flag->name, __builtin_ctzll(flag->implies));
+            return false;
+        }
+        require_releases(context, RELEASES_SINCE(flag->since), offset, flag->feature);
+    }
+    describe_flags(context, flags);
+    return true;
+}
+
+void check_function_hash(struct context *context, uint64_t hash, uint64_t offset)
+{
+    if (is_reserved_key(hash)) {
+        report(context, RULE_INSTR_RESERVED_HASH, offset,
+               "the function hash is 0x%jx; expected less than 2^64-2", hash);
+    }
+}
+
+void check_has_functions(struct context *context, const struct totals *totals)
+{
+    if (totals->functions == 0 && context->findings.verdict <= PROFCHECK_INCOMPATIBLE) {
+        now_at_whole_file(context);
+        report(context, RULE_INSTR_NO_FUNCTIONS, 0, "the profile has no functions");
+    }
+}
+
+void check_trace_count(struct context *context, uint64_t count, uint64_t stream_size,
+                       uint64_t offset)
+{
+    if (count > stream_size) {
+        now_at(context, 0, "traces");
+        report(context, RULE_INSTR_TRACE_COUNT, offset,
+               "there are %ju traces; expected at most the stream size, %ju", count, stream_size);
+    }
+}
+
+static int compare_placed(const void *left, const void *right)
+{
+    const struct placed_number *a = left;
+    const struct placed_number *b = right;
+    const int order = compare_u64(a->value, b->value);
+    return order != 0 ? order : compare_u64(a->offset, b->offset);
+}
+
+const struct placed_number *find_repeat(struct placed_number *numbers, size_t count)
+{
+    sort_items(numbers, count, sizeof *numbers, compare_placed);
+    for (size_t i = 1; i < count; i++) {
+        if (numbers[i].value == numbers[i - 1].value) {
+            return &numbers[i];
+        }
+    }
+    return NULL;
+}
+
+void check_memory_sizes(struct context *context, struct placed_number *sizes, size_t count)
+{
+    const struct placed_number *repeat = find_repeat(sizes, count);
+    if (repeat) {
+        report(context, RULE_INSTR_REPEATED_SIZE, repeat->offset,
+               "the size %ju appears twice at one site; expected once", repeat->value);
+    } else if (count > 0 && is_reserved_key(sizes[count - 1].value)) {
+        report(context, RULE_INSTR_REPEATED_SIZE, sizes[count - 1].offset,
+               "a size is 0x%jx; expected less than 2^64-2", sizes[count - 1].value);
+    }
+}
+
+void check_value_block(struct context *context, const struct value_block *block,
+                       struct totals *totals)
+{
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        totals->value_sites += block->kinds[kind].site_sizes.left;
+        totals->values += block->kinds[kind].pairs.left / VALUE_PAIR_SIZE;
+    }
+    struct value_kind_view view = block->kinds[VALUE_MEMORY_SIZE];
+    while (view.site_sizes.left > 0) {
+        struct placed_number sizes[MAX_VALUES_PER_SITE];
+        const uint8_t count = read_u8(&view.site_sizes);
+        for (uint8_t i = 0; i < count; i++) {
+            struct reader pair = read_span(&view.pairs, VALUE_PAIR_SIZE);
+            sizes[i].offset = pair.offset;
+            sizes[i].value = read_u64(&pair);
+        }
+        check_memory_sizes(context, sizes, count);
+    }
+}

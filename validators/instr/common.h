@@ -1,0 +1,55 @@
+/* Checks that the three instrumentation formats share. */
+#ifndef VALIDATORS_INSTR_COMMON_H
+#define VALIDATORS_INSTR_COMMON_H
+
+#include "codecs/instr/flags.h"
+#include "codecs/instr/values.h"
+
+struct totals {
+    uint64_t functions;
+    uint64_t counters;
+    uint64_t max_count;
+    uint64_t bitmap_bytes;
+    uint64_t value_sites;
+    uint64_t values;
+    uint64_t binary_ids;
+    uint64_t vtable_names;
+    uint64_t traces;
+};
+
+static inline void count_counter(struct totals *totals, uint64_t count)
+{
+    totals->counters++;
+    if (count > totals->max_count) {
+        totals->max_count = count;
+    }
+}
+
+void describe_flags(struct context *context, uint64_t flags);
+void describe_totals(struct context *context, const struct totals *totals);
+
+/* Checks a version word's flags, of which this format and version can have only `possible`. False
+ * when they leave the layout in doubt. */
+bool check_flags(struct context *context, uint64_t flags, uint64_t possible, uint64_t offset);
+
+void check_function_hash(struct context *context, uint64_t hash, uint64_t offset);
+void check_has_functions(struct context *context, const struct totals *totals);
+void check_trace_count(struct context *context, uint64_t count, uint64_t stream_size,
+                       uint64_t offset);
+
+/* A number with the place where it stands. */
+struct placed_number {
+    uint64_t value;
+    uint64_t offset;
+};
+
+/* Sorts the numbers and returns a later occurrence of one that repeats, or NULL. */
+const struct placed_number *find_repeat(struct placed_number *numbers, size_t count);
+
+/* The sizes at one memory-operation site. Reorders them. */
+void check_memory_sizes(struct context *context, struct placed_number *sizes, size_t count);
+
+void check_value_block(struct context *context, const struct value_block *block,
+                       struct totals *totals);
+
+#endif

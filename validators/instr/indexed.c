@@ -1,0 +1,171 @@
+#include "codecs/instr/binary_ids.h"
+#include "codecs/instr/symbols.h"
+#include "validators/instr/common.h"
+#include "validators/instr/summary.h"
+#include "validators/instr/validate.h"
+
+struct validator {
+    struct context *context;
+    struct indexed_file file;
+    struct tallies *tallies;
+    LIST(struct placed_number) hashes; /* under the current name */
+    struct totals totals;
+};
+
+static uint64_t possible_flags(uint32_t version)
+{
+    uint64_t possible = ~FLAG_DEBUG_INFO;
+    if (version < INDEXED_MEMPROF_SINCE) {
+        possible &= ~FLAG_MEMPROF;
+    }
+    if (version < INDEXED_TRACES_SINCE) {
+        possible &= ~FLAG_TEMPORAL;
+    }
+    return possible;
+}
+
+static void check_unused(struct context *context, const struct indexed_file *file,
+                         enum indexed_field field, const char *name, const char *reason)
+{
+    if (file->header[field] != 0) {
+        report(context, RULE_INSTR_UNUSED_FIELD, indexed_field_offset(field),
+               "the %s is %ju; expected 0, as %s", name, file->header[field], reason);
+    }
+}
+
+static bool check_header(struct context *context, const struct indexed_file *file)
+{
+    if (!check_flags(context, file->flags, possible_flags(file->version), VERSION_WORD_OFFSET)) {
+        return false;
+    }
+    if (file->version >= INDEXED_SUMMARY_SINCE) {
+        check_unused(context, file, INDEXED_MAX_ENTRY_COUNT, "header's third word",
+                     "the summary has replaced it");
+    }
+    if (file->header[INDEXED_HASH_TYPE] != 0) {
+        report(context, RULE_INSTR_HASH_TYPE, indexed_field_offset(INDEXED_HASH_TYPE),
+               "the hash type is %ju; expected 0", file->header[INDEXED_HASH_TYPE]);
+    }
+    if (!(file->flags & FLAG_MEMPROF)) {
+        check_unused(context, file, INDEXED_MEMPROF_OFFSET, "MemProf offset", "its flag is clear");
+    }
+    if (!(file->flags & FLAG_TEMPORAL)) {
+        check_unused(context, file, INDEXED_TRACES_OFFSET, "offset of the temporal traces",
+                     "their flag is clear");
+    }
+    return true;
+}
+
+static void check_bitmap(struct context *context, const struct indexed_record *record)
+{
+    for (struct reader bitmap = record->bitmap; bitmap.left > 0;) {
+        const uint64_t offset = bitmap.offset;
+        const uint64_t byte = read_uint(&bitmap, record->bitmap_item_size);
+        if (byte > UINT8_MAX) {
+            report(context, RULE_INSTR_BITMAP_BYTE, offset,
+                   "a bitmap byte is %ju; expected at most 255", byte);
+            return;
+        }
+    }
+}
+
+static void check_record(struct validator *validator, const struct indexed_record *record)
+{
+    struct context *context = validator->context;
+    const size_t counter_count = record->counters.left / 8;
+    check_function_hash(context, record->hash, record->offset);
+    if (counter_count == 0) {
+        report(context, RULE_INSTR_NO_COUNTERS, record->offset + 8,
+               "the record has 0 counters; expected at least 1");
+    }
+    check_bitmap(context, record);
+    if (record->uniformity.left != 0 && record->uniformity.left != (counter_count + 7) / 8) {
+        report(context, RULE_INSTR_UNIFORMITY_SIZE, record->uniformity.offset - 8,
+               "there are %zu uniformity bytes for %zu counters; expected 0 or %zu",
+               record->uniformity.left, counter_count, (counter_count + 7) / 8);
+    }
+    check_value_block(context, &record->values, &validator->totals);
+    tally_record(context, &validator->file, record, validator->tallies);
+
+    validator->totals.functions++;
+    validator->totals.bitmap_bytes += record->bitmap.left / record->bitmap_item_size;
+    for (struct reader counters = record->counters; counters.left > 0;) {
+        count_counter(&validator->totals, read_u64(&counters));
+    }
+}
+
+static void check_name(struct validator *validator, struct hash_item *item)
+{
+    struct context *context = validator->context;
+    if (item->key.left == 0) {
+        report(context, RULE_NAME_EMPTY, item->key_size_at, "the function's name is empty");
+    }
+    validator->hashes.count = 0;
+    struct indexed_record record;
+    while (indexed_next_record(context, &validator->file, item, &record) &&
+           LIST_PUSH(&context->scratch, &validator->hashes,
+                     (struct placed_number){record.hash, record.offset})) {
+        check_record(validator, &record);
+    }
+    const struct placed_number *repeat =
+        find_repeat(validator->hashes.items, validator->hashes.count);
+    if (repeat) {
+        now_at_item(context, 0, "functions", validator->file.names_read - 1);
+        now_in_function(context, reader_bytes(item->key));
+        report(context, RULE_INSTR_DUPLICATE_HASH, repeat->offset,
+               "a second record has the hash 0x%jx; expected one record for each hash",
+               repeat->value);
+    }
+}
+
+static void check_tail(struct validator *validator, const struct indexed_tail *tail)
+{
+    struct context *context = validator->context;
+    binary_id_list ids = {0};
+    now_at(context, 0, "binary_ids");
+    read_binary_ids(context, &context->scratch, tail->binary_ids, IDS_PADDED, &ids);
+
+    struct symbol_table names = symbol_table_in(context, &context->scratch);
+    symbol_chunks chunks = {0};
+    now_at(context, 0, "vtable_names");
+    symbols_read(context, &names, tail->vtable_names, &chunks);
+
+    check_trace_count(context, tail->traces.count, tail->trace_stream_size, tail->traces_offset);
+    validator->totals.binary_ids = ids.count;
+    validator->totals.vtable_names = names.symbols.count;
+    validator->totals.traces = tail->traces.count;
+}
+
+bool indexed_validate(struct context *context, struct reader *memprof)
+{
+    struct validator validator = {
+        .context = context,
+        .tallies = arena_alloc(&context->scratch, 1, sizeof *validator.tallies),
+    };
+    struct indexed_file *file = &validator.file;
+    if (!validator.tallies || !indexed_read_header(context, file) || !check_header(context, file) ||
+        !indexed_find_table(context, file)) {
+        return false;
+    }
+    for (size_t i = 0; i < file->summary_count; i++) {
+        now_at(context, 0, file->summaries[i].key);
+        check_cutoffs(context, &file->summaries[i]);
+    }
+    for (struct hash_item item; indexed_next_name(context, file, &item);) {
+        check_name(&validator, &item);
+    }
+    if (context->findings.verdict == PROFCHECK_VALID && file->table.complete) {
+        check_summaries_match(context, file, validator.tallies);
+    }
+
+    struct indexed_tail tail;
+    const bool whole = indexed_read_tail(context, file, &tail);
+    check_tail(&validator, &tail);
+    const bool has_memprof = (file->flags & FLAG_MEMPROF) != 0;
+    if (!has_memprof) {
+        check_has_functions(context, &validator.totals);
+    }
+    describe_totals(context, &validator.totals);
+    *memprof = tail.memprof;
+    return whole && has_memprof;
+}

@@ -1,0 +1,117 @@
+#include "validators/instr/raw_counters.h"
+
+#define LARGEST_COUNT (UINT64_C(1) << 56)
+#define SMALLEST_SUSPECT (UINT64_C(1) << 31)
+
+/* On Windows the section starts just after a one-byte marker, 7 bytes before the first counter. */
+enum { WINDOWS_SKEW = 7 };
+
+/* Where 64-bit systems put programs, heaps, libraries and stacks. Such a count takes a loop that
+ * runs for about a day. */
+static bool looks_like_pointer(uint64_t count)
+{
+    const uint64_t top = count >> 40;
+    return top == 0x55 || top == 0x56 || (top >= 0x7c && top <= 0x7f) || top == 0xaa || top == 0xff;
+}
+
+static bool looks_like_fill(uint64_t count)
+{
+    /* What allocators and debug runtimes write over memory. */
+    static const uint32_t words[] = {0xa5a5a5a5, 0xaaaaaaaa, 0xabababab, 0xbaadf00d, 0xbebebebe,
+                                     0xcccccccc, 0xcdcdcdcd, 0xdddddddd, 0xdeadbeef, 0xdeadc0de,
+                                     0xfdfdfdfd, 0xfeeefeee, 0xfefefefe};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if ((uint32_t)count == words[i]) {
+            return true;
+        }
+    }
+    /* A memset that ran five or more bytes into the counter. */
+    const uint64_t five_bytes = count & UINT64_C(0xffffffffff);
+    return five_bytes != 0 && five_bytes == (count & 0xff) * UINT64_C(0x0101010101);
+}
+
+static void check_large_count(struct context *context, uint64_t count, uint64_t offset)
+{
+    if (count > LARGEST_COUNT) {
+        report(context, RULE_INSTR_COUNTER_TOO_LARGE, offset,
+               "a counter is 0x%016jx; expected at most 2^56", count);
+    } else if (looks_like_fill(count) || looks_like_pointer(count)) {
+        report(context, RULE_INSTR_COUNTER_SUSPICIOUS, offset,
+               "a counter is 0x%jx (%ju), which looks like %s", count, count,
+               looks_like_fill(count) ? "a fill pattern" : "a pointer");
+    }
+}
+
+static void check_counts(struct context *context, struct reader counters, struct totals *totals)
+{
+    while (counters.left >= 8) {
+        const uint64_t count = read_u64(&counters);
+        count_counter(totals, count);
+        if (count >= SMALLEST_SUSPECT) {
+            check_large_count(context, count, counters.offset - 8);
+        }
+    }
+}
+
+static void count_coverage(struct reader counters, struct totals *totals)
+{
+    while (counters.left > 0) {
+        count_counter(totals, read_u8(&counters) == 0);
+    }
+}
+
+static void check_alignment(struct context *context, const struct raw_profile *profile,
+                            const struct raw_record *record)
+{
+    const uint64_t skew =
+        (record->field[RECORD_COUNTER_POINTER] - profile->header[HEADER_COUNTERS_DELTA]) % 8;
+    const bool from_windows = skew == WINDOWS_SKEW && profile->header[HEADER_NAMES_DELTA] % 2 == 1;
+    if (skew != 0 && !from_windows) {
+        report(context, RULE_INSTR_COUNTER_ALIGNMENT,
+               raw_record_offset(profile, record, RECORD_COUNTER_POINTER),
+               "the counters start %ju bytes into a counter; expected 0", skew);
+    }
+}
+
+void check_record_counters(struct context *context, const struct raw_profile *profile,
+                           const struct raw_record *record, struct totals *totals)
+{
+    if (profile->flags & FLAG_BYTE_COVERAGE) {
+        count_coverage(record->counters, totals);
+    } else if (record->counters.left > 0) {
+        check_alignment(context, profile, record);
+        check_counts(context, record->counters, totals);
+    }
+}
+
+static bool all_counts_possible(struct reader counters)
+{
+    while (counters.left >= 8) {
+        if (read_u64(&counters) > LARGEST_COUNT) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void check_detached_counters(struct context *context, const struct raw_profile *profile,
+                             struct totals *totals)
+{
+    struct reader counters = profile->sections[RAW_COUNTERS];
+    if (profile->flags & FLAG_TEMPORAL) {
+        /* Only the binary can tell counters from timestamps. */
+        return;
+    }
+    if (profile->flags & FLAG_BYTE_COVERAGE) {
+        count_coverage(counters, totals);
+        return;
+    }
+    /* No field shows that a profile correlated through its binary is from Windows. */
+    struct reader skewed = counters;
+    if (!(profile->flags & FLAG_DEBUG_INFO) && reader_is_zeros(read_span(&skewed, WINDOWS_SKEW)) &&
+        reader_trailing_zeros(skewed) > 0 && !all_counts_possible(counters) &&
+        all_counts_possible(skewed)) {
+        counters = skewed;
+    }
+    check_counts(context, counters, totals);
+}

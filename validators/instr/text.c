@@ -1,0 +1,72 @@
+#include "codecs/instr/text.h"
+
+#include "validators/instr/common.h"
+#include "validators/instr/validate.h"
+
+static void check_start(struct context *context)
+{
+    const size_t offset = text_undetectable_at(context->file);
+    if (offset < TEXT_DETECTION_SIZE) {
+        struct reader byte = reader_from(file_reader(context), offset);
+        now_at_whole_file(context);
+        report(context, RULE_INSTR_TEXT_START, offset,
+               "byte %zu is 0x%02x; LLVM expects printable ASCII in the first %d", offset,
+               read_u8(&byte), TEXT_DETECTION_SIZE);
+    }
+}
+
+static void check_memory_sites(struct context *context, const struct text_sites *sites)
+{
+    for (size_t site = 0, next = 0; site < sites->site_sizes.count; site++) {
+        struct placed_number sizes[MAX_VALUES_PER_SITE];
+        const uint8_t count = sites->site_sizes.items[site];
+        for (uint8_t i = 0; i < count; i++) {
+            const struct text_value *value = &sites->values.items[next++];
+            sizes[i] = (struct placed_number){value->size, value->offset};
+        }
+        check_memory_sizes(context, sizes, count);
+    }
+}
+
+static void check_record(struct context *context, const struct text_record *record,
+                         struct totals *totals)
+{
+    check_function_hash(context, record->hash, record->hash_offset);
+    if (record->bitmap.count > UINT8_MAX) {
+        report(context, RULE_INSTR_TEXT_BITMAP, record->bitmap_offset,
+               "the bitmap has %zu bytes; LLVM reads at most 255 from text", record->bitmap.count);
+    }
+    check_memory_sites(context, &record->kinds[VALUE_MEMORY_SIZE]);
+
+    totals->functions++;
+    totals->bitmap_bytes += record->bitmap.count;
+    for (size_t i = 0; i < record->counters.count; i++) {
+        count_counter(totals, record->counters.items[i]);
+    }
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        totals->value_sites += record->kinds[kind].site_sizes.count;
+        totals->values += record->kinds[kind].values.count;
+    }
+}
+
+void text_validate(struct context *context)
+{
+    struct text_file file;
+    if (!text_open(context, &file)) {
+        return;
+    }
+    describe_flags(context, file.flags);
+    describe_section(context, "directives", 0, file.rest.offset);
+    describe_span(context, "records", file.rest);
+    check_trace_count(context, file.traces.count, file.trace_stream_size, file.traces_offset);
+
+    struct totals totals = {.traces = file.traces.count};
+    while (text_next_record(context, &file)) {
+        check_record(context, &file.record, &totals);
+    }
+    if (file.complete) {
+        check_start(context);
+        check_has_functions(context, &totals);
+    }
+    describe_totals(context, &totals);
+}
