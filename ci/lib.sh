@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 # Enough to build the command.
+# shellcheck disable=SC2034 # the scripts use it
 build_packages=(gcc libc6-dev make cmake pkg-config libcbor-dev libdeflate-dev libmd-dev)
 
 say() { printf '== %s\n' "$*" >&2; }

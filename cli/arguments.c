@@ -29,15 +29,17 @@ void print_help(void)
           "  --max-memory N           default 1G + 64 x the file's size\n"
           "  --max-inflated N         default 256M + 64 x the file's size\n"
           "  --max-work N             default 256M + 64 x the file's size\n"
+          "  --max-nesting N          default 1000\n"
           "  --max-findings N         default 100\n"
           "\n"
           "Exit status: 0 all valid, 1 a file was refused, 2 wrong usage or an unusable path.\n",
           stdout);
 }
 
-enum option_id {
-    OPTION_HELP = 'h',
-    OPTION_OUTPUT = 'o',
+enum { OPTION_HELP = 'h', OPTION_OUTPUT = 'o' };
+
+/* Above every letter. */
+enum {
     OPTION_FORMAT = 256,
     OPTION_LLVM,
     OPTION_STRICT,
@@ -47,6 +49,7 @@ enum option_id {
     OPTION_MAX_MEMORY,
     OPTION_MAX_INFLATED,
     OPTION_MAX_WORK,
+    OPTION_MAX_NESTING,
     OPTION_MAX_FINDINGS
 };
 
@@ -62,6 +65,7 @@ static const struct option long_options[] = {
     {"max-memory", required_argument, NULL, OPTION_MAX_MEMORY},
     {"max-inflated", required_argument, NULL, OPTION_MAX_INFLATED},
     {"max-work", required_argument, NULL, OPTION_MAX_WORK},
+    {"max-nesting", required_argument, NULL, OPTION_MAX_NESTING},
     {"max-findings", required_argument, NULL, OPTION_MAX_FINDINGS},
     {0},
 };
@@ -196,6 +200,8 @@ static bool apply_option(int option, const char *value, struct arguments *argume
         return parse_limit(value, &options->max_inflated);
     case OPTION_MAX_WORK:
         return parse_limit(value, &options->max_work);
+    case OPTION_MAX_NESTING:
+        return parse_limit(value, &options->max_nesting);
     default:
         return parse_limit(value, &options->max_findings);
     }

@@ -136,18 +136,35 @@ void print_report(struct terminal terminal, const char *path, const profcheck_re
     }
 }
 
+static void print_section(FILE *stream, const struct profcheck_section *section)
+{
+    fprintf(stream, "  %-*s%12" PRIu64 "%12" PRIu64, NAME_WIDTH, section->name, section->offset,
+            section->size);
+    if (section->flags) {
+        fprintf(stream, "%12" PRIu64 "%6" PRIu64, section->plain_size, section->type);
+        for (const char *const *flag = section->flags; *flag; flag++) {
+            fprintf(stream, "%s%s", flag == section->flags ? "  " : ", ", *flag);
+        }
+    }
+    fputc('\n', stream);
+}
+
 static void print_sections(struct terminal terminal, const profcheck_result *result)
 {
     const struct profcheck_section *section = NULL;
+    bool has_table = false;
+    for (size_t i = 0; (section = profcheck_section_at(result, i)) != NULL; i++) {
+        has_table |= section->flags != NULL;
+    }
     for (size_t i = 0; (section = profcheck_section_at(result, i)) != NULL; i++) {
         if (i == 0) {
             fputs("\n  ", terminal.stream);
             print_styled(terminal, BOLD, "section", NAME_WIDTH);
             print_styled(terminal, BOLD, "      offset        size", 0);
+            print_styled(terminal, BOLD, has_table ? "  plain size  type  flags" : "", 0);
             fputc('\n', terminal.stream);
         }
-        fprintf(terminal.stream, "  %-*s%12" PRIu64 "%12" PRIu64 "\n", NAME_WIDTH, section->name,
-                section->offset, section->size);
+        print_section(terminal.stream, section);
     }
 }
 

@@ -62,11 +62,12 @@ struct profcheck_options {
     uint64_t max_memory; /* bytes, not counting the input */
     uint64_t max_inflated;
     uint64_t max_work; /* about one unit for each byte visited through a shared reference */
+    uint64_t max_nesting;
     uint64_t max_findings;
     uint64_t hash_seed; /* keys the internal hash tables; never changes a result */
 };
 
-#define PROFCHECK_OPTIONS_INIT {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0}
+#define PROFCHECK_OPTIONS_INIT {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 typedef struct profcheck_result profcheck_result;
@@ -121,6 +122,11 @@ struct profcheck_section {
     const char *name;
     uint64_t offset;
     uint64_t size;
+    /* For an entry of a section table: its flags by name, ending in NULL. Otherwise NULL, and the
+     * two fields after it do not apply. */
+    const char *const *flags;
+    uint64_t type;
+    uint64_t plain_size;
 };
 
 const char *profcheck_trait_at(const profcheck_result *result, size_t index);

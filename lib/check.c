@@ -14,11 +14,24 @@ static void adopt_format(profcheck_result *result, const struct format *format)
     result->context.is_text = format->is_text;
 }
 
+/* The size of a magic that the file is the start of, or 0. */
+static size_t size_of_cut_magic(struct bytes file)
+{
+    const struct format *format = NULL;
+    for (size_t i = 0; (format = format_at(i)) != NULL; i++) {
+        for (size_t n = 0; n < COUNT_OF(format->magics) && format->magics[n]; n++) {
+            const struct bytes magic = bytes_of_string(format->magics[n]);
+            if (file.size < magic.size && bytes_start_with(magic, file)) {
+                return magic.size;
+            }
+        }
+    }
+    return 0;
+}
+
 /* True, with a finding, for a file with too little in it to have a format. */
 static bool report_blank_file(struct context *context)
 {
-    static const char *const magics[] = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81",
-                                         "\xfflprofR\x81", "\xfflprofi\x81"};
     const struct bytes file = context->file;
     if (file.size == 0) {
         report(context, RULE_EMPTY, 0, "the file is empty");
@@ -28,16 +41,12 @@ static bool report_blank_file(struct context *context)
         report(context, RULE_ALL_ZEROS, 0, "all %zu bytes are zero", file.size);
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(magics); i++) {
-        const struct bytes magic = bytes_of_string(magics[i]);
-        if (file.size < magic.size && bytes_start_with(magic, file)) {
-            report(context, RULE_TRUNCATED, 0,
-                   "the file ends in the magic: %zu bytes present, %zu needed", file.size,
-                   magic.size);
-            return true;
-        }
+    const size_t needed = size_of_cut_magic(file);
+    if (needed > 0) {
+        report(context, RULE_TRUNCATED, 0,
+               "the file ends in the magic: %zu bytes present, %zu needed", file.size, needed);
     }
-    return false;
+    return needed > 0;
 }
 
 static bool report_byte_order_mark(profcheck_result *result)

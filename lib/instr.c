@@ -72,6 +72,7 @@ static void validate_container(struct context *context)
 const struct format instr_raw_format = {
     .name = "instr-raw",
     .versions = {raw_versions, COUNT_OF(raw_versions)},
+    .magics = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81", "\xfflprofR\x81"},
     .detect = raw_detect,
     .validate = raw_validate,
     .codec = &raw_codec,
@@ -82,6 +83,7 @@ const struct format instr_raw_format = {
 const struct format instr_indexed_format = {
     .name = "instr-indexed",
     .versions = {indexed_versions, COUNT_OF(indexed_versions)},
+    .magics = {"\xfflprofi\x81"},
     .detect = indexed_detect,
     .validate = validate_container,
     .codec = &indexed_codec,

@@ -10,6 +10,7 @@ struct format {
     const char *name;
     struct version_list versions; /* empty for a format without versions */
     bool is_text;
+    const char *magics[4]; /* to recognise a file that ends before it can be detected */
     enum likeness (*detect)(struct bytes file);
 
     /* NULL, like all that follow, for a format that is only recognised. */

@@ -76,6 +76,14 @@ static void add_description(struct node *report, const struct description *descr
         add_text(map, "name", section->name);
         add_number(map, "offset", section->offset);
         add_number(map, "size", section->size);
+        if (section->flags) {
+            add_number(map, "type", section->type);
+            struct node *flags = add_array(map, "flags");
+            for (const char *const *flag = section->flags; *flag; flag++) {
+                add_text(flags, NULL, *flag);
+            }
+            add_number(map, "plain_size", section->plain_size);
+        }
     }
 }
 

@@ -5,20 +5,22 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_MAX_FINDINGS = 100, BYTES_PER_FILE_BYTE = 64 };
+enum { DEFAULT_MAX_FINDINGS = 100 };
 
 #define MIB (UINT64_C(1) << 20)
 
-/* Each default is its base plus BYTES_PER_FILE_BYTE for each byte of the file. */
+/* Each default is a base, plus so much for each byte of the file. */
 static const struct {
     uint64_t base;
+    uint64_t per_byte;
     enum rule rule;
     const char *what;
     const char *option;
 } limits[RESOURCE_COUNT] = {
-    [RESOURCE_MEMORY] = {1024 * MIB, RULE_LIMIT_MEMORY, "bytes of memory", "--max-memory"},
-    [RESOURCE_INFLATED] = {256 * MIB, RULE_LIMIT_INFLATED, "inflated bytes", "--max-inflated"},
-    [RESOURCE_WORK] = {256 * MIB, RULE_LIMIT_WORK, "units of work", "--max-work"},
+    [RESOURCE_MEMORY] = {1024 * MIB, 64, RULE_LIMIT_MEMORY, "bytes of memory", "--max-memory"},
+    [RESOURCE_INFLATED] = {256 * MIB, 64, RULE_LIMIT_INFLATED, "inflated bytes", "--max-inflated"},
+    [RESOURCE_WORK] = {256 * MIB, 64, RULE_LIMIT_WORK, "units of work", "--max-work"},
+    [RESOURCE_NESTING] = {1000, 0, RULE_LIMIT_NESTING, "levels of nesting", "--max-nesting"},
 };
 
 void copy_sized(void *to, size_t our_size, const void *from, size_t their_size)
@@ -41,12 +43,12 @@ void result_init(profcheck_result *result, struct bytes file,
         [RESOURCE_MEMORY] = options->max_memory,
         [RESOURCE_INFLATED] = options->max_inflated,
         [RESOURCE_WORK] = options->max_work,
+        [RESOURCE_NESTING] = options->max_nesting,
     };
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
         context->budget.limit[resource] =
-            chosen[resource] != 0
-                ? chosen[resource]
-                : limits[resource].base + BYTES_PER_FILE_BYTE * (uint64_t)file.size;
+            chosen[resource] != 0 ? chosen[resource]
+                                  : limits[resource].base + limits[resource].per_byte * file.size;
     }
     context->file = file;
     context->kept = arena_on(&context->budget);

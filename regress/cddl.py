@@ -1,4 +1,4 @@
-"""Matches decoded CBOR against the part of CDDL (RFC 8610) that docs/profcheck.cddl uses."""
+"""Matches decoded CBOR against the part of CDDL (RFC 8610) that docs/schema uses."""
 import re
 
 PRELUDE = {
@@ -12,15 +12,15 @@ PRELUDE = {
 
 class Schema:
     def __init__(self, text):
-        self.tokens = re.findall(r'"[^"]*"|[\w-]+|=>|\S', re.sub(r";.*", "", text))[::-1]
-        self.rules = dict(PRELUDE)
+        self.tokens = re.findall(r'"[^"]*"|[\w-]+|=>|/=|\S', re.sub(r";.*", "", text))[::-1]
+        self.rules = {name: [match] for name, match in PRELUDE.items()}
         while self.tokens:
             name = self.tokens.pop()
-            assert self.take("="), name
-            self.rules[name] = self.choice()
+            assert self.take("/=") or (self.take("=") and name not in self.rules), name
+            self.rules.setdefault(name, []).append(self.choice())
 
     def matches(self, rule, value):
-        return self.rules[rule](value)
+        return any(match(value) for match in self.rules[rule])
 
     def take(self, token):
         return bool(self.tokens) and self.tokens[-1] == token and self.tokens.pop()

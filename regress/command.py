@@ -1,6 +1,7 @@
 """Runs the built command for the Python tests."""
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -13,6 +14,7 @@ BUILD = Path(os.environ["PROFCHECK_BUILD"])
 PROFCHECK = BUILD / "bin" / "profcheck"
 CASES = BUILD / "cases" / "files"
 CORPUS = sorted([*SOURCE.glob("corpus/*/made/*"), *SOURCE.glob("corpus/*/kept/*")])
+INSTALLED = [major for major in range(8, 24) if shutil.which(f"llvm-profdata-{major}")]
 
 
 def run(*arguments, **options):
@@ -29,10 +31,15 @@ def content(path):
     return cbor2.loads(run("dump", "--format", "cbor", path).stdout)["content"]
 
 
-def well_formed_files():
+def family_of(report):
+    return "memprof" if "memprof_version" in report else report["format"].split("-")[0]
+
+
+def well_formed_files(family=None):
     """The reports on the corpus, and on the cases that are valid or incompatible."""
     return [report for report in reports(*CORPUS, CASES)
-            if report["verdict"] in ("valid", "incompatible")]
+            if report["verdict"] in ("valid", "incompatible")
+            and family in (None, family_of(report))]
 
 
 class TestCase(unittest.TestCase):

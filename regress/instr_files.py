@@ -103,7 +103,7 @@ def raw_v11_uniform():
 
 def record(version, func_hash, counters, bitmap=b"", uniformity=b"", values=value_block()):
     """One record of an indexed profile."""
-    data = words(func_hash, len(counters), *counters) if version > 1 else words(func_hash, *counters)
+    data = words(func_hash) + (words(len(counters)) if version > 1 else b"") + words(*counters)
     if version >= 14:
         data += words(len(bitmap)) + padded(bitmap) + words(len(uniformity)) + padded(uniformity)
     elif version >= 11:

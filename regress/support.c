@@ -23,11 +23,12 @@ struct file read_file(const char *folder, const char *name)
     return file;
 }
 
-void for_each_corpus_file(void (*visit)(const char *name, struct file file))
+void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file))
 {
     glob_t paths;
-    assert_int_equal(glob(SOURCE_DIR "/corpus/*/made/*", 0, NULL, &paths), 0);
-    assert_int_equal(glob(SOURCE_DIR "/corpus/*/kept/*", GLOB_APPEND, NULL, &paths), 0);
+    char pattern[4096];
+    snprintf(pattern, sizeof pattern, SOURCE_DIR "/corpus/%s/{made,kept}/*", family);
+    assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &paths), 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         const char *name = paths.gl_pathv[i] + sizeof SOURCE_DIR;
         const struct file file = read_file(SOURCE_DIR, name);
@@ -41,4 +42,21 @@ const char *first_rule(const profcheck_result *result)
 {
     const struct profcheck_finding *finding = profcheck_finding_at(result, 0);
     return finding ? finding->rule->id : "";
+}
+
+profcheck_result *describe(const void *data, size_t size)
+{
+    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
+    options.describe = true;
+    return profcheck_check(data, size, &options);
+}
+
+bool is_text(struct file file)
+{
+    return memchr(file.data, 0, file.size) == NULL;
+}
+
+bool section_is_named(const struct profcheck_section *section, const char *name)
+{
+    return strcmp(section->name, name) == 0;
 }

@@ -19,8 +19,22 @@ struct file {
 /* Fails the test if the file cannot be read. The caller frees `data`. */
 struct file read_file(const char *folder, const char *name);
 
-/* Calls `visit` for each profile in the corpus. */
-void for_each_corpus_file(void (*visit)(const char *name, struct file file));
+/* Calls `visit` for each profile of a family in the corpus; "*" means all. */
+void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file));
+
+/* Defines a test that does so. */
+#define CORPUS_TEST(name, family, visit)     \
+    static void name(void **state)           \
+    {                                        \
+        (void)state;                         \
+        for_each_corpus_file(family, visit); \
+    }
+
+/* Checks with options.describe set. */
+profcheck_result *describe(const void *data, size_t size);
+
+bool is_text(struct file file);
+bool section_is_named(const struct profcheck_section *section, const char *name);
 
 /* The id of the first finding's rule, or "" if there is none. */
 const char *first_rule(const profcheck_result *result);

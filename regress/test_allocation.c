@@ -67,7 +67,7 @@ static void check_file(const char *name, struct file file)
 static void a_failed_allocation_is_an_over_limit_verdict(void **state)
 {
     (void)state;
-    for_each_corpus_file(check_file);
+    for_each_corpus_file("*", check_file);
 }
 
 static void a_report_survives_a_failed_allocation(void **state)

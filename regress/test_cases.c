@@ -34,6 +34,8 @@ static void apply_options(char *list, struct profcheck_options *options,
             options->max_inflated = number(value);
         } else if (strcmp(key, "max_work") == 0) {
             options->max_work = number(value);
+        } else if (strcmp(key, "max_nesting") == 0) {
+            options->max_nesting = number(value);
         } else if (strcmp(key, "convert_llvm") == 0) {
             target->llvm = (unsigned)number(value);
         } else {
@@ -132,7 +134,9 @@ int main(void)
     static struct CMUnitTest tests[MAX_CASES + 1] = {cmocka_unit_test(every_rule_has_a_case)};
     const struct file table = read_file(CASES_DIR, "expected.tsv");
     for (char *rest = (char *)table.data; rest && *rest != '\0'; case_count++) {
-        assert_true(case_count < MAX_CASES);
+        if (case_count == MAX_CASES) {
+            abort();
+        }
         char *row = strsep(&rest, "\n");
         for (int column = 0; column < COLUMN_COUNT; column++) {
             char *cell = strsep(&row, "\t");

@@ -48,7 +48,8 @@ class Check(TestCase):
         report, = reports(CUT)
         del report["findings"][0]["hint"]
         self.assertEqual(report, {
-            "path": str(CUT), "verdict": "invalid", "format": "instr-raw", "version": 10, "llvm": [],
+            "path": str(CUT), "verdict": "invalid", "format": "instr-raw", "version": 10,
+            "llvm": [],
             "findings": [{
                 "rule": "file.truncated", "severity": "error", "offset": 40,
                 "where": "profiles[0]/counters",

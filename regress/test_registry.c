@@ -25,7 +25,7 @@ static void note_version(const char *name, struct file file)
 static void every_version_has_a_valid_file(void **state)
 {
     (void)state;
-    for_each_corpus_file(note_version);
+    for_each_corpus_file("*", note_version);
     glob_t cases;
     assert_int_equal(glob(CASES_DIR "/files/*", 0, NULL, &cases), 0);
     for (size_t i = 0; i < cases.gl_pathc; i++) {
@@ -48,10 +48,13 @@ static void every_version_has_a_valid_file(void **state)
 static void the_support_table_lists_every_version(void **state)
 {
     (void)state;
-    const struct file page = read_file(SOURCE_DIR, "docs/formats.md");
     const struct format *format = NULL;
     for (size_t i = 0; (format = format_at(i)) != NULL; i++) {
         for (size_t n = 0; n < format->versions.count; n++) {
+            char name[64];
+            snprintf(name, sizeof name, "docs/%.*s.md", (int)strcspn(format->name, "-"),
+                     format->name);
+            const struct file page = read_file(SOURCE_DIR, name);
             const struct format_version *version = &format->versions.items[n];
             const int first = __builtin_ctzll(version->readers);
             const int last = 63 - __builtin_clzll(version->readers);
@@ -61,11 +64,11 @@ static void the_support_table_lists_every_version(void **state)
             char row[128];
             snprintf(row, sizeof row, "| `%s` | %u | %s |", format->name, version->number, readers);
             if (!strstr((const char *)page.data, row)) {
-                fail_msg("docs/formats.md lacks the row %s", row);
+                fail_msg("%s lacks the row %s", name, row);
             }
+            free(page.data);
         }
     }
-    free(page.data);
 }
 
 int main(void)

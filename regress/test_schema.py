@@ -1,4 +1,4 @@
-"""Dumps and reports are canonical CBOR and follow docs/profcheck.cddl."""
+"""Dumps and reports are canonical CBOR and follow docs/schema."""
 import io
 import unittest
 
@@ -6,7 +6,7 @@ import cbor2
 from cddl import Schema
 from command import CASES, CORPUS, SOURCE, TestCase, run, well_formed_files
 
-SCHEMA = Schema((SOURCE / "docs/profcheck.cddl").read_text())
+SCHEMA = Schema("".join(path.read_text() for path in SOURCE.glob("docs/schema/*.cddl")))
 
 
 class Conformance(TestCase):

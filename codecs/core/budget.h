@@ -6,7 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum resource { RESOURCE_MEMORY, RESOURCE_INFLATED, RESOURCE_WORK, RESOURCE_COUNT };
+enum resource {
+    RESOURCE_MEMORY,
+    RESOURCE_INFLATED,
+    RESOURCE_WORK,
+    RESOURCE_NESTING,
+    RESOURCE_COUNT
+};
 
 struct budget {
     uint64_t limit[RESOURCE_COUNT];

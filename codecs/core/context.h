@@ -40,6 +40,13 @@ static inline bool spend_work(struct context *context, uint64_t amount)
     return budget_spend(&context->budget, RESOURCE_WORK, amount);
 }
 
+/* False, with the budget exhausted, when `depth` is past the limit. */
+static inline bool may_nest(struct context *context, uint64_t depth)
+{
+    context->budget.spent[RESOURCE_NESTING] = 0;
+    return budget_spend(&context->budget, RESOURCE_NESTING, depth);
+}
+
 /* These say what is being checked. Level 0 is the outermost. */
 static inline void now_at_item(struct context *context, size_t level, const char *label,
                                uint64_t index)

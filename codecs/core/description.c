@@ -35,7 +35,24 @@ void describe_section(struct context *context, const char *name, uint64_t offset
 {
     struct description *description = &context->description;
     if (description->wanted && end > offset) {
-        (void)LIST_PUSH(&context->kept, &description->sections,
-                        (struct profcheck_section){name, offset, end - offset});
+        (void)LIST_PUSH(
+            &context->kept, &description->sections,
+            (struct profcheck_section){.name = name, .offset = offset, .size = end - offset});
+    }
+}
+
+void describe_table_entry(struct context *context, struct profcheck_section section)
+{
+    struct description *description = &context->description;
+    if (!description->wanted) {
+        return;
+    }
+    size_t count = 0;
+    while (section.flags[count]) {
+        count++;
+    }
+    section.flags = arena_copy(&context->kept, section.flags, count + 1, sizeof *section.flags);
+    if (section.flags) {
+        (void)LIST_PUSH(&context->kept, &description->sections, section);
     }
 }

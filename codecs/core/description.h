@@ -25,6 +25,9 @@ void describe_total(struct context *context, const char *name, uint64_t amount);
 /* Sections are added in file order. An empty one is left out. */
 void describe_section(struct context *context, const char *name, uint64_t offset, uint64_t end);
 
+/* An entry of a section table, which is listed even when empty. Copies the array of flags. */
+void describe_table_entry(struct context *context, struct profcheck_section section);
+
 static inline void describe_span(struct context *context, const char *name, struct reader span)
 {
     describe_section(context, name, span.offset, reader_end(span));

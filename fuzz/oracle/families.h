@@ -7,6 +7,17 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file);
+// Each family's source file defines one of these.
+struct Family {
+    using Decoder = llvm::Expected<Item> (*)(std::unique_ptr<llvm::MemoryBuffer> file);
+
+    Family(const char *name, Decoder decoder) noexcept { all().emplace(name, decoder); }
+
+    static std::map<std::string, Decoder> &all()
+    {
+        static std::map<std::string, Decoder> decoders;
+        return decoders;
+    }
+};
 
 #endif

@@ -14,6 +14,7 @@ using llvm::InstrProfKind;
 
 struct Function {
     std::string name; // the record's own copy dies with the reader's current profile
+    size_t position;
     llvm::NamedInstrProfRecord record;
 };
 
@@ -73,12 +74,13 @@ Item function(const llvm::NamedInstrProfRecord &record, size_t name)
 
 void add_functions(Entries &content, std::vector<Function> functions)
 {
-    std::stable_sort(functions.begin(), functions.end(), [](const auto &a, const auto &b) {
-        return std::tie(a.name, a.record.Hash) < std::tie(b.name, b.record.Hash);
+    std::sort(functions.begin(), functions.end(), [](const auto &a, const auto &b) {
+        return std::tie(a.name, a.record.Hash, a.position) <
+               std::tie(b.name, b.record.Hash, b.position);
     });
     std::vector<std::string> names;
     Items items;
-    for (const auto &[name, record] : functions) {
+    for (const auto &[name, position, record] : functions) {
         if (names.empty() || names.back() != name) {
             names.push_back(name);
         }
@@ -122,8 +124,6 @@ void gather_vtable_names(llvm::InstrProfReader &reader, std::set<std::string> &n
     }
 }
 
-} // namespace
-
 llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file)
 {
     // By default llvm-profdata fails on what the reader only warns of.
@@ -144,7 +144,7 @@ llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file)
         // Moved out, as llvm-profdata does: the text reader would hand a bitmap that stays behind
         // to the next function too.
         std::string name = record.Name.str();
-        functions.push_back({std::move(name), std::move(record)});
+        functions.push_back({std::move(name), functions.size(), std::move(record)});
         gather_vtable_names(reader, vtable_names);
     }
     if (reader.hasError()) {
@@ -161,3 +161,7 @@ llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file)
     content["vtable_names"] = array_of(vtable_names, bytes);
     return map(content);
 }
+
+const Family registration("instr", instr_content);
+
+} // namespace

@@ -6,7 +6,7 @@
 namespace
 {
 
-template <typename Encode> Item head(Encode encode, uint64_t value)
+template <typename Encode, typename Value> Item head(Encode encode, Value value)
 {
     std::array<unsigned char, 9> buffer{};
     const size_t size = encode(value, buffer.data(), buffer.size());
@@ -18,6 +18,11 @@ template <typename Encode> Item head(Encode encode, uint64_t value)
 Item number(uint64_t value)
 {
     return head(cbor_encode_uint, value);
+}
+
+Item boolean(bool value)
+{
+    return head(cbor_encode_bool, value);
 }
 
 Item text(std::string_view value)

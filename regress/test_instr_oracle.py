@@ -1,34 +1,23 @@
 """What we call valid for LLVM 22, its own readers decode to the same content."""
-import subprocess
 import unittest
 from pathlib import Path
 
-import cbor2
-from command import BUILD, CASES, TestCase, content, run, well_formed_files
+from command import CASES, content, run, well_formed_files
+from oracle import OracleTestCase
 
 
-class Oracle(TestCase):
-    def setUp(self):
-        self.worker = self.enterContext(subprocess.Popen(
-            [BUILD / "bin" / "oracle"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
-
-    def ask(self, data):
-        self.worker.stdin.write(len(data).to_bytes(8, "little") + data)
-        self.worker.stdin.flush()
-        size = int.from_bytes(self.worker.stdout.read(8), "little")
-        return cbor2.loads(self.worker.stdout.read(size))
-
+class Oracle(OracleTestCase):
     def test_files_and_their_re_encodings(self):
-        paths = [report["path"] for report in well_formed_files() if 22 in report["llvm"]]
+        paths = [report["path"] for report in well_formed_files("instr") if 22 in report["llvm"]]
         self.assertGreater(len(paths), 100)
         for path in paths:
             with self.subTest(path):
                 ours = content(path)
                 ours.pop("correlated", None)
-                self.assertEqual(self.ask(Path(path).read_bytes()), {"content": ours})
+                self.assertEqual(self.ask("instr", Path(path).read_bytes()), {"content": ours})
                 converted = run("convert", path, "-o", "-")
                 if b"convert.unrepresentable" not in converted.stderr:
-                    self.assertEqual(self.ask(converted.stdout), {"content": ours})
+                    self.assertEqual(self.ask("instr", converted.stdout), {"content": ours})
 
     def test_llvm_refuses_what_we_say_it_refuses(self):
         for name in ("instr_raw.cut-in-values", "instr_raw.values-missing",
@@ -36,7 +25,7 @@ class Oracle(TestCase):
                      "instr_raw.misaligned-profile", "instr_text.accent-in-byte-8",
                      "instr_text.bitmap-256", "instr_text.byte-order-mark"):
             with self.subTest(name):
-                self.assertIn("error", self.ask((CASES / name).read_bytes()))
+                self.assertIn("error", self.ask("instr", (CASES / name).read_bytes()))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,9 @@
 """`llvm` in a report is true of each llvm-profdata-N on PATH, and fresh profiles are valid."""
-import shutil
 import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from command import SOURCE, TestCase, content, reports, well_formed_files
-
-INSTALLED = [major for major in range(8, 24) if shutil.which(f"llvm-profdata-{major}")]
+from command import INSTALLED, SOURCE, TestCase, content, reports, well_formed_files
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("loop-entry counters", "context-sensitive counters", "temporal traces",
@@ -48,10 +45,10 @@ class Readers(TestCase):
 
     def test_listed_releases_read_the_file_and_others_do_not(self):
         self.assertTrue(INSTALLED, "no llvm-profdata-N on PATH")
-        files = [report for report in well_formed_files() if report["format"].startswith("instr")]
+        files = well_formed_files("instr")
         with ThreadPoolExecutor() as pool:
-            found = [text for texts in pool.map(self.disagreements, files) for text in texts if text]
-        self.assertEqual(found, [])
+            found = sum(pool.map(self.disagreements, files), [])
+        self.assertEqual([text for text in found if text], [])
 
     def test_fresh_profiles_are_valid_and_quiet(self):
         subprocess.run([SOURCE / "corpus/instr/remake", self.folder], check=True)
