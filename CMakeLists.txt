@@ -31,11 +31,12 @@ if(PROFCHECK_SANITIZE)
   target_compile_definitions(profcheck_instrumentation INTERFACE PROFCHECK_SANITIZED)
 endif()
 if(PROFCHECK_FUZZ)
-  target_compile_options(profcheck_instrumentation INTERFACE -fsanitize=fuzzer-no-link)
+  target_compile_options(profcheck_instrumentation INTERFACE -fsanitize=fuzzer-no-link
+    -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/fuzz/unguided.txt)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libdeflate libmd)
+pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libdeflate libmd yaml-0.1)
 
 file(GLOB library_sources CONFIGURE_DEPENDS codecs/*/*.c validators/*/*.c lib/*.c)
 add_library(libprofcheck STATIC ${library_sources})

@@ -26,6 +26,9 @@ static void print_format(FILE *stream, const profcheck_result *result)
     if (profcheck_format_version(result, &version)) {
         fprintf(stream, " v%" PRIu32, version);
     }
+    if (profcheck_memprof_version(result, &version)) {
+        fprintf(stream, " with MemProf v%" PRIu32, version);
+    }
 }
 
 /* Prints ranges such as ", LLVM 14-17" after `prefix`; nothing if no release reads the file. */

@@ -122,3 +122,39 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
     free(encoded);
     return fault;
 }
+
+/* Stacks share their frames, so only so many steps are taken in all. */
+static bool has_its_depth(const struct profcheck_site *site, size_t *steps_left)
+{
+    if (site->depth > *steps_left) {
+        return true;
+    }
+    *steps_left -= site->depth;
+    size_t depth = 0;
+    for (const struct profcheck_frame *frame = site->stack; frame; frame = frame->caller) {
+        depth++;
+    }
+    return depth == site->depth;
+}
+
+const char *memprof_fault(profcheck_result *result)
+{
+    const profcheck_memprof *profile = profcheck_memprof_of(result);
+    const struct profcheck_record *record = NULL;
+    size_t steps_left = 100000;
+    for (size_t i = 0; profile && (record = profcheck_memprof_record_at(profile, i)) != NULL; i++) {
+        if (profcheck_memprof_find_guid(profile, record->guid) != record) {
+            return "a record is not found by its GUID";
+        }
+        for (size_t n = 0; n < record->alloc_site_count + record->call_site_count; n++) {
+            const struct profcheck_site *site =
+                n < record->alloc_site_count
+                    ? profcheck_alloc_site_at(record, n)
+                    : profcheck_call_site_at(record, n - record->alloc_site_count);
+            if (!has_its_depth(site, &steps_left)) {
+                return "a call stack is not as deep as its site says";
+            }
+        }
+    }
+    return NULL;
+}

@@ -12,4 +12,8 @@ const char *verdict_fault(profcheck_result *result, size_t file_size);
 /* A well-formed file can be dumped, and its re-encoding is valid and has the same dump. */
 const char *round_trip_fault(profcheck_result *result, const struct profcheck_options *options);
 
+/* Where the library offers MemProf records, each is found by its GUID, and its stacks are as deep
+ * as they say. */
+const char *memprof_fault(profcheck_result *result);
+
 #endif

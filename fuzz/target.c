@@ -1,7 +1,8 @@
 /* Property: any bytes get a consistent verdict, and a file that is accepted round-trips.
  *
- * Built once for each format, named by FUZZ_FORMAT. Inputs that turn into another format are
- * checked too, but are kept out of this target's corpus. */
+ * Built once for each format, named by FUZZ_FORMAT, and once for indexed files with a MemProf
+ * section. Inputs that turn into another format are checked too, but are kept out of this target's
+ * corpus. */
 #include "fuzz/properties.h"
 
 #include <stdio.h>
@@ -21,9 +22,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.hash_seed = 1;
 
     profcheck_result *result = profcheck_check(data, size, &options);
-    const char *format = profcheck_format(result);
+    uint32_t version = 0;
+    const char *format =
+        profcheck_memprof_version(result, &version) ? "memprof-indexed" : profcheck_format(result);
     const bool is_ours = !format || strcmp(format, FUZZ_FORMAT) == 0;
     const char *fault = verdict_fault(result, size);
+    if (!fault) {
+        fault = memprof_fault(result);
+    }
     if (!fault) {
         fault = round_trip_fault(result, &options);
     }

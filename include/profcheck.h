@@ -92,6 +92,9 @@ const char *profcheck_format(const profcheck_result *result);
 /* False when the format has no version, or the file ends before it. */
 bool profcheck_format_version(const profcheck_result *result, uint32_t *version);
 
+/* False unless the file is an indexed profile with a MemProf section. */
+bool profcheck_memprof_version(const profcheck_result *result, uint32_t *version);
+
 /* Whether that LLVM major reads the file and finds what profcheck found. */
 bool profcheck_llvm_reads(const profcheck_result *result, unsigned major);
 
@@ -166,6 +169,106 @@ struct profcheck_target {
  * On failure the findings say why. */
 bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
                        struct profcheck_output *output);
+
+/* ---- MemProf: the records of an indexed profile's section, or of a YAML file ---- */
+
+typedef struct profcheck_memprof profcheck_memprof;
+
+/* Decodes the profile, once; it belongs to the result. NULL if the file is not well formed, has no
+ * such records (a raw dump has only addresses), or reaches a limit, which the findings then say.
+ * The functions below only read, so threads may share what this returns. */
+const profcheck_memprof *profcheck_memprof_of(profcheck_result *result);
+
+/* What is measured for an allocation context. The values are LLVM's schema tags. */
+enum profcheck_mib_field {
+    PROFCHECK_MIB_ALLOC_COUNT = 1,
+    PROFCHECK_MIB_TOTAL_ACCESS_COUNT,
+    PROFCHECK_MIB_MIN_ACCESS_COUNT,
+    PROFCHECK_MIB_MAX_ACCESS_COUNT,
+    PROFCHECK_MIB_TOTAL_SIZE,
+    PROFCHECK_MIB_MIN_SIZE,
+    PROFCHECK_MIB_MAX_SIZE,
+    PROFCHECK_MIB_ALLOC_TIMESTAMP,
+    PROFCHECK_MIB_DEALLOC_TIMESTAMP,
+    PROFCHECK_MIB_TOTAL_LIFETIME,
+    PROFCHECK_MIB_MIN_LIFETIME,
+    PROFCHECK_MIB_MAX_LIFETIME,
+    PROFCHECK_MIB_ALLOC_CPU_ID,
+    PROFCHECK_MIB_DEALLOC_CPU_ID,
+    PROFCHECK_MIB_NUM_MIGRATED_CPU,
+    PROFCHECK_MIB_NUM_LIFETIME_OVERLAPS,
+    PROFCHECK_MIB_NUM_SAME_ALLOC_CPU,
+    PROFCHECK_MIB_NUM_SAME_DEALLOC_CPU,
+    PROFCHECK_MIB_DATA_TYPE_ID,
+    PROFCHECK_MIB_TOTAL_ACCESS_DENSITY,
+    PROFCHECK_MIB_MIN_ACCESS_DENSITY,
+    PROFCHECK_MIB_MAX_ACCESS_DENSITY,
+    PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY,
+    PROFCHECK_MIB_MIN_LIFETIME_ACCESS_DENSITY,
+    PROFCHECK_MIB_MAX_LIFETIME_ACCESS_DENSITY,
+    PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE,
+    PROFCHECK_MIB_ACCESS_HISTOGRAM
+};
+
+bool profcheck_memprof_has_field(const profcheck_memprof *profile, enum profcheck_mib_field field);
+
+struct profcheck_frame {
+    uint64_t guid;        /* of the function */
+    uint32_t line_offset; /* from the function's first line */
+    uint32_t column;
+    bool is_inline;
+    const struct profcheck_frame *caller; /* NULL at the root */
+};
+
+struct profcheck_site {
+    const struct profcheck_frame *stack; /* the leaf; NULL for an empty stack */
+    size_t depth;
+    const uint64_t *fields;  /* of an allocation site, by enum profcheck_mib_field; else NULL */
+    const uint64_t *callees; /* of a call site, as GUIDs */
+    size_t callee_count;
+};
+
+struct profcheck_record {
+    uint64_t guid;
+    size_t alloc_site_count;
+    size_t call_site_count;
+};
+
+/* Records come in order of their GUIDs. Each function returns NULL when there is no such item. */
+const struct profcheck_record *profcheck_memprof_record_at(const profcheck_memprof *profile,
+                                                           size_t index);
+const struct profcheck_record *profcheck_memprof_find_guid(const profcheck_memprof *profile,
+                                                           uint64_t guid);
+
+/* By linkage name. A .llvm.N or .part.N suffix is ignored, as by the compiler. */
+const struct profcheck_record *profcheck_memprof_find_function(const profcheck_memprof *profile,
+                                                               const char *name);
+
+const struct profcheck_site *profcheck_alloc_site_at(const struct profcheck_record *record,
+                                                     size_t index);
+const struct profcheck_site *profcheck_call_site_at(const struct profcheck_record *record,
+                                                    size_t index);
+
+struct profcheck_data_access {
+    uint64_t access_count;
+    size_t location_count;
+};
+
+struct profcheck_location {
+    const char *file; /* not terminated */
+    size_t file_size;
+    uint32_t line;
+};
+
+/* A symbol's suffix is cut as by the LLVM that wrote the profile. A literal is a string's hash. */
+const struct profcheck_data_access *profcheck_memprof_find_symbol(const profcheck_memprof *profile,
+                                                                  const char *symbol);
+const struct profcheck_data_access *profcheck_memprof_find_literal(const profcheck_memprof *profile,
+                                                                   uint64_t hash);
+const struct profcheck_location *profcheck_location_at(const struct profcheck_data_access *access,
+                                                       size_t index);
+bool profcheck_memprof_is_cold_symbol(const profcheck_memprof *profile, const char *symbol);
+bool profcheck_memprof_is_cold_literal(const profcheck_memprof *profile, uint64_t hash);
 
 /* ---- Text ---- */
 

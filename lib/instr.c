@@ -1,9 +1,11 @@
 /* The instrumentation family in the registry. */
 #include "codecs/instr/dump.h"
 #include "codecs/instr/text.h"
+#include "codecs/memprof/dump.h"
 #include "lib/memprof.h"
 #include "lib/registry.h"
 #include "validators/instr/validate.h"
+#include "validators/memprof/validate.h"
 
 /* A release reads one raw version, its own. */
 static const struct format_version raw_versions[] = {
@@ -30,42 +32,67 @@ static const struct codec raw_codec = {raw_load, raw_dump_layout, raw_encode};
 static const struct codec indexed_codec = {indexed_load, indexed_dump_layout, indexed_encode};
 static const struct codec text_codec = {text_load, text_dump_layout, text_encode};
 
-/* The decoder's findings were made when the file was checked. */
-static bool load(struct context *context, const struct codec *codec, struct instr_model *model)
+/* An indexed file may hold a section of the other family. */
+struct container {
+    struct instr_model instr;
+    struct memprof_model memprof;
+};
+
+bool find_memprof_section(struct context *context, struct reader *section)
 {
-    instr_model_init(context, model);
-    context->findings.muted = true;
-    const bool loaded = codec->load(context, model);
-    context->findings.muted = false;
-    now_at_whole_file(context);
-    return loaded;
+    struct indexed_file file;
+    struct indexed_tail tail;
+    if (!indexed_read_header(context, &file) || !indexed_find_table(context, &file) ||
+        !indexed_read_tail(context, &file, &tail)) {
+        return false;
+    }
+    *section = tail.memprof;
+    return true;
+}
+
+static bool load(struct context *context, const struct codec *codec, struct container *container)
+{
+    instr_model_init(context, &container->instr);
+    container->memprof = (struct memprof_model){.arena = &context->scratch};
+    begin_second_pass(context);
+    const bool loaded = codec->load(context, &container->instr);
+    end_second_pass(context);
+
+    container->instr.indexed.write_memprof = memprof_write_section;
+    container->instr.indexed.memprof_source = &container->memprof;
+    return loaded && (!context->has_memprof_version ||
+                      load_memprof(context, &instr_indexed_format, &container->memprof));
 }
 
 static bool dump(struct context *context, const void *codec_pointer, struct node *content,
                  struct node *layout)
 {
     const struct codec *codec = codec_pointer;
-    struct instr_model model;
+    struct container container;
     struct content_order order;
-    if (!load(context, codec, &model) || !instr_dump_content(&model, content, &order)) {
+    if (!load(context, codec, &container) ||
+        !instr_dump_content(&container.instr, content, &order)) {
         return false;
     }
-    codec->dump_layout(&model, &order, layout);
-    return true;
+    codec->dump_layout(&container.instr, &order, layout);
+    return !context->has_memprof_version ||
+           memprof_dump(&container.memprof, add_map(content, "memprof"),
+                        add_map(layout, "memprof"));
 }
 
 static bool encode(struct context *context, const void *codec_pointer, struct writer *writer)
 {
     const struct codec *codec = codec_pointer;
-    struct instr_model model;
-    return load(context, codec, &model) && codec->encode(context, &model, writer);
+    struct container container;
+    return load(context, codec, &container) && codec->encode(context, &container.instr, writer);
 }
 
 static void validate_container(struct context *context)
 {
     struct reader section;
     if (indexed_validate(context, &section)) {
-        memprof_check_section(context, section);
+        memprof_validate_section(context, section);
+        sort_sections(context);
     }
 }
 

@@ -32,8 +32,8 @@ static void add_identity(struct node *report, const profcheck_result *result)
     } else {
         add_null(report, "version");
     }
-    if (result->context.has_memprof_version) {
-        add_number(report, "memprof_version", result->context.memprof_version);
+    if (profcheck_memprof_version(result, &version)) {
+        add_number(report, "memprof_version", version);
     }
     struct node *llvm = add_array(report, "llvm");
     for (unsigned major = PROFCHECK_OLDEST_LLVM; major <= PROFCHECK_NEWEST_LLVM; major++) {

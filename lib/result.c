@@ -72,13 +72,17 @@ void result_release(profcheck_result *result)
     arena_clear(&result->context.kept);
 }
 
+void renew_budget(profcheck_result *result)
+{
+    result->context.budget.spent[RESOURCE_INFLATED] = 0;
+    result->context.budget.spent[RESOURCE_WORK] = 0;
+}
+
 void begin_operation(profcheck_result *result)
 {
-    struct budget *budget = &result->context.budget;
     arena_clear(&result->output);
-    result->output = arena_on(budget);
-    budget->spent[RESOURCE_INFLATED] = 0;
-    budget->spent[RESOURCE_WORK] = 0;
+    result->output = arena_on(&result->context.budget);
+    renew_budget(result);
 }
 
 bool end_operation(profcheck_result *result)
@@ -136,6 +140,12 @@ bool profcheck_format_version(const profcheck_result *result, uint32_t *version)
 {
     *version = result->context.compatibility.version;
     return result->context.compatibility.has_version;
+}
+
+bool profcheck_memprof_version(const profcheck_result *result, uint32_t *version)
+{
+    *version = result->context.memprof_version;
+    return result->context.has_memprof_version;
 }
 
 bool profcheck_llvm_reads(const profcheck_result *result, unsigned major)

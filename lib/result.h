@@ -8,6 +8,7 @@ struct profcheck_result {
     struct context context;
     struct profcheck_options options; /* as given: defaults depend on the file's size */
     const struct format *format;
+    const profcheck_memprof *memprof; /* decoded on demand */
 
     struct arena output;
     struct budget report_budget; /* a report must be possible when the file's budget is gone */
@@ -21,6 +22,9 @@ void result_init(profcheck_result *result, struct bytes file,
 void result_release(profcheck_result *result);
 
 /* Each check, dump or conversion gets the whole budget. */
+void renew_budget(profcheck_result *result);
+
+/* The same for an operation with output, which replaces the last one's. */
 void begin_operation(profcheck_result *result);
 
 /* Frees the scratch memory, and turns an exhausted budget into a finding. False if it was. */

@@ -2,7 +2,7 @@
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 
 set(cases_dir ${PROJECT_BINARY_DIR}/cases)
-file(GLOB recipes CONFIGURE_DEPENDS *.py cases/*.py ../corpus/*/made/* ../corpus/*/kept/*)
+file(GLOB recipes CONFIGURE_DEPENDS *.py cases/*.py ../corpus/*/*/*)
 add_custom_command(OUTPUT ${cases_dir}/expected.tsv DEPENDS ${recipes}
   COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/make_cases.py ${cases_dir})
 add_custom_target(cases ALL DEPENDS ${cases_dir}/expected.tsv)

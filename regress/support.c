@@ -23,6 +23,14 @@ struct file read_file(const char *folder, const char *name)
     return file;
 }
 
+struct file copy_start(struct file file, size_t size)
+{
+    const struct file part = {malloc(size), size};
+    assert_non_null(part.data);
+    memcpy(part.data, file.data, size);
+    return part;
+}
+
 void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file))
 {
     glob_t paths;

@@ -2,6 +2,7 @@
 #include "regress/support.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 void *__real_calloc(size_t count, size_t size);
@@ -35,6 +36,11 @@ static bool convert(profcheck_result *result)
     return profcheck_convert(result, NULL, &output);
 }
 
+static bool query(profcheck_result *result)
+{
+    return profcheck_memprof_of(result) != NULL;
+}
+
 static void fail_each_allocation(const char *name, struct file file,
                                  bool (*operation)(profcheck_result *))
 {
@@ -62,6 +68,9 @@ static void check_file(const char *name, struct file file)
 {
     fail_each_allocation(name, file, dump);
     fail_each_allocation(name, file, convert);
+    if (strstr(name, "memprof/") && !strstr(name, ".memprofraw")) {
+        fail_each_allocation(name, file, query);
+    }
 }
 
 static void a_failed_allocation_is_an_over_limit_verdict(void **state)

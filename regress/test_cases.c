@@ -98,6 +98,7 @@ static void run_case(void **state)
                              major <= number(expected[LAST_READER]));
     }
     assert_no_fault(verdict_fault(result, file.size));
+    assert_no_fault(memprof_fault(result));
     assert_no_fault(round_trip_fault(result, NULL));
     profcheck_free(result);
     free(file.data);

@@ -94,11 +94,8 @@ static void check_cuts(const char *name, struct file file)
 {
     profcheck_result *whole = describe(file.data, file.size);
     for (size_t cut = 1; cut < file.size && !is_text(file); cut++) {
-        /* A copy, so that a read past the cut is a read past an allocation. */
-        uint8_t *part = malloc(cut);
-        assert_non_null(part);
-        memcpy(part, file.data, cut);
-        profcheck_result *result = profcheck_check(part, cut, NULL);
+        const struct file part = copy_start(file, cut);
+        profcheck_result *result = profcheck_check(part.data, cut, NULL);
         const char *rule = first_rule(result);
         const bool as_expected = leaves_whole_profiles(whole, file.size, cut)
                                      ? profcheck_verdict(result) == PROFCHECK_VALID
@@ -108,7 +105,7 @@ static void check_cuts(const char *name, struct file file)
             fail_msg("%s cut to %zu bytes gets \"%s\"", name, cut, rule);
         }
         profcheck_free(result);
-        free(part);
+        free(part.data);
     }
     profcheck_free(whole);
 }

@@ -69,4 +69,16 @@ static inline void now_at_whole_file(struct context *context)
     context->findings.path = (struct path){0};
 }
 
+/* Brackets the decoding of a file whose findings were made when it was checked. */
+static inline void begin_second_pass(struct context *context)
+{
+    context->findings.muted = true;
+}
+
+static inline void end_second_pass(struct context *context)
+{
+    context->findings.muted = false;
+    now_at_whole_file(context);
+}
+
 #endif

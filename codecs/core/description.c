@@ -56,3 +56,15 @@ void describe_table_entry(struct context *context, struct profcheck_section sect
         (void)LIST_PUSH(&context->kept, &description->sections, section);
     }
 }
+
+static int compare_sections(const void *left, const void *right)
+{
+    const struct profcheck_section *a = left;
+    const struct profcheck_section *b = right;
+    return compare_u64(a->offset, b->offset);
+}
+
+void sort_sections(struct context *context)
+{
+    LIST_SORT(&context->description.sections, compare_sections);
+}

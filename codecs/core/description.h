@@ -22,7 +22,7 @@ void describe_trait(struct context *context, const char *trait);
 /* Adds to the total of that name. */
 void describe_total(struct context *context, const char *name, uint64_t amount);
 
-/* Sections are added in file order. An empty one is left out. */
+/* An empty section is left out. */
 void describe_section(struct context *context, const char *name, uint64_t offset, uint64_t end);
 
 /* An entry of a section table, which is listed even when empty. Copies the array of flags. */
@@ -32,5 +32,8 @@ static inline void describe_span(struct context *context, const char *name, stru
 {
     describe_section(context, name, span.offset, reader_end(span));
 }
+
+/* Puts into file order sections that were found in another. */
+void sort_sections(struct context *context);
 
 #endif

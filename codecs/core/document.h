@@ -57,6 +57,9 @@ void add_blob(struct node *parent, const char *key, struct bytes blob);
 /* One line, with keys in the order of adding. */
 void write_json(struct writer *writer, const struct node *root);
 
+/* UTF-8 as a JSON string, which is also a YAML one. */
+void write_json_text(struct writer *writer, struct bytes text);
+
 /* The deterministic encoding of RFC 8949, section 4.2.1. */
 void write_cbor(struct writer *writer, const struct node *root);
 

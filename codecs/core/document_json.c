@@ -3,7 +3,7 @@
 #include "codecs/core/document.h"
 #include "codecs/core/escape.h"
 
-static void write_json_text(struct writer *writer, struct bytes text)
+void write_json_text(struct writer *writer, struct bytes text)
 {
     write_u8(writer, '"');
     struct reader reader = reader_over(text, 0);

@@ -47,8 +47,8 @@ bool needs_escape(uint32_t code_point)
     static const struct {
         uint32_t first;
         uint32_t last;
-    } ranges[] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},  {0x200b, 0x200f},
-                  {0x2028, 0x202e}, {0x2060, 0x2069}, {0xfeff, 0xfeff}};
+    } ranges[] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},   {0x200b, 0x200f},
+                  {0x2028, 0x202e}, {0x2060, 0x2069}, {0xfeff, 0xfeff}, {0xfffe, 0xffff}};
 
     for (size_t i = 0; i < COUNT_OF(ranges) && code_point >= ranges[i].first; i++) {
         if (code_point <= ranges[i].last) {

@@ -1,9 +1,12 @@
 #include "codecs/core/hash_table.h"
 
+#include "codecs/core/digest.h"
 #include "codecs/core/escape.h"
 #include "codecs/core/sections.h"
 
-enum { ITEM_HEADER_SIZE = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
+#include <stdio.h>
+
+enum { SMALLEST_ITEM = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
 
 static bool is_power_of_2(uint64_t value)
 {
@@ -11,12 +14,12 @@ static bool is_power_of_2(uint64_t value)
 }
 
 /* Fails `buckets` when the item does not fit. */
-static struct hash_item read_item(struct reader *buckets)
+static struct hash_item read_item(struct reader *buckets, enum hash_keys keys)
 {
     struct hash_item item = {.offset = buckets->offset};
     item.hash = read_u64(buckets);
     item.key_size_at = buckets->offset;
-    const uint64_t key_size = read_u64(buckets);
+    const uint64_t key_size = keys == BARE_NUMBER_KEYS ? 8 : read_u64(buckets);
     item.data_size_at = buckets->offset;
     const uint64_t data_size = read_u64(buckets);
     item.key = read_span(buckets, key_size);
@@ -24,7 +27,7 @@ static struct hash_item read_item(struct reader *buckets)
     return item;
 }
 
-uint64_t hash_table_find_directory(struct reader buckets)
+uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys)
 {
     uint64_t items_seen = 0;
     while (!buckets.failed) {
@@ -38,17 +41,26 @@ uint64_t hash_table_find_directory(struct reader buckets)
             break;
         }
         for (uint16_t i = 0; i < count && !buckets.failed; i++) {
-            read_item(&buckets);
+            read_item(&buckets, keys);
         }
         items_seen += count;
     }
     return 0;
 }
 
-bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
-                     struct reader *file, uint64_t landmark, uint64_t (*hash_of)(struct bytes key))
+bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t end)
 {
-    *table = (struct hash_table){.hash_of = hash_of, .buckets = buckets};
+    struct reader directory = reader_from(from, offset - from.offset);
+    const uint64_t bucket_count = read_u64(&directory);
+    read_u64(&directory);
+    read_array(&directory, bucket_count, SLOT_SIZE);
+    return !directory.failed && directory.offset == end;
+}
+
+bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
+                     struct reader *file, uint64_t landmark, enum hash_keys keys)
+{
+    *table = (struct hash_table){.keys = keys, .buckets = buckets};
     struct reader whole = *file;
     struct reader counts;
     if (!read_fixed(context, file, "hash table's directory", DIRECTORY_HEADER_SIZE, &counts)) {
@@ -103,7 +115,7 @@ static void report_lost_bucket(struct context *context, const struct hash_table 
 {
     struct reader ahead = table->buckets;
     const uint16_t count = read_u16(&ahead);
-    const struct hash_item first = read_item(&ahead);
+    const struct hash_item first = read_item(&ahead, table->keys);
     const uint64_t home = first.hash & (table->bucket_count - 1);
     const bool is_bucket = count > 0 && !ahead.failed;
     struct reader home_slot =
@@ -131,6 +143,16 @@ static void report_lost_bucket(struct context *context, const struct hash_table 
     }
 }
 
+static struct quoted show_key(const struct hash_table *table, struct reader key)
+{
+    if (table->keys == NAME_KEYS) {
+        return quote(reader_bytes(key));
+    }
+    struct quoted shown;
+    snprintf(shown.text, sizeof shown.text, "0x%016jx", read_u64(&key));
+    return shown;
+}
+
 static int compare_keys(const void *left, const void *right)
 {
     const struct reader *a = left;
@@ -147,8 +169,8 @@ static void check_keys_differ(struct context *context, struct hash_table *table)
         const struct reader *key = &table->bucket_keys.items[i];
         if (bytes_equal(reader_bytes(key[-1]), reader_bytes(*key))) {
             report(context, RULE_TABLE_DUPLICATE_KEY, key->offset,
-                   "the key %s is already in the table, at offset %ju",
-                   quote(reader_bytes(*key)).text, key[-1].offset);
+                   "the key %s is already in the table, at offset %ju", show_key(table, *key).text,
+                   key[-1].offset);
         }
     }
     table->bucket_keys.count = 0;
@@ -179,7 +201,7 @@ static bool enter_next_bucket(struct context *context, struct hash_table *table)
 
     table->bucket_offset = pointed_at;
     table->items_left = read_u16(&table->buckets);
-    if (table->items_left == 0 || table->items_left > table->buckets.left / ITEM_HEADER_SIZE) {
+    if (table->items_left == 0 || table->items_left > table->buckets.left / SMALLEST_ITEM) {
         report(context, RULE_TABLE_BUCKET_SIZE, pointed_at,
                "bucket %ju has %u items; expected at least 1, in the %zu bytes left",
                table->bucket_index, table->items_left, table->buckets.left);
@@ -191,17 +213,17 @@ static bool enter_next_bucket(struct context *context, struct hash_table *table)
 static void check_item_placement(struct context *context, const struct hash_table *table,
                                  const struct hash_item *item)
 {
-    const struct bytes key = reader_bytes(item->key);
-    const uint64_t hash = table->hash_of(key);
+    struct reader key = item->key;
+    const uint64_t hash = table->keys == NAME_KEYS ? name_hash(reader_bytes(key)) : read_u64(&key);
     const uint64_t home = hash & (table->bucket_count - 1);
     if (hash != item->hash) {
         report(context, RULE_TABLE_KEY_HASH, item->offset,
                "the stored hash is 0x%016jx, but the key %s hashes to 0x%016jx", item->hash,
-               quote(key).text, hash);
+               show_key(table, item->key).text, hash);
     } else if (home != table->bucket_index) {
         report(context, RULE_TABLE_WRONG_BUCKET, item->offset,
-               "the key %s belongs in bucket %ju but is in bucket %ju", quote(key).text, home,
-               table->bucket_index);
+               "the key %s belongs in bucket %ju but is in bucket %ju",
+               show_key(table, item->key).text, home, table->bucket_index);
     }
 }
 
@@ -211,8 +233,8 @@ bool hash_table_next(struct context *context, struct hash_table *table, struct h
         return false;
     }
     const struct reader before = table->buckets;
-    *item = read_item(&table->buckets);
-    if (before.left < ITEM_HEADER_SIZE) {
+    *item = read_item(&table->buckets, table->keys);
+    if (before.left < SMALLEST_ITEM) {
         report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
                "bucket %ju lacks %u of its items where the buckets end", table->bucket_index,
                table->items_left);
@@ -222,8 +244,13 @@ bool hash_table_next(struct context *context, struct hash_table *table, struct h
         const uint64_t size_at = item->key.failed ? item->key_size_at : item->data_size_at;
         struct reader size = reader_from(before, size_at - before.offset);
         report(context, RULE_TABLE_ITEM_SIZE, size_at,
-               "the item's %s takes %ju bytes, but the buckets end %zu bytes after its header",
-               item->key.failed ? "key" : "data", read_u64(&size), before.left - ITEM_HEADER_SIZE);
+               "the item's %s takes %ju bytes, but the buckets end %zu bytes after its start",
+               item->key.failed ? "key" : "data", read_u64(&size), before.left);
+        return false;
+    }
+    if (table->keys != NAME_KEYS && item->key.left != 8) {
+        report(context, RULE_TABLE_ITEM_SIZE, item->key_size_at,
+               "the item's key takes %zu bytes; expected 8", item->key.left);
         return false;
     }
     table->items_left--;

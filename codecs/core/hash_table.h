@@ -10,6 +10,12 @@
 #include "codecs/core/context.h"
 #include "codecs/core/writer.h"
 
+enum hash_keys {
+    NAME_KEYS,       /* hashed with name_hash */
+    NUMBER_KEYS,     /* 8 bytes, which are their own hash */
+    BARE_NUMBER_KEYS /* the same, but items have no key length */
+};
+
 struct hash_item {
     uint64_t offset;
     uint64_t hash;
@@ -20,7 +26,7 @@ struct hash_item {
 };
 
 struct hash_table {
-    uint64_t (*hash_of)(struct bytes key);
+    enum hash_keys keys;
     uint64_t bucket_count;
     uint64_t entry_count;
     struct reader directory; /* whole, with its two counts */
@@ -37,21 +43,24 @@ struct hash_table {
 
 /* Walks the buckets at the start of `buckets` until it meets a directory that counts them, and
  * returns that directory's offset, or 0. It tells a wrong offset from a damaged table. */
-uint64_t hash_table_find_directory(struct reader buckets);
+uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys);
+
+/* Whether a directory at `offset`, ahead of `from`, would end at `end`. */
+bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t end);
 
 /* Takes the directory from `file`, which reaches to the end of the file. `buckets` ends where the
  * directory starts, and `landmark` is as in a section_claim. False, with a finding, when the
  * directory is malformed. */
 bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
-                     struct reader *file, uint64_t landmark, uint64_t (*hash_of)(struct bytes key));
+                     struct reader *file, uint64_t landmark, enum hash_keys keys);
 
 /* The next item in file order. False at the end, and at a fault that hides the next item. */
 bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item);
 
 struct hash_entry {
     uint64_t hash;
-    struct bytes key;
-    size_t id; /* for the caller to find the data by */
+    struct bytes key; /* only for NAME_KEYS */
+    size_t id;        /* for the caller to find the data by */
 };
 
 struct hash_table_contents {
@@ -60,6 +69,7 @@ struct hash_table_contents {
     uint64_t bucket_count;
     void (*write_data)(struct writer *writer, const void *source, size_t id);
     const void *source;
+    enum hash_keys keys;
 };
 
 /* Writes the whole table, and returns the offset of its directory. */

@@ -11,10 +11,16 @@ static void write_item(struct writer *writer, const struct hash_table_contents *
                        const struct hash_entry *entry)
 {
     write_u64(writer, entry->hash);
-    write_u64(writer, entry->key.size);
+    if (contents->keys != BARE_NUMBER_KEYS) {
+        write_u64(writer, contents->keys == NAME_KEYS ? entry->key.size : 8);
+    }
     const size_t data_size_at = writer->size;
     write_u64(writer, 0);
-    write_bytes(writer, entry->key);
+    if (contents->keys == NAME_KEYS) {
+        write_bytes(writer, entry->key);
+    } else {
+        write_u64(writer, entry->hash);
+    }
     const size_t data_start = writer->size;
     contents->write_data(writer, contents->source, entry->id);
     patch_uint(writer, data_size_at, writer->size - data_start, 8);

@@ -40,11 +40,25 @@ bool next_name(struct name_chunk *chunk, struct reader *name)
     return true;
 }
 
-void write_name_chunk(struct context *context, struct writer *writer, struct bytes joined,
-                      bool compressed)
+void write_name_chunks(struct context *context, struct writer *writer, const stored_chunks *chunks,
+                       struct bytes (*name_at)(const void *source, size_t index),
+                       const void *source)
 {
-    const struct bytes stored = compressed ? zlib_deflate(context, joined) : joined;
-    write_uleb128(writer, joined.size);
-    write_uleb128(writer, compressed ? stored.size : 0);
-    write_bytes(writer, stored);
+    struct writer joined = writer_in(&context->scratch);
+    for (size_t i = 0; i < chunks->count; i++) {
+        const struct stored_chunk *chunk = &chunks->items[i];
+        joined.size = 0;
+        for (size_t n = 0; n < chunk->count; n++) {
+            if (n > 0) {
+                write_u8(&joined, NAME_SEPARATOR);
+            }
+            write_bytes(&joined, name_at(source, chunk->first + n));
+        }
+        const struct bytes plain = writer_bytes(&joined);
+        const struct bytes stored = chunk->compressed ? zlib_deflate(context, plain) : plain;
+        write_uleb128(writer, plain.size);
+        write_uleb128(writer, chunk->compressed ? stored.size : 0);
+        write_bytes(writer, stored);
+        write_zeros(writer, chunk->zeros_after);
+    }
 }

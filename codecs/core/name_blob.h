@@ -8,6 +8,19 @@
 
 #define NAME_SEPARATOR 0x01
 
+/* Tiny names compress a thousandfold, and each is hashed or sorted. */
+enum { WORK_PER_NAME = 64 };
+
+/* How a run of names was stored. */
+struct stored_chunk {
+    size_t first;
+    size_t count;
+    bool compressed;
+    size_t zeros_after;
+};
+
+typedef LIST(struct stored_chunk) stored_chunks;
+
 struct name_chunk {
     struct reader names;
     bool compressed;
@@ -23,8 +36,9 @@ bool read_name_chunk(struct context *context, struct arena *arena, struct reader
 /* The chunk's next name, which may be empty. False after the last. */
 bool next_name(struct name_chunk *chunk, struct reader *name);
 
-/* Writes a chunk of names that are already joined. */
-void write_name_chunk(struct context *context, struct writer *writer, struct bytes joined,
-                      bool compressed);
+/* Writes chunks of the names that `name_at` finds in `source`. */
+void write_name_chunks(struct context *context, struct writer *writer, const stored_chunks *chunks,
+                       struct bytes (*name_at)(const void *source, size_t index),
+                       const void *source);
 
 #endif

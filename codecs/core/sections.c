@@ -7,11 +7,12 @@ bool read_section(struct context *context, struct reader *file, struct section_c
                   struct reader *section)
 {
     const uint64_t present = file->left;
+    const bool ends_with_file = reader_end(*file) == context->file.size;
     *section = read_array(file, claim.count, claim.item_size);
     if (!section->failed) {
         return true;
     }
-    if (claim.landmark > section->offset ||
+    if (!ends_with_file || claim.landmark > section->offset ||
         claim.count > LARGEST_CONCEIVABLE_SECTION / claim.item_size) {
         report(context, RULE_IMPOSSIBLE_SIZE, claim.stated_at,
                "the %s would take %ju x %zu bytes, but %ju are left", claim.name, claim.count,

@@ -12,8 +12,9 @@ struct section_claim {
     uint64_t landmark;  /* where a later part is said to start inside the file, if anywhere */
 };
 
-/* Takes a section from `file`, which reaches to the end of the file. False, with a finding, when
- * it does not fit. A file that still has a later part was not cut, so then the count is wrong. */
+/* Takes a section from `file`, which is the rest of the file or of a larger section. False, with a
+ * finding, when it does not fit. A file that still has a later part was not cut, so then the count
+ * is wrong. */
 bool read_section(struct context *context, struct reader *file, struct section_claim claim,
                   struct reader *section);
 

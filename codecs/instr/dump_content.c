@@ -1,46 +1,22 @@
 /* What a profile means, in an order that does not depend on its format. */
 #include "codecs/instr/dump.h"
 
+#include "codecs/core/sets.h"
+
 const char *const value_kind_keys[VALUE_KIND_COUNT] = {"call_targets", "memory_sizes", "vtables"};
-
-struct ranked_bytes {
-    struct bytes bytes;
-    size_t index;
-};
-
-static int compare_ranked_bytes(const void *left, const void *right)
-{
-    const struct ranked_bytes *a = left;
-    const struct ranked_bytes *b = right;
-    return bytes_compare(a->bytes, b->bytes);
-}
-
-/* Adds the strings to `array`, sorted and without repeats, and notes where each went. */
-static void add_set(struct node *array, void (*add)(struct node *, const char *, struct bytes),
-                    struct ranked_bytes *strings, size_t count, size_t *positions)
-{
-    sort_items(strings, count, sizeof *strings, compare_ranked_bytes);
-    for (size_t i = 0, added = 0; i < count; i++) {
-        if (i == 0 || !bytes_equal(strings[i].bytes, strings[i - 1].bytes)) {
-            add(array, NULL, strings[i].bytes);
-            added++;
-        }
-        positions[strings[i].index] = added - 1;
-    }
-}
 
 /* `positions` holds NO_INDEX for the symbols to leave out. */
 static bool add_symbols(const struct instr_model *model, struct node *array,
                         const struct symbol_table *table, size_t *positions)
 {
-    struct ranked_bytes *names = arena_alloc(model->arena, table->symbols.count, sizeof *names);
+    struct placed_bytes *names = arena_alloc(model->arena, table->symbols.count, sizeof *names);
     if (!names) {
         return false;
     }
     size_t count = 0;
     for (size_t i = 0; i < table->symbols.count; i++) {
         if (positions[i] != NO_INDEX) {
-            names[count++] = (struct ranked_bytes){table->symbols.items[i].name, i};
+            names[count++] = (struct placed_bytes){table->symbols.items[i].name, i};
         }
     }
     add_set(array, add_name, names, count, positions);
@@ -62,12 +38,12 @@ static bool add_function_names(const struct instr_model *model, struct node *con
 static bool add_binary_ids(const struct instr_model *model, struct node *content, size_t *positions)
 {
     const size_t count = model->binary_ids.count;
-    struct ranked_bytes *ids = arena_alloc(model->arena, count, sizeof *ids);
+    struct placed_bytes *ids = arena_alloc(model->arena, count, sizeof *ids);
     if (!ids) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        ids[i] = (struct ranked_bytes){model->binary_ids.items[i], i};
+        ids[i] = (struct placed_bytes){model->binary_ids.items[i], i};
     }
     add_set(add_array(content, "binary_ids"), add_blob, ids, count, positions);
     return true;
@@ -205,7 +181,7 @@ bool instr_dump_content(const struct instr_model *model, struct node *content,
     add_text(content, "family", "instr");
     struct node *flags = add_array(content, "flags");
     for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
-        if (model->flags & instr_flags[i].bit) {
+        if (model->flags & instr_flags[i].bit & ~FLAG_MEMPROF) {
             add_text(flags, NULL, instr_flags[i].name);
         }
     }

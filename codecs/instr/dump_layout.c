@@ -16,12 +16,12 @@ static void add_symbol(struct node *array, const struct symbol_table *table,
     }
 }
 
-static void add_chunks(struct node *parent, const char *key, const symbol_chunks *chunks,
+static void add_chunks(struct node *parent, const char *key, const stored_chunks *chunks,
                        const struct symbol_table *table, const size_t *positions)
 {
     struct node *array = add_array(parent, key);
     for (size_t i = 0; i < chunks->count; i++) {
-        const struct symbol_chunk *chunk = &chunks->items[i];
+        const struct stored_chunk *chunk = &chunks->items[i];
         struct node *map = add_map(array, NULL);
         add_bool(map, "compressed", chunk->compressed);
         add_number(map, "zeros_after", chunk->zeros_after);

@@ -55,7 +55,8 @@ static uint64_t write_table(struct context *context, const struct instr_model *m
         }
     }
     const struct hash_table_contents contents = {
-        entries.items, entries.count, model->indexed.bucket_count, write_records_from, model};
+        entries.items,      entries.count, model->indexed.bucket_count,
+        write_records_from, model,         NAME_KEYS};
     return hash_table_write(context, writer, &contents);
 }
 
@@ -88,6 +89,9 @@ static void finish_sized(struct writer *writer, size_t start)
 static void write_tail(struct context *context, const struct instr_model *model,
                        struct writer *writer)
 {
+    if (start_section(writer, model, INDEXED_MEMPROF_OFFSET)) {
+        model->indexed.write_memprof(context, model->indexed.memprof_source, writer);
+    }
     if (start_section(writer, model, INDEXED_BINARY_IDS_OFFSET)) {
         const size_t start = writer->size;
         write_u64(writer, 0);

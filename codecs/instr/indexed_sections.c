@@ -1,6 +1,5 @@
 /* Finds the sections of an indexed profile. Writers leave no gaps, so each section is taken from
  * where the last one ended, and the header's offset for it must agree. */
-#include "codecs/core/digest.h"
 #include "codecs/core/sections.h"
 #include "codecs/instr/binary_ids.h"
 #include "codecs/instr/indexed.h"
@@ -121,24 +120,21 @@ static bool read_summaries(struct context *context, struct indexed_file *file)
 /* Whether a directory at the stated offset would end where the next section starts. */
 static bool directory_fits_header(const struct indexed_file *file)
 {
-    const uint64_t stated = file->header[INDEXED_DIRECTORY_OFFSET];
-    struct reader directory = reader_from(file->rest, stated - file->rest.offset);
-    const uint64_t bucket_count = read_u64(&directory);
-    read_u64(&directory);
-    read_array(&directory, bucket_count, 8);
-    const bool is_last =
-        !has_section(file, INDEXED_MEMPROF_OFFSET) && !has_section(file, INDEXED_BINARY_IDS_OFFSET);
-    return !directory.failed &&
-           (is_last ? directory.left == 0
-                    : directory.offset == file->header[INDEXED_MEMPROF_OFFSET] ||
-                          directory.offset == file->header[INDEXED_BINARY_IDS_OFFSET]);
+    uint64_t end = reader_end(file->rest);
+    if (has_section(file, INDEXED_MEMPROF_OFFSET)) {
+        end = file->header[INDEXED_MEMPROF_OFFSET];
+    } else if (has_section(file, INDEXED_BINARY_IDS_OFFSET)) {
+        end = file->header[INDEXED_BINARY_IDS_OFFSET];
+    }
+    return hash_table_directory_spans(file->rest, file->header[INDEXED_DIRECTORY_OFFSET], end);
 }
 
 static bool check_directory_offset(struct context *context, const struct indexed_file *file)
 {
     const uint64_t stated = file->header[INDEXED_DIRECTORY_OFFSET];
     const uint64_t stated_at = indexed_field_offset(INDEXED_DIRECTORY_OFFSET);
-    const uint64_t found = directory_fits_header(file) ? 0 : hash_table_find_directory(file->rest);
+    const uint64_t found =
+        directory_fits_header(file) ? 0 : hash_table_find_directory(file->rest, NAME_KEYS);
     now_at(context, 0, "header");
     if (found != 0 && found != stated) {
         report(context, RULE_INSTR_SECTION_OFFSET, stated_at,
@@ -176,7 +172,7 @@ bool indexed_find_table(struct context *context, struct indexed_file *file)
 
     now_at(context, 0, "directory");
     if (!hash_table_open(context, &file->table, buckets, &file->rest, last_landmark(context, file),
-                         name_hash)) {
+                         NAME_KEYS)) {
         return false;
     }
     describe_span(context, "directory", file->table.directory);
@@ -216,11 +212,7 @@ static bool read_memprof(struct context *context, const struct indexed_file *fil
     }
     const struct section_claim claim = {"MemProf section", end - rest->offset, 1, stated_at,
                                         last_landmark(context, file)};
-    if (!read_section(context, rest, claim, &tail->memprof)) {
-        return false;
-    }
-    describe_span(context, "memprof", tail->memprof);
-    return true;
+    return read_section(context, rest, claim, &tail->memprof);
 }
 
 /* A 64-bit size, that many bytes, and padding. */

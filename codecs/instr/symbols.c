@@ -1,10 +1,6 @@
 #include "codecs/instr/symbols.h"
 
 #include "codecs/core/digest.h"
-#include "codecs/core/name_blob.h"
-
-/* MD5 takes a whole block for the shortest name, and tiny names compress a thousandfold. */
-enum { WORK_PER_NAME = 64 };
 
 size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name)
 {
@@ -19,7 +15,7 @@ size_t symbols_add(struct context *context, struct symbol_table *table, struct b
 }
 
 bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
-                  symbol_chunks *chunks)
+                  stored_chunks *chunks)
 {
     while (section.left > 0) {
         struct name_chunk chunk;
@@ -37,7 +33,7 @@ bool symbols_read(struct context *context, struct symbol_table *table, struct re
                 return false;
             }
         }
-        const struct symbol_chunk stored = {first, table->symbols.count - first, chunk.compressed,
+        const struct stored_chunk stored = {first, table->symbols.count - first, chunk.compressed,
                                             chunk.zeros_after};
         if (!LIST_PUSH(table->arena, chunks, stored)) {
             return false;
@@ -46,20 +42,14 @@ bool symbols_read(struct context *context, struct symbol_table *table, struct re
     return true;
 }
 
-void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
-                   const symbol_chunks *chunks)
+static struct bytes name_at(const void *source, size_t index)
 {
-    struct writer joined = writer_in(&context->scratch);
-    for (size_t i = 0; i < chunks->count; i++) {
-        const struct symbol_chunk *chunk = &chunks->items[i];
-        joined.size = 0;
-        for (size_t n = 0; n < chunk->count; n++) {
-            if (n > 0) {
-                write_u8(&joined, NAME_SEPARATOR);
-            }
-            write_bytes(&joined, table->symbols.items[chunk->first + n].name);
-        }
-        write_name_chunk(context, writer, writer_bytes(&joined), chunk->compressed);
-        write_zeros(writer, chunk->zeros_after);
-    }
+    const struct symbol_table *table = source;
+    return table->symbols.items[index].name;
+}
+
+void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
+                   const stored_chunks *chunks)
+{
+    write_name_chunks(context, writer, chunks, name_at, table);
 }

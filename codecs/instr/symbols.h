@@ -4,7 +4,7 @@
 
 #include "codecs/core/context.h"
 #include "codecs/core/key_map.h"
-#include "codecs/core/writer.h"
+#include "codecs/core/name_blob.h"
 
 struct symbol {
     struct bytes name;
@@ -16,16 +16,6 @@ struct symbol_table {
     LIST(struct symbol) symbols;
     struct key_map by_hash;
 };
-
-/* How a run of a table's symbols was stored. */
-struct symbol_chunk {
-    size_t first;
-    size_t count;
-    bool compressed;
-    size_t zeros_after;
-};
-
-typedef LIST(struct symbol_chunk) symbol_chunks;
 
 static inline struct symbol_table symbol_table_in(const struct context *context,
                                                   struct arena *arena)
@@ -46,9 +36,9 @@ static inline size_t symbols_find(const struct symbol_table *table, uint64_t has
 /* Appends the names in a section of chunks. False, with a finding or an exhausted budget, when
  * some of them could not be read. */
 bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
-                  symbol_chunks *chunks);
+                  stored_chunks *chunks);
 
 void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
-                   const symbol_chunks *chunks);
+                   const stored_chunks *chunks);
 
 #endif

@@ -147,11 +147,8 @@ static bool is_writable(struct bytes name, const struct instr_function *previous
 /* LLVM takes a file for text by its first bytes, so a name cannot always come first. */
 static bool needs_leading_comment(const struct instr_model *model)
 {
-    if (model->flags != 0) {
-        return false;
-    }
     if (model->functions.count == 0) {
-        return true;
+        return model->flags == 0;
     }
     const struct bytes first = name_of(model, &model->functions.items[0])->name;
     return text_undetectable_at(first) < TEXT_DETECTION_SIZE ||

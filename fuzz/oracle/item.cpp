@@ -20,6 +20,13 @@ Item number(uint64_t value)
     return head(cbor_encode_uint, value);
 }
 
+Item null()
+{
+    unsigned char byte = 0;
+    cbor_encode_null(&byte, 1);
+    return {&byte, &byte + 1};
+}
+
 Item boolean(bool value)
 {
     return head(cbor_encode_bool, value);

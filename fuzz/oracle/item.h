@@ -14,6 +14,7 @@ using Items = std::vector<Item>;
 using Entries = std::map<std::string, Item>;
 
 Item number(uint64_t value);
+Item null();
 Item boolean(bool value);
 Item text(std::string_view value);
 Item bytes(std::string_view value);

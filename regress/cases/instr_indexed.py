@@ -23,12 +23,6 @@ SMALL = Indexed(one(SIMPLE))
 TWO_FIVES = (2, 2, 5, 5, 0, 10, 999999, 5, 2)
 
 
-def with_memprof(data, section):
-    start = X.binary_ids_offset.get(data)
-    data = X.memprof_offset.set(flagged(data[:start] + section + data[start:], MEMPROF), start)
-    return X.vtable_names_offset.add(X.binary_ids_offset.add(data, len(section)), len(section))
-
-
 HEADER = [
     changed("version-0", FILE, X.version, 0, "version.zero"),
     changed("version-15", FILE, X.version, 15, "version.newer"),
@@ -57,7 +51,6 @@ HEADER = [
     Case("cut-in-buckets", FILE[:X.key], "file.truncated", says="function records: 26 bytes"),
     Case("cut-in-directory", FILE[:BINARY_IDS - 8], "file.truncated", says="directory"),
     Case("cut-in-binary-ids", FILE[:BINARY_IDS + 16], "file.truncated", says="binary ids"),
-    Case("memprof", with_memprof(FILE, words(3, 0)), "file.unsupported-format", at=BINARY_IDS),
 ]
 
 SUMMARY = [

@@ -1,14 +1,8 @@
 #include "validators/instr/common.h"
 
-/* LLVM's hash maps mark free and deleted slots with the two largest keys. */
-static bool is_reserved_key(uint64_t key)
-{
-    return key >= UINT64_MAX - 1;
-}
-
 void describe_flags(struct context *context, uint64_t flags)
 {
-    if (!(flags & FLAG_IR)) {
+    if (!(flags & (FLAG_IR | FLAG_MEMPROF))) {
         describe_trait(context, "front-end");
     }
     for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
@@ -93,33 +87,14 @@ void check_trace_count(struct context *context, uint64_t count, uint64_t stream_
     }
 }
 
-static int compare_placed(const void *left, const void *right)
-{
-    const struct placed_number *a = left;
-    const struct placed_number *b = right;
-    const int order = compare_u64(a->value, b->value);
-    return order != 0 ? order : compare_u64(a->offset, b->offset);
-}
-
-const struct placed_number *find_repeat(struct placed_number *numbers, size_t count)
-{
-    sort_items(numbers, count, sizeof *numbers, compare_placed);
-    for (size_t i = 1; i < count; i++) {
-        if (numbers[i].value == numbers[i - 1].value) {
-            return &numbers[i];
-        }
-    }
-    return NULL;
-}
-
 void check_memory_sizes(struct context *context, struct placed_number *sizes, size_t count)
 {
-    const struct placed_number *repeat = find_repeat(sizes, count);
+    const struct placed_number *repeat = find_repeated_number(sizes, count);
     if (repeat) {
-        report(context, RULE_INSTR_REPEATED_SIZE, repeat->offset,
+        report(context, RULE_INSTR_REPEATED_SIZE, repeat->place,
                "the size %ju appears twice at one site; expected once", repeat->value);
     } else if (count > 0 && is_reserved_key(sizes[count - 1].value)) {
-        report(context, RULE_INSTR_REPEATED_SIZE, sizes[count - 1].offset,
+        report(context, RULE_INSTR_REPEATED_SIZE, sizes[count - 1].place,
                "a size is 0x%jx; expected less than 2^64-2", sizes[count - 1].value);
     }
 }
@@ -137,7 +112,7 @@ void check_value_block(struct context *context, const struct value_block *block,
         const uint8_t count = read_u8(&view.site_sizes);
         for (uint8_t i = 0; i < count; i++) {
             struct reader pair = read_span(&view.pairs, VALUE_PAIR_SIZE);
-            sizes[i].offset = pair.offset;
+            sizes[i].place = pair.offset;
             sizes[i].value = read_u64(&pair);
         }
         check_memory_sizes(context, sizes, count);

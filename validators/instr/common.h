@@ -2,6 +2,7 @@
 #ifndef VALIDATORS_INSTR_COMMON_H
 #define VALIDATORS_INSTR_COMMON_H
 
+#include "codecs/core/sets.h"
 #include "codecs/instr/flags.h"
 #include "codecs/instr/values.h"
 
@@ -36,15 +37,6 @@ void check_function_hash(struct context *context, uint64_t hash, uint64_t offset
 void check_has_functions(struct context *context, const struct totals *totals);
 void check_trace_count(struct context *context, uint64_t count, uint64_t stream_size,
                        uint64_t offset);
-
-/* A number with the place where it stands. */
-struct placed_number {
-    uint64_t value;
-    uint64_t offset;
-};
-
-/* Sorts the numbers and returns a later occurrence of one that repeats, or NULL. */
-const struct placed_number *find_repeat(struct placed_number *numbers, size_t count);
 
 /* The sizes at one memory-operation site. Reorders them. */
 void check_memory_sizes(struct context *context, struct placed_number *sizes, size_t count);

@@ -108,11 +108,11 @@ static void check_name(struct validator *validator, struct hash_item *item)
         check_record(validator, &record);
     }
     const struct placed_number *repeat =
-        find_repeat(validator->hashes.items, validator->hashes.count);
+        find_repeated_number(validator->hashes.items, validator->hashes.count);
     if (repeat) {
         now_at_item(context, 0, "functions", validator->file.names_read - 1);
         now_in_function(context, reader_bytes(item->key));
-        report(context, RULE_INSTR_DUPLICATE_HASH, repeat->offset,
+        report(context, RULE_INSTR_DUPLICATE_HASH, repeat->place,
                "a second record has the hash 0x%jx; expected one record for each hash",
                repeat->value);
     }
@@ -126,7 +126,7 @@ static void check_tail(struct validator *validator, const struct indexed_tail *t
     read_binary_ids(context, &context->scratch, tail->binary_ids, IDS_PADDED, &ids);
 
     struct symbol_table names = symbol_table_in(context, &context->scratch);
-    symbol_chunks chunks = {0};
+    stored_chunks chunks = {0};
     now_at(context, 0, "vtable_names");
     symbols_read(context, &names, tail->vtable_names, &chunks);
 
