@@ -71,11 +71,28 @@ static bool report_byte_order_mark(profcheck_result *result)
     return true;
 }
 
+static bool report_carriage_returns(struct context *context)
+{
+    struct reader text = file_reader(context);
+    bool found = false;
+    if (bytes_contain(context->file, 0) || bytes_contain(context->file, '\n') ||
+        !is_utf8(context->file)) {
+        return false;
+    }
+    const struct reader line = read_until(&text, '\r', &found);
+    if (text.left > 0) {
+        report(context, RULE_TEXT_CARRIAGE_RETURNS, reader_end(line),
+               "lines end in CR; expected LF or CRLF");
+    }
+    return text.left > 0;
+}
+
 /* False, with a finding, when the file has no format to be validated as. */
 static bool identify(profcheck_result *result)
 {
     struct context *context = &result->context;
-    if (report_blank_file(context) || report_byte_order_mark(result)) {
+    if (report_blank_file(context) || report_byte_order_mark(result) ||
+        report_carriage_returns(context)) {
         return false;
     }
     enum likeness likeness = UNLIKE;

@@ -75,12 +75,12 @@ class Section:
     def header(self, index):
         return Field(self.start + 8 * index)
 
-    def item(self, directory_word, key_size=8):
-        """The offset of the first item's data, for the table whose directory that word locates."""
+    def item(self, directory_word, key_size=8, bucket=0):
+        """The offset of a bucket's first data, for the table whose directory that word locates."""
         directory = self.header(directory_word).get(self.data)
         slots = (Field(directory + 16 + 8 * i).get(self.data)
                  for i in range(Field(directory).get(self.data)))
-        return next(slot for slot in slots if slot) + 2 + 24 + key_size
+        return [slot for slot in slots if slot][bucket] + 2 + 24 + key_size
 
 
 def mib(stack_id, cells=()):

@@ -199,6 +199,12 @@ bool text_next_record(struct context *context, struct text_file *file)
         file->complete = true;
         return false;
     }
+    if (trim_spaces(name).left == 0) {
+        now_at_item(context, 0, "records", file->records_read);
+        report(context, RULE_INSTR_LINE_OF_SPACES, name.offset,
+               "found only white space; expected a function's name or an empty line");
+        return false;
+    }
     struct text_record *record = &file->record;
     record->name = reader_bytes(name);
     record->counters.count = 0;

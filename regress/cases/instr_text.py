@@ -27,6 +27,8 @@ AS_SAVED = [
     text("accent-in-byte-8", "1234567é|7|1|5|", "instr.text-start", at=7, line=1),
     text("accent-in-byte-9", "12345678é|7|1|5|"),
     text("accent-after-short-directive", "# profile|:ir|été|7|1|5|"),
+    Case("carriage-returns", FILE.replace(b"\n", b"\r"), "text.carriage-returns"),
+    text("spaces-between-records", f"{MAIN}  |{MAIN}", "instr.line-of-spaces", line=6),
     Case("byte-order-mark", b"\xef\xbb\xbf" + FILE, "text.byte-order-mark", line=1),
     Case("utf-16", FILE.decode().encode("utf-16"), "text.byte-order-mark", says="UTF-16"),
     text("nul-byte", f"{MAIN}\0|{MAIN}", "text.nul-byte", line=6),
