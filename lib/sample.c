@@ -1,66 +1,136 @@
-/* The sample family in the registry: recognised, so that it is not mistaken for damage. */
-#include "codecs/core/text.h"
+/* The sample family in the registry. */
+#include "codecs/sample/dump.h"
+#include "codecs/sample/text.h"
 #include "lib/registry.h"
+#include "validators/sample/validate.h"
 
-#define SAMPLE_MAGIC UINT64_C(0x5350524f46343200)
+static const struct format_version binary_versions[] = {{103, RELEASES_SINCE(SAMPLE_OLDEST_LLVM)}};
+static const struct format_version compact_versions[] = {{103, RELEASES(SAMPLE_OLDEST_LLVM, 16)}};
 
-enum { GCOV_HEADER_SIZE = 12 };
+/* Version 103 outlasted many changes of layout; the validator narrows its readers. */
+static const struct format_version ext_versions[] = {{103, RELEASES_SINCE(10)},
+                                                     {104, RELEASES_SINCE(23)}};
 
-static enum likeness has_magic(struct bytes file, uint8_t last_byte)
+/* The first three are for GCC alone. */
+static const struct format_version gcc_versions[] = {
+    {1, 0}, {2, 0}, {3, 0}, {GCOV_VERSION_407, RELEASES_SINCE(SAMPLE_OLDEST_LLVM)}};
+
+struct codec {
+    bool (*load)(struct context *, struct sample_model *);
+    void (*dump_layout)(struct arena *, const struct sample_model *, struct node *);
+    void (*encode)(struct context *, const struct sample_model *, struct writer *);
+};
+
+static const struct codec raw_codec = {sample_raw_load, sample_raw_dump_layout, sample_raw_encode};
+static const struct codec ext_codec = {sample_ext_load, sample_ext_dump_layout, sample_ext_encode};
+static const struct codec text_codec = {sample_text_load, sample_text_dump_layout,
+                                        sample_text_encode};
+static const struct codec gcov_codec = {sample_gcov_load, sample_gcov_dump_layout,
+                                        sample_gcov_encode};
+
+/* The decoder's findings and its description were made when the file was checked. */
+static bool load(struct context *context, const struct codec *codec, struct sample_model *model)
 {
-    struct reader reader = reader_over(file, 0);
-    return read_uleb128(&reader) == (SAMPLE_MAGIC | last_byte) ? LIKE : UNLIKE;
+    const bool describing = context->description.wanted;
+    context->description.wanted = false;
+    context->findings.muted = true;
+    const bool loaded = codec->load(context, model);
+    context->findings.muted = false;
+    context->description.wanted = describing;
+    now_at_whole_file(context);
+    return loaded;
+}
+
+static bool dump(struct context *context, const void *codec_pointer, struct node *content_node,
+                 struct node *layout)
+{
+    const struct codec *codec = codec_pointer;
+    struct sample_model model;
+    struct sample_content content;
+    if (!load(context, codec, &model) || !sample_content_of(context, &model, &content)) {
+        return false;
+    }
+    sample_dump_content(&context->scratch, &model, &content, content_node);
+    codec->dump_layout(&context->scratch, &model, layout);
+    sample_dump_order(&context->scratch, &model, &content, layout);
+    return !context->budget.exhausted;
+}
+
+static bool encode(struct context *context, const void *codec_pointer, struct writer *writer)
+{
+    const struct codec *codec = codec_pointer;
+    struct sample_model model;
+    if (load(context, codec, &model)) {
+        codec->encode(context, &model, writer);
+    }
+    return !context->budget.exhausted;
 }
 
 static enum likeness detect_binary(struct bytes file)
 {
-    return has_magic(file, 0xff);
+    return bytes_start_with(file, BYTES(SAMPLE_RAW_MAGIC)) ? LIKE : UNLIKE;
 }
 
 static enum likeness detect_compact(struct bytes file)
 {
-    return has_magic(file, 0x02);
+    return bytes_start_with(file, BYTES(SAMPLE_COMPACT_MAGIC)) ? LIKE : UNLIKE;
 }
 
 static enum likeness detect_ext(struct bytes file)
 {
-    return has_magic(file, 0x04);
+    return bytes_start_with(file, BYTES(SAMPLE_EXT_MAGIC)) ? LIKE : UNLIKE;
 }
 
-/* A .gcda file has the same magic, but goes on with neither a name table nor a summary. */
-static enum likeness detect_gcc(struct bytes file)
-{
-    struct reader body = reader_from(reader_over(file, 0), GCOV_HEADER_SIZE);
-    const uint32_t tag = read_u32(&body);
-    const bool is_autofdo = tag == 0xaa000000 || tag == 0xa8000000;
-    return bytes_start_with(file, BYTES("adcg")) && is_autofdo ? LIKE : UNLIKE;
-}
+const struct format sample_binary_format = {
+    .name = "sample-binary",
+    .versions = {binary_versions, COUNT_OF(binary_versions)},
+    .magics = {SAMPLE_RAW_MAGIC},
+    .detect = detect_binary,
+    .validate = sample_raw_validate,
+    .codec = &raw_codec,
+    .dump = dump,
+    .encode = encode,
+};
 
-/* The first line is name:total:head. */
-static enum likeness detect_text(struct bytes file)
-{
-    struct reader text = reader_over(file, 0);
-    struct reader line;
-    if (!read_line(&text, &line)) {
-        return UNLIKE;
-    }
-    for (int i = 0; i < 2; i++) {
-        struct reader digits;
-        uint64_t number = 0;
-        if (!split_at_last(line, ':', &line, &digits) || !parse_number(digits, DECIMAL, &number)) {
-            return UNLIKE;
-        }
-    }
-    return LIKE;
-}
+const struct format sample_compact_format = {
+    .name = "sample-compact",
+    .versions = {compact_versions, COUNT_OF(compact_versions)},
+    .magics = {SAMPLE_COMPACT_MAGIC},
+    .detect = detect_compact,
+    .validate = sample_raw_validate,
+    .codec = &raw_codec,
+    .dump = dump,
+    .encode = encode,
+};
 
-const struct format sample_binary_format = {.name = "sample-binary", .detect = detect_binary};
-const struct format sample_compact_format = {.name = "sample-compact", .detect = detect_compact};
-const struct format sample_ext_format = {.name = "sample-ext", .detect = detect_ext};
-const struct format sample_gcc_format = {.name = "sample-gcc", .detect = detect_gcc};
+const struct format sample_ext_format = {
+    .name = "sample-ext",
+    .versions = {ext_versions, COUNT_OF(ext_versions)},
+    .magics = {SAMPLE_EXT_MAGIC},
+    .detect = detect_ext,
+    .validate = sample_ext_validate,
+    .codec = &ext_codec,
+    .dump = dump,
+    .encode = encode,
+};
+
+const struct format sample_gcc_format = {
+    .name = "sample-gcc",
+    .versions = {gcc_versions, COUNT_OF(gcc_versions)},
+    .magics = {GCOV_MAGIC "*704"},
+    .detect = gcov_detect,
+    .validate = sample_gcov_validate,
+    .codec = &gcov_codec,
+    .dump = dump,
+    .encode = encode,
+};
 
 const struct format sample_text_format = {
     .name = "sample-text",
     .is_text = true,
-    .detect = detect_text,
+    .detect = sample_text_detect,
+    .validate = sample_text_validate,
+    .codec = &text_codec,
+    .dump = dump,
+    .encode = encode,
 };

@@ -1,0 +1,64 @@
+/* What a sample profile means, whatever its format: repeats merged as LLVM 22 merges them, and
+ * everything in one fixed order. */
+#ifndef CODECS_SAMPLE_CONTENT_H
+#define CODECS_SAMPLE_CONTENT_H
+
+#include "codecs/sample/identity.h"
+#include "codecs/sample/model.h"
+
+struct content_body {
+    size_t depth;
+    size_t parent;   /* its number, or NO_INDEX */
+    size_t number;   /* in the order of first appearance */
+    size_t position; /* in the content's order */
+    size_t name;
+    struct sample_frames context; /* of a function; the last frame has its name */
+    struct sample_location location;
+    uint64_t total;
+    uint64_t head;
+    uint64_t checksum;
+    uint64_t attributes;
+    size_t first_inlinee; /* these two are for sorting */
+    size_t next_sibling;
+};
+
+/* A line, a call target or a vtable. */
+struct content_row {
+    size_t body;
+    enum sample_kind kind;
+    size_t node; /* where in the model it first appears */
+    struct sample_location location;
+    size_t name;
+    uint64_t count;
+};
+
+struct sample_content {
+    LIST(struct bytes) names;         /* those in use, sorted; all other names index these */
+    LIST(struct content_body) bodies; /* each before its inlinees */
+    LIST(struct content_row) rows;    /* by the position of the body, kind, location and name */
+
+    /* For each of the model's profile nodes, the body or row that it went into, or NO_INDEX. */
+    size_t *destinations;
+
+    const struct sample_node *overflow; /* one that took a sum past 64 bits, if any */
+};
+
+/* False when the budget is exhausted. */
+bool sample_content_of(struct context *context, const struct sample_model *model,
+                       struct sample_content *content);
+
+/* The second half of that: given merged bodies by number and unmerged rows, with name ids for
+ * names, sorts all and merges the rows. */
+bool sample_content_sort(const struct sample_model *model, struct sample_identities *identities,
+                         struct sample_content *content);
+
+static inline void content_add(struct sample_content *content, uint64_t *sum, uint64_t amount,
+                               const struct sample_node *source)
+{
+    if (__builtin_add_overflow(*sum, amount, sum)) {
+        *sum = UINT64_MAX;
+        content->overflow = content->overflow ? content->overflow : source;
+    }
+}
+
+#endif

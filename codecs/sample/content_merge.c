@@ -1,0 +1,148 @@
+/* Gathers a model's nodes into bodies and rows. */
+#include "codecs/sample/content.h"
+
+struct merger {
+    struct arena *arena;
+    const struct sample_model *model;
+    struct sample_content *content;
+    struct sample_identities identities;
+    struct interner body_keys;
+    LIST(size_t) open_bodies; /* by depth */
+    bool is_alias;            /* gcov repeats a function for each alias; its counts count once */
+};
+
+/* NULL when memory ran out. */
+static struct content_body *enter_body(struct merger *merger, const struct sample_node *node)
+{
+    const struct sample_name name = {.index = node->name};
+    struct sample_body_key key = {.parent = NO_INDEX};
+    if (node->kind == SAMPLE_FUNCTION) {
+        key.id = sample_function_id(&merger->identities, name);
+    } else {
+        key = (struct sample_body_key){merger->open_bodies.items[node->depth - 1],
+                                       sample_name_id(&merger->identities, name), node->location};
+    }
+    const size_t number = intern_copy(&merger->body_keys, &key, sizeof key);
+    if (number == merger->content->bodies.count) {
+        const struct content_body body = {.depth = node->depth,
+                                          .parent = (size_t)key.parent,
+                                          .number = number,
+                                          .name = (size_t)key.id,
+                                          .location = key.location};
+        (void)LIST_PUSH(merger->arena, &merger->content->bodies, body);
+    }
+    merger->open_bodies.count = node->depth;
+    (void)LIST_PUSH(merger->arena, &merger->open_bodies, number);
+    return merger->arena->budget->exhausted ? NULL : &merger->content->bodies.items[number];
+}
+
+static size_t merge_body(struct merger *merger, const struct sample_node *node)
+{
+    struct content_body *body = enter_body(merger, node);
+    if (!body) {
+        return NO_INDEX;
+    }
+    content_add(merger->content, &body->total, node->value, node);
+    content_add(merger->content, &body->head, node->head, node);
+    if (node->kind == SAMPLE_FUNCTION) {
+        merger->is_alias = merger->model->origin == FROM_GCOV && body->total > 0;
+    }
+    return body->number;
+}
+
+/* gcov stores no totals. A body's is the sum of its lines, with those of its inlinees. */
+static void add_up_totals(struct merger *merger)
+{
+    struct content_body *bodies = merger->content->bodies.items;
+    for (size_t number = merger->content->bodies.count; number-- > 0;) {
+        const struct content_body *body = &bodies[number];
+        /* A function's total already has all its lines. */
+        if (body->depth > 1) {
+            content_add(merger->content, &bodies[body->parent].total, body->total, NULL);
+        }
+    }
+}
+
+static void add_row(struct merger *merger, const struct sample_node *node, size_t index)
+{
+    struct sample_content *content = merger->content;
+    struct content_row row = {.body = merger->open_bodies.items[node->depth],
+                              .kind = node->kind,
+                              .node = index,
+                              .location = node->location,
+                              .count = node->value};
+    if (node->kind != SAMPLE_LINE) {
+        row.name = sample_name_id(&merger->identities, (struct sample_name){.index = node->name});
+    } else if (merger->model->origin == FROM_GCOV) {
+        content_add(content, &content->bodies.items[row.body].total, row.count, node);
+        if (node->depth > 0) {
+            content_add(content, &content->bodies.items[merger->open_bodies.items[0]].total,
+                        row.count, node);
+        }
+    }
+    (void)LIST_PUSH(merger->arena, &content->rows, row);
+}
+
+/* In text each line of metadata replaces the attributes, and a checksum of 0 replaces nothing. */
+static void set_metadata(struct merger *merger, const struct sample_node *node)
+{
+    struct content_body *body =
+        &merger->content->bodies.items[merger->open_bodies.items[node->depth]];
+    body->attributes = node->kind == SAMPLE_ATTRIBUTES ? node->value : 0;
+    if (node->kind == SAMPLE_CHECKSUM && (node->value != 0 || merger->model->origin != FROM_TEXT)) {
+        body->checksum = node->value;
+    }
+}
+
+/* `destinations` may be NULL. */
+static void merge_tree(struct merger *merger, const struct sample_tree *tree, size_t *destinations)
+{
+    for (size_t i = 0; i < tree->nodes.count && !merger->arena->budget->exhausted; i++) {
+        const struct sample_node *node = &tree->nodes.items[i];
+        size_t destination = NO_INDEX;
+        switch (node->kind) {
+        case SAMPLE_FUNCTION:
+        case SAMPLE_INLINEE:
+            destination = merge_body(merger, node);
+            break;
+        case SAMPLE_LINE:
+        case SAMPLE_CALL:
+        case SAMPLE_VTABLE:
+            if (!merger->is_alias) {
+                add_row(merger, node, i);
+            }
+            break;
+        case SAMPLE_VTABLE_SITE:
+            break;
+        default:
+            set_metadata(merger, node);
+        }
+        if (destinations) {
+            destinations[i] = destination;
+        }
+    }
+}
+
+bool sample_content_of(struct context *context, const struct sample_model *model,
+                       struct sample_content *content)
+{
+    struct merger merger = {.arena = &context->scratch,
+                            .model = model,
+                            .content = content,
+                            .body_keys = interner_in(context)};
+    *content = (struct sample_content){
+        .destinations = arena_alloc(merger.arena, model->profiles.nodes.count, sizeof(size_t))};
+    if (!content->destinations ||
+        !sample_identities_init(context, &model->tables, &merger.identities)) {
+        return false;
+    }
+    merge_tree(&merger, &model->profiles, content->destinations);
+    merge_tree(&merger, &model->ext.metadata, NULL);
+    if (context->budget.exhausted) {
+        return false;
+    }
+    if (model->origin == FROM_GCOV) {
+        add_up_totals(&merger);
+    }
+    return sample_content_sort(model, &merger.identities, content);
+}

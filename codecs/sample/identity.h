@@ -1,0 +1,38 @@
+/* Tells which items mean the same thing. A table may hold a name or a context twice, and text has
+ * several spellings for one context. Each table entry is looked at once, however often it is used.
+ *
+ * Ids count from 0 in the order of asking. They are NO_INDEX when memory ran out. */
+#ifndef CODECS_SAMPLE_IDENTITY_H
+#define CODECS_SAMPLE_IDENTITY_H
+
+#include "codecs/sample/interner.h"
+#include "codecs/sample/tables.h"
+
+struct sample_identities {
+    struct arena *arena;
+    const struct sample_tables *tables;
+    struct interner names;
+    struct interner functions;
+    size_t *name_ids; /* plus 1, by index in the table; 0 until asked for */
+    size_t *function_ids;
+    LIST(struct sample_frame) frames;
+};
+
+/* The tables must be complete. False when memory ran out. */
+bool sample_identities_init(struct context *context, const struct sample_tables *tables,
+                            struct sample_identities *identities);
+
+size_t sample_name_id(struct sample_identities *identities, struct sample_name name);
+size_t sample_function_id(struct sample_identities *identities, struct sample_name key);
+
+/* With name ids for names. A function without a context is one frame. */
+struct sample_frames sample_function_frames(const struct sample_identities *identities, size_t id);
+
+/* A body's place in the tree, to be interned. */
+struct sample_body_key {
+    uint64_t parent; /* NO_INDEX for a function */
+    uint64_t id;     /* of the function, or of the inlinee's name */
+    struct sample_location location;
+};
+
+#endif

@@ -1,0 +1,62 @@
+#include "codecs/sample/spelling.h"
+
+#include "codecs/core/text.h"
+
+bool parse_sample_location(struct reader text, struct sample_location *location)
+{
+    bool has_discriminator = false;
+    uint64_t line = 0;
+    uint64_t discriminator = 0;
+    if (!parse_number(read_until(&text, '.', &has_discriminator), DECIMAL, &line) ||
+        (has_discriminator && !parse_number(text, DECIMAL, &discriminator)) || line > UINT32_MAX ||
+        discriminator > UINT32_MAX) {
+        return false;
+    }
+    *location = (struct sample_location){(uint32_t)line, (uint32_t)discriminator};
+    return true;
+}
+
+bool spelled_context_open(struct bytes name, struct spelled_context *context)
+{
+    *context = (struct spelled_context){reader_over(name, 0), true};
+    struct reader last = read_suffix(&context->rest, 1);
+    return read_u8(&last) == ']' && read_literal(&context->rest, BYTES("["));
+}
+
+static struct reader read_frame_text(struct spelled_context *context)
+{
+    struct reader start = context->rest;
+    for (;;) {
+        const struct reader word = read_until(&context->rest, ' ', &context->more);
+        if (!context->more || read_literal(&context->rest, BYTES("@ "))) {
+            return read_span(&start, reader_end(word) - start.offset);
+        }
+    }
+}
+
+/* Here alone, LLVM takes the line for a signed number. */
+static bool parse_call_site(struct reader text, struct sample_location *location)
+{
+    const bool negative = read_literal(&text, BYTES("-"));
+    if (!parse_sample_location(text, location) || location->line > INT32_MAX) {
+        return false;
+    }
+    location->line = negative ? 0 - location->line : location->line;
+    return true;
+}
+
+bool spelled_context_next(struct spelled_context *context, struct spelled_frame *frame)
+{
+    if (!context->more) {
+        return false;
+    }
+    const struct reader text = read_frame_text(context);
+    struct reader name;
+    struct reader site;
+    if (split_at_last(text, ':', &name, &site) && parse_call_site(site, &frame->location)) {
+        frame->name = reader_bytes(name);
+    } else {
+        *frame = (struct spelled_frame){.name = reader_bytes(text)};
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+/* Locations and calling contexts as text spells them: `2.1` and `[main:3 @ f:2.1 @ leaf]`. */
+#ifndef CODECS_SAMPLE_SPELLING_H
+#define CODECS_SAMPLE_SPELLING_H
+
+#include "codecs/sample/item.h"
+
+/* Whether all of `text` is a location. */
+bool parse_sample_location(struct reader text, struct sample_location *location);
+
+struct spelled_context {
+    struct reader rest;
+    bool more;
+};
+
+struct spelled_frame {
+    struct bytes name;
+    struct sample_location location;
+};
+
+/* False unless the name is in brackets. */
+bool spelled_context_open(struct bytes name, struct spelled_context *context);
+
+/* There is at least one frame, though its name may be empty. False after the last. */
+bool spelled_context_next(struct spelled_context *context, struct spelled_frame *frame);
+
+#endif

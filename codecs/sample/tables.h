@@ -1,0 +1,73 @@
+/* The tables that the items of a binary profile refer to, and the summary beside them. */
+#ifndef CODECS_SAMPLE_TABLES_H
+#define CODECS_SAMPLE_TABLES_H
+
+#include "codecs/sample/item.h"
+
+/* One step of a calling context: a function, and where it calls the next. */
+struct sample_frame {
+    uint64_t name;
+    struct sample_location location;
+};
+
+struct sample_frames {
+    const struct sample_frame *items; /* outermost first */
+    size_t count;
+};
+
+/* What the name of a function item stands for. */
+enum sample_key_form {
+    KEY_IS_NAME,
+    KEY_IS_CONTEXT_INDEX,
+    KEY_MAY_SPELL_CONTEXT /* text, and ExtBinary from LLVM 13 */
+};
+
+struct sample_tables {
+    /* A hash is kept as its 8 bytes, big-endian, so that it sorts and compares like a name. */
+    LIST(struct bytes) names;
+    bool hashed;
+    LIST(struct sample_frames) contexts;
+    enum sample_key_form key_form;
+};
+
+static inline uint64_t sample_stored_hash(struct bytes name)
+{
+    struct reader reader = reader_over(name, 0);
+    reader.big_endian = true;
+    return read_u64(&reader);
+}
+
+static inline size_t sample_key_count(const struct sample_tables *tables)
+{
+    return tables->key_form == KEY_IS_CONTEXT_INDEX ? tables->contexts.count : tables->names.count;
+}
+
+enum sample_summary_field {
+    SAMPLE_SUM,
+    SAMPLE_MAX_COUNT,
+    SAMPLE_MAX_HEAD,
+    SAMPLE_LINE_COUNT,
+    SAMPLE_FUNCTION_COUNT,
+    SAMPLE_SUMMARY_FIELD_COUNT
+};
+
+/* The `lines` hottest lines, none colder than `min_count`, make up `share` millionths of the sum.
+ */
+struct sample_cutoff {
+    uint64_t share;
+    uint64_t min_count;
+    uint64_t lines;
+    uint64_t offset;
+};
+
+struct sample_summary {
+    uint64_t fields[SAMPLE_SUMMARY_FIELD_COUNT];
+    uint64_t offsets[SAMPLE_SUMMARY_FIELD_COUNT];
+    uint64_t cutoff_count_offset;
+    LIST(struct sample_cutoff) cutoffs;
+};
+
+/* For messages. */
+extern const char *const sample_summary_field_names[SAMPLE_SUMMARY_FIELD_COUNT];
+
+#endif

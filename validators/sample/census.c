@@ -1,0 +1,65 @@
+#include "validators/sample/census.h"
+
+static void report_line(struct context *context, const struct sample_item *item)
+{
+    if (item->kind == SAMPLE_INLINEE) {
+        report(context, RULE_SAMPLE_CALL_LINE, item->offset,
+               "an inlinee is at line %u; expected at most %d", item->location.line,
+               SAMPLE_MAX_LINE);
+    } else if (item->kind == SAMPLE_LINE || item->kind == SAMPLE_VTABLE_SITE) {
+        report(context, RULE_SAMPLE_LINE, item->offset,
+               "a count is at line %u; expected at most %d", item->location.line, SAMPLE_MAX_LINE);
+    }
+}
+
+void census_take(struct context *context, struct census *census, const struct sample_item *item)
+{
+    census->items[item->kind]++;
+    if (sample_is_metadata(item->kind)) {
+        return;
+    }
+    const bool has_count = (item->value | item->head) != 0;
+    const bool is_blank = item->kind == SAMPLE_FUNCTION && !has_count && item->name.index == 0;
+    census->any_count |= has_count;
+    census->blank_functions_at_end = is_blank ? census->blank_functions_at_end + 1 : 0;
+    census->deepest = item->depth > census->deepest ? item->depth : census->deepest;
+    if (item->kind == SAMPLE_LINE &&
+        __builtin_add_overflow(census->samples, item->value, &census->samples)) {
+        census->samples = UINT64_MAX;
+    }
+    if (item->location.line > SAMPLE_MAX_LINE) {
+        report_line(context, item);
+    }
+}
+
+void census_finish(struct context *context, const struct census *census, unsigned flags)
+{
+    const uint64_t functions = census->items[SAMPLE_FUNCTION];
+    now_at_whole_file(context);
+    if (functions == 0) {
+        report(context, RULE_SAMPLE_NO_SAMPLES, 0, "the profile has no functions");
+    } else if (!census->any_count) {
+        report(context, RULE_SAMPLE_NO_SAMPLES, 0, "every count in the profile is 0");
+    }
+
+    for (unsigned bit = 0; bit < SAMPLE_FLAG_COUNT; bit++) {
+        if (flags >> bit & 1) {
+            describe_trait(context, sample_flag_names[bit]);
+        }
+    }
+    describe_total(context, "functions", functions);
+    describe_total(context, "inlinees", census->items[SAMPLE_INLINEE]);
+    describe_total(context, "inline_depth", census->deepest);
+    describe_total(context, "lines", census->items[SAMPLE_LINE]);
+    describe_total(context, "samples", census->samples);
+    describe_total(context, "call_targets", census->items[SAMPLE_CALL]);
+    if (census->items[SAMPLE_VTABLE] > 0) {
+        describe_total(context, "vtables", census->items[SAMPLE_VTABLE]);
+    }
+}
+
+void report_repeated_function(struct context *context, uint64_t offset)
+{
+    report(context, RULE_SAMPLE_REPEATED_FUNCTION, offset, "this is the function's second profile");
+    require_releases(context, RELEASES_SINCE(18), offset, "a repeated function");
+}

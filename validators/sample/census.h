@@ -1,0 +1,22 @@
+/* What is counted and checked of every item, in all sample formats. */
+#ifndef VALIDATORS_SAMPLE_CENSUS_H
+#define VALIDATORS_SAMPLE_CENSUS_H
+
+#include "codecs/sample/item.h"
+
+struct census {
+    uint64_t items[SAMPLE_KIND_COUNT];
+    uint64_t samples;                /* the sum of the lines' counts, or 2^64-1 */
+    uint64_t blank_functions_at_end; /* with every field 0 */
+    size_t deepest;
+    bool any_count;
+};
+
+void census_take(struct context *context, struct census *census, const struct sample_item *item);
+
+/* For a file whose items were all seen. */
+void census_finish(struct context *context, const struct census *census, unsigned flags);
+
+void report_repeated_function(struct context *context, uint64_t offset);
+
+#endif

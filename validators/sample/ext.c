@@ -1,0 +1,69 @@
+#include "validators/sample/ext_flags.h"
+#include "validators/sample/functions.h"
+#include "validators/sample/validate.h"
+
+static void check_symbols(struct context *context, const struct ext_section *section)
+{
+    struct fields fields = ext_fields(context, section);
+    uint64_t count = 0;
+    for (; fields_remain(&fields); count++) {
+        now_at_item(context, 0, fields.part, count);
+        take_string(&fields, "a symbol");
+    }
+    describe_total(context, "symbols", count);
+}
+
+/* Checks a table of offsets with its profiles, if it has any. False if those could not be read. */
+static bool check_profiles(struct function_check *check, const struct ext_file *file,
+                           const struct ext_section *section)
+{
+    static const struct ext_section no_profiles = {.type = EXT_PROFILES};
+
+    struct context *context = check->context;
+    const struct ext_section *profiles = section->partner ? section->partner : &no_profiles;
+    if (!check_functions(check, ext_fields(context, profiles),
+                         (file->summary->flags & EXT_SUMMARY_VTABLES) != 0)) {
+        return false;
+    }
+    struct fields fields = ext_fields(context, section);
+    struct sample_offsets offsets;
+    if (take_sample_offsets(&fields, &file->tables, &offsets)) {
+        check_offsets(check, &offsets, profiles->plain.offset);
+    }
+    return true;
+}
+
+/* LLVM 12 has no flag for contexts. They show in a summary of fewer, merged functions. */
+static bool has_contexts(const struct ext_file *file, const struct census *census)
+{
+    return (file->flags & SAMPLE_CONTEXTS) ||
+           (!file->contexts && !file->is_split &&
+            file->stated.fields[SAMPLE_FUNCTION_COUNT] < census->items[SAMPLE_FUNCTION]);
+}
+
+void sample_ext_validate(struct context *context)
+{
+    struct ext_file file;
+    struct function_check check;
+    if (!ext_open(context, &file) || !check_ext_flags(context, &file) ||
+        !function_check_init(context, &file.tables, &file.stated, &check)) {
+        return;
+    }
+    check.has_offsets = true;
+    bool complete =
+        !file.metadata ||
+        index_metadata(&check.metadata, ext_fields(context, file.metadata), file.metadata_shape);
+    for (size_t i = 0; i < file.section_count; i++) {
+        if (file.sections[i].type == EXT_OFFSETS && file.sections[i].size > 0) {
+            complete &= check_profiles(&check, &file, &file.sections[i]);
+        }
+    }
+    if (complete) {
+        report_unmatched_metadata(&check.metadata);
+        check_recount(context, &check.recount, has_contexts(&file, &check.census));
+        census_finish(context, &check.census, file.flags);
+    }
+    if (file.symbols) {
+        check_symbols(context, file.symbols);
+    }
+}

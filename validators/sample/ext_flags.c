@@ -1,0 +1,147 @@
+#include "validators/sample/ext_flags.h"
+
+enum { ANY_TYPE = 0 };
+
+static const struct flag {
+    uint64_t type;
+    uint64_t bit;
+    const char *name;
+    unsigned since; /* 0 if a release that ignores the flag loses nothing */
+    const char *feature;
+} flags[] = {
+    {ANY_TYPE, EXT_COMPRESSED, "compressed", 0, NULL},
+    {ANY_TYPE, EXT_FLAT, "flat", 0, NULL},
+    {EXT_SUMMARY, EXT_SUMMARY_PARTIAL, "partial", 11, "the mark of a partial profile"},
+    {EXT_SUMMARY, EXT_SUMMARY_CONTEXTS, "contexts", 13, "calling contexts"},
+    {EXT_SUMMARY, EXT_SUMMARY_FS, "fs-discriminators", 14, "flow-sensitive discriminators"},
+    {EXT_SUMMARY, EXT_SUMMARY_PRE_INLINED, "pre-inlined", 14, "a pre-inlined profile"},
+    {EXT_SUMMARY, EXT_SUMMARY_VTABLES, "vtables", 22, "vtable counts"},
+    {EXT_NAMES, EXT_NAMES_MD5, "md5", 11, "hashed names"},
+    {EXT_NAMES, EXT_NAMES_FIXED_LENGTH, "fixed-length", 12, "hashed names of a fixed length"},
+    {EXT_NAMES, EXT_NAMES_UNIQUE_SUFFIX, "unique-suffix", 0, NULL},
+    {EXT_OFFSETS, EXT_OFFSETS_ORDERED, "ordered", 0, NULL},
+    {EXT_METADATA, EXT_METADATA_PROBES, "probes", 12, "probe checksums"},
+    {EXT_METADATA, EXT_METADATA_ATTRIBUTES, "attributes", 13, "attributes"},
+};
+
+static bool is_set(const struct flag *flag, const struct ext_section *section)
+{
+    return (flag->type == ANY_TYPE || flag->type == section->type) && (section->flags & flag->bit);
+}
+
+static void describe_entry(struct context *context, const struct ext_section *section)
+{
+    const char *names[COUNT_OF(flags) + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (is_set(&flags[i], section)) {
+            names[count++] = flags[i].name;
+        }
+    }
+    describe_table_entry(context, (struct profcheck_section){.name = ext_type_name(section->type),
+                                                             .offset = section->offset,
+                                                             .size = section->size,
+                                                             .flags = names,
+                                                             .type = section->type,
+                                                             .plain_size = section->plain.left});
+}
+
+static void check_known(struct context *context, const struct ext_section *section)
+{
+    const uint64_t offset = section->entry_offset + EXT_FLAGS_AT;
+    if (!ext_type_is_known(section->type)) {
+        report(context, RULE_SAMPLE_UNKNOWN_SECTION, section->entry_offset,
+               "a section of %ju bytes has the unknown type %ju", section->size, section->type);
+        if (section->size > 0) {
+            require_releases(context, RELEASES_SINCE(14), section->entry_offset,
+                             "a section of an unknown type");
+        }
+        return;
+    }
+    uint64_t unknown = section->flags;
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (is_set(&flags[i], section)) {
+            unknown &= ~flags[i].bit;
+            if (section->size > 0 && flags[i].since != 0) {
+                require_releases(context, RELEASES_SINCE(flags[i].since), offset, flags[i].feature);
+            }
+        }
+    }
+    if (unknown != 0) {
+        report(context, RULE_SAMPLE_UNKNOWN_FLAG, offset,
+               "the %s section has the unknown flags 0x%jx", ext_type_name(section->type), unknown);
+    }
+}
+
+/* NULL if the flags fit. */
+static const char *contradiction(const struct ext_file *file, const struct ext_section *section)
+{
+    const bool is_flat = (section->flags & EXT_FLAT) != 0;
+    const bool has_contexts = (file->flags & SAMPLE_CONTEXTS) != 0;
+    switch (section->type) {
+    case EXT_PROFILES:
+        return is_flat == ((section->partner->flags & EXT_FLAT) != 0)
+                   ? NULL
+                   : "and its offsets differ in being flat";
+    case EXT_OFFSETS:
+        return has_contexts && file->contexts && !(section->flags & EXT_OFFSETS_ORDERED)
+                   ? "is not marked as ordered, which contexts need"
+                   : NULL;
+    case EXT_METADATA:
+        if (!(section->flags & (EXT_METADATA_PROBES | EXT_METADATA_ATTRIBUTES))) {
+            return "is marked as holding neither checksums nor attributes";
+        }
+        break;
+    case EXT_SUMMARY:
+        if (!has_contexts && file->tables.contexts.count > 0) {
+            return "lacks the flag for the contexts that the file has";
+        }
+        break;
+    default:
+        break;
+    }
+    return is_flat && ext_type_is_known(section->type)
+               ? "is marked as flat, so a ThinLTO link would skip it"
+               : NULL;
+}
+
+/* The changes of LLVM 14, which came with no new version. */
+static void require_generation(struct context *context, const struct ext_file *file)
+{
+    if (file->contexts) {
+        require_releases(context, RELEASES_SINCE(14), file->contexts->entry_offset,
+                         "the section of contexts, even if it lists none");
+    } else if (file->flags & SAMPLE_CONTEXTS) {
+        require_releases(context, RELEASES(13, 13), file->summary->entry_offset + EXT_FLAGS_AT,
+                         "contexts that are stored as names");
+    }
+    if (!file->metadata || (file->flags & SAMPLE_CONTEXTS)) {
+        return;
+    }
+    if (file->metadata_shape.has_inlinees) {
+        require_releases(context, RELEASES_SINCE(14), file->metadata->offset,
+                         "metadata that counts inlinees");
+    } else {
+        require_releases(context, RELEASES(12, 13), file->metadata->offset,
+                         "metadata that does not count inlinees");
+    }
+}
+
+bool check_ext_flags(struct context *context, const struct ext_file *file)
+{
+    bool consistent = true;
+    require_generation(context, file);
+    for (size_t i = 0; i < file->section_count; i++) {
+        const struct ext_section *section = &file->sections[i];
+        now_at_ext_entry(context, section);
+        describe_entry(context, file->in_file_order[i]);
+        check_known(context, section);
+        const char *fault = section->size > 0 ? contradiction(file, section) : NULL;
+        if (fault) {
+            report(context, RULE_SAMPLE_FLAGS, section->entry_offset + EXT_FLAGS_AT,
+                   "the %s section %s", ext_type_name(section->type), fault);
+            consistent = false;
+        }
+    }
+    return consistent;
+}

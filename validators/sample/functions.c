@@ -1,0 +1,128 @@
+#include "validators/sample/functions.h"
+
+bool function_check_init(struct context *context, const struct sample_tables *tables,
+                         const struct sample_summary *summary, struct function_check *check)
+{
+    *check = (struct function_check){
+        .context = context,
+        .tables = tables,
+        .metadata = metadata_index_in(context, &check->identities),
+        .last_sections = arena_alloc(&context->scratch, sample_key_count(tables), sizeof(size_t)),
+    };
+    return check->last_sections && sample_identities_init(context, tables, &check->identities) &&
+           recount_init(context, summary, &check->recount);
+}
+
+static void take_function(struct function_check *check, const struct sample_item *item)
+{
+    struct context *context = check->context;
+    const size_t id = sample_function_id(&check->identities, item->name);
+    if (id == NO_INDEX) {
+        return;
+    }
+    if (check->has_offsets && check->last_sections[id] == check->section) {
+        report(context, RULE_SAMPLE_OFFSET_ENTRIES, item->offset,
+               "this is the function's second profile, but an offset can lead to only one");
+    } else if (check->last_sections[id] != 0) {
+        report_repeated_function(context, item->offset);
+    }
+    check->last_sections[id] = check->section;
+    recount_function(&check->recount, item->head);
+    if (check->has_offsets) {
+        const struct function_start start = {.offset = item->offset, .key = item->name.index};
+        (void)LIST_PUSH(&context->scratch, &check->starts, start);
+    }
+}
+
+static void take_body(struct function_check *check, const struct sample_item *item)
+{
+    const struct metadata_entry *metadata = match_metadata(&check->metadata, item);
+    if (item->depth <= check->duplicated_depth || check->duplicated_depth == 0) {
+        check->duplicated_depth = metadata && metadata->is_duplicated ? item->depth : 0;
+    }
+    if (item->kind == SAMPLE_FUNCTION) {
+        take_function(check, item);
+    }
+}
+
+static void take_item(void *state, const struct sample_item *item)
+{
+    struct function_check *check = state;
+    census_take(check->context, &check->census, item);
+    if (item->kind == SAMPLE_LINE) {
+        const enum line_scope inlined =
+            check->duplicated_depth ? IN_DUPLICATED_INLINEE : IN_INLINEE;
+        recount_line(&check->recount, item->depth == 0 ? IN_FUNCTION : inlined, item->value);
+    } else if (sample_is_body(item->kind)) {
+        take_body(check, item);
+    }
+}
+
+bool check_functions(struct function_check *check, struct fields functions, bool has_vtables)
+{
+    check->section++;
+    check->starts.count = 0;
+    return take_sample_functions(&functions, check->tables, has_vtables,
+                                 (struct sample_sink){take_item, check});
+}
+
+/* NULL if no function starts there. */
+static struct function_start *start_at(const struct function_check *check, uint64_t base,
+                                       uint64_t target)
+{
+    size_t low = 0;
+    size_t high = check->starts.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const uint64_t offset = check->starts.items[middle].offset - base;
+        if (offset == target) {
+            return &check->starts.items[middle];
+        }
+        if (offset < target) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return NULL;
+}
+
+static bool check_offset(struct function_check *check, const struct sample_offset *entry,
+                         uint64_t base)
+{
+    struct function_start *start = start_at(check, base, entry->target);
+    if (!start || start->key != entry->key) {
+        report(check->context, RULE_SAMPLE_OFFSET_TARGET, entry->stated_at,
+               "the offset is %ju, where %s function starts", entry->target,
+               start ? "another" : "no");
+        return false;
+    }
+    if (start->is_listed) {
+        report(check->context, RULE_SAMPLE_OFFSET_ENTRIES, entry->stated_at,
+               "the offset %ju is listed a second time", entry->target);
+        return false;
+    }
+    start->is_listed = true;
+    return true;
+}
+
+void check_offsets(struct function_check *check, const struct sample_offsets *offsets,
+                   uint64_t base)
+{
+    struct context *context = check->context;
+    bool all_sound = true;
+    for (size_t i = 0; i < offsets->entries.count; i++) {
+        now_at_item(context, 0, "offsets", i);
+        now_in_sample_function(context, check->tables, offsets->entries.items[i].key);
+        all_sound &= check_offset(check, &offsets->entries.items[i], base);
+    }
+    for (size_t i = 0; i < check->starts.count && all_sound; i++) {
+        const struct function_start *start = &check->starts.items[i];
+        if (!start->is_listed) {
+            now_at(context, 0, "offsets");
+            now_in_sample_function(context, check->tables, start->key);
+            report(context, RULE_SAMPLE_OFFSET_ENTRIES, offsets->offset,
+                   "no entry leads to the profile at offset %ju", start->offset - base);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+#include "codecs/sample/gcov.h"
+
+#include "validators/sample/census.h"
+#include "validators/sample/validate.h"
+
+struct gcov_check {
+    struct context *context;
+    struct census census;
+};
+
+/* Repeated functions are no fault here: the writer repeats one for each alias. */
+static void take_item(void *state, const struct sample_item *item)
+{
+    struct gcov_check *check = state;
+    census_take(check->context, &check->census, item);
+}
+
+void sample_gcov_validate(struct context *context)
+{
+    struct gcov_file file;
+    struct gcov_check check = {.context = context};
+    if (gcov_open(context, &file) &&
+        gcov_take_functions(&file, (struct sample_sink){take_item, &check}) &&
+        gcov_take_trailer(&file)) {
+        census_finish(context, &check.census, 0);
+    }
+}

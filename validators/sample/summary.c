@@ -1,0 +1,191 @@
+#include "validators/sample/summary.h"
+
+enum { CUTOFF_SCALE = 1000000, CUTOFF_FOR_COLD = 999999 };
+
+static bool check_shares(struct context *context, const struct sample_summary *stated)
+{
+    uint64_t previous = 0;
+    uint64_t previous_at = stated->cutoff_count_offset;
+    now_at(context, 0, "summary");
+    for (size_t i = 0; i < stated->cutoffs.count; i++) {
+        const struct sample_cutoff *cutoff = &stated->cutoffs.items[i];
+        now_at_item(context, 1, "cutoffs", i);
+        if (cutoff->share < previous || cutoff->share > CUTOFF_SCALE) {
+            report(context, RULE_SAMPLE_CUTOFF_ORDER, cutoff->offset,
+                   "a cutoff is %ju; expected %ju to %d", cutoff->share, previous, CUTOFF_SCALE);
+            return false;
+        }
+        previous = cutoff->share;
+        previous_at = cutoff->offset;
+    }
+    if (previous < CUTOFF_FOR_COLD) {
+        report(context, RULE_SAMPLE_LAST_CUTOFF, previous_at,
+               "the cutoffs end at %ju; expected at least %d", previous, CUTOFF_FOR_COLD);
+    }
+    return previous >= CUTOFF_FOR_COLD;
+}
+
+static int compare_minimums(const void *left, const void *right)
+{
+    return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+bool recount_init(struct context *context, const struct sample_summary *stated,
+                  struct recount *recount)
+{
+    const size_t count = stated->cutoffs.count;
+    *recount = (struct recount){
+        .stated = stated,
+        .minimums = arena_alloc(&context->scratch, count, sizeof *recount->minimums),
+        .cutoffs_sound = check_shares(context, stated),
+    };
+    for (int scope = 0; scope < LINE_SCOPE_COUNT; scope++) {
+        recount->bands[scope] = arena_alloc(&context->scratch, count + 1, sizeof(struct band));
+    }
+    if (context->budget.exhausted) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        recount->minimums[i] = stated->cutoffs.items[i].min_count;
+    }
+    sort_items(recount->minimums, count, sizeof *recount->minimums, compare_minimums);
+    return true;
+}
+
+/* The number of minimums that are at most `count`. */
+static size_t band_of(const struct recount *recount, uint64_t count)
+{
+    size_t low = 0;
+    for (size_t left = recount->stated->cutoffs.count; left > 0; left /= 2) {
+        low += recount->minimums[low + left / 2] <= count ? left - left / 2 : 0;
+    }
+    return low;
+}
+
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+void recount_function(struct recount *recount, uint64_t head)
+{
+    uint64_t *fields = recount->fields[IN_FUNCTION];
+    fields[SAMPLE_FUNCTION_COUNT]++;
+    fields[SAMPLE_MAX_HEAD] = larger(fields[SAMPLE_MAX_HEAD], head);
+}
+
+void recount_line(struct recount *recount, enum line_scope scope, uint64_t count)
+{
+    uint64_t *fields = recount->fields[scope];
+    fields[SAMPLE_LINE_COUNT]++;
+    fields[SAMPLE_MAX_COUNT] = larger(fields[SAMPLE_MAX_COUNT], count);
+    recount->wrapped |= __builtin_add_overflow(fields[SAMPLE_SUM], count, &fields[SAMPLE_SUM]);
+
+    const size_t index = band_of(recount, count);
+    struct band *band = &recount->bands[scope][index];
+    band->lines++;
+    band->sum += count;
+    band->at_minimum += index > 0 && recount->minimums[index - 1] == count;
+}
+
+/* Makes each scope include those before it, and each band's lines and sum those above it. */
+static void accumulate(struct recount *recount)
+{
+    const size_t top = recount->stated->cutoffs.count;
+    for (int scope = 1; scope < LINE_SCOPE_COUNT; scope++) {
+        uint64_t *fields = recount->fields[scope];
+        const uint64_t *inner = recount->fields[scope - 1];
+        recount->wrapped |=
+            __builtin_add_overflow(fields[SAMPLE_SUM], inner[SAMPLE_SUM], &fields[SAMPLE_SUM]);
+        fields[SAMPLE_MAX_COUNT] = larger(fields[SAMPLE_MAX_COUNT], inner[SAMPLE_MAX_COUNT]);
+        fields[SAMPLE_MAX_HEAD] = inner[SAMPLE_MAX_HEAD];
+        fields[SAMPLE_LINE_COUNT] += inner[SAMPLE_LINE_COUNT];
+        fields[SAMPLE_FUNCTION_COUNT] = inner[SAMPLE_FUNCTION_COUNT];
+        for (size_t i = 0; i <= top; i++) {
+            recount->bands[scope][i].lines += recount->bands[scope - 1][i].lines;
+            recount->bands[scope][i].sum += recount->bands[scope - 1][i].sum;
+            recount->bands[scope][i].at_minimum += recount->bands[scope - 1][i].at_minimum;
+        }
+    }
+    for (int scope = 0; scope < LINE_SCOPE_COUNT; scope++) {
+        for (size_t i = top; i > 0; i--) {
+            recount->bands[scope][i - 1].lines += recount->bands[scope][i].lines;
+            recount->bands[scope][i - 1].sum += recount->bands[scope][i].sum;
+        }
+    }
+}
+
+/* The scope that the writer must have used, going by one field. */
+static enum line_scope scope_by(const struct recount *recount, enum sample_summary_field field)
+{
+    for (enum line_scope scope = 0; scope < LINE_SCOPE_COUNT; scope++) {
+        if (recount->fields[scope][field] == recount->stated->fields[field]) {
+            return scope;
+        }
+    }
+    return IN_INLINEE;
+}
+
+static bool check_field(struct context *context, const struct recount *recount,
+                        enum line_scope scope, enum sample_summary_field field)
+{
+    const uint64_t stated = recount->stated->fields[field];
+    const uint64_t found = recount->fields[scope][field];
+    if (stated != found) {
+        report(context, RULE_SAMPLE_SUMMARY_MISMATCH, recount->stated->offsets[field],
+               "%s is given as %ju, but the functions make it %ju",
+               sample_summary_field_names[field], stated, found);
+    }
+    return stated == found;
+}
+
+/* The minimum is the count at which the hottest lines first reach the cutoff's share. */
+static bool check_cutoff(struct context *context, const struct recount *recount,
+                         enum line_scope scope, const struct sample_cutoff *cutoff)
+{
+    const uint64_t sum = recount->fields[scope][SAMPLE_SUM];
+    const uint64_t share =
+        sum / CUTOFF_SCALE * cutoff->share + sum % CUTOFF_SCALE * cutoff->share / CUTOFF_SCALE;
+    const struct band *band = &recount->bands[scope][band_of(recount, cutoff->min_count)];
+    const uint64_t sum_above = band->sum - band->at_minimum * cutoff->min_count;
+    if (share == 0 ? cutoff->min_count != 0 : band->sum < share || sum_above >= share) {
+        report(context, RULE_SAMPLE_SUMMARY_MISMATCH, cutoff->offset,
+               "cutoff %ju is given the minimum count %ju, but the functions make it %s",
+               cutoff->share, cutoff->min_count,
+               share > 0 && sum_above >= share ? "higher" : "lower");
+        return false;
+    }
+    const uint64_t lines = share == 0 ? 0 : band->lines;
+    if (lines != cutoff->lines) {
+        report(context, RULE_SAMPLE_SUMMARY_MISMATCH, cutoff->offset,
+               "cutoff %ju is given %ju lines, but the functions make it %ju", cutoff->share,
+               cutoff->lines, lines);
+    }
+    return lines == cutoff->lines;
+}
+
+void check_recount(struct context *context, struct recount *recount, bool has_contexts)
+{
+    accumulate(recount);
+    now_at(context, 0, "summary");
+    if (has_contexts) {
+        /* Merging stops at 2^64-1, where the sum here wraps. */
+        if (!recount->wrapped) {
+            check_field(context, recount, scope_by(recount, SAMPLE_SUM), SAMPLE_SUM);
+        }
+        return;
+    }
+    const enum line_scope scope = scope_by(recount, SAMPLE_LINE_COUNT);
+    for (enum sample_summary_field field = 0; field < SAMPLE_SUMMARY_FIELD_COUNT; field++) {
+        if (!check_field(context, recount, scope, field)) {
+            return;
+        }
+    }
+    const bool comparable = recount->cutoffs_sound && !recount->wrapped;
+    for (size_t i = 0; comparable && i < recount->stated->cutoffs.count; i++) {
+        now_at_item(context, 1, "cutoffs", i);
+        if (!check_cutoff(context, recount, scope, &recount->stated->cutoffs.items[i])) {
+            return;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+/* Holds a summary against the functions, in one pass and without keeping their counts. */
+#ifndef VALIDATORS_SAMPLE_SUMMARY_H
+#define VALIDATORS_SAMPLE_SUMMARY_H
+
+#include "codecs/sample/tables.h"
+
+/* A summary covers the lines up to one of these. Old writers leave out all inlinees; since LLVM
+ * 15, those that a function's own profile also counts. */
+enum line_scope { IN_FUNCTION, IN_INLINEE, IN_DUPLICATED_INLINEE, LINE_SCOPE_COUNT };
+
+/* The lines from one of the summary's minimum counts up to the next. */
+struct band {
+    uint64_t lines;
+    uint64_t sum;
+    uint64_t at_minimum;
+};
+
+struct recount {
+    const struct sample_summary *stated;
+    uint64_t *minimums; /* rising */
+    struct band *bands[LINE_SCOPE_COUNT];
+    uint64_t fields[LINE_SCOPE_COUNT][SAMPLE_SUMMARY_FIELD_COUNT];
+    bool cutoffs_sound;
+    bool wrapped;
+};
+
+/* Also checks the cutoffs. False when memory ran out. */
+bool recount_init(struct context *context, const struct sample_summary *stated,
+                  struct recount *recount);
+
+void recount_function(struct recount *recount, uint64_t head);
+void recount_line(struct recount *recount, enum line_scope scope, uint64_t count);
+
+/* Of a profile with contexts, only the sum can be compared: the rest is taken after merging. */
+void check_recount(struct context *context, struct recount *recount, bool has_contexts);
+
+#endif

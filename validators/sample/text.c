@@ -1,0 +1,182 @@
+#include "codecs/sample/text.h"
+
+#include "codecs/core/escape.h"
+#include "codecs/sample/content.h"
+#include "codecs/sample/spelling.h"
+#include "validators/sample/census.h"
+#include "validators/sample/validate.h"
+
+/* Where a function was seen. */
+struct function_mark {
+    bool is_set;
+    uint64_t index;
+    uint64_t offset;
+    struct bytes name;
+};
+
+struct text_check {
+    struct context *context;
+    struct sample_identities identities;
+    struct census census;
+    bool has_contexts; /* as the first function has it */
+    struct function_mark awaiting_checksum;
+    struct function_mark first_without_checksum;
+    struct sample_item previous;
+    uint64_t sum_of_all;
+    bool sum_wrapped;
+};
+
+static void check_frame(struct context *context, const struct spelled_frame *frame, uint64_t offset)
+{
+    if (frame->name.size == 0) {
+        report(context, RULE_SAMPLE_CONTEXT, offset, "a frame of the context has no name");
+    } else if (bytes_contain(frame->name, ':')) {
+        report(context, RULE_SAMPLE_TEXT_NAME, offset,
+               "LLVM would cut the frame %s at its first colon", quote(frame->name).text);
+    } else if (frame->location.line > SAMPLE_MAX_LINE) {
+        report(context, RULE_SAMPLE_CALL_LINE, offset, "a frame is at line %u; expected at most %d",
+               frame->location.line, SAMPLE_MAX_LINE);
+    }
+}
+
+static void check_context(struct text_check *check, const struct sample_item *item)
+{
+    struct context *context = check->context;
+    const bool has_context = bytes_start_with(item->name.text, BYTES("["));
+    if (check->census.items[SAMPLE_FUNCTION] == 1) {
+        check->has_contexts = has_context;
+    }
+    struct spelled_context frames;
+    if (has_context != check->has_contexts) {
+        report(context, RULE_SAMPLE_CONTEXT, item->offset,
+               "the function has %s context, unlike the first", has_context ? "a" : "no");
+    } else if (has_context && !spelled_context_open(item->name.text, &frames)) {
+        report(context, RULE_SAMPLE_CONTEXT, item->offset, "the context does not end in \"]\"");
+    } else if (has_context) {
+        require_releases(context, RELEASES_SINCE(12), item->offset, "calling contexts");
+        for (struct spelled_frame frame; spelled_context_next(&frames, &frame);) {
+            check_frame(context, &frame, item->offset);
+        }
+    }
+}
+
+static void end_function(struct text_check *check)
+{
+    if (!check->first_without_checksum.is_set) {
+        check->first_without_checksum = check->awaiting_checksum;
+    }
+}
+
+static void take_function(struct text_check *check, const struct sample_item *item)
+{
+    end_function(check);
+    check->awaiting_checksum = (struct function_mark){
+        true, check->census.items[SAMPLE_FUNCTION] - 1, item->offset, item->name.text};
+    check_context(check, item);
+    const size_t known = check->identities.functions.strings.count;
+    if (sample_function_id(&check->identities, item->name) < known) {
+        report_repeated_function(check->context, item->offset);
+    }
+}
+
+static void check_inlinee(struct context *context, const struct sample_item *item)
+{
+    struct reader name = reader_over(item->name.text, 0);
+    const uint8_t first = read_u8(&name);
+    if (first >= '0' && first <= '9') {
+        report(context, RULE_SAMPLE_TEXT_NAME, item->offset,
+               "LLVM would take the inlinee's name %s for a count", quote(item->name.text).text);
+    }
+}
+
+static void take_metadata(struct text_check *check, const struct sample_item *item)
+{
+    struct context *context = check->context;
+    if (item->kind == SAMPLE_CHECKSUM) {
+        require_releases(context, RELEASES_SINCE(12), item->offset, "probe checksums");
+        check->awaiting_checksum.is_set &= item->depth > 0;
+    } else if (item->kind == SAMPLE_ATTRIBUTES) {
+        require_releases(context, RELEASES_SINCE(13), item->offset, "attributes");
+    } else {
+        require_releases(context, RELEASES_SINCE(20), item->offset, TEXT_FLAT);
+    }
+    if (item->depth > 0) {
+        require_releases(context, RELEASES_SINCE(14), item->offset, "the metadata of an inlinee");
+    }
+    const struct sample_item *previous = &check->previous;
+    if (previous->kind == SAMPLE_ATTRIBUTES && previous->depth == item->depth &&
+        previous->value != 0) {
+        report(context, RULE_SAMPLE_TEXT_ATTRIBUTES_LOST, item->offset,
+               "this line cancels the attributes %ju above it", previous->value);
+    }
+}
+
+static void take_item(void *state, const struct sample_item *item)
+{
+    struct text_check *check = state;
+    census_take(check->context, &check->census, item);
+    if (sample_is_metadata(item->kind)) {
+        take_metadata(check, item);
+    } else {
+        uint64_t *sum = &check->sum_of_all;
+        check->sum_wrapped |= __builtin_add_overflow(*sum, item->value, sum) ||
+                              __builtin_add_overflow(*sum, item->head, sum);
+    }
+    if (item->kind == SAMPLE_FUNCTION) {
+        take_function(check, item);
+    } else if (item->kind == SAMPLE_INLINEE) {
+        check_inlinee(check->context, item);
+    } else if (item->kind == SAMPLE_VTABLE_SITE) {
+        require_releases(check->context, RELEASES_SINCE(22), item->offset, "vtable counts");
+    }
+    check->previous = *item;
+}
+
+static void check_checksums(struct text_check *check)
+{
+    end_function(check);
+    const struct function_mark *function = &check->first_without_checksum;
+    if (function->is_set) {
+        now_at_item(check->context, 0, "profiles", function->index);
+        now_in_function(check->context, function->name);
+        report(check->context, RULE_SAMPLE_TEXT_METADATA, function->offset,
+               "the function has no checksum, but others have");
+    }
+}
+
+/* Only a model can tell which counts add up. It is built only if all together pass 64 bits. */
+static void check_sums(struct context *context)
+{
+    struct sample_model model;
+    struct sample_content content;
+    context->findings.muted = true;
+    const bool merged =
+        sample_text_load(context, &model) && sample_content_of(context, &model, &content);
+    context->findings.muted = false;
+    if (merged && content.overflow) {
+        now_at(context, 0, "profiles");
+        report(context, RULE_SAMPLE_TEXT_OVERFLOW, content.overflow->offset,
+               "this repeats an earlier count, and their sum is above 2^64-1");
+    }
+}
+
+void sample_text_validate(struct context *context)
+{
+    static const struct sample_tables no_tables = {.key_form = KEY_MAY_SPELL_CONTEXT};
+
+    struct text_check check = {.context = context};
+    unsigned flags = 0;
+    require_releases(context, RELEASES_SINCE(SAMPLE_OLDEST_LLVM), 0, "this format");
+    if (!sample_identities_init(context, &no_tables, &check.identities) ||
+        !sample_text_decode(context, (struct sample_sink){take_item, &check}, &flags)) {
+        return;
+    }
+    if (flags & SAMPLE_PROBES) {
+        check_checksums(&check);
+    }
+    if (check.sum_wrapped) {
+        check_sums(context);
+    }
+    describe_span(context, "profiles", file_reader(context));
+    census_finish(context, &check.census, flags);
+}
