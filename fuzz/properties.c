@@ -19,6 +19,13 @@ static bool has_readers(const profcheck_result *result)
     return any;
 }
 
+static bool is_for_gcc_alone(const profcheck_result *result)
+{
+    uint32_t version = 0;
+    return strcmp(profcheck_format(result), "sample-gcc") == 0 &&
+           profcheck_format_version(result, &version) && version <= 3;
+}
+
 const char *verdict_fault(profcheck_result *result, size_t file_size)
 {
     enum profcheck_verdict worst = PROFCHECK_VALID;
@@ -35,7 +42,7 @@ const char *verdict_fault(profcheck_result *result, size_t file_size)
     if (worst != profcheck_verdict(result)) {
         return "the verdict is not that of the worst finding";
     }
-    if (worst == PROFCHECK_VALID && !has_readers(result)) {
+    if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result)) {
         return "a valid file has no readers";
     }
     if (worst > PROFCHECK_INCOMPATIBLE && has_readers(result)) {

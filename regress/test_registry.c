@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_FORMATS = 16, MAX_VERSION = 128 };
+enum { MAX_FORMATS = 16, MAX_VERSIONS = 32 };
 
-static bool seen[MAX_FORMATS][MAX_VERSION];
+static bool seen[MAX_FORMATS][MAX_VERSIONS]; /* by place in the registry */
 
 static void note_version(const char *name, struct file file)
 {
@@ -17,7 +17,11 @@ static void note_version(const char *name, struct file file)
     uint32_t version = 0;
     profcheck_format_version(result, &version);
     for (size_t i = 0; format_at(i) && profcheck_verdict(result) == PROFCHECK_VALID; i++) {
-        seen[i][version] |= strcmp(format_at(i)->name, profcheck_format(result)) == 0;
+        const struct format *format = format_at(i);
+        for (size_t n = 0; n < format->versions.count; n++) {
+            seen[i][n] |= strcmp(format->name, profcheck_format(result)) == 0 &&
+                          format->versions.items[n].number == version;
+        }
     }
     profcheck_free(result);
 }
@@ -38,7 +42,7 @@ static void every_version_has_a_valid_file(void **state)
     const struct format *format = NULL;
     for (size_t i = 0; (format = format_at(i)) != NULL; i++) {
         for (size_t n = 0; n < format->versions.count; n++) {
-            if (!seen[i][format->versions.items[n].number]) {
+            if (!seen[i][n]) {
                 fail_msg("no valid file of %s %u", format->name, format->versions.items[n].number);
             }
         }
@@ -56,11 +60,13 @@ static void the_support_table_lists_every_version(void **state)
                      format->name);
             const struct file page = read_file(SOURCE_DIR, name);
             const struct format_version *version = &format->versions.items[n];
-            const int first = __builtin_ctzll(version->readers);
-            const int last = 63 - __builtin_clzll(version->readers);
-            char readers[32];
-            snprintf(readers, sizeof readers, "%d-%d", first, last);
-            readers[first == last ? strcspn(readers, "-") : sizeof readers - 1] = '\0';
+            char readers[32] = "none";
+            if (version->readers != 0) {
+                const int first = __builtin_ctzll(version->readers);
+                const int last = 63 - __builtin_clzll(version->readers);
+                snprintf(readers, sizeof readers, "%d-%d", first, last);
+                readers[first == last ? strcspn(readers, "-") : sizeof readers - 1] = '\0';
+            }
             char row[128];
             snprintf(row, sizeof row, "| `%s` | %u | %s |", format->name, version->number, readers);
             if (!strstr((const char *)page.data, row)) {

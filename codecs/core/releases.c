@@ -68,6 +68,14 @@ static struct release_text release_text(release_set releases)
 void report_incompatibility(struct context *context)
 {
     const struct compatibility *state = &context->compatibility;
+    if (state->has_version && state->version_readers == 0) {
+        if (state->wanted != 0) {
+            report(context, RULE_LLVM_VERSION, state->against_all.offset,
+                   "no LLVM release reads %s version %u, which is for GCC", context->format_name,
+                   state->version);
+        }
+        return;
+    }
     if (state->readers == 0) {
         report(context, RULE_LLVM_NO_READER, state->against_all.offset,
                "it takes %s to read %s, but the rest of the file needs another release",
