@@ -33,11 +33,10 @@ static bool load(struct context *context, const struct codec *codec, struct samp
 {
     const bool describing = context->description.wanted;
     context->description.wanted = false;
-    context->findings.muted = true;
+    begin_second_pass(context);
     const bool loaded = codec->load(context, model);
-    context->findings.muted = false;
+    end_second_pass(context);
     context->description.wanted = describing;
-    now_at_whole_file(context);
     return loaded;
 }
 

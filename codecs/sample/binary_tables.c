@@ -1,3 +1,4 @@
+#include "codecs/core/sets.h"
 #include "codecs/sample/binary.h"
 
 const char *const sample_summary_field_names[SAMPLE_SUMMARY_FIELD_COUNT] = {
@@ -49,7 +50,7 @@ static struct bytes take_hash(struct fields *fields, enum sample_name_form form)
     const uint64_t offset = fields->rest.offset;
     const uint64_t hash = form == NAMES_AS_WORDS ? take_fixed(fields, "a name's hash", 8)
                                                  : take_count(fields, "a name's hash");
-    if (fields_ok(fields) && (hash == 0 || hash >= UINT64_MAX - 1)) {
+    if (fields_ok(fields) && (hash == 0 || is_reserved_key(hash))) {
         report(fields->context, RULE_SAMPLE_RESERVED_HASH, offset,
                "a name's hash is 0x%jx, which LLVM reserves", hash);
         reader_fail(&fields->rest);

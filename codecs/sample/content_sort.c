@@ -1,34 +1,24 @@
 /* Puts merged bodies and their rows in the content's order. */
+#include "codecs/core/sets.h"
 #include "codecs/sample/content.h"
-
-struct numbered_name {
-    struct bytes name;
-    size_t id;
-};
-
-static int compare_names(const void *left, const void *right)
-{
-    return bytes_compare(((const struct numbered_name *)left)->name,
-                         ((const struct numbered_name *)right)->name);
-}
 
 /* Gives each name's place by its id, or NULL when memory ran out. */
 static size_t *sort_names(struct sample_identities *identities, struct sample_content *content)
 {
     const size_t count = identities->names.strings.count;
-    struct numbered_name *sorted = arena_alloc(identities->arena, count, sizeof *sorted);
+    struct placed_bytes *sorted = arena_alloc(identities->arena, count, sizeof *sorted);
     size_t *places = arena_alloc(identities->arena, count, sizeof *places);
     content->names.items = arena_alloc(identities->arena, count, sizeof *content->names.items);
     if (!sorted || !places || !content->names.items) {
         return NULL;
     }
     for (size_t id = 0; id < count; id++) {
-        sorted[id] = (struct numbered_name){identities->names.strings.items[id], id};
+        sorted[id] = (struct placed_bytes){identities->names.strings.items[id], id};
     }
-    sort_items(sorted, count, sizeof *sorted, compare_names);
+    sort_items(sorted, count, sizeof *sorted, compare_placed_bytes);
     for (size_t place = 0; place < count; place++) {
-        places[sorted[place].id] = place;
-        content->names.items[place] = sorted[place].name;
+        places[sorted[place].place] = place;
+        content->names.items[place] = sorted[place].value;
     }
     content->names.count = content->names.capacity = count;
     return places;

@@ -1,3 +1,4 @@
+#include "codecs/core/sets.h"
 #include "codecs/sample/dump.h"
 
 void add_sample_names(struct node *parent, const char *key, const struct bytes *names, size_t count,
@@ -95,25 +96,18 @@ static void add_functions(struct arena *arena, const struct sample_model *model,
     }
 }
 
-static int compare_symbols(const void *left, const void *right)
-{
-    return bytes_compare(*(const struct bytes *)left, *(const struct bytes *)right);
-}
-
 static void add_symbols(struct arena *arena, const struct sample_model *model, struct node *parent)
 {
     const size_t count = model->ext.symbols.count;
-    struct bytes *sorted = arena_copy(arena, model->ext.symbols.items, count, sizeof *sorted);
-    if (!sorted || count == 0) {
+    struct placed_bytes *symbols = arena_alloc(arena, count, sizeof *symbols);
+    size_t *positions = arena_alloc(arena, count, sizeof *positions);
+    if (!symbols || !positions || count == 0) {
         return;
     }
-    sort_items(sorted, count, sizeof *sorted, compare_symbols);
-    struct node *list = add_array(parent, "symbols");
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || !bytes_equal(sorted[i - 1], sorted[i])) {
-            add_name(list, NULL, sorted[i]);
-        }
+        symbols[i] = (struct placed_bytes){model->ext.symbols.items[i], i};
     }
+    add_set(add_array(parent, "symbols"), add_name, symbols, count, positions);
 }
 
 void sample_dump_content(struct arena *arena, const struct sample_model *model,

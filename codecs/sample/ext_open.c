@@ -1,6 +1,7 @@
 /* Decodes the sections of an ExtBinary file on which the others depend. */
 #include "codecs/core/zlib.h"
 #include "codecs/sample/ext.h"
+#include "codecs/sample/spelling.h"
 
 struct fields ext_fields(struct context *context, const struct ext_section *section)
 {
@@ -115,6 +116,39 @@ static bool read_tables(struct context *context, struct ext_file *file)
     return take_sample_contexts(&fields, &file->tables) && expect_end(&fields);
 }
 
+static bool lists_only_contexts(struct context *context, const struct ext_file *file,
+                                const struct ext_section *section)
+{
+    struct fields fields = ext_fields(context, section);
+    struct sample_offsets offsets;
+    const bool was_muted = context->findings.muted;
+    context->findings.muted = true;
+    bool all = take_sample_offsets(&fields, &file->tables, &offsets) && offsets.entries.count > 0;
+    context->findings.muted = was_muted;
+    for (size_t i = 0; all && i < offsets.entries.count; i++) {
+        struct spelled_context spelled;
+        all =
+            spelled_context_open(file->tables.names.items[offsets.entries.items[i].key], &spelled);
+    }
+    return all;
+}
+
+/* LLVM 12 spells contexts as 13 does, but has no flag for them. */
+static void recognise_unflagged_contexts(struct context *context, struct ext_file *file)
+{
+    if (file->contexts || file->is_split ||
+        (file->flags & (SAMPLE_CONTEXTS | SAMPLE_HASHED_NAMES))) {
+        return;
+    }
+    for (size_t i = 0; i < file->section_count; i++) {
+        const struct ext_section *section = &file->sections[i];
+        if (section->type == EXT_OFFSETS && lists_only_contexts(context, file, section)) {
+            file->flags |= SAMPLE_CONTEXTS;
+            file->tables.key_form = KEY_MAY_SPELL_CONTEXT;
+        }
+    }
+}
+
 static void discard(void *state, const struct sample_item *item)
 {
     (void)state;
@@ -161,6 +195,7 @@ bool ext_open(struct context *context, struct ext_file *file)
     if (!choose_key_form(context, file) || !read_tables(context, file)) {
         return false;
     }
+    recognise_unflagged_contexts(context, file);
     if (file->metadata) {
         choose_metadata_shape(context, file);
     }

@@ -44,10 +44,11 @@ static uint64_t landmark_after(const struct context *context, const struct ext_f
 }
 
 static bool report_misplaced(struct context *context, const struct ext_section *section,
-                             const char *previous, uint64_t expected)
+                             uint64_t table_end, uint64_t expected)
 {
     const uint64_t stated_at = section->entry_offset + EXT_OFFSET_AT;
     const char *name = ext_type_name(section->type);
+    suspect_bytes_until(context, table_end);
     if (section->offset > context->file.size) {
         report(context, RULE_SAMPLE_SECTION_RANGE, stated_at,
                "the %s section starts at %ju, but the file has %zu bytes", name, section->offset,
@@ -56,7 +57,7 @@ static bool report_misplaced(struct context *context, const struct ext_section *
         report(context,
                section->offset < expected ? RULE_SAMPLE_SECTION_OVERLAP : RULE_SAMPLE_SECTION_GAP,
                stated_at, "the %s section starts at %ju, but the %s before it ends at %ju", name,
-               section->offset, previous, expected);
+               section->offset, expected == table_end ? "table" : "one", expected);
     }
     return false;
 }
@@ -72,6 +73,7 @@ static const struct ext_section *suspect_for_gap(const struct context *context,
 
 static bool place_sections(struct context *context, struct ext_file *file, struct fields *fields)
 {
+    const uint64_t table_end = fields->rest.offset;
     size_t filled = 0;
     for (size_t i = 0; i < file->section_count; i++) {
         struct ext_section *section = file->in_file_order[i];
@@ -82,8 +84,7 @@ static bool place_sections(struct context *context, struct ext_file *file, struc
         if (section->offset != fields->rest.offset) {
             const struct ext_section *suspect = suspect_for_gap(context, file, section);
             now_at_ext_entry(context, suspect);
-            return report_misplaced(context, suspect, filled > 0 ? "one" : "table",
-                                    fields->rest.offset);
+            return report_misplaced(context, suspect, table_end, fields->rest.offset);
         }
         now_at_ext_entry(context, section);
         fields->part = ext_type_name(section->type);

@@ -19,7 +19,7 @@ struct sample_frames {
 enum sample_key_form {
     KEY_IS_NAME,
     KEY_IS_CONTEXT_INDEX,
-    KEY_MAY_SPELL_CONTEXT /* text, and ExtBinary from LLVM 13 */
+    KEY_MAY_SPELL_CONTEXT /* text, and ExtBinary from LLVM 12 and 13 */
 };
 
 struct sample_tables {

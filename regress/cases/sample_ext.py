@@ -178,6 +178,10 @@ CONTEXT_TABLE = [
         "sample.summary-mismatch", says="sum"),
     ext("contexts-as-names", Ext.of([CLAMP], [b"[a:1.2 @ b]"]).without(CONTEXTS)
         .change(SUMMARY, flags=own(1)), llvm=(13, 13)),
+    ext("contexts-as-names-unflagged", Ext.of([CLAMP], [b"[a:1.2 @ b]"]).without(CONTEXTS),
+        llvm=(12, 12)),
+    ext("brackets-in-an-inlinee", Ext.of(names=[b"f", b"g", b"[unknown]"]).without(CONTEXTS),
+        llvm=(10, 23)),
 ]
 
 INLINED = (1, 4, 1, 3, 0, 2)

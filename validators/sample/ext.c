@@ -33,11 +33,12 @@ static bool check_profiles(struct function_check *check, const struct ext_file *
     return true;
 }
 
-/* LLVM 12 has no flag for contexts. They show in a summary of fewer, merged functions. */
+/* LLVM 12 has no flag for contexts. Once hashed, they show only in a summary that counts fewer,
+ * merged functions. */
 static bool has_contexts(const struct ext_file *file, const struct census *census)
 {
     return (file->flags & SAMPLE_CONTEXTS) ||
-           (!file->contexts && !file->is_split &&
+           (file->tables.hashed && !file->contexts && !file->is_split &&
             file->stated.fields[SAMPLE_FUNCTION_COUNT] < census->items[SAMPLE_FUNCTION]);
 }
 

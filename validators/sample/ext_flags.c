@@ -112,7 +112,8 @@ static void require_generation(struct context *context, const struct ext_file *f
         require_releases(context, RELEASES_SINCE(14), file->contexts->entry_offset,
                          "the section of contexts, even if it lists none");
     } else if (file->flags & SAMPLE_CONTEXTS) {
-        require_releases(context, RELEASES(13, 13), file->summary->entry_offset + EXT_FLAGS_AT,
+        const unsigned writer = file->summary->flags & EXT_SUMMARY_CONTEXTS ? 13 : 12;
+        require_releases(context, RELEASES(writer, writer), file->names->offset,
                          "contexts that are stored as names");
     }
     if (!file->metadata || (file->flags & SAMPLE_CONTEXTS)) {

@@ -88,6 +88,18 @@ void recount_line(struct recount *recount, enum line_scope scope, uint64_t count
     band->at_minimum += index > 0 && recount->minimums[index - 1] == count;
 }
 
+bool recount_falls_short(const struct recount *recount)
+{
+    const uint64_t *stated = recount->stated->fields;
+    const uint64_t *own = recount->fields[IN_FUNCTION];
+    const uint64_t *inlined = recount->fields[IN_INLINEE];
+    const bool all_lines_seen =
+        own[SAMPLE_LINE_COUNT] + inlined[SAMPLE_LINE_COUNT] == stated[SAMPLE_LINE_COUNT] &&
+        own[SAMPLE_SUM] + inlined[SAMPLE_SUM] == stated[SAMPLE_SUM];
+    return own[SAMPLE_FUNCTION_COUNT] < stated[SAMPLE_FUNCTION_COUNT] &&
+           own[SAMPLE_LINE_COUNT] < stated[SAMPLE_LINE_COUNT] && !all_lines_seen;
+}
+
 /* Makes each scope include those before it, and each band's lines and sum those above it. */
 static void accumulate(struct recount *recount)
 {

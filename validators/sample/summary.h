@@ -31,6 +31,9 @@ bool recount_init(struct context *context, const struct sample_summary *stated,
 void recount_function(struct recount *recount, uint64_t head);
 void recount_line(struct recount *recount, enum line_scope scope, uint64_t count);
 
+/* Whether the summary counts functions and lines that were not seen. Call before check_recount. */
+bool recount_falls_short(const struct recount *recount);
+
 /* Of a profile with contexts, only the sum can be compared: the rest is taken after merging. */
 void check_recount(struct context *context, struct recount *recount, bool has_contexts);
 

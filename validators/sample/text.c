@@ -149,10 +149,10 @@ static void check_sums(struct context *context)
 {
     struct sample_model model;
     struct sample_content content;
-    context->findings.muted = true;
+    begin_second_pass(context);
     const bool merged =
         sample_text_load(context, &model) && sample_content_of(context, &model, &content);
-    context->findings.muted = false;
+    end_second_pass(context);
     if (merged && content.overflow) {
         now_at(context, 0, "profiles");
         report(context, RULE_SAMPLE_TEXT_OVERFLOW, content.overflow->offset,
