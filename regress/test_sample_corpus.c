@@ -34,12 +34,20 @@ static void check_same_bytes(const char *name, struct file file)
     profcheck_free(original);
 }
 
+/* That leaves a complete raw profile, whose summary is right in all but their number. */
+static bool lost_only_empty_functions(const profcheck_result *result)
+{
+    return strcmp(first_rule(result), "sample.summary-mismatch") == 0 &&
+           strcmp(profcheck_format(result), "sample-binary") == 0 &&
+           strstr(profcheck_finding_at(result, 0)->message, "the number of functions");
+}
+
 /* Text has no end mark. A cut inside a line is at least a warning. */
 static bool is_verdict_on_cut(const profcheck_result *result, struct file file, size_t cut)
 {
     const char *rule = first_rule(result);
     if (!is_text(file)) {
-        return strcmp(rule, "file.truncated") == 0;
+        return strcmp(rule, "file.truncated") == 0 || lost_only_empty_functions(result);
     }
     if (!memchr(file.data, '\n', cut)) {
         return rule[0] != '\0';

@@ -40,6 +40,7 @@ bool take_sample_summary(struct fields *fields, struct sample_summary *summary)
         cutoff.share = take_count(fields, "a cutoff");
         cutoff.min_count = take_count(fields, "a cutoff's minimum count");
         cutoff.lines = take_count(fields, "a cutoff's number of lines");
+        cutoff.end = fields->rest.offset;
         (void)LIST_PUSH(&fields->context->scratch, &summary->cutoffs, cutoff);
     }
     return fields_ok(fields);

@@ -157,6 +157,7 @@ static struct bytes take_gcov_string(struct gcov_file *file)
     bool terminated = false;
     const struct reader text = read_until(&stored, 0, &terminated);
     if (fields_ok(fields) && (!terminated || stored.left >= (counts_words ? GCOV_WORD : 1))) {
+        suspect_bytes_until(fields->context, fields->rest.offset);
         report(fields->context, RULE_SAMPLE_GCOV_STRING, offset,
                "a string is said to take %zu bytes, but %s", size,
                terminated ? "ends sooner" : "has no zero byte among them");

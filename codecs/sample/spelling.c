@@ -55,6 +55,7 @@ bool spelled_context_next(struct spelled_context *context, struct spelled_frame 
     struct reader site;
     if (split_at_last(text, ':', &name, &site) && parse_call_site(site, &frame->location)) {
         frame->name = reader_bytes(name);
+        frame->has_location = true;
     } else {
         *frame = (struct spelled_frame){.name = reader_bytes(text)};
     }

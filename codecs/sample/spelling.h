@@ -14,6 +14,7 @@ struct spelled_context {
 
 struct spelled_frame {
     struct bytes name;
+    bool has_location;
     struct sample_location location;
 };
 

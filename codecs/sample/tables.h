@@ -58,6 +58,7 @@ struct sample_cutoff {
     uint64_t min_count;
     uint64_t lines;
     uint64_t offset;
+    uint64_t end;
 };
 
 struct sample_summary {

@@ -113,6 +113,7 @@ CONTEXTS = [
     text("context-unclosed", "[a:1 @ b:5:1|", "sample.context"),
     text("context-empty", "[]:5:1|", "sample.context"),
     text("context-empty-frame", "[a:1 @ ]:5:1|", "sample.context"),
+    text("context-bad-line", "[a:1x @ b]:5:1|", "sample.context", says="a:1x"),
     text("context-with-colons", "[n::a:1 @ b]:5:1|", "sample.text-name"),
     text("context-negative-line", "[a:-1 @ b]:5:1|", "sample.call-line"),
 ]

@@ -11,6 +11,7 @@ static bool check_shares(struct context *context, const struct sample_summary *s
         const struct sample_cutoff *cutoff = &stated->cutoffs.items[i];
         now_at_item(context, 1, "cutoffs", i);
         if (cutoff->share < previous || cutoff->share > CUTOFF_SCALE) {
+            suspect_bytes_until(context, cutoff->end);
             report(context, RULE_SAMPLE_CUTOFF_ORDER, cutoff->offset,
                    "a cutoff is %ju; expected %ju to %d", cutoff->share, previous, CUTOFF_SCALE);
             return false;

@@ -26,10 +26,15 @@ struct text_check {
     bool sum_wrapped;
 };
 
-static void check_frame(struct context *context, const struct spelled_frame *frame, uint64_t offset)
+static void check_frame(struct context *context, const struct spelled_frame *frame, bool is_caller,
+                        uint64_t offset)
 {
     if (frame->name.size == 0) {
         report(context, RULE_SAMPLE_CONTEXT, offset, "a frame of the context has no name");
+    } else if (bytes_contain(frame->name, ':') && is_caller && !frame->has_location) {
+        report(context, RULE_SAMPLE_CONTEXT, offset,
+               "a frame is %s; expected NAME:LINE or NAME:LINE.DISCRIMINATOR",
+               quote(frame->name).text);
     } else if (bytes_contain(frame->name, ':')) {
         report(context, RULE_SAMPLE_TEXT_NAME, offset,
                "LLVM would cut the frame %s at its first colon", quote(frame->name).text);
@@ -55,7 +60,7 @@ static void check_context(struct text_check *check, const struct sample_item *it
     } else if (has_context) {
         require_releases(context, RELEASES_SINCE(12), item->offset, "calling contexts");
         for (struct spelled_frame frame; spelled_context_next(&frames, &frame);) {
-            check_frame(context, &frame, item->offset);
+            check_frame(context, &frame, frames.more, item->offset);
         }
     }
 }
