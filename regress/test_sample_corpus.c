@@ -72,14 +72,16 @@ static void check_cuts(const char *name, struct file file)
     }
 }
 
-/* The end of a gcov file is a table of counts that nothing reads, where zeros are no fault. */
+/* The end of a gcov file is a table of counts that nothing reads, where zeros are no fault. Text is
+ * recognised by its first line. */
 static void check_zero_tails(const char *name, struct file file)
 {
     enum { STEP = 16, GCOV_WORKING_SET = 1536 };
 
     const bool is_gcov = memcmp(file.data, "adcg", 4) == 0;
+    const size_t first = is_text(file) ? strcspn((const char *)file.data, "\n") : STEP;
     const size_t last = file.size - (is_gcov ? GCOV_WORKING_SET : 0) - STEP;
-    for (size_t start = last / STEP * STEP; start >= (size_t)4 * STEP; start -= STEP) {
+    for (size_t start = last / STEP * STEP; start >= first; start -= STEP) {
         memset(file.data + start, 0, file.size - start);
         profcheck_result *result = profcheck_check(file.data, file.size, NULL);
         if (strcmp(first_rule(result), "file.zero-tail") != 0) {
