@@ -208,7 +208,9 @@ def gcov_section(tag, data):
     return u32(tag, len(data) // 4) + data
 
 
-GCOV_TRAILER = gcov_section(0xAE000000, u32(0)) + gcov_section(0xAF000000, (u32(1) + words(9)) * 128)
+GCOV_MODULES = gcov_section(0xAE000000, u32(0))
+GCOV_WORKING_SET = gcov_section(0xAF000000, (u32(1) + words(9)) * 128)
+GCOV_TRAILER = GCOV_MODULES + GCOV_WORKING_SET
 
 
 def gcov(functions=FUNCTIONS, names=NAME_LIST, version=GCOV_407, source=0, trailer=GCOV_TRAILER):

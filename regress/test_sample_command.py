@@ -33,7 +33,8 @@ class Content(TestCase):
         for source, *names in (
                 ["lines.txt", "llvm8-raw.afdo", "llvm14-ext-zlib.afdo", "llvm20-ext-split.afdo",
                  "llvm20-split.proftext"],
-                ["contexts.txt", "llvm12-ext-contexts.afdo", "llvm13-ext-contexts.afdo", "llvm14-ext-contexts.afdo"],
+                ["contexts.txt", "llvm12-ext-contexts.afdo", "llvm13-ext-contexts.afdo",
+                 "llvm14-ext-contexts.afdo"],
                 ["probes.txt", "llvm12-ext-probes.afdo", "llvm14-ext-probes.afdo"],
                 ["vtables.txt", "llvm22-ext-vtables.afdo"]):
             for name in names:

@@ -15,8 +15,8 @@ SILENTLY_MISREAD = ("a repeated function", "calling contexts", "a partial profil
 
 
 def as_text(major, path):
-    return subprocess.run([f"llvm-profdata-{major}", "merge", "--sample", "--text", path, "-o", "-"],
-                          capture_output=True, timeout=60)
+    command = [f"llvm-profdata-{major}", "merge", "--sample", "--text", path, "-o", "-"]
+    return subprocess.run(command, capture_output=True, timeout=60)
 
 
 def lines_in_text(text):

@@ -50,6 +50,9 @@ struct tree_writer {
 
 static void begin_list(struct tree_writer *tree, enum sample_list list)
 {
+    if (tree->open.count == 0) {
+        return;
+    }
     struct open_body *body = &tree->open.items[tree->open.count - 1];
     while (body->lists_begun <= (int)list) {
         write_uleb128(tree->writer, body->node->lengths[body->lists_begun++]);

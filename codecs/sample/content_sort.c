@@ -5,10 +5,11 @@
 /* Gives each name's place by its id, or NULL when memory ran out. */
 static size_t *sort_names(struct sample_identities *identities, struct sample_content *content)
 {
+    struct arena *arena = &identities->context->scratch;
     const size_t count = identities->names.strings.count;
-    struct placed_bytes *sorted = arena_alloc(identities->arena, count, sizeof *sorted);
-    size_t *places = arena_alloc(identities->arena, count, sizeof *places);
-    content->names.items = arena_alloc(identities->arena, count, sizeof *content->names.items);
+    struct placed_bytes *sorted = arena_alloc(arena, count, sizeof *sorted);
+    size_t *places = arena_alloc(arena, count, sizeof *places);
+    content->names.items = arena_alloc(arena, count, sizeof *content->names.items);
     if (!sorted || !places || !content->names.items) {
         return NULL;
     }
@@ -33,7 +34,7 @@ static bool rename_body(const struct sample_identities *identities, const size_t
     }
     const struct sample_frames by_id = sample_function_frames(identities, body->name);
     struct sample_frame *frames =
-        arena_copy(identities->arena, by_id.items, by_id.count, sizeof *frames);
+        arena_copy(&identities->context->scratch, by_id.items, by_id.count, sizeof *frames);
     for (size_t i = 0; frames && i < by_id.count; i++) {
         body->name = places[frames[i].name];
         frames[i].name = body->name;
@@ -172,7 +173,7 @@ bool sample_content_sort(const struct sample_model *model, struct sample_identit
             return false;
         }
     }
-    const size_t *positions = sort_bodies(identities->arena, content);
+    const size_t *positions = sort_bodies(&identities->context->scratch, content);
     if (!positions) {
         return false;
     }

@@ -28,8 +28,8 @@ enum likeness gcov_detect(struct bytes file)
     if (!read_literal(&header, BYTES(GCOV_MAGIC))) {
         return UNLIKE;
     }
-    uint32_t words[3] = {0};
-    for (size_t i = 0; i < sizeof words; i++) {
+    uint32_t words[HEADER_SIZE / GCOV_WORD] = {0}; /* zeros where the file is cut */
+    for (size_t i = 0; i < HEADER_SIZE; i++) {
         words[i / GCOV_WORD] |= (uint32_t)read_u8(&header) << 8 * (i % GCOV_WORD);
     }
     const uint32_t version = words[0];

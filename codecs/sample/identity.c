@@ -10,7 +10,7 @@ bool sample_identities_init(struct context *context, const struct sample_tables 
 {
     struct arena *arena = &context->scratch;
     *identities = (struct sample_identities){
-        .arena = arena,
+        .context = context,
         .tables = tables,
         .names = interner_in(context),
         .functions = interner_in(context),
@@ -36,7 +36,8 @@ static bool add_frame(struct sample_identities *identities, struct sample_name n
                       struct sample_location location)
 {
     const struct sample_frame frame = {sample_name_id(identities, name), location};
-    return frame.name != NO_INDEX && LIST_PUSH(identities->arena, &identities->frames, frame);
+    return frame.name != NO_INDEX && may_nest(identities->context, identities->frames.count) &&
+           LIST_PUSH(&identities->context->scratch, &identities->frames, frame);
 }
 
 static bool gather_frames(struct sample_identities *identities, struct sample_name key)

@@ -1,7 +1,8 @@
 /* Tells which items mean the same thing. A table may hold a name or a context twice, and text has
  * several spellings for one context. Each table entry is looked at once, however often it is used.
  *
- * Ids count from 0 in the order of asking. They are NO_INDEX when memory ran out. */
+ * Ids count from 0 in the order of asking. They are NO_INDEX when the budget is exhausted;
+ * a context counts against it as nesting, since the compiler makes a tree of its frames. */
 #ifndef CODECS_SAMPLE_IDENTITY_H
 #define CODECS_SAMPLE_IDENTITY_H
 
@@ -9,7 +10,7 @@
 #include "codecs/sample/tables.h"
 
 struct sample_identities {
-    struct arena *arena;
+    struct context *context;
     const struct sample_tables *tables;
     struct interner names;
     struct interner functions;

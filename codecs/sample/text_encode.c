@@ -67,11 +67,12 @@ static void write_node(struct writer *writer, const struct sample_model *model,
     }
 }
 
-/* At the very start, such a name could pass for a byte-order mark or another format's magic. */
+/* At the very start of a file, an odd name could pass for a byte-order mark or another format. */
 static bool needs_lead_in(struct bytes first_name)
 {
     struct reader name = reader_over(first_name, 0);
-    return read_u8(&name) > '~';
+    const uint8_t first = read_u8(&name);
+    return first < '0' || first > 'z';
 }
 
 void sample_text_encode(struct context *context, const struct sample_model *model,

@@ -170,6 +170,7 @@ CONTEXT_TABLE = [
     ext("context-name", contexts(ALONE, [(3, 0, 0)]), "sample.index", says="name 3"),
     ext("context-empty", contexts(ALONE, []), "sample.context"),
     ext("context-line", contexts(ALONE, [(1, 65536, 0), (2, 0, 0)]), "sample.line"),
+    ext("context-too-deep", contexts(ALONE, CALLED[:1] * 1001 + ALONE), "limit.nesting"),
     ext("context-twice", contexts(CALLED, CALLED), "sample.offset-entries"),
     ext("contexts-unordered", contexts(ALONE, CALLED, flags=0), "sample.flags"),
     ext("contexts-unflagged", contexts(ALONE, CALLED).change(SUMMARY, flags=0), "sample.flags"),

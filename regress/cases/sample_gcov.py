@@ -1,12 +1,12 @@
 """AutoFDO profiles in GCC's format."""
 from recipe import ALL_ONES, Case, Field, changed, overwrite, zero_from
-from sample_files import CLAMP, COUNT_WORDS, GCOV_TRAILER, Body, gcov, gcov_section, kept, u32
+from sample_files import (CLAMP, COUNT_WORDS, GCOV_MODULES, GCOV_TRAILER, GCOV_WORKING_SET, Body,
+                          gcov, gcov_section, kept, u32)
 
 FILE = gcov()
 FUNCTIONS_TAG = FILE.index(u32(0xAC000000))
 TRAILER = len(FILE) - len(GCOV_TRAILER)
 FIRST_NAME = FILE.index(b"clamp")
-MODULES = gcov_section(0xAE000000, u32(0))
 
 
 def word(offset):
@@ -32,15 +32,15 @@ CASES = [
     Case("cut-in-header", FILE[:10], "file.truncated"),
     Case("cut-in-functions", FILE[:TRAILER - 1], "file.truncated"),
     Case("cut-before-trailer", FILE[:TRAILER], "file.truncated", says="modules"),
-    Case("cut-in-working-set", FILE[:-1], "file.truncated", says="working set"),
+    Case("cut-in-working-set", FILE[:-1], "file.truncated", says="1535 bytes present"),
     Case("zero-tail", zero_from(FILE, TRAILER - 40), "file.zero-tail"),
     Case("trailing-bytes", FILE + b"x", "file.trailing-bytes"),
     changed("functions-tag", FILE, word(FUNCTIONS_TAG), 0xAB000000, "sample.gcov-field"),
     changed("modules-tag", FILE, word(TRAILER), 0xAF000000, "sample.gcov-field"),
     changed("functions-length", FILE, word(FUNCTIONS_TAG + 4), 1, "sample.gcov-length"),
     Case("modules", gcov(trailer=gcov_section(0xAE000000, u32(1, 1, 0x61, *[0] * 10))
-                         + GCOV_TRAILER[len(MODULES):])),
-    Case("working-set-stub", gcov(version=2, trailer=MODULES + u32(0xAF000000, 4, 0))),
+                         + GCOV_WORKING_SET)),
+    Case("working-set-stub", gcov(version=2, trailer=GCOV_MODULES + u32(0xAF000000, 4, 0))),
 
     changed("string-of-no-words", FILE, word(FIRST_NAME - 4), 0, "sample.gcov-string"),
     changed("string-too-short", FILE, word(FIRST_NAME - 4), 1, "sample.gcov-string"),

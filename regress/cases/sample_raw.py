@@ -41,6 +41,8 @@ HEADER = [
     Case("cut-between-functions", FILE[:-len(CLAMP.function())], "file.truncated",
          says="1 of the 2 functions"),
     Case("crlf", one((10, 10), (11, 10)).replace(b"\n", b"\r\n"), "file.crlf"),
+    Case("crlf-in-a-name", raw([CLAMP], [b"a\r\nb"])),
+    Case("crlf-in-a-longer-name", raw([CLAMP], [b"a\r\nbc"])),
     *(Case(f"zero-tail-{n}", zero_from(REAL, len(REAL) - n), "file.zero-tail")
       for n in range(40, 45)),
 ]

@@ -31,6 +31,7 @@ AS_SAVED = [
     text("accents", "größe:10:1| 1: 5 café:5| 2: naïve:3|  1: 3|", llvm=(8, 23)),
     Case("byte-order-mark", b"\xef\xbb\xbf" + FILE, "text.byte-order-mark", line=1),
     text("mark-after-comment", f"#|\ufeff{F}"),
+    text("dashes-after-blank-line", f"|---{F}"),
     Case("utf-16", FILE.decode().encode("utf-16"), "text.byte-order-mark"),
     text("nul-byte", f"{F}\0|{G}", "text.nul-byte", line=3),
     Case("zero-tail", zero_from(FILE, 100), "file.zero-tail", at=100),
@@ -115,6 +116,8 @@ CONTEXTS = [
     text("context-empty-frame", "[a:1 @ ]:5:1|", "sample.context"),
     text("context-bad-line", "[a:1x @ b]:5:1|", "sample.context", says="a:1x"),
     text("context-with-colons", "[n::a:1 @ b]:5:1|", "sample.text-name"),
+    text("context-at-limit", f"[{'a:1 @ ' * 1000}b]:5:1|"),
+    text("context-too-deep", f"[{'a:1 @ ' * 1001}b]:5:1|", "limit.nesting"),
     text("context-negative-line", "[a:-1 @ b]:5:1|", "sample.call-line"),
 ]
 
