@@ -19,6 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.max_memory = 64 << 20;
     options.max_inflated = 1 << 20;
     options.max_work = 1 << 20;
+    options.max_nesting = 32;
     options.hash_seed = 1;
 
     profcheck_result *result = profcheck_check(data, size, &options);

@@ -88,8 +88,8 @@ void report_root_cause(profcheck_result *result)
     /* Bytes inserted near the end of a raw profile push its last zeros out, where they pass for
      * padding. Then only the odd size gives the damage away. */
     const bool refused = !is_well_formed(result);
-    const bool crlf =
-        !result->format->is_text && (refused || context->file.size % 8 != 0) && report_crlf(result);
+    const bool odd_size = result->format == &instr_raw_format && context->file.size % 8 != 0;
+    const bool crlf = !result->format->is_text && (refused || odd_size) && report_crlf(result);
     if (refused && !crlf) {
         report_zero_tail(context);
     }
