@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 void print_help(void)
@@ -20,6 +21,8 @@ void print_help(void)
           "  --format text|json|cbor  form of the report: json is one line for each file\n"
           "  --llvm N                 refuse what LLVM N cannot read\n"
           "  --strict                 exit with 1 on warnings too\n"
+          "  --binary ELF             check that each profile belongs to this program\n"
+          "  --max-stale PERCENT      with --binary: refuse more stale or absent samples\n"
           "  --to FORMAT[:VERSION]    convert: the input's own format and version, or cbor\n"
           "  -o, --output OUT         convert: the file to replace, or - for standard output\n"
           "  -h, --help, --version\n"
@@ -43,6 +46,8 @@ enum {
     OPTION_FORMAT = 256,
     OPTION_LLVM,
     OPTION_STRICT,
+    OPTION_BINARY,
+    OPTION_MAX_STALE,
     OPTION_TO,
     OPTION_VERSION,
     OPTION_MAX_FILE_SIZE,
@@ -59,6 +64,8 @@ static const struct option long_options[] = {
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"llvm", required_argument, NULL, OPTION_LLVM},
     {"strict", no_argument, NULL, OPTION_STRICT},
+    {"binary", required_argument, NULL, OPTION_BINARY},
+    {"max-stale", required_argument, NULL, OPTION_MAX_STALE},
     {"to", required_argument, NULL, OPTION_TO},
     {"version", no_argument, NULL, OPTION_VERSION},
     {"max-file-size", required_argument, NULL, OPTION_MAX_FILE_SIZE},
@@ -119,6 +126,15 @@ static bool parse_llvm(const char *text, unsigned *llvm)
     }
     *llvm = (unsigned)major;
     return true;
+}
+
+static bool parse_percent(const char *text, double *percent)
+{
+    char *rest = NULL;
+    *percent = strtod(text, &rest);
+    const bool is_number = rest > text && (rest[0] == '\0' || strcmp(rest, "%") == 0);
+    return (is_number && *percent >= 0 && *percent <= 100) ||
+           usage_error("--max-stale takes a percentage from 0 to 100, not", text);
 }
 
 /* The index of `word`, or -1. */
@@ -190,6 +206,12 @@ static bool apply_option(int option, const char *value, struct arguments *argume
     case OPTION_STRICT:
         arguments->strict = true;
         return true;
+    case OPTION_BINARY:
+        arguments->binary_path = value;
+        return true;
+    case OPTION_MAX_STALE:
+        options->limit_stale = true;
+        return parse_percent(value, &options->max_stale_percent);
     case OPTION_TO:
         return parse_target(value, arguments);
     case OPTION_MAX_FILE_SIZE:
@@ -218,6 +240,12 @@ static bool check_combination(const struct arguments *arguments)
     }
     if (has_target && arguments->options.llvm != 0) {
         return usage_error("convert takes --to or --llvm, not both", NULL);
+    }
+    if (arguments->binary_path && arguments->command != CHECK && arguments->command != INFO) {
+        return usage_error("--binary belongs to the check and info commands", NULL);
+    }
+    if (arguments->options.limit_stale && !arguments->binary_path) {
+        return usage_error("--max-stale needs --binary", NULL);
     }
     if (arguments->command == DUMP && arguments->format == TEXT) {
         return usage_error("dump writes json or cbor, not text", NULL);

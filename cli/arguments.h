@@ -16,6 +16,7 @@ struct arguments {
     bool strict;
     struct profcheck_options options;
     struct profcheck_target target;
+    const char *binary_path;
     bool to_cbor;
     const char *output_path;
     char **operands;

@@ -52,12 +52,63 @@ static int read_all(int descriptor, size_t max_size, struct buffer *buffer)
     return 0;
 }
 
+static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
+{
+    const int descriptor = *(const int *)state;
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pread(descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            return false;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+/* False unless the descriptor is a regular file's. */
+static bool source_of(int *descriptor, struct profcheck_source *source)
+{
+    struct stat status;
+    if (fstat(*descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
+    }
+    *source = (struct profcheck_source){(uint64_t)status.st_size, read_range, descriptor};
+    return true;
+}
+
+static bool is_elf(const struct profcheck_source *source)
+{
+    char magic[4];
+    return source->read(source->state, 0, magic, sizeof magic) && memcmp(magic, "\177ELF", sizeof magic) == 0;
+}
+
+profcheck_result *open_binary(const char *path, const struct profcheck_options *options)
+{
+    /* Opening a pipe must not wait for a writer. */
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (descriptor < 0) {
+        return profcheck_unreadable(strerror(errno));
+    }
+    struct profcheck_source source;
+    profcheck_result *result = source_of(&descriptor, &source) ? profcheck_open_binary(&source, options)
+                                                               : profcheck_unreadable("not a regular file");
+    close(descriptor);
+    return result;
+}
+
 struct checked_file check_path(const char *path, const struct profcheck_options *options)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
-    const int descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0) {
         return (struct checked_file){.result = profcheck_unreadable(strerror(errno))};
+    }
+
+    struct profcheck_source source;
+    if (!is_stdin && source_of(&descriptor, &source) && is_elf(&source)) {
+        const struct checked_file file = {.result = profcheck_check_elf(&source, options)};
+        close(descriptor);
+        return file;
     }
 
     struct profcheck_options bounded = *options;

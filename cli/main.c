@@ -188,6 +188,21 @@ static enum exit_status run(struct arguments *arguments)
     return EXIT_ALL_VALID;
 }
 
+static enum exit_status run_with_binary(struct arguments *arguments)
+{
+    profcheck_result *binary = open_binary(arguments->binary_path, &arguments->options);
+    enum exit_status status = EXIT_TROUBLE;
+    if (binary && profcheck_verdict(binary) == PROFCHECK_VALID) {
+        arguments->options.binary = binary;
+        status = run(arguments);
+    } else {
+        complain("cannot use the binary", arguments->binary_path);
+        put_report(arguments, TEXT, stderr, arguments->binary_path, binary);
+    }
+    profcheck_free(binary);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     /* A file-size limit then fails the write, and the temporary file is removed. */
@@ -197,7 +212,7 @@ int main(int argc, char **argv)
     if (!parse_arguments(argc, argv, &arguments)) {
         return EXIT_TROUBLE;
     }
-    const enum exit_status status = run(&arguments);
+    const enum exit_status status = arguments.binary_path && arguments.command < HELP ? run_with_binary(&arguments) : run(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);
         return EXIT_TROUBLE;

@@ -125,6 +125,26 @@ static void print_group(struct terminal terminal, const profcheck_result *result
     print_wrapped(terminal.stream, DETAIL_INDENT, rule->hint);
 }
 
+/* Findings say what does not match; this says what does, and names the functions. */
+static void print_comparison(struct terminal terminal, const profcheck_result *result)
+{
+    const struct profcheck_comparison *comparison = profcheck_comparison(result);
+    if (comparison && comparison->matches) {
+        print_label(terminal, GREEN, "binary");
+        if (comparison->compared == PROFCHECK_COMPARED_BUILD_ID) {
+            fputs("its build id is among the profile's\n", terminal.stream);
+        } else {
+            fprintf(terminal.stream, "all %" PRIu64 " functions match; 0%% of the samples are stale\n",
+                    comparison->functions.total);
+        }
+    }
+    const struct profcheck_stale_function *function = NULL;
+    for (size_t i = 0; (function = profcheck_stale_function_at(result, i)) != NULL; i++) {
+        print_label(terminal, YELLOW, function->absent ? "absent" : "stale");
+        fprintf(terminal.stream, "%s (%" PRIu64 " samples)\n", function->name, function->samples);
+    }
+}
+
 void print_report(struct terminal terminal, const char *path, const profcheck_result *result)
 {
     print_headline(terminal, path, result);
@@ -137,6 +157,7 @@ void print_report(struct terminal terminal, const char *path, const profcheck_re
         fprintf(terminal.stream, "%*s%" PRIu64 " further findings are not listed\n", DETAIL_INDENT,
                 "", profcheck_findings_omitted(result));
     }
+    print_comparison(terminal, result);
 }
 
 static void print_section(FILE *stream, const struct profcheck_section *section)

@@ -53,6 +53,8 @@ const struct profcheck_rule *profcheck_rule_named(const char *id);
 
 /* ---- Checking ---- */
 
+typedef struct profcheck_result profcheck_result;
+
 /* Start from PROFCHECK_OPTIONS_INIT. A field left at 0 takes its default. */
 struct profcheck_options {
     size_t struct_size;
@@ -65,18 +67,37 @@ struct profcheck_options {
     uint64_t max_nesting;
     uint64_t max_findings;
     uint64_t hash_seed; /* keys the internal hash tables; never changes a result */
+
+    const profcheck_result *binary; /* from profcheck_open_binary: hold the profile against it */
+    bool limit_stale;               /* refuse a profile with more stale samples than this: */
+    double max_stale_percent;
 };
 
-#define PROFCHECK_OPTIONS_INIT {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0}
+#define PROFCHECK_OPTIONS_INIT {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
-
-typedef struct profcheck_result profcheck_result;
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
  * `size` is above max_file_size. `options` may be NULL. Returns NULL only when there is no memory
  * for the result itself; any later shortage is an over-limit verdict. */
 profcheck_result *profcheck_check(const void *data, size_t size,
                                   const struct profcheck_options *options);
+
+/* A file that is read piece by piece. `read` fills the whole buffer or returns false; it is called
+ * only for ranges inside `size`, and only until the function that was given the source returns. */
+struct profcheck_source {
+    uint64_t size;
+    bool (*read)(void *state, uint64_t offset, void *buffer, size_t size);
+    void *state;
+};
+
+/* As profcheck_check, for an ELF file of any size: reads only the parts that its probes need. */
+profcheck_result *profcheck_check_elf(const struct profcheck_source *source,
+                                      const struct profcheck_options *options);
+
+/* Reads an ELF file's build id and probes, neither of which it need have. If the verdict is valid,
+ * the result can be options.binary for any number of checks, also in several threads. */
+profcheck_result *profcheck_open_binary(const struct profcheck_source *source,
+                                        const struct profcheck_options *options);
 
 /* The result for a file that the caller could not read, so that it is reported like the rest. */
 profcheck_result *profcheck_unreadable(const char *reason);
@@ -113,6 +134,37 @@ const struct profcheck_finding *profcheck_finding_at(const profcheck_result *res
 
 /* How many more findings there were than are listed. */
 uint64_t profcheck_findings_omitted(const profcheck_result *result);
+
+/* ---- The comparison with options.binary ---- */
+
+enum profcheck_compared { PROFCHECK_COMPARED_NOTHING, PROFCHECK_COMPARED_BUILD_ID, PROFCHECK_COMPARED_CHECKSUMS };
+
+/* Stale means that the function's control flow differs; absent, that the binary lacks it. */
+struct profcheck_share {
+    uint64_t total;
+    uint64_t stale;
+    uint64_t absent;
+};
+
+struct profcheck_comparison {
+    enum profcheck_compared compared;
+    bool matches;
+    struct profcheck_share functions; /* these two when checksums were compared */
+    struct profcheck_share samples;
+};
+
+struct profcheck_stale_function {
+    const char *name; /* safe to print; the GUID in hex if neither file has the name */
+    uint64_t guid;
+    uint64_t samples; /* its own that are stale or absent, wherever it was inlined */
+    bool absent;
+};
+
+/* NULL without options.binary, and for a file that is not well formed. */
+const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result);
+
+/* The few with most samples, hottest first. NULL past the last. */
+const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result, size_t index);
 
 /* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
 

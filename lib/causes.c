@@ -82,7 +82,7 @@ static void report_zero_tail(struct context *context)
 void report_root_cause(profcheck_result *result)
 {
     struct context *context = &result->context;
-    if (context->budget.exhausted || !result->format || !result->format->validate) {
+    if (context->budget.exhausted || !result->format || result->format->is_embedded) {
         return;
     }
     /* Bytes inserted near the end of a raw profile push its last zeros out, where they pass for

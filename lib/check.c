@@ -2,11 +2,12 @@
 #include "codecs/core/escape.h"
 #include "codecs/core/text.h"
 #include "lib/causes.h"
+#include "lib/compare.h"
 #include "lib/foreign.h"
 
 #include <stdlib.h>
 
-static void adopt_format(profcheck_result *result, const struct format *format)
+void adopt_format(profcheck_result *result, const struct format *format)
 {
     result->format = format;
     result->context.format_name = format->name;
@@ -108,11 +109,7 @@ static bool identify(profcheck_result *result)
         return false;
     }
     adopt_format(result, format);
-    if (!format->validate) {
-        report(context, RULE_UNSUPPORTED_FORMAT, 0, "this profcheck cannot check %s files",
-               format->name);
-    }
-    return format->validate != NULL;
+    return true;
 }
 
 void check_file(profcheck_result *result)
@@ -120,6 +117,16 @@ void check_file(profcheck_result *result)
     struct context *context = &result->context;
     if (identify(result)) {
         result->format->validate(context);
+    }
+    finish_check(result);
+}
+
+void finish_check(profcheck_result *result)
+{
+    struct context *context = &result->context;
+    /* A validator clears the name when the file turns out to hold no profile. */
+    if (!context->format_name) {
+        result->format = NULL;
     }
     now_at_whole_file(context);
     /* So far "incompatible" means that no release reads the file. */
@@ -147,8 +154,10 @@ profcheck_result *profcheck_check(const void *data, size_t size,
                       max_size);
         return result;
     }
+    context->wants_build_ids = result->options.binary != NULL;
     check_file(result);
     report_root_cause(result);
+    compare_with_binary(result);
     end_operation(result);
     return result;
 }

@@ -33,6 +33,18 @@ static const struct signature signatures[] = {
     SIGNATURE(RULE_PPROF, "a gperftools CPU profile", 0,
               "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
     SIGNATURE(RULE_PPROF, "a gperftools heap profile", 0, "heap profile: "),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xcf\xfa\xed\xfe"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xce\xfa\xed\xfe"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xfe\xed\xfa\xcf"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xfe\xed\xfa\xce"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a universal Mach-O binary", 0, "\xca\xfe\xba\xbe\0\0\0"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a PE/COFF binary", 0, "MZ\x90\0"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a PE/COFF binary", 0, "MZx\0"), /* from lld */
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for x86-64", 0, "\x64\x86"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for x86", 0, "\x4c\x01"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM64", 0, "\x64\xaa"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM", 0, "\xc4\x01"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a large COFF object", 0, "\0\0\xff\xff\2\0"),
     /* A profile's magic, with U+FFFD in place of its first byte. */
     SIGNATURE(RULE_REENCODED, "a raw profile saved as text", 0, "\xef\xbf\xbdrforp"),
     SIGNATURE(RULE_REENCODED, "a raw profile saved as text", 0, "\xef\xbf\xbdRforp"),
@@ -93,7 +105,8 @@ static bool is_json(struct reader text)
 
 static bool report_kind(struct context *context, enum rule rule, const char *what)
 {
-    report(context, rule, 0, "the file is %s, not an LLVM profile", what);
+    report(context, rule, 0, "the file is %s, not %s", what,
+           rule == RULE_OTHER_CONTAINER ? "ELF" : "an LLVM profile");
     return true;
 }
 

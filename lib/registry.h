@@ -10,10 +10,11 @@ struct format {
     const char *name;
     struct version_list versions; /* empty for a format without versions */
     bool is_text;
+    bool has_build_ids;
+    bool is_embedded; /* in a binary, which convert does not rewrite */
     const char *magics[4]; /* to recognise a file that ends before it can be detected */
     enum likeness (*detect)(struct bytes file);
 
-    /* NULL, like all that follow, for a format that is only recognised. */
     void (*validate)(struct context *context);
 
     /* For a well-formed file. They fail with a finding, or by exhausting the budget. */

@@ -1,6 +1,6 @@
 /* A result as JSON or CBOR. */
 #include "codecs/core/escape.h"
-#include "lib/result.h"
+#include "lib/compare.h"
 
 /* A path that is not UTF-8 cannot be a text string. It is given readably, and exactly as well. */
 static void add_path(struct arena *arena, struct node *report, const char *path)
@@ -87,6 +87,36 @@ static void add_description(struct node *report, const struct description *descr
     }
 }
 
+static void add_share(struct node *map, const struct profcheck_share *share)
+{
+    add_number(map, "total", share->total);
+    add_number(map, "stale", share->stale);
+    add_number(map, "absent", share->absent);
+    add_number(map, "per_million", (uint64_t)(percent_unusable(share) * 1e4 + 0.5));
+}
+
+static void add_comparison(struct node *map, const profcheck_result *result)
+{
+    static const char *const kinds[] = {"nothing", "build-id", "checksums"};
+    const struct profcheck_comparison *comparison = &result->comparison;
+    add_text(map, "compared", kinds[comparison->compared]);
+    add_bool(map, "matches", comparison->matches);
+    if (comparison->compared != PROFCHECK_COMPARED_CHECKSUMS) {
+        return;
+    }
+    add_share(add_map(map, "functions"), &comparison->functions);
+    add_share(add_map(map, "samples"), &comparison->samples);
+    struct node *hottest = add_array(map, "hottest");
+    for (size_t i = 0; i < result->stale_functions.count; i++) {
+        const struct profcheck_stale_function *function = &result->stale_functions.items[i];
+        struct node *entry = add_map(hottest, NULL);
+        add_text(entry, "name", function->name);
+        add_number(entry, "guid", function->guid);
+        add_number(entry, "samples", function->samples);
+        add_text(entry, "state", function->absent ? "absent" : "stale");
+    }
+}
+
 bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
                       struct profcheck_output *output)
 {
@@ -105,6 +135,9 @@ bool profcheck_report(profcheck_result *result, const char *path, enum profcheck
     }
     if (profcheck_findings_omitted(result) > 0) {
         add_number(report, "findings_omitted", profcheck_findings_omitted(result));
+    }
+    if (result->was_compared) {
+        add_comparison(add_map(report, "binary"), result);
     }
     if (result->options.describe) {
         add_description(report, &result->context.description);

@@ -31,14 +31,11 @@ void copy_sized(void *to, size_t our_size, const void *from, size_t their_size)
     }
 }
 
-void result_init(profcheck_result *result, struct bytes file,
-                 const struct profcheck_options *options)
+void result_set_size(profcheck_result *result, uint64_t size)
 {
-    copy_sized(&result->options, sizeof result->options, options,
-               options ? options->struct_size : 0);
-    options = &result->options;
-
+    const struct profcheck_options *options = &result->options;
     struct context *context = &result->context;
+    context->source.size = size;
     const uint64_t chosen[RESOURCE_COUNT] = {
         [RESOURCE_MEMORY] = options->max_memory,
         [RESOURCE_INFLATED] = options->max_inflated,
@@ -48,8 +45,19 @@ void result_init(profcheck_result *result, struct bytes file,
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
         context->budget.limit[resource] =
             chosen[resource] != 0 ? chosen[resource]
-                                  : limits[resource].base + limits[resource].per_byte * file.size;
+                                  : limits[resource].base + limits[resource].per_byte * size;
     }
+}
+
+void result_init(profcheck_result *result, struct bytes file,
+                 const struct profcheck_options *options)
+{
+    copy_sized(&result->options, sizeof result->options, options,
+               options ? options->struct_size : 0);
+    options = &result->options;
+
+    struct context *context = &result->context;
+    result_set_size(result, file.size);
     context->file = file;
     context->kept = arena_on(&context->budget);
     context->scratch = arena_on(&context->budget);
@@ -93,6 +101,7 @@ bool end_operation(profcheck_result *result)
     zlib_release(context);
     arena_clear(&context->scratch);
     context->description.wanted = false;
+    context->wants_build_ids = false;
 
     if (budget->system_refused) {
         report_ending(context, RULE_LIMIT_MEMORY,
@@ -161,6 +170,16 @@ const struct profcheck_finding *profcheck_finding_at(const profcheck_result *res
 uint64_t profcheck_findings_omitted(const profcheck_result *result)
 {
     return result->context.findings.omitted;
+}
+
+const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result)
+{
+    return result->was_compared ? &result->comparison : NULL;
+}
+
+const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result, size_t index)
+{
+    return index < result->stale_functions.count ? &result->stale_functions.items[index] : NULL;
 }
 
 const char *profcheck_trait_at(const profcheck_result *result, size_t index)

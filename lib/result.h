@@ -4,11 +4,18 @@
 
 #include "lib/registry.h"
 
+enum { MAX_STALE_LISTED = 5 };
+
 struct profcheck_result {
     struct context context;
     struct profcheck_options options; /* as given: defaults depend on the file's size */
     const struct format *format;
     const profcheck_memprof *memprof; /* decoded on demand */
+
+    bool is_binary; /* from profcheck_open_binary */
+    bool was_compared;
+    struct profcheck_comparison comparison;
+    LIST(struct profcheck_stale_function) stale_functions;
 
     struct arena output;
     struct budget report_budget; /* a report must be possible when the file's budget is gone */
@@ -17,6 +24,9 @@ struct profcheck_result {
 /* Prepares a result that the caller has zeroed. */
 void result_init(profcheck_result *result, struct bytes file,
                  const struct profcheck_options *options);
+
+/* For a file of another size than the bytes at hand. */
+void result_set_size(profcheck_result *result, uint64_t size);
 
 /* Frees all that a result holds, but not the result. */
 void result_release(profcheck_result *result);
@@ -39,6 +49,10 @@ void copy_sized(void *to, size_t our_size, const void *from, size_t their_size);
 
 /* Identifies the format and validates the file, without looking for a deeper cause. */
 void check_file(profcheck_result *result);
+
+/* The two ends of that, for a caller that identifies and validates by itself. */
+void adopt_format(profcheck_result *result, const struct format *format);
+void finish_check(profcheck_result *result);
 
 static inline bool is_well_formed(const profcheck_result *result)
 {

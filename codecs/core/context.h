@@ -6,12 +6,14 @@
 #include "codecs/core/findings.h"
 #include "codecs/core/reader.h"
 #include "codecs/core/releases.h"
+#include "codecs/core/sets.h"
 
 /* How sure a format is that a file is one of its own. */
 enum likeness { UNLIKE, SOMEWHAT_LIKE, LIKE };
 
 struct context {
-    struct bytes file;
+    struct bytes file; /* only its start, if the source has a read function */
+    struct profcheck_source source;
     const char *format_name;
     struct version_list versions;
     bool is_text;
@@ -28,6 +30,11 @@ struct context {
     struct findings findings;
     struct compatibility compatibility;
     struct description description;
+    struct binary *binary; /* of an ELF file */
+
+    /* The build ids that a profile lists, with their offsets, if a binary is to be compared. */
+    bool wants_build_ids;
+    LIST(struct placed_bytes) build_ids;
 };
 
 static inline struct reader file_reader(const struct context *context)
@@ -45,6 +52,14 @@ static inline bool may_nest(struct context *context, uint64_t depth)
 {
     context->budget.spent[RESOURCE_NESTING] = 0;
     return budget_spend(&context->budget, RESOURCE_NESTING, depth);
+}
+
+static inline void note_build_id(struct context *context, struct reader id)
+{
+    if (context->wants_build_ids && id.left > 0) {
+        (void)LIST_PUSH(&context->scratch, &context->build_ids,
+                        (struct placed_bytes){reader_bytes(id), id.offset});
+    }
 }
 
 /* These say what is being checked. Level 0 is the outermost. */

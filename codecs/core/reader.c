@@ -18,6 +18,25 @@ uint64_t read_uleb128(struct reader *reader)
     return 0;
 }
 
+int64_t read_sleb128(struct reader *reader)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const uint8_t byte = read_u8(reader);
+        /* Of the tenth byte only the sign fits, so its bits must all agree. */
+        if (reader->failed || (shift == 63 && byte != 0 && byte != 0x7f)) {
+            break;
+        }
+        value |= (uint64_t)(byte & 0x7fU) << shift;
+        if (byte < 0x80) {
+            const bool extends_sign = (byte & 0x40) != 0 && shift < 63;
+            return (int64_t)(extends_sign ? value | UINT64_MAX << (shift + 7) : value);
+        }
+    }
+    reader_fail(reader);
+    return 0;
+}
+
 struct reader read_until(struct reader *reader, uint8_t separator, bool *found)
 {
     const uint8_t *end = reader->left > 0 ? memchr(reader->next, separator, reader->left) : NULL;

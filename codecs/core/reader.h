@@ -135,8 +135,9 @@ static inline uint64_t read_uint(struct reader *reader, size_t width)
     }
 }
 
-/* Fails on a number that is cut off or does not fit 64 bits. */
+/* These fail on a number that is cut off or does not fit 64 bits. */
 uint64_t read_uleb128(struct reader *reader);
+int64_t read_sleb128(struct reader *reader);
 
 /* The bytes before the next `separator`, which is consumed; or all that is left, if there is
  * none. `found` tells which. */

@@ -12,6 +12,9 @@ bool accept_version(struct context *context, uint32_t version, uint64_t offset)
     for (size_t i = 0; i < known->count; i++) {
         if (known->items[i].number == version) {
             context->compatibility.version_readers = known->items[i].readers;
+            if (known->items[i].readers == 0) {
+                read_by_no_llvm(context, "this version, which is for GCC");
+            }
             require_releases(context, known->items[i].readers, offset, NULL);
             return true;
         }
@@ -47,6 +50,12 @@ void require_releases(struct context *context, release_set releases, uint64_t of
     }
 }
 
+void read_by_no_llvm(struct context *context, const char *feature)
+{
+    context->compatibility.readers = 0;
+    context->compatibility.unreadable_feature = feature;
+}
+
 struct release_text {
     char text[32];
 };
@@ -68,11 +77,10 @@ static struct release_text release_text(release_set releases)
 void report_incompatibility(struct context *context)
 {
     const struct compatibility *state = &context->compatibility;
-    if (state->has_version && state->version_readers == 0) {
+    if (state->unreadable_feature) {
         if (state->wanted != 0) {
-            report(context, RULE_LLVM_VERSION, state->against_all.offset,
-                   "no LLVM release reads %s version %u, which is for GCC", context->format_name,
-                   state->version);
+            report(context, RULE_LLVM_VERSION, 0, "no LLVM release reads %s",
+                   state->unreadable_feature);
         }
         return;
     }

@@ -43,6 +43,7 @@ struct compatibility {
     uint32_t version;
     release_set version_readers;
     release_set readers;
+    const char *unreadable_feature; /* see read_by_no_llvm */
     struct requirement against_wanted; /* what ruled out the wanted release */
     struct requirement against_all;    /* what ruled out the last one */
 };
@@ -53,6 +54,9 @@ bool accept_version(struct context *context, uint32_t version, uint64_t offset);
 /* Notes that only `releases` get `feature` right. Messages keep the string. */
 void require_releases(struct context *context, release_set releases, uint64_t offset,
                       const char *feature);
+
+/* Notes a sound feature that every release gets wrong, and that leaves the file valid. */
+void read_by_no_llvm(struct context *context, const char *feature);
 
 /* Reports a well-formed file that the wanted release, or every release, cannot read. */
 void report_incompatibility(struct context *context);

@@ -27,6 +27,7 @@ bool read_binary_ids(struct context *context, struct arena *arena, struct reader
             return false;
         }
         check_padding(context, after);
+        note_build_id(context, id);
         if (!LIST_PUSH(arena, ids, reader_bytes(id))) {
             return false;
         }
