@@ -1,4 +1,4 @@
-add_library(properties STATIC properties.c)
+add_library(properties STATIC properties.c probe_properties.c)
 target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(properties PUBLIC libprofcheck)
 
@@ -15,6 +15,12 @@ if(PROFCHECK_FUZZ)
     target_compile_definitions(fuzz-${format} PRIVATE FUZZ_FORMAT="${format}")
     target_link_libraries(fuzz-${format} PRIVATE properties)
     target_link_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+  foreach(part elf sections)
+    add_executable(fuzz-probe-${part} probe_target.c)
+    target_compile_definitions(fuzz-probe-${part} PRIVATE FUZZ_SECTIONS=$<STREQUAL:${part},sections>)
+    target_link_libraries(fuzz-probe-${part} PRIVATE properties)
+    target_link_options(fuzz-probe-${part} PRIVATE -fsanitize=fuzzer)
   endforeach()
 endif()
 

@@ -26,6 +26,12 @@ static bool is_for_gcc_alone(const profcheck_result *result)
            profcheck_format_version(result, &version) && version <= 3;
 }
 
+/* No LLVM reads the probes of some targets. */
+static bool is_elf(const profcheck_result *result)
+{
+    return strcmp(profcheck_format(result), "pseudo-probe") == 0;
+}
+
 const char *verdict_fault(profcheck_result *result, size_t file_size)
 {
     enum profcheck_verdict worst = PROFCHECK_VALID;
@@ -42,7 +48,7 @@ const char *verdict_fault(profcheck_result *result, size_t file_size)
     if (worst != profcheck_verdict(result)) {
         return "the verdict is not that of the worst finding";
     }
-    if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result)) {
+    if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result) && !is_elf(result)) {
         return "a valid file has no readers";
     }
     if (worst > PROFCHECK_INCOMPATIBLE && has_readers(result)) {
@@ -106,6 +112,12 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
         const bool refused = !profcheck_dump(result, PROFCHECK_CBOR, &output) &&
                              !profcheck_convert(result, NULL, &output);
         return refused ? NULL : "a file that is not well formed was decoded";
+    }
+    if (is_elf(result)) {
+        if (profcheck_dump(result, PROFCHECK_JSON, &output)) {
+            return probe_encoding_fault(result);
+        }
+        return profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ? NULL : "a dump failed";
     }
     if (!profcheck_dump(result, PROFCHECK_JSON, &output) ||
         !profcheck_convert(result, NULL, &output)) {

@@ -32,6 +32,8 @@ def content(path):
 
 
 def family_of(report):
+    if report["format"] == "pseudo-probe":
+        return "probe"
     return "memprof" if "memprof_version" in report else report["format"].split("-")[0]
 
 

@@ -67,7 +67,9 @@ static void fail_each_allocation(const char *name, struct file file,
 static void check_file(const char *name, struct file file)
 {
     fail_each_allocation(name, file, dump);
-    fail_each_allocation(name, file, convert);
+    if (!strstr(name, "probe/")) {
+        fail_each_allocation(name, file, convert);
+    }
     if (strstr(name, "memprof/") && !strstr(name, ".memprofraw")) {
         fail_each_allocation(name, file, query);
     }

@@ -19,7 +19,7 @@ static uint64_t number(const char *text)
 }
 
 static void apply_options(char *list, struct profcheck_options *options,
-                          struct profcheck_target *target)
+                          struct profcheck_target *target, struct file *binary)
 {
     while (list) {
         const char *key = strsep(&list, "=");
@@ -36,6 +36,11 @@ static void apply_options(char *list, struct profcheck_options *options,
             options->max_work = number(value);
         } else if (strcmp(key, "max_nesting") == 0) {
             options->max_nesting = number(value);
+        } else if (strcmp(key, "binary") == 0) {
+            *binary = read_file(CASES_DIR "/files", value);
+        } else if (strcmp(key, "max_stale") == 0) {
+            options->limit_stale = true;
+            options->max_stale_percent = (double)number(value);
         } else if (strcmp(key, "convert_llvm") == 0) {
             target->llvm = (unsigned)number(value);
         } else {
@@ -74,12 +79,23 @@ static void assert_no_fault(const char *fault)
     assert_string_equal(fault ? fault : "", "");
 }
 
+static bool read_piece(void *state, uint64_t offset, void *buffer, size_t size)
+{
+    const struct file *file = state;
+    memcpy(buffer, file->data + offset, size);
+    return true;
+}
+
 static void run_case(void **state)
 {
     char **expected = *state;
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
-    apply_options(expected[OPTIONS], &options, &target);
+    struct file elf = {0};
+    apply_options(expected[OPTIONS], &options, &target, &elf);
+    const struct profcheck_source source = {elf.size, read_piece, &elf};
+    profcheck_result *binary = elf.data ? profcheck_open_binary(&source, NULL) : NULL;
+    options.binary = binary;
     const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
     if (target.format) {
@@ -101,6 +117,8 @@ static void run_case(void **state)
     assert_no_fault(memprof_fault(result));
     assert_no_fault(round_trip_fault(result, NULL));
     profcheck_free(result);
+    profcheck_free(binary);
+    free(elf.data);
     free(file.data);
 }
 

@@ -5,6 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void assert_fully_mapped(const profcheck_result *result, size_t size)
+{
+    uint64_t end = 0;
+    const struct profcheck_section *section = NULL;
+    for (size_t i = 0; (section = profcheck_section_at(result, i)) != NULL; i++) {
+        assert_int_equal(section->offset, end);
+        end += section->size;
+    }
+    assert_int_equal(end, size);
+}
+
 static void check_quiet(const char *name, struct file file)
 {
     profcheck_result *result = describe(file.data, file.size);
@@ -13,13 +24,10 @@ static void check_quiet(const char *name, struct file file)
     }
     assert_null(verdict_fault(result, file.size));
 
-    uint64_t end = 0;
-    const struct profcheck_section *section = NULL;
-    for (size_t i = 0; (section = profcheck_section_at(result, i)) != NULL; i++) {
-        assert_int_equal(section->offset, end);
-        end += section->size;
+    /* Probes are only part of an ELF file. */
+    if (!strstr(name, "probe/")) {
+        assert_fully_mapped(result, file.size);
     }
-    assert_int_equal(end, file.size);
     profcheck_free(result);
 }
 

@@ -83,7 +83,6 @@ CASES = [
     Case("pprof", gzip.compress(PPROF, mtime=0), "file.pprof"),
     Case("pprof-unpacked", PPROF, "file.pprof"),
     Case("pprof-gperftools", words(0, 3, 0, 10000, 0), "file.pprof"),
-    Case("elf", b"\x7fELF" + bytes(60), "file.unsupported-format", says="pseudo-probe"),
 
     Case("file-size-at-limit", RAW, options={"max_file_size": len(RAW)}),
     Case("file-size", RAW, "limit.file-size", options={"max_file_size": len(RAW) - 1}),

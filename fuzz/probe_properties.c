@@ -1,0 +1,50 @@
+/* Encoding probes is not public, so this looks behind the result. */
+#include "fuzz/properties.h"
+#include "lib/result.h"
+#include "validators/probe/validate.h"
+
+#include <string.h>
+
+const char *probe_encoding_fault(profcheck_result *result)
+{
+    struct context *context = &result->context;
+    begin_operation(result);
+    struct writer writer = writer_in(&result->output);
+    bool same = result->format->encode(context, result->format->codec, &writer);
+    struct reader encoded = reader_over(writer_bytes(&writer), 0);
+    const struct elf_file *elf = &context->binary->elf;
+    for (size_t i = 0; same && i < elf->probe_sections.count; i++) {
+        same = read_literal(&encoded, reader_bytes(elf->probe_sections.items[i].bytes));
+    }
+    const bool limited = !end_operation(result);
+    return limited || (same && encoded.left == 0) ? NULL : "the probe sections encode differently";
+}
+
+static bool read_memory(void *state, uint64_t offset, void *buffer, size_t size)
+{
+    const struct bytes *file = state;
+    memcpy(buffer, file->data + offset, size);
+    return true;
+}
+
+const char *binary_fault(const uint8_t *data, size_t size, const struct profcheck_options *options)
+{
+    static const char profile[] = "main:9:1\n 1: 4\n 2: quicksort:5\n  1: 5\n  !CFGChecksum: 2\n"
+                                  " !CFGChecksum: 1\n";
+    struct bytes file = {data, size};
+    const struct profcheck_source source = {size, read_memory, &file};
+    profcheck_result *in_pieces = profcheck_check_elf(&source, options);
+    const char *fault = verdict_fault(in_pieces, size);
+    profcheck_free(in_pieces);
+
+    profcheck_result *binary = profcheck_open_binary(&source, options);
+    struct profcheck_options with_binary = *options;
+    with_binary.binary = binary;
+    profcheck_result *compared = profcheck_check(profile, sizeof profile - 1, &with_binary);
+    if (!fault) {
+        fault = verdict_fault(compared, sizeof profile - 1);
+    }
+    profcheck_free(compared);
+    profcheck_free(binary);
+    return fault;
+}

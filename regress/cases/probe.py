@@ -1,0 +1,98 @@
+"""ELF files, their probes, and profiles held against them."""
+from probe_files import (DELTA, DESCRIPTORS, HAS_DISCRIMINATOR, HEADER_SIZE, MAIN, RELA, SENTINEL,
+                         SYMBOLS, Section, build_id_note, descriptor, elf, node, probe, program)
+from recipe import Case, Field, changed, corpus, name_hash, uleb, words
+
+SOUND = program()
+TABLE = Field(40).get(SOUND)
+PROBES_HEADER = TABLE + 64
+FIRST_PROBE = HEADER_SIZE + 10
+DESCRIPTORS_AT = HEADER_SIZE + len(MAIN)
+HOST = probe(0, SENTINEL, words(name_hash(b"main")))
+ABSOLUTE = node(b"main", probe(1, 0, words(0x1000)), probe(2, place=b"\x7f"))
+PROFILE = b"main:9:1\n 1: 4\n 3: leaf:5\n  1: 5\n  !CFGChecksum: 2\n !CFGChecksum: 1\n"
+STALE = PROFILE.replace(b"Checksum: 2", b"Checksum: 7")
+WITH_ID = corpus("memprof/made/llvm22.memprofraw")
+
+
+def main_with(*probes):
+    return program(node(b"main", *probes))
+
+
+def nested(depth):
+    inner = node(b"leaf", probe(1))
+    for _ in range(depth):
+        inner = node(b"main", inlinees=[(1, inner)])
+    return program(inner)
+
+
+def relocated(symbol):
+    table = Section(b".rela", words(12, symbol << 32, 4), RELA, link=3, info=1)
+    return program(ABSOLUTE, more=[table], is_object=True)
+
+
+def against(binary, **options):
+    return {"binary": f"probe.{binary}", **options}
+
+
+CASES = [
+    Case("sound", SOUND, llvm=(16, 23)),
+    Case("with-build-id", program(more=[build_id_note(b"\xab" * 8)])),
+    Case("extended-numbering", program(extended=True)),
+    Case("absolute", program(ABSOLUTE), llvm=(13, 23)),
+    Case("relocated", relocated(1)),
+    Case("sentinel", program(node(b"leaf", HOST, probe(1)))),
+    Case("discriminator", main_with(probe(1, DELTA | HAS_DISCRIMINATOR, b"\0\5")), llvm=(17, 23)),
+    Case("negative-and-padded-delta", main_with(probe(1, place=b"\x88\0"), probe(1, place=b"\x7c"))),
+    Case("call-site-0", program(node(b"main", inlinees=[(0, node(b"leaf", probe(1)))]))),
+    Case("repeated-descriptors", program(descriptors=DESCRIPTORS * 2)),
+    Case("nesting-at-limit", nested(8), options={"max_nesting": 8}),
+    Case("nesting", nested(9), "limit.nesting", options={"max_nesting": 8}),
+    Case("convert", SOUND, "convert.target", options={"convert": "pseudo-probe"}),
+
+    Case("cut-header", SOUND[:30], "file.truncated"),
+    Case("cut-table", SOUND[:-1], "file.truncated"),
+    changed("class", SOUND, Field(4, 1), 3, "elf.header"),
+    changed("entry-size", SOUND, Field(58, 2), 40, "elf.header"),
+    changed("names-index", SOUND, Field(62, 2), 6, "elf.header"),
+    changed("section-name", SOUND, Field(PROBES_HEADER, 4), 999, "elf.header"),
+    changed("section-offset", SOUND, Field(PROBES_HEADER + 24), 2**40, "elf.section-range"),
+    changed("section-size", SOUND, Field(PROBES_HEADER + 32), -1, "elf.section-range"),
+    changed("compressed", SOUND, Field(PROBES_HEADER + 8), 0x800, "probe.compressed"),
+    Case("symbol-table-size", program(symbols=SYMBOLS[:-1]), "elf.table"),
+    Case("symbol-name", program(symbols=Field(24, 4).set(SYMBOLS, 99)), "elf.table"),
+    Case("relocation-symbol", relocated(2), "elf.table", says="symbol 2 of 2"),
+    Case("mach-o", b"\xcf\xfa\xed\xfe" + bytes(60), "probe.other-container", says="Mach-O"),
+    Case("no-probes", elf(Section(b".text", b"\xc3")), "probe.no-probes"),
+
+    Case("cut-probe", program(MAIN[:-1]), "probe.overrun", at=DESCRIPTORS_AT - 1),
+    Case("cut-name", program(descriptors=DESCRIPTORS[:-1]), "probe.overrun"),
+    Case("wide-index", main_with(uleb(2**32) + b"\x80\0"), "probe.number", at=FIRST_PROBE),
+    Case("wide-delta", main_with(probe(1, place=b"\x80" * 9 + b"\1")), "probe.number"),
+    Case("type", main_with(probe(1, DELTA | 3)), "probe.type", at=FIRST_PROBE + 1),
+    Case("index", main_with(probe(0)), "probe.index", at=FIRST_PROBE),
+    Case("late-sentinel", main_with(probe(1), HOST), "probe.sentinel", at=FIRST_PROBE + 4),
+    Case("relative-sentinel", main_with(probe(0, SENTINEL | DELTA)), "probe.sentinel"),
+    Case("reserved-bit", main_with(probe(1, DELTA | 0x10)), "probe.odd-attribute"),
+    Case("lone-section", elf(Section(b".pseudo_probe_desc", DESCRIPTORS)), "probe.lone-section"),
+    Case("no-descriptor", program(descriptors=descriptor(b"main")), "probe.no-descriptor"),
+    Case("descriptor-guid", program(descriptors=DESCRIPTORS.replace(b"leaf", b"loaf")),
+         "probe.descriptor-guid"),
+    Case("two-checksums", program(descriptors=DESCRIPTORS + descriptor(b"main", 5)),
+         "probe.two-checksums", at=DESCRIPTORS_AT + len(DESCRIPTORS) + 8),
+    Case("no-symbol", program(node(b"leaf", probe(1))), "probe.no-symbol"),
+    Case("address", main_with(probe(1, place=b"\x11")), "probe.address", says="0x1011"),
+
+    Case("fresh", PROFILE, options=against("sound", max_stale=0)),
+    Case("stale-inlinee", STALE, "binary.stale", says="55.6% of the samples",
+         options=against("sound", max_stale=56)),
+    Case("too-stale", STALE, "binary.too-stale", options=against("sound", max_stale=55)),
+    Case("absent", PROFILE.replace(b"leaf", b"gone"), "binary.stale", says="0 are stale and 1 absent",
+         options=against("sound")),
+    Case("unknown-probe", PROFILE.replace(b" 1: 4", b" 9: 4"), "binary.probe-id",
+         options=against("sound")),
+    Case("line-based", b"main:4:1\n 1: 4\n", "binary.not-compared", options=against("sound")),
+    Case("other-build-id", WITH_ID, "binary.build-id", says="abababababababab",
+         options=against("with-build-id")),
+    Case("binary-without-id", WITH_ID, "binary.no-build-id", options=against("sound")),
+]
