@@ -56,7 +56,8 @@ static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
 {
     const int descriptor = *(const int *)state;
     for (size_t done = 0; done < size;) {
-        const ssize_t count = pread(descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
+        const ssize_t count =
+            pread(descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
         if (count == 0 || (count < 0 && errno != EINTR)) {
             return false;
         }
@@ -79,7 +80,8 @@ static bool source_of(int *descriptor, struct profcheck_source *source)
 static bool is_elf(const struct profcheck_source *source)
 {
     char magic[4];
-    return source->read(source->state, 0, magic, sizeof magic) && memcmp(magic, "\177ELF", sizeof magic) == 0;
+    return source->read(source->state, 0, magic, sizeof magic) &&
+           memcmp(magic, "\177ELF", sizeof magic) == 0;
 }
 
 profcheck_result *open_binary(const char *path, const struct profcheck_options *options)
@@ -90,8 +92,9 @@ profcheck_result *open_binary(const char *path, const struct profcheck_options *
         return profcheck_unreadable(strerror(errno));
     }
     struct profcheck_source source;
-    profcheck_result *result = source_of(&descriptor, &source) ? profcheck_open_binary(&source, options)
-                                                               : profcheck_unreadable("not a regular file");
+    profcheck_result *result = source_of(&descriptor, &source)
+                                   ? profcheck_open_binary(&source, options)
+                                   : profcheck_unreadable("not a regular file");
     close(descriptor);
     return result;
 }

@@ -212,7 +212,9 @@ int main(int argc, char **argv)
     if (!parse_arguments(argc, argv, &arguments)) {
         return EXIT_TROUBLE;
     }
-    const enum exit_status status = arguments.binary_path && arguments.command < HELP ? run_with_binary(&arguments) : run(&arguments);
+    const enum exit_status status = arguments.binary_path && arguments.command < HELP
+                                        ? run_with_binary(&arguments)
+                                        : run(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);
         return EXIT_TROUBLE;

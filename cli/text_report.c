@@ -134,7 +134,8 @@ static void print_comparison(struct terminal terminal, const profcheck_result *r
         if (comparison->compared == PROFCHECK_COMPARED_BUILD_ID) {
             fputs("its build id is among the profile's\n", terminal.stream);
         } else {
-            fprintf(terminal.stream, "all %" PRIu64 " functions match; 0%% of the samples are stale\n",
+            fprintf(terminal.stream,
+                    "all %" PRIu64 " functions match; 0%% of the samples are stale\n",
                     comparison->functions.total);
         }
     }

@@ -48,7 +48,8 @@ const char *verdict_fault(profcheck_result *result, size_t file_size)
     if (worst != profcheck_verdict(result)) {
         return "the verdict is not that of the worst finding";
     }
-    if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result) && !is_elf(result)) {
+    if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result) &&
+        !is_elf(result)) {
         return "a valid file has no readers";
     }
     if (worst > PROFCHECK_INCOMPATIBLE && has_readers(result)) {

@@ -19,7 +19,8 @@ const char *memprof_fault(profcheck_result *result);
 /* The sections of a well-formed ELF file encode to the bytes that they had. */
 const char *probe_encoding_fault(profcheck_result *result);
 
-/* A file that is read in pieces gets a consistent verdict, and so does a profile held against it. */
+/* A file that is read in pieces gets a consistent verdict, and so does a profile held against it.
+ */
 const char *binary_fault(const uint8_t *data, size_t size, const struct profcheck_options *options);
 
 #endif

@@ -73,7 +73,8 @@ struct profcheck_options {
     double max_stale_percent;
 };
 
-#define PROFCHECK_OPTIONS_INIT {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0}
+#define PROFCHECK_OPTIONS_INIT \
+    {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -137,7 +138,11 @@ uint64_t profcheck_findings_omitted(const profcheck_result *result);
 
 /* ---- The comparison with options.binary ---- */
 
-enum profcheck_compared { PROFCHECK_COMPARED_NOTHING, PROFCHECK_COMPARED_BUILD_ID, PROFCHECK_COMPARED_CHECKSUMS };
+enum profcheck_compared {
+    PROFCHECK_COMPARED_NOTHING,
+    PROFCHECK_COMPARED_BUILD_ID,
+    PROFCHECK_COMPARED_CHECKSUMS
+};
 
 /* Stale means that the function's control flow differs; absent, that the binary lacks it. */
 struct profcheck_share {
@@ -164,7 +169,8 @@ struct profcheck_stale_function {
 const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result);
 
 /* The few with most samples, hottest first. NULL past the last. */
-const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result, size_t index);
+const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
+                                                                   size_t index);
 
 /* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
 

@@ -28,7 +28,8 @@ static void report_other_ids(struct context *context, struct bytes wanted)
     char list[SHOWN * (sizeof(struct hex) + sizeof ", ")] = "";
     for (size_t i = 0; i < context->build_ids.count && i < SHOWN; i++) {
         const size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%s", i > 0 ? ", " : "", hex_of(ids[i].value).text);
+        snprintf(list + length, sizeof list - length, "%s%s", i > 0 ? ", " : "",
+                 hex_of(ids[i].value).text);
     }
     report(context, RULE_BINARY_BUILD_ID, ids[0].place,
            "the binary's build id is %s, but the profile has %s%s", hex_of(wanted).text, list,

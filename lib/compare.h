@@ -12,7 +12,9 @@ bool compare_checksums(profcheck_result *result, const struct binary *binary);
 
 static inline double percent_unusable(const struct profcheck_share *share)
 {
-    return share->total > 0 ? 100 * ((double)share->stale + (double)share->absent) / (double)share->total : 0;
+    return share->total > 0
+               ? 100 * ((double)share->stale + (double)share->absent) / (double)share->total
+               : 0;
 }
 
 #endif

@@ -81,7 +81,8 @@ static void compare_body(struct comparer *comparer, const struct content_body *b
 }
 
 /* A function whose code the linker dropped has no ids to speak of. */
-static void check_id(struct comparer *comparer, const struct sampled_function *function, uint32_t id)
+static void check_id(struct comparer *comparer, const struct sampled_function *function,
+                     uint32_t id)
 {
     const struct binary *binary = comparer->binary;
     if (function->in_binary == NO_INDEX || function->is_stale ||
@@ -98,7 +99,8 @@ static void check_id(struct comparer *comparer, const struct sampled_function *f
 static void check_call_sites(struct comparer *comparer, const struct content_body *body)
 {
     if (body->parent != NO_INDEX) {
-        check_id(comparer, &comparer->functions[comparer->body_name[body->parent]], body->location.line);
+        check_id(comparer, &comparer->functions[comparer->body_name[body->parent]],
+                 body->location.line);
         return;
     }
     for (size_t i = 0; i + 1 < body->context.count; i++) {
@@ -143,8 +145,8 @@ static void list_function(profcheck_result *result, const struct sampled_functio
         snprintf(name, NAME_ROOM, "0x%016jx", function->guid);
     }
     (void)LIST_PUSH(arena, &result->stale_functions,
-                    (struct profcheck_stale_function){name, function->guid, function->unusable_samples,
-                                                      !function->is_stale});
+                    (struct profcheck_stale_function){
+                        name, function->guid, function->unusable_samples, !function->is_stale});
 }
 
 /* Reorders the functions. */
@@ -152,7 +154,8 @@ static void count_functions(struct comparer *comparer)
 {
     profcheck_result *result = comparer->result;
     struct profcheck_share *share = &result->comparison.functions;
-    sort_items(comparer->functions, comparer->content.names.count, sizeof *comparer->functions, compare_heat);
+    sort_items(comparer->functions, comparer->content.names.count, sizeof *comparer->functions,
+               compare_heat);
     for (size_t i = 0; i < comparer->content.names.count; i++) {
         const struct sampled_function *function = &comparer->functions[i];
         const bool is_absent = function->has_body && function->in_binary == NO_INDEX;
@@ -175,24 +178,28 @@ static void report_staleness(profcheck_result *result)
         return;
     }
     const double percent = percent_unusable(&comparison->samples);
-    const bool too_stale = result->options.limit_stale && percent > result->options.max_stale_percent;
+    const bool too_stale =
+        result->options.limit_stale && percent > result->options.max_stale_percent;
     char allowance[64] = "";
     if (too_stale) {
-        snprintf(allowance, sizeof allowance, "; --max-stale allows %g%%", result->options.max_stale_percent);
+        snprintf(allowance, sizeof allowance, "; --max-stale allows %g%%",
+                 result->options.max_stale_percent);
     }
     report(&result->context, too_stale ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE, 0,
            "of %ju functions, %ju are stale and %ju absent from the binary: %.1f%% of the "
            "functions, with %.1f%% of the samples%s",
-           functions->total, functions->stale, functions->absent, percent_unusable(functions), percent,
-           allowance);
+           functions->total, functions->stale, functions->absent, percent_unusable(functions),
+           percent, allowance);
 }
 
 static void compare_content(struct comparer *comparer, bool hashed)
 {
     struct context *context = &comparer->result->context;
     const struct sample_content *content = &comparer->content;
-    comparer->functions = arena_alloc(&context->scratch, content->names.count, sizeof *comparer->functions);
-    comparer->body_is_unusable = arena_alloc(&context->scratch, content->bodies.count, sizeof(bool));
+    comparer->functions =
+        arena_alloc(&context->scratch, content->names.count, sizeof *comparer->functions);
+    comparer->body_is_unusable =
+        arena_alloc(&context->scratch, content->bodies.count, sizeof(bool));
     comparer->body_name = arena_alloc(&context->scratch, content->bodies.count, sizeof(size_t));
     if (!comparer->functions || !comparer->body_is_unusable || !comparer->body_name) {
         return;
@@ -212,10 +219,11 @@ static void compare_content(struct comparer *comparer, bool hashed)
         }
     }
     if (comparer->unknown_ids > 0) {
-        report(context, RULE_BINARY_PROBE_ID, 0,
-               "%ju probe ids are neither probes nor call sites in the binary; the first is %ju of %s",
-               comparer->unknown_ids, comparer->first_unknown_id,
-               quote(comparer->first_with_unknown_id->name).text);
+        report(
+            context, RULE_BINARY_PROBE_ID, 0,
+            "%ju probe ids are neither probes nor call sites in the binary; the first is %ju of %s",
+            comparer->unknown_ids, comparer->first_unknown_id,
+            quote(comparer->first_with_unknown_id->name).text);
     }
     count_functions(comparer);
     report_staleness(comparer->result);

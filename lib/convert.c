@@ -7,7 +7,8 @@ static bool check_target(profcheck_result *result, const struct profcheck_target
     struct context *context = &result->context;
     const char *name = result->format->name;
     if (result->format->is_embedded) {
-        report(context, RULE_CONVERT_TARGET, 0, "ELF files are not rewritten; dump their probes instead");
+        report(context, RULE_CONVERT_TARGET, 0,
+               "ELF files are not rewritten; dump their probes instead");
         return false;
     }
     if (target->format && strcmp(target->format, name) != 0) {

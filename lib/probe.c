@@ -19,7 +19,8 @@ static bool load(struct context *context, struct probe_model *model)
     return loaded;
 }
 
-static bool dump(struct context *context, const void *codec, struct node *content, struct node *layout)
+static bool dump(struct context *context, const void *codec, struct node *content,
+                 struct node *layout)
 {
     (void)codec;
     struct probe_model model;
@@ -51,14 +52,16 @@ const struct format pseudo_probe_format = {
     .encode = encode,
 };
 
-/* Reads enough of the file's start to tell what it is. False, with a finding, unless that is ELF. */
+/* Reads enough of the file's start to tell what it is. False, with a finding, unless that is ELF.
+ */
 static bool starts_as_elf(struct context *context)
 {
     enum { ENOUGH = 512 };
 
     const uint64_t size = context->source.size < ENOUGH ? context->source.size : ENOUGH;
     struct reader start;
-    if (!elf_fetch(context, &(struct elf_file){0}, (struct elf_range){"file", 0, size, 0}, &start)) {
+    if (!elf_fetch(context, &(struct elf_file){0}, (struct elf_range){"file", 0, size, 0},
+                   &start)) {
         return false;
     }
     context->file = reader_bytes(start);

@@ -11,7 +11,7 @@ struct format {
     struct version_list versions; /* empty for a format without versions */
     bool is_text;
     bool has_build_ids;
-    bool is_embedded; /* in a binary, which convert does not rewrite */
+    bool is_embedded;      /* in a binary, which convert does not rewrite */
     const char *magics[4]; /* to recognise a file that ends before it can be detected */
     enum likeness (*detect)(struct bytes file);
 

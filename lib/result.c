@@ -177,7 +177,8 @@ const struct profcheck_comparison *profcheck_comparison(const profcheck_result *
     return result->was_compared ? &result->comparison : NULL;
 }
 
-const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result, size_t index)
+const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
+                                                                   size_t index)
 {
     return index < result->stale_functions.count ? &result->stale_functions.items[index] : NULL;
 }

@@ -30,7 +30,7 @@ def elf(*sections, is_object=False, extended=False):
     for section in (*sections, Section(b"", names + b"\0", STRTAB)):
         table.append(struct.pack("<IIQQQQIIQQ", name_at, section.type, section.flags, 0,
                                  HEADER_SIZE + len(body), len(section.data), section.link,
-                                 section.info, 1, 0))
+                                 section.info, 1, 24 * (section.type in (SYMTAB, RELA))))
         body += section.data
         name_at += len(section.name) + 1
     numbers = (0, 0xFFFF) if extended else (count, count - 1)

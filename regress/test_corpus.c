@@ -61,6 +61,9 @@ static void check_crlf(const char *name, struct file file)
         assert_true(profcheck_dump(after, PROFCHECK_CBOR, &b));
         assert_int_equal(a.size, b.size);
         assert_memory_equal(a.data, b.data, a.size);
+    } else if (strstr(name, "probe/")) {
+        /* The cause is found from the whole file, and an ELF file is not read whole. */
+        assert_int_equal(profcheck_verdict(after), PROFCHECK_INVALID);
     } else if (strcmp(first_rule(after), "file.crlf") != 0) {
         fail_msg("%s with CRLF gets \"%s\"", name, first_rule(after));
     }

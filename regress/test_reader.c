@@ -128,6 +128,21 @@ static void escaping_never_splits_a_character(void **state)
     assert_string_equal(text, "ab");
 }
 
+static void sleb128_keeps_its_sign_and_fits_64_bits_or_fails(void **state)
+{
+    (void)state;
+    struct reader reader = reader_over(BYTES("\x3f\x40\xff\x7f"
+                                             "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x7f"
+                                             "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x01"),
+                                       0);
+    assert_true(read_sleb128(&reader) == 63);
+    assert_true(read_sleb128(&reader) == -64);
+    assert_true(read_sleb128(&reader) == -1);
+    assert_true(read_sleb128(&reader) == INT64_MIN);
+    read_sleb128(&reader);
+    assert_true(reader.failed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +151,7 @@ int main(void)
         cmocka_unit_test(a_span_cannot_see_past_its_end),
         cmocka_unit_test(sizes_cannot_wrap),
         cmocka_unit_test(uleb128_fits_64_bits_or_fails),
+        cmocka_unit_test(sleb128_keeps_its_sign_and_fits_64_bits_or_fails),
         cmocka_unit_test(lines_skip_blanks_and_comments),
         cmocka_unit_test(prefixes_choose_the_radix),
         cmocka_unit_test(only_harmless_utf8_passes_unescaped),

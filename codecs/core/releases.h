@@ -43,7 +43,7 @@ struct compatibility {
     uint32_t version;
     release_set version_readers;
     release_set readers;
-    const char *unreadable_feature; /* see read_by_no_llvm */
+    const char *unreadable_feature;    /* see read_by_no_llvm */
     struct requirement against_wanted; /* what ruled out the wanted release */
     struct requirement against_all;    /* what ruled out the last one */
 };

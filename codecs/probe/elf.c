@@ -2,7 +2,7 @@
 #include "codecs/probe/elf.h"
 
 enum { IDENT_SIZE = 16, CLASS_AT = 4, TYPE_OBJECT = 1, INDEX_IS_ELSEWHERE = 0xffff };
-enum { SECTION_NULL = 0, SECTION_NO_BITS = 8, FLAG_COMPRESSED = 0x800 };
+enum { SECTION_NULL = 0, SECTION_STRINGS = 3, SECTION_NO_BITS = 8, FLAG_COMPRESSED = 0x800 };
 
 bool elf_fetch(struct context *context, const struct elf_file *elf, struct elf_range range,
                struct reader *bytes)
@@ -20,13 +20,15 @@ bool elf_fetch(struct context *context, const struct elf_file *elf, struct elf_r
         return false;
     }
     if (!source->read) {
-        *bytes = reader_slice(file_reader(context), range.size > 0 ? range.offset : 0, range.size, 1);
+        *bytes =
+            reader_slice(file_reader(context), range.size > 0 ? range.offset : 0, range.size, 1);
     } else {
         uint8_t *copy = arena_alloc(&context->kept, range.size, 1);
         if (!copy) {
             return false;
         }
-        if (range.size > 0 && !source->read(source->state, range.offset, copy, (size_t)range.size)) {
+        if (range.size > 0 &&
+            !source->read(source->state, range.offset, copy, (size_t)range.size)) {
             report(context, RULE_UNREADABLE, range.offset, "the %s could not be read", range.name);
             return false;
         }
@@ -45,6 +47,27 @@ bool elf_fetch_section(struct context *context, const struct elf_file *elf, size
                                     section->header_offset};
     now_at_item(context, 0, "sections", index);
     return elf_fetch(context, elf, range, bytes);
+}
+
+bool elf_fetch_strings(struct context *context, const struct elf_file *elf, size_t index,
+                       struct reader *strings)
+{
+    if (!elf_fetch_section(context, elf, index, strings)) {
+        return false;
+    }
+    const struct elf_section *section = &elf->sections[index];
+    if (section->type != SECTION_STRINGS) {
+        report(context, RULE_ELF_TABLE, section->header_offset + 4,
+               "a table of names has the type %u; expected %d", section->type, SECTION_STRINGS);
+        return false;
+    }
+    struct reader last = reader_from(*strings, strings->left - 1);
+    if (!read_literal(&last, BYTES("\0"))) {
+        report(context, RULE_ELF_TABLE, section->header_offset,
+               "a table of names does not end in a zero byte");
+        return false;
+    }
+    return true;
 }
 
 /* What the header says of the section table. */
@@ -85,7 +108,8 @@ static bool read_header(struct context *context, struct elf_file *elf, struct ta
 {
     const size_t pointer = elf->pointer_size;
     struct reader header;
-    if (!elf_fetch(context, elf, (struct elf_range){"ELF header", 0, 40 + 3 * pointer, 0}, &header)) {
+    if (!elf_fetch(context, elf, (struct elf_range){"ELF header", 0, 40 + 3 * pointer, 0},
+                   &header)) {
         return false;
     }
     read_span(&header, IDENT_SIZE);
@@ -100,7 +124,8 @@ static bool read_header(struct context *context, struct elf_file *elf, struct ta
     const uint16_t entry_size = read_u16(&header);
     if (table->offset != 0 && entry_size != section_header_size(elf)) {
         report(context, RULE_ELF_HEADER, header.offset - 2,
-               "a section header takes %u bytes; expected %zu", entry_size, section_header_size(elf));
+               "a section header takes %u bytes; expected %zu", entry_size,
+               section_header_size(elf));
         return false;
     }
     table->count = read_u16(&header);
@@ -122,7 +147,7 @@ static struct elf_section read_section_header(const struct elf_file *elf, struct
     section.link = read_u32(table);
     section.info = read_u32(table);
     section.alignment = read_uint(table, pointer);
-    read_span(table, pointer); /* the size of an entry */
+    section.entry_size = read_uint(table, pointer);
     return section;
 }
 
@@ -179,7 +204,7 @@ static bool take_if_probes(struct context *context, struct elf_file *elf, size_t
 {
     const struct elf_section *section = &elf->sections[index];
     struct reader name = reader_from(names, section->name);
-    if (name.left == 0 && names.left > 0) {
+    if (name.left == 0) {
         report(context, RULE_ELF_HEADER, section->header_offset,
                "a section's name is at byte %u of a table of %zu", section->name, names.left);
         return false;
@@ -219,8 +244,11 @@ bool elf_open(struct context *context, struct elf_file *elf)
             return false;
         }
     }
+    if (table.names_index == 0) {
+        return true; /* no section has a name */
+    }
     struct reader names;
-    if (!elf_fetch_section(context, elf, (size_t)table.names_index, &names)) {
+    if (!elf_fetch_strings(context, elf, (size_t)table.names_index, &names)) {
         return false;
     }
     for (size_t i = 0; i < elf->section_count; i++) {

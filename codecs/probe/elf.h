@@ -18,6 +18,7 @@ struct elf_section {
     uint32_t link;
     uint32_t info;
     uint64_t alignment;
+    uint64_t entry_size;
 };
 
 struct elf_symbol {
@@ -71,5 +72,9 @@ bool elf_fetch(struct context *context, const struct elf_file *elf, struct elf_r
                struct reader *bytes);
 bool elf_fetch_section(struct context *context, const struct elf_file *elf, size_t index,
                        struct reader *bytes);
+
+/* The same for a section that must be a string table. */
+bool elf_fetch_strings(struct context *context, const struct elf_file *elf, size_t index,
+                       struct reader *strings);
 
 #endif

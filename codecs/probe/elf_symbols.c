@@ -20,8 +20,8 @@ static struct symbol_entry read_symbol(const struct elf_file *elf, struct reader
     struct reader extent = read_span(table, elf->pointer_size == 4 ? 8 : 0);
     const unsigned type = read_u8(table) & 0xfU;
     read_u8(table); /* the visibility */
-    entry.is_defined_function =
-        read_u16(table) != UNDEFINED && (type == SYMBOL_FUNCTION || type == SYMBOL_INDIRECT_FUNCTION);
+    entry.is_defined_function = read_u16(table) != UNDEFINED &&
+                                (type == SYMBOL_FUNCTION || type == SYMBOL_INDIRECT_FUNCTION);
     if (elf->pointer_size == 8) {
         extent = read_span(table, 16);
     }
@@ -39,11 +39,14 @@ static bool fetch_table(struct context *context, const struct elf_file *elf, siz
     if (!elf_fetch_section(context, elf, index, table)) {
         return false;
     }
-    if (table->left % entry_size != 0) {
-        report(context, RULE_ELF_TABLE, elf->sections[index].header_offset,
-               "the table takes %zu bytes; expected a multiple of %zu", table->left, entry_size);
+    const struct elf_section *section = &elf->sections[index];
+    if (section->entry_size != entry_size || table->left % entry_size != 0) {
+        report(context, RULE_ELF_TABLE, section->header_offset,
+               "the table takes %zu bytes in entries of %ju; expected whole entries of %zu",
+               table->left, section->entry_size, entry_size);
+        return false;
     }
-    return table->left % entry_size == 0;
+    return true;
 }
 
 static bool name_function(struct context *context, struct elf_file *elf,
@@ -73,7 +76,7 @@ static bool read_symbol_table(struct context *context, struct elf_file *elf, siz
     }
     struct reader names;
     struct reader table;
-    if (!elf_fetch_section(context, elf, section->link, &names) ||
+    if (!elf_fetch_strings(context, elf, section->link, &names) ||
         !fetch_table(context, elf, index, 8 + 2 * (size_t)elf->pointer_size, &table)) {
         return false;
     }
@@ -107,7 +110,8 @@ static bool read_relocations(struct context *context, struct elf_file *elf, size
             return false;
         }
         if (key_map_add(&elf->relocations, place, elf->addends.count) == NO_INDEX ||
-            !LIST_PUSH(&context->kept, &elf->addends, elf->symbols.items[symbol].address + addend)) {
+            !LIST_PUSH(&context->kept, &elf->addends,
+                       elf->symbols.items[symbol].address + addend)) {
             return false;
         }
     }
@@ -121,7 +125,8 @@ static bool read_probe_relocations(struct context *context, struct elf_file *elf
         return false;
     }
     for (size_t i = 0; i < elf->probe_sections.count; i++) {
-        has_probes[elf->probe_sections.items[i].index] = !elf->probe_sections.items[i].is_descriptors;
+        has_probes[elf->probe_sections.items[i].index] =
+            !elf->probe_sections.items[i].is_descriptors;
     }
     for (size_t i = 0; i < elf->section_count; i++) {
         const struct elf_section *section = &elf->sections[i];

@@ -35,7 +35,8 @@ static struct leb take_leb(struct context *context, struct reader *rest, bool is
                is_signed ? 64 : 32);
         reader_fail(rest);
     }
-    return rest->failed ? (struct leb){0} : (struct leb){value, (uint8_t)(before.left - rest->left)};
+    return rest->failed ? (struct leb){0}
+                        : (struct leb){value, (uint8_t)(before.left - rest->left)};
 }
 
 bool probe_next_descriptor(struct context *context, struct reader *rest,

@@ -48,7 +48,7 @@ CASES = [
     Case("repeated-descriptors", program(descriptors=DESCRIPTORS * 2)),
     Case("nesting-at-limit", nested(8), options={"max_nesting": 8}),
     Case("nesting", nested(9), "limit.nesting", options={"max_nesting": 8}),
-    Case("convert", SOUND, "convert.target", options={"convert": "pseudo-probe"}),
+    Case("convert", SOUND, "convert.unsupported-target", options={"convert": "pseudo-probe"}),
 
     Case("cut-header", SOUND[:30], "file.truncated"),
     Case("cut-table", SOUND[:-1], "file.truncated"),
@@ -60,6 +60,9 @@ CASES = [
     changed("section-size", SOUND, Field(PROBES_HEADER + 32), -1, "elf.section-range"),
     changed("compressed", SOUND, Field(PROBES_HEADER + 8), 0x800, "probe.compressed"),
     Case("symbol-table-size", program(symbols=SYMBOLS[:-1]), "elf.table"),
+    changed("symbol-size", SOUND, Field(TABLE + 3 * 64 + 56), 0, "elf.table", at=TABLE + 3 * 64),
+    changed("names-type", SOUND, Field(TABLE + 4 * 64 + 4, 4), 1, "elf.table"),
+    changed("names-unended", SOUND, Field(TABLE - 1, 1), 65, "elf.table", at=TABLE + 5 * 64),
     Case("symbol-name", program(symbols=Field(24, 4).set(SYMBOLS, 99)), "elf.table"),
     Case("relocation-symbol", relocated(2), "elf.table", says="symbol 2 of 2"),
     Case("mach-o", b"\xcf\xfa\xed\xfe" + bytes(60), "probe.other-container", says="Mach-O"),

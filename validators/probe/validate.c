@@ -76,7 +76,8 @@ static void check_address(struct validator *validator, const struct probe_walk *
     }
     /* A probe may stand just after the last instruction. */
     const struct elf_symbol *host = walk->host;
-    validator->host_reported = !host || (host->size > 0 && probe->address - host->address > host->size);
+    validator->host_reported =
+        !host || (host->size > 0 && probe->address - host->address > host->size);
     if (!host) {
         report(context, RULE_PROBE_NO_SYMBOL, probe->offset,
                "no function symbol has the GUID 0x%016jx", walk->host_guid);
@@ -140,7 +141,8 @@ static void check_probes(struct validator *validator, struct probe_walk *walk,
             continue;
         }
         if (probe.index.value == 0) {
-            report(context, RULE_PROBE_INDEX, probe.offset, "a probe's index is 0; expected 1 or more");
+            report(context, RULE_PROBE_INDEX, probe.offset,
+                   "a probe's index is 0; expected 1 or more");
         }
         check_address(validator, walk, &probe);
         note_id(validator, function, probe.index.value);
@@ -172,7 +174,8 @@ static void check_nodes(struct validator *validator, struct reader bytes)
         validator->host_reported &= node.depth > 0;
         validator->outermost += node.depth == 0;
         validator->inlinees += node.depth > 0;
-        validator->max_depth = node.depth > validator->max_depth ? node.depth : validator->max_depth;
+        validator->max_depth =
+            node.depth > validator->max_depth ? node.depth : validator->max_depth;
         check_probes(validator, &walk, &node, function);
     }
     if (walk.absolute) {
@@ -223,7 +226,8 @@ static void describe_binary(const struct validator *validator)
 
 static void check_binary(struct context *context, bool for_matching)
 {
-    struct validator validator = {context, context->binary, for_matching, .descriptors_whole = true};
+    struct validator validator = {context, context->binary, for_matching,
+                                  .descriptors_whole = true};
     const size_t descriptor_sections = check_sections(&validator, true);
     validator.descriptors_whole &= descriptor_sections > 0;
     const size_t probe_sections = check_sections(&validator, false);
