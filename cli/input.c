@@ -73,7 +73,8 @@ static bool source_of(int *descriptor, struct profcheck_source *source)
     if (fstat(*descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
         return false;
     }
-    *source = (struct profcheck_source){(uint64_t)status.st_size, read_range, descriptor};
+    *source = (struct profcheck_source){.size = (uint64_t)status.st_size, .read = read_range};
+    source->state = descriptor;
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 struct hex {
-    char text[2 * 32 + sizeof "..."];
+    char text[64 + sizeof "..."]; /* the digits of 32 bytes */
 };
 
 static struct hex hex_of(struct bytes id)
