@@ -27,6 +27,13 @@ static bool read_memory(void *state, uint64_t offset, void *buffer, size_t size)
     return true;
 }
 
+profcheck_result *binary_from(const uint8_t *data, size_t size,
+                              const struct profcheck_options *options)
+{
+    struct bytes file = {data, size};
+    return profcheck_open_binary(&(struct profcheck_source){size, read_memory, &file}, options);
+}
+
 const char *binary_fault(const uint8_t *data, size_t size, const struct profcheck_options *options)
 {
     static const char profile[] = "main:9:1\n 1: 4\n 2: quicksort:5\n  1: 5\n  !CFGChecksum: 2\n"
@@ -37,7 +44,7 @@ const char *binary_fault(const uint8_t *data, size_t size, const struct profchec
     const char *fault = verdict_fault(in_pieces, size);
     profcheck_free(in_pieces);
 
-    profcheck_result *binary = profcheck_open_binary(&source, options);
+    profcheck_result *binary = binary_from(data, size, options);
     struct profcheck_options with_binary = *options;
     with_binary.binary = binary;
     profcheck_result *compared = profcheck_check(profile, sizeof profile - 1, &with_binary);

@@ -4,7 +4,11 @@
 
 #include <profcheck.h>
 
-/* Each returns NULL, or what went wrong. */
+/* profcheck_open_binary for a file that is in memory. */
+profcheck_result *binary_from(const uint8_t *data, size_t size,
+                              const struct profcheck_options *options);
+
+/* Each of the rest returns NULL, or what went wrong. */
 
 /* The verdict agrees with the findings and the readers, and can be reported. */
 const char *verdict_fault(profcheck_result *result, size_t file_size);

@@ -5,6 +5,7 @@
 #include "codecs/memprof/names.h"
 #include "codecs/sample/content.h"
 #include "lib/compare.h"
+#include "lib/sample.h"
 #include "validators/probe/validate.h"
 
 #include <stdio.h>
@@ -232,18 +233,13 @@ static void compare_content(struct comparer *comparer, bool hashed)
 bool compare_checksums(profcheck_result *result, const struct binary *binary)
 {
     struct context *context = &result->context;
-    const bool is_text = result->format == &sample_text_format;
-    if (!is_text && result->format != &sample_ext_format) {
+    if (result->format != &sample_text_format && result->format != &sample_ext_format) {
         return false;
     }
     struct comparer comparer = {.result = result, .binary = binary};
     struct sample_model model;
-    context->description.wanted = false;
     renew_budget(result);
-    begin_second_pass(context);
-    const bool loaded = (is_text ? sample_text_load : sample_ext_load)(context, &model);
-    end_second_pass(context);
-    if (!loaded || !(model.flags & SAMPLE_PROBES)) {
+    if (!load_samples(context, result->format, &model) || !(model.flags & SAMPLE_PROBES)) {
         return false;
     }
     if (binary->functions.count == 0) {

@@ -1,7 +1,7 @@
 /* The sample family in the registry. */
+#include "lib/sample.h"
 #include "codecs/sample/dump.h"
 #include "codecs/sample/text.h"
-#include "lib/registry.h"
 #include "validators/sample/validate.h"
 
 static const struct format_version binary_versions[] = {{103, RELEASES_SINCE(SAMPLE_OLDEST_LLVM)}};
@@ -38,6 +38,11 @@ static bool load(struct context *context, const struct codec *codec, struct samp
     end_second_pass(context);
     context->description.wanted = describing;
     return loaded;
+}
+
+bool load_samples(struct context *context, const struct format *format, struct sample_model *model)
+{
+    return load(context, format->codec, model);
 }
 
 static bool dump(struct context *context, const void *codec_pointer, struct node *content_node,

@@ -79,13 +79,6 @@ static void assert_no_fault(const char *fault)
     assert_string_equal(fault ? fault : "", "");
 }
 
-static bool read_piece(void *state, uint64_t offset, void *buffer, size_t size)
-{
-    const struct file *file = state;
-    memcpy(buffer, file->data + offset, size);
-    return true;
-}
-
 static void run_case(void **state)
 {
     char **expected = *state;
@@ -93,8 +86,7 @@ static void run_case(void **state)
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     struct file elf = {0};
     apply_options(expected[OPTIONS], &options, &target, &elf);
-    const struct profcheck_source source = {elf.size, read_piece, &elf};
-    profcheck_result *binary = elf.data ? profcheck_open_binary(&source, NULL) : NULL;
+    profcheck_result *binary = elf.data ? binary_from(elf.data, elf.size, NULL) : NULL;
     options.binary = binary;
     const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
