@@ -15,7 +15,7 @@ void print_help(void)
           "  profcheck [check] [OPTION]... PATH...   files, folders, or - for standard input\n"
           "  profcheck info PATH                     format, readers, totals and sections\n"
           "  profcheck dump --format json|cbor PATH  the decoded content\n"
-          "  profcheck convert PATH -o OUT           encode afresh from the decoded content\n"
+          "  profcheck convert PATH -o OUT           to another format or version, or from a dump\n"
           "  profcheck explain [RULE]                one rule, or all of them\n"
           "\n"
           "  --format text|json|cbor  form of the report: json is one line for each file\n"
@@ -23,9 +23,18 @@ void print_help(void)
           "  --strict                 exit with 1 on warnings too\n"
           "  --binary ELF             check that each profile belongs to this program\n"
           "  --max-stale PERCENT      with --binary: refuse more stale or absent samples\n"
-          "  --to FORMAT[:VERSION]    convert: the input's own format and version, or cbor\n"
-          "  -o, --output OUT         convert: the file to replace, or - for standard output\n"
           "  -h, --help, --version\n"
+          "\n"
+          "For convert, where --llvm N picks the nearest form that LLVM N reads:\n"
+          "  -o, --output OUT         the file to replace, or - for standard output\n"
+          "  --to FORMAT[:VERSION]    a format of the input's family, or cbor\n"
+          "  --memprof-version N      of the MemProf section, from 0 to 4\n"
+          "  --pointer-size 4|8       of instr-raw\n"
+          "  --byte-order little|big  of instr-raw\n"
+          "  --compress, --no-compress  zlib, in instr-raw, instr-indexed and sample-ext\n"
+          "  --md5-names              hash the names, in sample-ext; needs --lossy\n"
+          "  --lossy                  drop what the target cannot hold\n"
+          "  --salvage                keep what is whole of a cut raw profile\n"
           "\n"
           "Limits for each file (N may end in K, M, G or T):\n"
           "  --max-file-size N        default 16G\n"
@@ -48,14 +57,22 @@ enum {
     OPTION_STRICT,
     OPTION_BINARY,
     OPTION_MAX_STALE,
-    OPTION_TO,
     OPTION_VERSION,
     OPTION_MAX_FILE_SIZE,
     OPTION_MAX_MEMORY,
     OPTION_MAX_INFLATED,
     OPTION_MAX_WORK,
     OPTION_MAX_NESTING,
-    OPTION_MAX_FINDINGS
+    OPTION_MAX_FINDINGS,
+    OPTION_TO, /* those of convert come last */
+    OPTION_MEMPROF_VERSION,
+    OPTION_POINTER_SIZE,
+    OPTION_BYTE_ORDER,
+    OPTION_COMPRESS,
+    OPTION_NO_COMPRESS,
+    OPTION_MD5_NAMES,
+    OPTION_LOSSY,
+    OPTION_SALVAGE
 };
 
 static const struct option long_options[] = {
@@ -66,7 +83,6 @@ static const struct option long_options[] = {
     {"strict", no_argument, NULL, OPTION_STRICT},
     {"binary", required_argument, NULL, OPTION_BINARY},
     {"max-stale", required_argument, NULL, OPTION_MAX_STALE},
-    {"to", required_argument, NULL, OPTION_TO},
     {"version", no_argument, NULL, OPTION_VERSION},
     {"max-file-size", required_argument, NULL, OPTION_MAX_FILE_SIZE},
     {"max-memory", required_argument, NULL, OPTION_MAX_MEMORY},
@@ -74,6 +90,15 @@ static const struct option long_options[] = {
     {"max-work", required_argument, NULL, OPTION_MAX_WORK},
     {"max-nesting", required_argument, NULL, OPTION_MAX_NESTING},
     {"max-findings", required_argument, NULL, OPTION_MAX_FINDINGS},
+    {"to", required_argument, NULL, OPTION_TO},
+    {"memprof-version", required_argument, NULL, OPTION_MEMPROF_VERSION},
+    {"pointer-size", required_argument, NULL, OPTION_POINTER_SIZE},
+    {"byte-order", required_argument, NULL, OPTION_BYTE_ORDER},
+    {"compress", no_argument, NULL, OPTION_COMPRESS},
+    {"no-compress", no_argument, NULL, OPTION_NO_COMPRESS},
+    {"md5-names", no_argument, NULL, OPTION_MD5_NAMES},
+    {"lossy", no_argument, NULL, OPTION_LOSSY},
+    {"salvage", no_argument, NULL, OPTION_SALVAGE},
     {0},
 };
 
@@ -159,12 +184,11 @@ static bool parse_format(const char *text, enum output_format *format)
     return true;
 }
 
-static bool parse_target(const char *text, struct arguments *arguments)
+static bool parse_target(const char *text, struct profcheck_target *target)
 {
-    arguments->to_cbor = strcmp(text, "cbor") == 0;
-    arguments->target.format = NULL;
-    arguments->target.version = 0;
-    if (arguments->to_cbor) {
+    if (strcmp(text, "cbor") == 0) {
+        target->format = text;
+        target->version = 0;
         return true;
     }
     const size_t length = strcspn(text, ":");
@@ -181,9 +205,46 @@ static bool parse_target(const char *text, struct arguments *arguments)
         return usage_error("--to takes a format such as instr-indexed, instr-raw:10 or cbor, not",
                            text);
     }
-    arguments->target.format = name;
-    arguments->target.version = (uint32_t)version;
+    target->format = name;
+    target->version = (uint32_t)version;
     return true;
+}
+
+static bool apply_convert_option(int option, const char *value, struct profcheck_target *target)
+{
+    static const char *const digits[] = {"0", "1", "2", "3", "4", "5", "6", "7", "8"};
+    static const char *const byte_orders[] = {"little", "big"};
+    int index = 0;
+    switch (option) {
+    case OPTION_TO:
+        return parse_target(value, target);
+    case OPTION_MEMPROF_VERSION:
+        index = find_word(value, digits, 5);
+        target->has_memprof_version = true;
+        target->memprof_version = (uint32_t)index;
+        return index >= 0 || usage_error("--memprof-version takes 0 to 4, not", value);
+    case OPTION_POINTER_SIZE:
+        index = find_word(value, digits, 9);
+        target->pointer_size = (unsigned)index;
+        return index == 4 || index == 8 || usage_error("--pointer-size takes 4 or 8, not", value);
+    case OPTION_BYTE_ORDER:
+        index = find_word(value, byte_orders, 2);
+        target->big_endian = index == 1 ? PROFCHECK_YES : PROFCHECK_NO;
+        return index >= 0 || usage_error("--byte-order takes little or big, not", value);
+    case OPTION_COMPRESS:
+    case OPTION_NO_COMPRESS:
+        target->compress = option == OPTION_COMPRESS ? PROFCHECK_YES : PROFCHECK_NO;
+        return true;
+    case OPTION_MD5_NAMES:
+        target->md5_names = true;
+        return true;
+    case OPTION_LOSSY:
+        target->lossy = true;
+        return true;
+    default:
+        target->salvage = true;
+        return true;
+    }
 }
 
 static bool apply_option(int option, const char *value, struct arguments *arguments)
@@ -212,8 +273,6 @@ static bool apply_option(int option, const char *value, struct arguments *argume
     case OPTION_MAX_STALE:
         options->limit_stale = true;
         return parse_percent(value, &options->max_stale_percent);
-    case OPTION_TO:
-        return parse_target(value, arguments);
     case OPTION_MAX_FILE_SIZE:
         return parse_limit(value, &options->max_file_size);
     case OPTION_MAX_MEMORY:
@@ -224,21 +283,25 @@ static bool apply_option(int option, const char *value, struct arguments *argume
         return parse_limit(value, &options->max_work);
     case OPTION_MAX_NESTING:
         return parse_limit(value, &options->max_nesting);
-    default:
+    case OPTION_MAX_FINDINGS:
         return parse_limit(value, &options->max_findings);
+    default:
+        arguments->has_convert_option = true;
+        return apply_convert_option(option, value, &arguments->target);
     }
 }
 
 static bool check_combination(const struct arguments *arguments)
 {
-    const bool has_target = arguments->target.format || arguments->to_cbor;
-    if (arguments->command != CONVERT && (has_target || arguments->output_path)) {
-        return usage_error("--to and -o belong to the convert command", NULL);
+    if (arguments->command != CONVERT &&
+        (arguments->has_convert_option || arguments->output_path)) {
+        return usage_error(
+            "-o, --to and the options that go with them belong to the convert command", NULL);
     }
     if (arguments->command == CONVERT && !arguments->output_path) {
         return usage_error("convert needs -o OUT", NULL);
     }
-    if (has_target && arguments->options.llvm != 0) {
+    if (arguments->target.format && arguments->options.llvm != 0) {
         return usage_error("convert takes --to or --llvm, not both", NULL);
     }
     if (arguments->binary_path && arguments->command != CHECK && arguments->command != INFO) {

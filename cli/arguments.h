@@ -17,7 +17,7 @@ struct arguments {
     struct profcheck_options options;
     struct profcheck_target target;
     const char *binary_path;
-    bool to_cbor;
+    bool has_convert_option;
     const char *output_path;
     char **operands;
     int operand_count;

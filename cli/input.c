@@ -129,6 +129,7 @@ struct checked_file check_path(const char *path, const struct profcheck_options 
     }
     return (struct checked_file){
         .data = buffer.data,
+        .size = buffer.size,
         .result = error ? profcheck_unreadable(strerror(error))
                         : profcheck_check(buffer.data, buffer.size, &bounded),
     };

@@ -7,6 +7,7 @@
 
 struct checked_file {
     void *data;
+    size_t size;
     profcheck_result *result; /* NULL only when memory ran out */
 };
 

@@ -1,44 +1,14 @@
 /* The commands. */
 #include "cli/arguments.h"
+#include "cli/convert.h"
 #include "cli/input.h"
-#include "cli/output.h"
+#include "cli/report.h"
 #include "cli/text_report.h"
 #include "cli/walk.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-
-static enum exit_status status_of(const struct arguments *arguments, const profcheck_result *result)
-{
-    if (!result || profcheck_verdict(result) == PROFCHECK_UNREADABLE) {
-        return EXIT_TROUBLE;
-    }
-    const bool refused = profcheck_verdict(result) != PROFCHECK_VALID ||
-                         (arguments->strict && profcheck_finding_at(result, 0));
-    return refused ? EXIT_REFUSED : EXIT_ALL_VALID;
-}
-
-static void put_output(FILE *stream, struct profcheck_output output)
-{
-    fwrite(output.data, 1, output.size, stream);
-}
-
-/* False, with a message, when there is no memory for the report. */
-static bool put_report(const struct arguments *arguments, enum output_format format, FILE *stream,
-                       const char *path, profcheck_result *result)
-{
-    struct profcheck_output output;
-    if (result && format == TEXT) {
-        (arguments->command == INFO ? print_info : print_report)(terminal_on(stream), path, result);
-    } else if (result && profcheck_report(result, path, encoding_of(format), &output)) {
-        put_output(stream, output);
-    } else {
-        complain_of_error("cannot report on", path, ENOMEM);
-        return false;
-    }
-    return true;
-}
 
 struct batch {
     const struct arguments *arguments;
@@ -103,48 +73,6 @@ static enum exit_status run_dump(const struct arguments *arguments)
         put_report(arguments, TEXT, stderr, path, file.result);
     }
     const enum exit_status status = status_of(arguments, file.result);
-    checked_file_free(&file);
-    return status;
-}
-
-static bool produce(const struct arguments *arguments, profcheck_result *result,
-                    struct profcheck_output *output)
-{
-    if (!result || (arguments->strict && profcheck_finding_at(result, 0))) {
-        return false;
-    }
-    return arguments->to_cbor ? profcheck_dump(result, PROFCHECK_CBOR, output)
-                              : profcheck_convert(result, &arguments->target, output);
-}
-
-static enum exit_status run_convert(struct arguments *arguments)
-{
-    const char *path = arguments->operands[0];
-    const bool to_stdout = strcmp(arguments->output_path, "-") == 0;
-    /* Here --llvm speaks of the output. */
-    arguments->target.llvm = arguments->options.llvm;
-    arguments->options.llvm = 0;
-
-    struct checked_file file = check_path(path, &arguments->options);
-    struct profcheck_output output;
-    enum exit_status status = EXIT_ALL_VALID;
-    if (!produce(arguments, file.result, &output)) {
-        status = status_of(arguments, file.result);
-    } else if (to_stdout) {
-        put_output(stdout, output);
-    } else {
-        const int error = replace_file(arguments->output_path, output);
-        if (error != 0) {
-            complain_of_error("cannot write", arguments->output_path, error);
-            status = EXIT_TROUBLE;
-        }
-    }
-
-    const bool for_scripts = arguments->format != TEXT;
-    if (for_scripts || !file.result || profcheck_finding_at(file.result, 0)) {
-        put_report(arguments, arguments->format, for_scripts && !to_stdout ? stdout : stderr, path,
-                   file.result);
-    }
     checked_file_free(&file);
     return status;
 }

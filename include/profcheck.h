@@ -213,20 +213,55 @@ bool profcheck_report(profcheck_result *result, const char *path, enum profcheck
 bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
                     struct profcheck_output *output);
 
-/* Start from PROFCHECK_TARGET_INIT, which means the format and version of the input. */
+/* ---- Conversion ---- */
+
+/* Reads a CBOR dump, or its `content` alone, as untrusted input for profcheck_convert and
+ * profcheck_dump. The verdict is on the dump's form; a conversion checks the profile in it. The
+ * format is "cbor". Otherwise as profcheck_check, which refuses a dump with "file.cbor". */
+profcheck_result *profcheck_open_dump(const void *data, size_t size,
+                                      const struct profcheck_options *options);
+
+enum profcheck_choice { PROFCHECK_AS_INPUT, PROFCHECK_NO, PROFCHECK_YES };
+
+/* Start from PROFCHECK_TARGET_INIT. What is left at 0 stays as near the input as it can. */
 struct profcheck_target {
     size_t struct_size;
-    const char *format;
+    const char *format; /* of the input's family, or "cbor" for a dump */
     uint32_t version;
     unsigned llvm; /* the output must be readable by this LLVM major */
+    bool lossy;    /* drop what the target cannot hold; a warning names it */
+    bool salvage;  /* keep what is whole of a cut raw profile; a warning names the rest */
+    bool has_memprof_version;
+    uint32_t memprof_version;
+    unsigned pointer_size;            /* instr-raw: 4 or 8 */
+    enum profcheck_choice big_endian; /* instr-raw */
+    enum profcheck_choice compress;   /* instr-raw, instr-indexed and sample-ext */
+    bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
 };
 
-#define PROFCHECK_TARGET_INIT {sizeof(struct profcheck_target), NULL, 0, 0}
+#define PROFCHECK_TARGET_INIT         \
+    {sizeof(struct profcheck_target), \
+     NULL,                            \
+     0,                               \
+     0,                               \
+     false,                           \
+     false,                           \
+     false,                           \
+     0,                               \
+     0,                               \
+     PROFCHECK_AS_INPUT,              \
+     PROFCHECK_AS_INPUT,              \
+     false}
 
 /* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.
- * On failure the findings say why. */
+ * The findings then say why it failed, or what it changed; the next conversion withdraws them. */
 bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
                        struct profcheck_output *output);
+
+/* Sets the format and versions of `target` to one of those in the family of a well-formed file.
+ * False past the last. */
+bool profcheck_target_at(const profcheck_result *result, size_t index,
+                         struct profcheck_target *target);
 
 /* ---- MemProf: the records of an indexed profile's section, or of a YAML file ---- */
 

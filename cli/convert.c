@@ -1,0 +1,57 @@
+/* The convert command. */
+#include "cli/convert.h"
+
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+
+#include <string.h>
+
+static enum exit_status deliver(const char *path, struct profcheck_output output)
+{
+    if (strcmp(path, "-") == 0) {
+        put_output(stdout, output);
+        return EXIT_ALL_VALID;
+    }
+    const int error = replace_file(path, output);
+    if (error != 0) {
+        complain_of_error("cannot write", path, error);
+    }
+    return error != 0 ? EXIT_TROUBLE : EXIT_ALL_VALID;
+}
+
+static bool produce(const struct arguments *arguments, profcheck_result *result,
+                    struct profcheck_output *output)
+{
+    if (!result) {
+        return false;
+    }
+    const bool done = arguments->target.format && strcmp(arguments->target.format, "cbor") == 0
+                          ? profcheck_dump(result, PROFCHECK_CBOR, output)
+                          : profcheck_convert(result, &arguments->target, output);
+    return done && !(arguments->strict && profcheck_finding_at(result, 0));
+}
+
+enum exit_status run_convert(struct arguments *arguments)
+{
+    const char *path = arguments->operands[0];
+    /* Here --llvm speaks of the output. */
+    arguments->target.llvm = arguments->options.llvm;
+    arguments->options.llvm = 0;
+
+    struct checked_file file = check_path(path, &arguments->options);
+    struct profcheck_output output;
+    const enum exit_status status = produce(arguments, file.result, &output)
+                                        ? deliver(arguments->output_path, output)
+                                        : status_of(arguments, file.result);
+
+    const bool for_scripts = arguments->format != TEXT;
+    const bool stdout_is_free = strcmp(arguments->output_path, "-") != 0;
+    if (for_scripts || !file.result || profcheck_finding_at(file.result, 0)) {
+        put_report(arguments, arguments->format, for_scripts && stdout_is_free ? stdout : stderr,
+                   path, file.result);
+    }
+    checked_file_free(&file);
+    return status;
+}

@@ -1,0 +1,8 @@
+#ifndef CLI_CONVERT_H
+#define CLI_CONVERT_H
+
+#include "cli/arguments.h"
+
+enum exit_status run_convert(struct arguments *arguments);
+
+#endif
