@@ -7,7 +7,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 # Enough to build the command.
 # shellcheck disable=SC2034 # the scripts use it
 build_packages=(gcc libc6-dev make cmake pkg-config libcbor-dev libdeflate-dev libmd-dev
-    libyaml-dev)
+    libseccomp-dev libyaml-dev zlib1g-dev)
 
 say() { printf '== %s\n' "$*" >&2; }
 
@@ -86,4 +86,11 @@ build() {
     say "building $preset"
     quietly cmake -S "$root" --preset "$preset" "$@"
     quietly cmake --build "$root/build/$preset" -j "$jobs"
+}
+
+# build_for_tests TARGET...: in build/release, which keeps its other options.
+build_for_tests() {
+    need "${build_packages[@]}" libcmocka-dev python3
+    quietly cmake -S "$root" --preset release -DPROFCHECK_TESTS=ON
+    quietly cmake --build "$root/build/release" -j "$jobs" --target "$@"
 }
