@@ -6,6 +6,7 @@ from pathlib import Path
 
 CORPUS = Path(__file__).resolve().parent.parent / "corpus"
 ALL_ONES = 2**64 - 1
+NO_RELEASE = (1, 0)  # as the first and last reader
 
 
 def words(*values):

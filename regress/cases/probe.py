@@ -1,7 +1,7 @@
 """ELF files, their probes, and profiles held against them."""
 from probe_files import (DELTA, DESCRIPTORS, HAS_DISCRIMINATOR, HEADER_SIZE, MAIN, RELA, SENTINEL,
                          SYMBOLS, Section, build_id_note, descriptor, elf, node, probe, program)
-from recipe import Case, Field, changed, corpus, name_hash, uleb, words
+from recipe import NO_RELEASE, Case, Field, changed, corpus, name_hash, uleb, words
 
 SOUND = program()
 TABLE = Field(40).get(SOUND)
@@ -78,7 +78,10 @@ CASES = [
     Case("relative-sentinel", main_with(probe(0, SENTINEL | DELTA)), "probe.sentinel"),
     Case("reserved-bit", main_with(probe(1, DELTA | 0x10)), "probe.odd-attribute"),
     Case("lone-section", elf(Section(b".pseudo_probe_desc", DESCRIPTORS)), "probe.lone-section"),
-    Case("no-descriptor", program(descriptors=descriptor(b"main")), "probe.no-descriptor"),
+    Case("no-descriptor", program(descriptors=descriptor(b"main")), "probe.no-descriptor",
+         llvm=NO_RELEASE),
+    Case("no-descriptors", elf(Section(b".pseudo_probe", node(b"main"))), "probe.lone-section",
+         llvm=NO_RELEASE),
     Case("descriptor-guid", program(descriptors=DESCRIPTORS.replace(b"leaf", b"loaf")),
          "probe.descriptor-guid"),
     Case("two-checksums", program(descriptors=DESCRIPTORS + descriptor(b"main", 5)),

@@ -164,6 +164,9 @@ static void check_nodes(struct validator *validator, struct reader bytes)
                    "the GUID 0x%016jx is not among the %ju descriptors", node.guid,
                    validator->descriptors);
         }
+        if (function == NO_INDEX) {
+            read_by_no_llvm(context, "the probes of a function without a descriptor");
+        }
         if (node.depth > 0 && node.depth <= ancestors.count) {
             note_id(validator, ancestors.items[node.depth - 1], node.call_site.value);
         }
