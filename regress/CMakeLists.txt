@@ -39,3 +39,15 @@ foreach(script ${scripts})
     set_tests_properties(${name} PROPERTIES LABELS llvm)
   endif()
 endforeach()
+
+# For ci/disable-rules.
+add_executable(cases_without_rule EXCLUDE_FROM_ALL test_cases.c without_rule.c)
+target_link_libraries(cases_without_rule PRIVATE support)
+target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report,--wrap=report_ending)
+
+# For ci/damage.
+add_library(fork_server MODULE EXCLUDE_FROM_ALL damage/fork_server.c)
+target_compile_definitions(fork_server PRIVATE _GNU_SOURCE)
+target_link_libraries(fork_server PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(fork_server PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

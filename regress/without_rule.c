@@ -1,0 +1,46 @@
+/* Linked with --wrap, this drops each finding of the rule that $DISABLED_RULE names. */
+#include "codecs/core/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+__attribute__((format(printf, 4, 5))) typedef void reporter(struct context *, enum rule, uint64_t,
+                                                            const char *, ...);
+__attribute__((format(printf, 3, 4))) typedef void ending_reporter(struct context *, enum rule,
+                                                                   const char *, ...);
+reporter __real_report, __wrap_report;
+ending_reporter __real_report_ending, __wrap_report_ending;
+
+static bool is_enabled(enum rule rule)
+{
+    const char *disabled = getenv("DISABLED_RULE");
+    return !disabled || strcmp(rule_catalogue[rule].id, disabled) != 0;
+}
+
+void __wrap_report(struct context *context, enum rule rule, uint64_t offset, const char *format,
+                   ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (is_enabled(rule)) {
+        __real_report(context, rule, offset, "%s", message);
+    }
+}
+
+void __wrap_report_ending(struct context *context, enum rule rule, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (is_enabled(rule)) {
+        __real_report_ending(context, rule, "%s", message);
+    }
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
