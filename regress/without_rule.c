@@ -6,12 +6,10 @@
 #include <stdlib.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
-__attribute__((format(printf, 4, 5))) typedef void reporter(struct context *, enum rule, uint64_t,
-                                                            const char *, ...);
-__attribute__((format(printf, 3, 4))) typedef void ending_reporter(struct context *, enum rule,
-                                                                   const char *, ...);
-reporter __real_report, __wrap_report;
-ending_reporter __real_report_ending, __wrap_report_ending;
+typedef void reporter(struct context *, enum rule, uint64_t, const char *, ...);
+typedef void ending_reporter(struct context *, enum rule, const char *, ...);
+__attribute__((format(printf, 4, 5))) reporter __real_report, __wrap_report;
+__attribute__((format(printf, 3, 4))) ending_reporter __real_report_ending, __wrap_report_ending;
 
 static bool is_enabled(enum rule rule)
 {
