@@ -20,6 +20,11 @@
 extern "C" {
 #endif
 
+/* The library is compiled with everything else hidden. */
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
 #define PROFCHECK_VERSION "0.1.0"
 
 /* The LLVM majors that profcheck knows. 3 stands for the 3.x releases. */
@@ -71,10 +76,13 @@ struct profcheck_options {
     const profcheck_result *binary; /* from profcheck_open_binary: hold the profile against it */
     bool limit_stale;               /* refuse a profile with more stale samples than this: */
     double max_stale_percent;
+
+    /* The ids of warnings to leave out, ending in NULL. They must last until profcheck_free. */
+    const char *const *ignored_rules;
 };
 
 #define PROFCHECK_OPTIONS_INIT \
-    {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0}
+    {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0, NULL}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -171,6 +179,30 @@ const struct profcheck_comparison *profcheck_comparison(const profcheck_result *
 /* The few with most samples, hottest first. NULL past the last. */
 const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
                                                                    size_t index);
+
+/* ---- Merging ---- */
+
+/* What decides whether llvm-profdata merges two files soundly. Only compare it for equality, and
+ * do not store it: its bits may change with the library. */
+typedef uint64_t profcheck_kind;
+
+/* 0 unless the file is valid and a merge can take it: by options.llvm, if that was set. */
+profcheck_kind profcheck_kind_of(const profcheck_result *result);
+
+struct profcheck_vote {
+    profcheck_kind kind;
+    uint64_t files;
+};
+
+/* The kind of the most files that one LLVM release merges; in a tie, of the earlier vote. Give
+ * one vote for each kind: the time is quadratic in `count`. */
+profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t count);
+
+/* `majority` may also be the kind of one file that sets the standard. */
+bool profcheck_merges_with(profcheck_kind kind, profcheck_kind majority);
+
+/* Makes a valid file incompatible, with a finding, unless it merges with `majority`. */
+void profcheck_require_merge(profcheck_result *result, profcheck_kind majority);
 
 /* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
 
@@ -372,6 +404,10 @@ const char *profcheck_format_at(size_t index);
  * Writes at most `capacity` bytes, terminator included, and returns how many input bytes they
  * stand for. A capacity of 32 always makes progress. */
 size_t profcheck_escape(char *text, size_t capacity, const void *data, size_t size);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 
 #ifdef __cplusplus
 }

@@ -49,6 +49,16 @@ void result_set_size(profcheck_result *result, uint64_t size)
     }
 }
 
+static void ignore_warnings(struct context *context, const char *const *ids)
+{
+    for (; ids && *ids; ids++) {
+        const struct profcheck_rule *rule = profcheck_rule_named(*ids);
+        if (rule && rule->verdict == PROFCHECK_VALID) {
+            context->ignored[rule - rule_catalogue] = true;
+        }
+    }
+}
+
 void result_init(profcheck_result *result, struct bytes file,
                  const struct profcheck_options *options)
 {
@@ -72,6 +82,7 @@ void result_init(profcheck_result *result, struct bytes file,
     context->compatibility.wanted = options->llvm;
     context->compatibility.readers = ALL_RELEASES;
     context->description.wanted = options->describe;
+    ignore_warnings(context, options->ignored_rules);
 }
 
 void result_release(profcheck_result *result)

@@ -18,8 +18,20 @@ static uint64_t number(const char *text)
     return strtoull(text, NULL, 10);
 }
 
+static profcheck_kind kind_of_case(const char *name)
+{
+    const struct file file = read_file(CASES_DIR "/files", name);
+    profcheck_result *result = profcheck_check(file.data, file.size, NULL);
+    const profcheck_kind kind = profcheck_kind_of(result);
+    assert_int_not_equal(kind, 0);
+    profcheck_free(result);
+    free(file.data);
+    return kind;
+}
+
 static void apply_options(char *list, struct profcheck_options *options,
-                          struct profcheck_target *target, struct file *binary)
+                          struct profcheck_target *target, struct file *binary,
+                          profcheck_kind *majority)
 {
     while (list) {
         const char *key = strsep(&list, "=");
@@ -38,6 +50,8 @@ static void apply_options(char *list, struct profcheck_options *options,
             options->max_nesting = number(value);
         } else if (strcmp(key, "binary") == 0) {
             *binary = read_file(CASES_DIR "/files", value);
+        } else if (strcmp(key, "merge_with") == 0) {
+            *majority = kind_of_case(value);
         } else if (strcmp(key, "max_stale") == 0) {
             options->limit_stale = true;
             options->max_stale_percent = (double)number(value);
@@ -85,11 +99,15 @@ static void run_case(void **state)
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     struct file elf = {0};
-    apply_options(expected[OPTIONS], &options, &target, &elf);
+    profcheck_kind majority = 0;
+    apply_options(expected[OPTIONS], &options, &target, &elf, &majority);
     profcheck_result *binary = elf.data ? binary_from(elf.data, elf.size, NULL) : NULL;
     options.binary = binary;
     const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
+    if (majority != 0) {
+        profcheck_require_merge(result, majority);
+    }
     if (target.format) {
         struct profcheck_output output;
         assert_int_equal(profcheck_verdict(result), PROFCHECK_VALID);

@@ -28,6 +28,7 @@ struct context {
     struct libdeflate_compressor *compressor;
 
     struct findings findings;
+    bool ignored[RULE_COUNT];
     struct compatibility compatibility;
     struct description description;
     struct binary *binary; /* of an ELF file */

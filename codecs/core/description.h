@@ -10,6 +10,10 @@
 struct context;
 
 struct description {
+    /* These two are always kept: they decide what the file merges with. */
+    uint64_t flags; /* the family's own, for the whole profile */
+    bool needs_binary;
+
     bool wanted;
     LIST(const char *) traits;
     LIST(struct profcheck_total) totals;

@@ -102,7 +102,8 @@ static void worsen(struct findings *findings, enum rule rule)
 void report(struct context *context, enum rule rule, uint64_t offset, const char *format, ...)
 {
     struct findings *findings = &context->findings;
-    if (context->budget.exhausted || findings->muted || !make_room(findings, rule)) {
+    if (context->budget.exhausted || findings->muted || context->ignored[rule] ||
+        !make_room(findings, rule)) {
         return;
     }
     struct stored_finding *stored = arena_alloc(&context->kept, 1, sizeof *stored);

@@ -2,6 +2,7 @@
 
 void describe_flags(struct context *context, uint64_t flags)
 {
+    context->description.flags |= flags;
     if (!(flags & (FLAG_IR | FLAG_MEMPROF))) {
         describe_trait(context, "front-end");
     }

@@ -42,6 +42,7 @@ void census_finish(struct context *context, const struct census *census, unsigne
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "every count in the profile is 0");
     }
 
+    context->description.flags = flags;
     for (unsigned bit = 0; bit < SAMPLE_FLAG_COUNT; bit++) {
         if (flags >> bit & 1) {
             describe_trait(context, sample_flag_names[bit]);
