@@ -1,10 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
-project(profcheck VERSION 0.1.0 LANGUAGES C)
+project(profcheck VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Tells whether an LLVM profile is sound, and if not, what is wrong and where")
 
 option(PROFCHECK_TESTS "Build the tests (needs cmocka)" OFF)
 option(PROFCHECK_ORACLE "Build the LLVM oracle and its test (needs C++ and libLLVM 22)" OFF)
 option(PROFCHECK_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(PROFCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PROFCHECK_SECCOMP "Filter the command's system calls, if libseccomp is found" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -36,20 +38,46 @@ if(PROFCHECK_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libdeflate libmd yaml-0.1)
+pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libdeflate libmd yaml-0.1 zlib)
 
+# Compiled once for every form of the library.
 file(GLOB library_sources CONFIGURE_DEPENDS codecs/*/*.c validators/*/*.c lib/*.c)
-add_library(libprofcheck STATIC ${library_sources})
+add_library(profcheck_objects OBJECT ${library_sources})
+set_target_properties(profcheck_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(profcheck_objects PRIVATE include .)
+target_link_libraries(profcheck_objects PRIVATE PkgConfig::PROFCHECK_NEEDS profcheck_instrumentation)
+
+# The form for this project's own programs: tests and fuzzers can reach its internal functions.
+add_library(libprofcheck STATIC $<TARGET_OBJECTS:profcheck_objects>)
 set_target_properties(libprofcheck PROPERTIES OUTPUT_NAME profcheck)
-target_include_directories(libprofcheck PUBLIC include PRIVATE .)
+target_include_directories(libprofcheck PUBLIC include)
 target_link_libraries(libprofcheck PRIVATE PkgConfig::PROFCHECK_NEEDS
                                    PUBLIC profcheck_instrumentation)
 
+find_package(Threads REQUIRED)
+add_library(profcheck_command INTERFACE)
+target_include_directories(profcheck_command INTERFACE .)
+target_compile_definitions(profcheck_command INTERFACE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(profcheck_command INTERFACE libprofcheck Threads::Threads)
+if(PROFCHECK_SECCOMP)
+  pkg_check_modules(PROFCHECK_LIBSECCOMP IMPORTED_TARGET libseccomp>=2.5)
+endif()
+if(PROFCHECK_SECCOMP AND PROFCHECK_LIBSECCOMP_FOUND)
+  target_compile_definitions(profcheck_command INTERFACE PROFCHECK_HAS_SECCOMP)
+  target_link_libraries(profcheck_command INTERFACE PkgConfig::PROFCHECK_LIBSECCOMP)
+endif()
+
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(profcheck ${command_sources})
-target_include_directories(profcheck PRIVATE .)
-target_compile_definitions(profcheck PRIVATE _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(profcheck PRIVATE libprofcheck)
+target_link_libraries(profcheck PRIVATE profcheck_command)
+
+if(NOT PROFCHECK_SANITIZE AND NOT PROFCHECK_FUZZ)
+  include(packaging/libraries.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(packaging/install.cmake)
+  endif()
+endif()
 
 if(PROFCHECK_TESTS OR PROFCHECK_FUZZ)
   enable_testing()

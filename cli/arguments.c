@@ -1,54 +1,12 @@
 #include "cli/arguments.h"
 
-#include "cli/terminal.h"
+#include "cli/option_values.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include <stddef.h>
 #include <string.h>
 
-void print_help(void)
-{
-    fputs("Tells whether an LLVM profile is sound, and if not, what is wrong and where.\n"
-          "\n"
-          "  profcheck [check] [OPTION]... PATH...   files, folders, or - for standard input\n"
-          "  profcheck info PATH                     format, readers, totals and sections\n"
-          "  profcheck dump --format json|cbor PATH  the decoded content\n"
-          "  profcheck convert PATH -o OUT           to another format or version, or from a dump\n"
-          "  profcheck explain [RULE]                one rule, or all of them\n"
-          "\n"
-          "  --format text|json|cbor  form of the report: json is one line for each file\n"
-          "  --llvm N                 refuse what LLVM N cannot read\n"
-          "  --strict                 exit with 1 on warnings too\n"
-          "  --binary ELF             check that each profile belongs to this program\n"
-          "  --max-stale PERCENT      with --binary: refuse more stale or absent samples\n"
-          "  -h, --help, --version\n"
-          "\n"
-          "For convert, where --llvm N picks the nearest form that LLVM N reads:\n"
-          "  -o, --output OUT         the file to replace, or - for standard output\n"
-          "  --to FORMAT[:VERSION]    a format of the input's family, or cbor\n"
-          "  --memprof-version N      of the MemProf section, from 0 to 4\n"
-          "  --pointer-size 4|8       of instr-raw\n"
-          "  --byte-order little|big  of instr-raw\n"
-          "  --compress, --no-compress  zlib, in instr-raw, instr-indexed and sample-ext\n"
-          "  --md5-names              hash the names, in sample-ext; needs --lossy\n"
-          "  --lossy                  drop what the target cannot hold\n"
-          "  --salvage                keep what is whole of a cut raw profile\n"
-          "\n"
-          "Limits for each file (N may end in K, M, G or T):\n"
-          "  --max-file-size N        default 16G\n"
-          "  --max-memory N           default 1G + 64 x the file's size\n"
-          "  --max-inflated N         default 256M + 64 x the file's size\n"
-          "  --max-work N             default 256M + 64 x the file's size\n"
-          "  --max-nesting N          default 1000\n"
-          "  --max-findings N         default 100\n"
-          "\n"
-          "Exit status: 0 all valid, 1 a file was refused, 2 wrong usage or an unusable path.\n",
-          stdout);
-}
-
-enum { OPTION_HELP = 'h', OPTION_OUTPUT = 'o' };
+enum { OPTION_HELP = 'h', OPTION_JOBS = 'j', OPTION_OUTPUT = 'o', OPTION_QUIET = 'q' };
 
 /* Above every letter. */
 enum {
@@ -58,6 +16,13 @@ enum {
     OPTION_BINARY,
     OPTION_MAX_STALE,
     OPTION_VERSION,
+    OPTION_IGNORE,
+    OPTION_SANDBOX,
+    OPTION_FILES_FROM,
+    OPTION_NULL,
+    OPTION_MERGEABLE,
+    OPTION_ALLOW_REFUSED,
+    OPTION_WRITE_LIST,
     OPTION_MAX_FILE_SIZE,
     OPTION_MAX_MEMORY,
     OPTION_MAX_INFLATED,
@@ -84,6 +49,15 @@ static const struct option long_options[] = {
     {"binary", required_argument, NULL, OPTION_BINARY},
     {"max-stale", required_argument, NULL, OPTION_MAX_STALE},
     {"version", no_argument, NULL, OPTION_VERSION},
+    {"ignore", required_argument, NULL, OPTION_IGNORE},
+    {"sandbox", required_argument, NULL, OPTION_SANDBOX},
+    {"jobs", required_argument, NULL, OPTION_JOBS},
+    {"quiet", no_argument, NULL, OPTION_QUIET},
+    {"files-from", required_argument, NULL, OPTION_FILES_FROM},
+    {"null", no_argument, NULL, OPTION_NULL},
+    {"mergeable", no_argument, NULL, OPTION_MERGEABLE},
+    {"allow-refused", required_argument, NULL, OPTION_ALLOW_REFUSED},
+    {"write-list", required_argument, NULL, OPTION_WRITE_LIST},
     {"max-file-size", required_argument, NULL, OPTION_MAX_FILE_SIZE},
     {"max-memory", required_argument, NULL, OPTION_MAX_MEMORY},
     {"max-inflated", required_argument, NULL, OPTION_MAX_INFLATED},
@@ -101,114 +75,6 @@ static const struct option long_options[] = {
     {"salvage", no_argument, NULL, OPTION_SALVAGE},
     {0},
 };
-
-/* Always false. */
-static bool usage_error(const char *problem, const char *culprit)
-{
-    complain(problem, culprit);
-    fputs("Try 'profcheck --help'.\n", stderr);
-    return false;
-}
-
-/* A number from 1 to `max`, with what follows it in `rest`. */
-static bool parse_positive(const char *text, uint64_t max, uint64_t *value, char **rest)
-{
-    errno = 0;
-    *value = strtoumax(text, rest, 10);
-    return text[0] >= '0' && text[0] <= '9' && errno == 0 && *value >= 1 && *value <= max;
-}
-
-static bool parse_limit(const char *text, uint64_t *limit)
-{
-    static const char suffixes[] = "KMGT";
-    char *rest = NULL;
-    if (parse_positive(text, UINT64_MAX, limit, &rest)) {
-        if (rest[0] == '\0') {
-            return true;
-        }
-        const char *suffix = strchr(suffixes, rest[0]);
-        const unsigned shift = suffix ? 10 * (unsigned)(suffix - suffixes + 1) : 0;
-        if (suffix && rest[1] == '\0' && *limit <= UINT64_MAX >> shift) {
-            *limit <<= shift;
-            return true;
-        }
-    }
-    return usage_error("a limit is a positive number such as 500 or 64M, not", text);
-}
-
-#define TEXT_OF(macro) SPELLING_OF(macro)
-#define SPELLING_OF(token) #token
-
-static bool parse_llvm(const char *text, unsigned *llvm)
-{
-    uint64_t major = 0;
-    char *rest = NULL;
-    if (!parse_positive(text, PROFCHECK_NEWEST_LLVM, &major, &rest) || *rest != '\0' ||
-        major < PROFCHECK_OLDEST_LLVM) {
-        return usage_error("--llvm takes a major version from " TEXT_OF(
-                               PROFCHECK_OLDEST_LLVM) " to " TEXT_OF(PROFCHECK_NEWEST_LLVM) ", not",
-                           text);
-    }
-    *llvm = (unsigned)major;
-    return true;
-}
-
-static bool parse_percent(const char *text, double *percent)
-{
-    char *rest = NULL;
-    *percent = strtod(text, &rest);
-    const bool is_number = rest > text && (rest[0] == '\0' || strcmp(rest, "%") == 0);
-    return (is_number && *percent >= 0 && *percent <= 100) ||
-           usage_error("--max-stale takes a percentage from 0 to 100, not", text);
-}
-
-/* The index of `word`, or -1. */
-static int find_word(const char *word, const char *const *words, int count)
-{
-    for (int i = 0; i < count; i++) {
-        if (strcmp(word, words[i]) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
-static bool parse_format(const char *text, enum output_format *format)
-{
-    static const char *const names[] = {[TEXT] = "text", [JSON] = "json", [CBOR] = "cbor"};
-    const int index = find_word(text, names, CBOR + 1);
-    if (index < 0) {
-        return usage_error("--format takes text, json or cbor, not", text);
-    }
-    *format = (enum output_format)index;
-    return true;
-}
-
-static bool parse_target(const char *text, struct profcheck_target *target)
-{
-    if (strcmp(text, "cbor") == 0) {
-        target->format = text;
-        target->version = 0;
-        return true;
-    }
-    const size_t length = strcspn(text, ":");
-    const char *name = NULL;
-    for (size_t i = 0; (name = profcheck_format_at(i)) != NULL; i++) {
-        if (strlen(name) == length && strncmp(name, text, length) == 0) {
-            break;
-        }
-    }
-    uint64_t version = 0;
-    char *rest = NULL;
-    if (!name || (text[length] == ':' &&
-                  (!parse_positive(text + length + 1, UINT32_MAX, &version, &rest) || *rest))) {
-        return usage_error("--to takes a format such as instr-indexed, instr-raw:10 or cbor, not",
-                           text);
-    }
-    target->format = name;
-    target->version = (uint32_t)version;
-    return true;
-}
 
 static bool apply_convert_option(int option, const char *value, struct profcheck_target *target)
 {
@@ -247,7 +113,34 @@ static bool apply_convert_option(int option, const char *value, struct profcheck
     }
 }
 
-static bool apply_option(int option, const char *value, struct arguments *arguments)
+static bool apply_batch_option(int option, const char *value, struct arguments *arguments)
+{
+    arguments->has_batch_option = true;
+    switch (option) {
+    case OPTION_FILES_FROM:
+        if (arguments->files_from) {
+            return usage_error("there can be only one --files-from", NULL);
+        }
+        arguments->files_from = value;
+        return true;
+    case OPTION_NULL:
+        arguments->null_separated = true;
+        return true;
+    case OPTION_MERGEABLE:
+        arguments->mergeable = true;
+        return true;
+    case OPTION_ALLOW_REFUSED:
+        return parse_allowance(value, &arguments->allowance);
+    case OPTION_QUIET:
+        arguments->quiet = true;
+        return true;
+    default:
+        arguments->write_list = value;
+        return true;
+    }
+}
+
+static bool apply_option(int option, char *value, struct arguments *arguments)
 {
     struct profcheck_options *options = &arguments->options;
     switch (option) {
@@ -272,7 +165,21 @@ static bool apply_option(int option, const char *value, struct arguments *argume
         return true;
     case OPTION_MAX_STALE:
         options->limit_stale = true;
-        return parse_percent(value, &options->max_stale_percent);
+        return parse_max_stale(value, &options->max_stale_percent);
+    case OPTION_IGNORE:
+        options->ignored_rules = arguments->ignored;
+        return parse_ignored(value, arguments->ignored);
+    case OPTION_SANDBOX:
+        return parse_sandbox(value, &arguments->sandbox);
+    case OPTION_JOBS:
+        return parse_jobs(value, &arguments->jobs);
+    case OPTION_FILES_FROM:
+    case OPTION_NULL:
+    case OPTION_MERGEABLE:
+    case OPTION_ALLOW_REFUSED:
+    case OPTION_QUIET:
+    case OPTION_WRITE_LIST:
+        return apply_batch_option(option, value, arguments);
     case OPTION_MAX_FILE_SIZE:
         return parse_limit(value, &options->max_file_size);
     case OPTION_MAX_MEMORY:
@@ -291,12 +198,35 @@ static bool apply_option(int option, const char *value, struct arguments *argume
     }
 }
 
+static bool check_operands(const struct arguments *arguments)
+{
+    if (arguments->command != EXPLAIN && arguments->operand_count == 0 && !arguments->files_from) {
+        return usage_error("no path given", NULL);
+    }
+    if (arguments->command != CHECK && arguments->operand_count > 1) {
+        return usage_error("one argument too many:", arguments->operands[1]);
+    }
+    int stdin_uses = arguments->files_from && strcmp(arguments->files_from, "-") == 0;
+    for (int i = 0; i < arguments->operand_count; i++) {
+        stdin_uses += strcmp(arguments->operands[i], "-") == 0;
+    }
+    return stdin_uses <= 1 || usage_error("standard input can be read only once", NULL);
+}
+
 static bool check_combination(const struct arguments *arguments)
 {
     if (arguments->command != CONVERT &&
         (arguments->has_convert_option || arguments->output_path)) {
         return usage_error(
             "-o, --to and the options that go with them belong to the convert command", NULL);
+    }
+    if (arguments->command != CHECK && arguments->has_batch_option) {
+        return usage_error("--files-from, --mergeable, --allow-refused, --write-list and --quiet "
+                           "belong to the check command",
+                           NULL);
+    }
+    if (arguments->null_separated && !arguments->files_from) {
+        return usage_error("--null needs --files-from", NULL);
     }
     if (arguments->command == CONVERT && !arguments->output_path) {
         return usage_error("convert needs -o OUT", NULL);
@@ -316,13 +246,7 @@ static bool check_combination(const struct arguments *arguments)
     if (arguments->command == EXPLAIN && arguments->format != TEXT) {
         return usage_error("explain writes only text", NULL);
     }
-    if (arguments->command != EXPLAIN && arguments->operand_count == 0) {
-        return usage_error("no path given", NULL);
-    }
-    if (arguments->command != CHECK && arguments->operand_count > 1) {
-        return usage_error("one argument too many:", arguments->operands[1]);
-    }
-    return true;
+    return check_operands(arguments);
 }
 
 /* The command is the first operand, unless "--" came before it. */
@@ -349,7 +273,8 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
         .options = PROFCHECK_OPTIONS_INIT, .target = PROFCHECK_TARGET_INIT, .operands = argv + 1};
     bool command_decided = false;
     bool format_given = false;
-    for (int option = 0; (option = getopt_long(argc, argv, "-:ho:", long_options, NULL)) != -1;) {
+    for (int option = 0;
+         (option = getopt_long(argc, argv, "-:hj:o:q", long_options, NULL)) != -1;) {
         if (option == '?' || option == ':') {
             const char letter[] = {'-', (char)optopt, '\0'};
             const bool is_short = optopt > 0 && optopt < OPTION_FORMAT && option == '?';

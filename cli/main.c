@@ -1,64 +1,17 @@
 /* The commands. */
 #include "cli/arguments.h"
+#include "cli/batch.h"
 #include "cli/convert.h"
+#include "cli/help.h"
 #include "cli/input.h"
 #include "cli/report.h"
 #include "cli/text_report.h"
-#include "cli/walk.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <string.h>
-
-struct batch {
-    const struct arguments *arguments;
-    enum exit_status status;
-    size_t file_count;
-    size_t verdict_counts[PROFCHECK_UNREADABLE + 1];
-};
-
-static void check_one(const char *path, const char *problem, void *state)
-{
-    struct batch *batch = state;
-    const struct arguments *arguments = batch->arguments;
-    struct checked_file file = problem
-                                   ? (struct checked_file){.result = profcheck_unreadable(problem)}
-                                   : check_path(path, &arguments->options);
-    const enum exit_status status =
-        put_report(arguments, arguments->format, stdout, path, file.result)
-            ? status_of(arguments, file.result)
-            : EXIT_TROUBLE;
-    if (status > batch->status) {
-        batch->status = status;
-    }
-    batch->file_count++;
-    batch->verdict_counts[file.result ? profcheck_verdict(file.result) : PROFCHECK_UNREADABLE]++;
-    checked_file_free(&file);
-}
-
-static enum exit_status run_check(const struct arguments *arguments)
-{
-    struct batch batch = {.arguments = arguments};
-    for (int i = 0; i < arguments->operand_count; i++) {
-        walk(arguments->operands[i], check_one, &batch);
-    }
-    if (batch.file_count == 0) {
-        complain("there are no files in", arguments->operands[0]);
-        return EXIT_TROUBLE;
-    }
-    if (arguments->format == TEXT && batch.file_count > 1) {
-        print_tally(terminal_on(stdout), batch.verdict_counts);
-    }
-    return batch.status;
-}
-
-static enum exit_status run_info(struct arguments *arguments)
-{
-    struct batch batch = {.arguments = arguments};
-    arguments->options.describe = true;
-    check_one(arguments->operands[0], NULL, &batch);
-    return batch.status;
-}
+#include <sys/random.h>
+#include <unistd.h>
 
 /* Standard output is for the dump, so findings go to standard error. */
 static enum exit_status run_dump(const struct arguments *arguments)
@@ -93,36 +46,25 @@ static enum exit_status run_explain(const struct arguments *arguments)
     return EXIT_ALL_VALID;
 }
 
-static enum exit_status run(struct arguments *arguments)
+static enum exit_status run_on_files(struct arguments *arguments, struct scratch_files scratch)
 {
-    switch (arguments->command) {
-    case CHECK:
-        return run_check(arguments);
-    case INFO:
-        return run_info(arguments);
-    case DUMP:
+    if (arguments->command == DUMP) {
         return run_dump(arguments);
-    case CONVERT:
-        return run_convert(arguments);
-    case EXPLAIN:
-        return run_explain(arguments);
-    case HELP:
-        print_help();
-        break;
-    case VERSION:
-        puts("profcheck " PROFCHECK_VERSION);
-        break;
     }
-    return EXIT_ALL_VALID;
+    if (arguments->command == CONVERT) {
+        return run_convert(arguments);
+    }
+    arguments->options.describe = arguments->command == INFO;
+    return run_batch(arguments, scratch);
 }
 
-static enum exit_status run_with_binary(struct arguments *arguments)
+static enum exit_status run_with_binary(struct arguments *arguments, struct scratch_files scratch)
 {
     profcheck_result *binary = open_binary(arguments->binary_path, &arguments->options);
     enum exit_status status = EXIT_TROUBLE;
     if (binary && profcheck_verdict(binary) == PROFCHECK_VALID) {
         arguments->options.binary = binary;
-        status = run(arguments);
+        status = run_on_files(arguments, scratch);
     } else {
         complain("cannot use the binary", arguments->binary_path);
         put_report(arguments, TEXT, stderr, arguments->binary_path, binary);
@@ -131,18 +73,60 @@ static enum exit_status run_with_binary(struct arguments *arguments)
     return status;
 }
 
+static enum exit_status run_confined(struct arguments *arguments)
+{
+    /* Should this fail, the library seeds its hash tables from addresses. */
+    if (getentropy(&arguments->options.hash_seed, sizeof arguments->options.hash_seed) != 0) {
+        arguments->options.hash_seed = 0;
+    }
+    const char *output = arguments->write_list ? arguments->write_list : arguments->output_path;
+    enum exit_status status = EXIT_TROUBLE;
+    struct scratch_files scratch;
+    if (scratch_files_open(&scratch, arguments) && enter_sandbox(arguments->sandbox, output)) {
+        status = (arguments->binary_path ? run_with_binary : run_on_files)(arguments, scratch);
+    }
+    scratch_files_close(&scratch);
+    return status;
+}
+
+static enum exit_status run(struct arguments *arguments)
+{
+    switch (arguments->command) {
+    case EXPLAIN:
+        return run_explain(arguments);
+    case HELP:
+        print_help();
+        return EXIT_ALL_VALID;
+    case VERSION:
+        puts("profcheck " PROFCHECK_VERSION);
+        return EXIT_ALL_VALID;
+    default:
+        return run_confined(arguments);
+    }
+}
+
+/* Otherwise a file of ours would take a closed stream's number, and get its output. Each is
+ * opened the wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++) {
+        if (fcntl(number, F_GETFD) < 0) {
+            open("/dev/null", number == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     /* A file-size limit then fails the write, and the temporary file is removed. */
     signal(SIGXFSZ, SIG_IGN);
+    occupy_closed_streams();
 
     struct arguments arguments;
     if (!parse_arguments(argc, argv, &arguments)) {
         return EXIT_TROUBLE;
     }
-    const enum exit_status status = arguments.binary_path && arguments.command < HELP
-                                        ? run_with_binary(&arguments)
-                                        : run(&arguments);
+    const enum exit_status status = run(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);
         return EXIT_TROUBLE;

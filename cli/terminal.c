@@ -1,18 +1,23 @@
 #include "cli/terminal.h"
 
-#include <profcheck.h>
+#include "cli/arguments.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { LINE_WIDTH = 100 };
 
+bool takes_control_codes(FILE *stream)
+{
+    const char *term = getenv("TERM");
+    return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
+}
+
 struct terminal terminal_on(FILE *stream)
 {
     const char *no_color = getenv("NO_COLOR");
-    const char *term = getenv("TERM");
-    const bool unwanted = (no_color && no_color[0] != '\0') || (term && strcmp(term, "dumb") == 0);
-    return (struct terminal){stream, isatty(fileno(stream)) && !unwanted};
+    return (struct terminal){stream, takes_control_codes(stream) && !(no_color && *no_color)};
 }
 
 void print_styled(struct terminal terminal, enum style style, const char *text, int width)
@@ -65,4 +70,13 @@ void complain_of_error(const char *problem, const char *culprit, int error)
 void complain(const char *problem, const char *culprit)
 {
     complain_of_error(problem, culprit, 0);
+}
+
+void *need_memory(void *memory)
+{
+    if (!memory) {
+        complain("out of memory", NULL);
+        _exit(EXIT_TROUBLE);
+    }
+    return memory;
 }

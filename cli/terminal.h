@@ -12,6 +12,9 @@ struct terminal {
     bool coloured;
 };
 
+/* Whether the stream is a terminal that can colour and erase. */
+bool takes_control_codes(FILE *stream);
+
 struct terminal terminal_on(FILE *stream);
 
 /* Padded with spaces to `width`. */
@@ -27,5 +30,9 @@ void complain(const char *problem, const char *culprit);
 
 /* The same, followed by the meaning of an errno value. */
 void complain_of_error(const char *problem, const char *culprit, int error);
+
+/* For the command's own small allocations: returns `memory`, or ends the process with a message
+ * if that is NULL. */
+__attribute__((returns_nonnull)) void *need_memory(void *memory);
 
 #endif

@@ -19,16 +19,23 @@ static enum style style_of(enum profcheck_verdict verdict)
     return verdict >= PROFCHECK_INVALID ? RED : YELLOW;
 }
 
-static void print_format(FILE *stream, const profcheck_result *result)
+struct format_text format_text(const profcheck_result *result)
 {
-    uint32_t version = 0;
-    fputs(profcheck_format(result), stream);
-    if (profcheck_format_version(result, &version)) {
-        fprintf(stream, " v%" PRIu32, version);
+    struct format_text format = {""};
+    if (!profcheck_format(result)) {
+        return format;
     }
-    if (profcheck_memprof_version(result, &version)) {
-        fprintf(stream, " with MemProf v%" PRIu32, version);
+    char version[sizeof " v4294967295"] = "";
+    char memprof[sizeof " with MemProf" + sizeof version] = "";
+    uint32_t number = 0;
+    if (profcheck_format_version(result, &number)) {
+        snprintf(version, sizeof version, " v%" PRIu32, number);
     }
+    if (profcheck_memprof_version(result, &number)) {
+        snprintf(memprof, sizeof memprof, " with MemProf v%" PRIu32, number);
+    }
+    snprintf(format.text, sizeof format.text, "%s%s%s", profcheck_format(result), version, memprof);
+    return format;
 }
 
 /* Prints ranges such as ", LLVM 14-17" after `prefix`; nothing if no release reads the file. */
@@ -58,8 +65,7 @@ static void print_headline(struct terminal terminal, const char *path,
     print_styled(terminal, style_of(verdict), profcheck_verdict_name(verdict), VERDICT_WIDTH);
     print_escaped(terminal.stream, path);
     if (profcheck_format(result)) {
-        fputs("  (", terminal.stream);
-        print_format(terminal.stream, result);
+        fprintf(terminal.stream, "  (%s", format_text(result).text);
         print_readers(terminal.stream, ", LLVM ", result);
         fputc(')', terminal.stream);
     }
@@ -210,12 +216,12 @@ void print_info(struct terminal terminal, const char *path, const profcheck_resu
     print_sections(terminal, result);
 }
 
-void print_tally(struct terminal terminal, const size_t counts[static PROFCHECK_UNREADABLE + 1])
+void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1])
 {
     const char *separator = "\n";
     for (enum profcheck_verdict verdict = 0; verdict <= PROFCHECK_UNREADABLE; verdict++) {
         if (counts[verdict] > 0) {
-            fprintf(terminal.stream, "%s%zu ", separator, counts[verdict]);
+            fprintf(terminal.stream, "%s%" PRIu64 " ", separator, counts[verdict]);
             print_styled(terminal, style_of(verdict), profcheck_verdict_name(verdict), 0);
             separator = ", ";
         }
