@@ -2,6 +2,24 @@
 
 #include "codecs/core/zlib.h"
 
+bool may_inflate_names(struct context *context, struct reader section)
+{
+    struct budget *budget = &context->budget;
+    const uint64_t room = budget->limit[RESOURCE_INFLATED] - budget->spent[RESOURCE_INFLATED];
+    uint64_t total = 0;
+    while (section.left > 0 && total <= room) {
+        const uint64_t plain_size = read_uleb128(&section);
+        const uint64_t packed_size = read_uleb128(&section);
+        read_span(&section, packed_size != 0 ? packed_size : plain_size);
+        if (section.failed || plain_size > room) {
+            return true; /* reading that chunk tells more */
+        }
+        total += packed_size != 0 ? plain_size : 0;
+        read_zeros(&section);
+    }
+    return total <= room || budget_spend(budget, RESOURCE_INFLATED, total);
+}
+
 bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
                      struct name_chunk *chunk)
 {

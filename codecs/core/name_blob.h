@@ -28,6 +28,10 @@ struct name_chunk {
     size_t zeros_after; /* linkers pad between the chunks of two objects */
 };
 
+/* False, with the budget exhausted, if the section's chunks state more than may be inflated. It
+ * spares the work on those that would fit. */
+bool may_inflate_names(struct context *context, struct reader section);
+
 /* Takes the next chunk from a section that is not yet empty, inflating it into `arena`. False,
  * with a finding or an exhausted budget, when it is malformed. */
 bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,

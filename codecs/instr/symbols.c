@@ -17,6 +17,9 @@ size_t symbols_add(struct context *context, struct symbol_table *table, struct b
 bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
                   stored_chunks *chunks)
 {
+    if (!may_inflate_names(context, section)) {
+        return false;
+    }
     while (section.left > 0) {
         struct name_chunk chunk;
         if (!read_name_chunk(context, table->arena, &section, &chunk)) {

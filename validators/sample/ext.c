@@ -1,3 +1,4 @@
+#include "codecs/core/name_blob.h"
 #include "validators/sample/ext_flags.h"
 #include "validators/sample/functions.h"
 #include "validators/sample/validate.h"
@@ -6,7 +7,7 @@ static void check_symbols(struct context *context, const struct ext_section *sec
 {
     struct fields fields = ext_fields(context, section);
     uint64_t count = 0;
-    for (; fields_remain(&fields); count++) {
+    for (; fields_remain(&fields) && spend_work(context, WORK_PER_NAME); count++) {
         now_at_item(context, 0, fields.part, count);
         take_string(&fields, "a symbol");
     }
