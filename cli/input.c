@@ -30,7 +30,7 @@ static void close_input(const struct input *input)
 static const char *open_input(const char *path, bool must_be_regular, struct input *input)
 {
     const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0);
-    input->is_stdin = !must_be_regular && strcmp(path, "-") == 0;
+    *input = (struct input){.is_stdin = !must_be_regular && strcmp(path, "-") == 0};
     input->descriptor = input->is_stdin ? STDIN_FILENO : open(path, flags);
     const char *problem = NULL;
     if (input->descriptor < 0 || fstat(input->descriptor, &input->status) != 0) {

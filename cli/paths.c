@@ -69,7 +69,7 @@ static const char *read_entry(struct paths *paths)
 static bool start_operand(struct paths *paths, struct found_path *found)
 {
     const char *path = paths->arguments->operands[paths->next_operand++];
-    if (strcmp(path, "-") == 0) {
+    if (strcmp(path, "-") == 0 || paths->arguments->command == INFO) {
         *found = (struct found_path){.path = need_memory(strdup(path))};
         return true;
     }

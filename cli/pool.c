@@ -7,10 +7,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum {
     MAX_AHEAD = 1024,              /* files taken and not yet delivered */
     MAX_WAITING_BYTES = 8 << 20,   /* of their reports */
     MAX_READING_BYTES = 512 << 20, /* of the files being checked; a larger one goes alone */
+    MAX_KEPT_BYTES = 32 << 20,     /* of a thread's buffer, from one file to the next */
     STACK_SIZE = 1 << 20           /* nothing recurses */
 };
 
@@ -74,6 +79,15 @@ static bool wait_for_room(struct pool *pool, struct job *job)
     return admitted;
 }
 
+/* Otherwise each file's memory goes back to the kernel, and the next one faults it in again. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, MAX_KEPT_BYTES / 2);
+    mallopt(M_TRIM_THRESHOLD, MAX_KEPT_BYTES);
+#endif
+}
+
 static void *work(void *shared);
 
 /* If that fails, the threads that there are do the work. */
@@ -96,7 +110,11 @@ static bool take(struct pool *pool, struct job *job)
         free(job->found.path);
         taken = false;
     }
-    if (taken && pool->helper_count + 1 < pool->job_count && paths_may_go_on(pool->paths)) {
+    const bool more_to_come = taken && paths_may_go_on(pool->paths);
+    if (more_to_come && job->turn == 0) {
+        keep_freed_memory();
+    }
+    if (more_to_come && pool->helper_count + 1 < pool->job_count) {
         start_helper(pool);
     }
     pthread_mutex_unlock(&pool->taking);
@@ -125,7 +143,7 @@ static void *work(void *shared)
     struct buffer buffer = {0};
     for (struct job job; take(pool, &job);) {
         const struct outcome outcome = judge_file(pool->judge, job.found, &buffer);
-        if (buffer.capacity > MAX_READING_BYTES / 4 / pool->job_count) {
+        if (buffer.capacity > MAX_KEPT_BYTES) {
             buffer_free(&buffer);
         }
         deliver(pool, &job, outcome);

@@ -26,11 +26,22 @@ foreach(source ${programs})
 endforeach()
 target_link_options(test_allocation PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
 
+# The tests of the command load this into it.
+add_library(intruder MODULE helpers/intruder.c)
+target_compile_definitions(intruder PRIVATE _GNU_SOURCE)
+set_target_properties(intruder PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+# test_package builds this again, under ThreadSanitizer.
+add_executable(threads EXCLUDE_FROM_ALL helpers/threads.c)
+target_link_libraries(threads PRIVATE libprofcheck Threads::Threads)
+
 # These run the command as a user would. Those labelled "llvm" compare it with LLVM.
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   if(name MATCHES "oracle" AND NOT PROFCHECK_ORACLE)
+    continue()
+  elseif(name STREQUAL "test_package" AND NOT TARGET profcheck_shared)
     continue()
   endif()
   add_test(NAME ${name} COMMAND ${PYTHON} -B ${script})

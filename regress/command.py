@@ -1,6 +1,8 @@
 """Runs the built command for the Python tests."""
 import json
 import os
+import re
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -16,15 +18,54 @@ CASES = BUILD / "cases" / "files"
 CORPUS = sorted([*SOURCE.glob("corpus/*/made/*"), *SOURCE.glob("corpus/*/kept/*")])
 INSTALLED = [major for major in range(8, 24) if shutil.which(f"llvm-profdata-{major}")]
 
+SANITIZED = bool(re.search(rb"__[atm]san_init", PROFCHECK.read_bytes()))
+COUNTS_COVERAGE = bool(re.search(rb"LLVM_PROFILE_FILE\0|GCOV_PREFIX\0", PROFCHECK.read_bytes()))
+MADE = SOURCE / "corpus/instr/made"
+RAW = MADE / "llvm22-ir.profraw"
+CUT = CASES / "instr_raw.cut-in-counters"
+WARNED = CASES / "instr_raw.counter-fill-word"
+
 
 def run(*arguments, **options):
     options.setdefault("stdout", subprocess.PIPE)
-    return subprocess.run([PROFCHECK, *map(str, arguments)], stderr=subprocess.PIPE, timeout=60,
-                          **options)
+    options.setdefault("stderr", subprocess.PIPE)
+    result = subprocess.run([PROFCHECK, *map(str, arguments)], timeout=60, **options)
+    # So that the tests also pass in a container without Landlock.
+    result.warning = re.match(rb"(profcheck: warning: the sandbox .*\n)?", result.stderr or b"")[0]
+    result.stderr = (result.stderr or b"")[len(result.warning):]
+    # And where a sandbox or a limit keeps a coverage build from writing its own counts.
+    result.stderr = re.sub(rb"(?m)^(LLVM Profile |(libgcov )?profiling).*\n", b"", result.stderr)
+    return result
 
 
-def reports(*arguments):
-    return [json.loads(line) for line in run("--format", "json", *arguments).stdout.splitlines()]
+def capped(limit, value):
+    """Options for run."""
+    return {"preexec_fn": lambda: resource.setrlimit(limit, (value, value))}
+
+
+def intruding(**settings):
+    """Options for run that load helpers/intruder.c."""
+    return {"env": {**os.environ, "LD_PRELOAD": BUILD / "bin/libintruder.so",
+                    "ASAN_OPTIONS": "verify_asan_link_order=0", **settings}}
+
+
+def commands_in(page, heading):
+    """The first shell block under a heading of a page in docs/."""
+    text = (SOURCE / "docs" / page).read_text()
+    return re.search(rf"^#+ {heading}\n.*?^```sh\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
+
+
+def reports(*arguments, **options):
+    output = run("--format", "json", *arguments, **options).stdout
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def verdicts(*arguments, **options):
+    return [report["verdict"] for report in reports(*arguments, **options)]
+
+
+def rules(report):
+    return [finding["rule"] for finding in report["findings"]]
 
 
 def content(path):

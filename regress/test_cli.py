@@ -5,21 +5,15 @@ import os
 import pty
 import re
 import resource
+import subprocess
 import unittest
 
 import cbor2
-from command import CASES, SOURCE, TestCase, content, reports, run
+from command import (CASES, CUT, MADE, PROFCHECK, RAW, SOURCE, WARNED, TestCase, capped, content,
+                     reports, run, verdicts)
 
-MADE = SOURCE / "corpus/instr/made"
-RAW = MADE / "llvm22-ir.profraw"
 INDEXED = MADE / "llvm22-ir.profdata"
-CUT = CASES / "instr_raw.cut-in-counters"
-WARNED = CASES / "instr_raw.counter-fill-word"
 INCOMPATIBLE = CASES / "instr_raw.values-missing"
-
-
-def verdicts(*arguments):
-    return [report["verdict"] for report in reports(*arguments)]
 
 
 class Check(TestCase):
@@ -28,7 +22,8 @@ class Check(TestCase):
         for status, arguments in [
                 (0, [RAW]), (0, ["check", RAW, INDEXED]), (0, [WARNED]), (0, [RAW, "--llvm=22"]),
                 (1, ["--strict", WARNED]), (1, [RAW, CUT]), (1, ["--llvm", 18, RAW]),
-                (1, ["--max-file-size", 100, RAW]), (2, [missing, CUT]), (2, [self.folder])]:
+                (1, ["--max-file-size", 100, RAW]), (2, [missing, CUT]), (2, [self.folder]),
+                (2, ["info", MADE])]:
             with self.subTest(arguments):
                 self.assertEqual(run(*arguments).returncode, status)
 
@@ -38,7 +33,11 @@ class Check(TestCase):
                 ["--llvm", "22.1", RAW], ["--format", "xml", RAW], ["--max-memory", "-1", RAW],
                 ["--max-work", "99999999999T", RAW], ["info", RAW, RAW], ["convert", RAW],
                 ["dump", "--format", "text", RAW], [RAW, "-o", "out"], ["explain", "no.such"],
-                ["convert", RAW, "--to", "instr", "-o", "out"]]:
+                ["convert", RAW, "--to", "instr", "-o", "out"], ["--sandbox=yes", RAW], ["-", "-"],
+                ["--files-from", "-", "-"], ["-j", "two", RAW], ["--null", RAW],
+                ["--allow-refused", "101%", RAW], ["--allow-refused", "1.5", RAW],
+                ["--allow-refused", "-1", RAW], ["--ignore", "file.truncated", RAW],
+                ["--ignore", "no.such", RAW], ["info", "--mergeable", RAW]]:
             with self.subTest(arguments):
                 result = run(*arguments)
                 self.assertEqual((result.returncode, result.stdout), (2, b""))
@@ -109,6 +108,22 @@ class Check(TestCase):
                          ["instr.counter-suspicious", "file.trailing-bytes"])
         self.assertEqual(report["findings_omitted"], 8)
 
+    def test_ignored_warnings_leave_no_trace(self):
+        path = self.folder / "many"
+        path.write_bytes(WARNED.read_bytes() * 9)
+        arguments = ["--strict", "--ignore", "file.padding,instr.counter-suspicious", path]
+        self.assertEqual(reports(*arguments), [{**reports(RAW)[0], "path": str(path)}])
+        self.assertEqual(run(*arguments).returncode, 0)
+        self.assertEqual(run("--strict", "--ignore", "file.padding", path).returncode, 1)
+
+    def test_names_cannot_forge_output(self):
+        text = b":ir\nf\x1b[2J\xc2\x9b\xff\"\r1\n1\n1\nx\n"
+        shown = run("-", input=b"#" * 100 + b"\n" + text).stdout
+        self.assertIn(rb"f\x1b[2J\xc2\x9b\xff", shown)
+        self.assertRegex(shown, rb"\A[ -~\n]*\Z")
+        report, = reports("-", input=b"#" * 100 + b"\n" + text)
+        self.assertIn(r"f\x1b[2J", report["findings"][0]["message"])
+
     def test_colour_needs_a_terminal_and_no_objection(self):
         def on_terminal(**environment):
             ours, theirs = pty.openpty()
@@ -140,11 +155,28 @@ class OtherCommands(TestCase):
         self.assertIn(b"git lfs pull", run("explain", "file.git-lfs").stdout)
         self.assertRegex(run("explain").stdout, rb"\ninstr.no-functions +warning ")
 
-    def test_help_lists_every_option(self):
+    def completions(self, *words):
+        script = ('source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _profcheck "$1"; '
+                  'printf "%s\\n" "${COMPREPLY[@]}"')
+        return subprocess.check_output(
+            ["bash", "-c", script, SOURCE / "packaging/profcheck.bash", PROFCHECK, *words],
+            text=True, cwd=self.folder).split()
+
+    def test_help_completion_and_manuals_have_every_option(self):
         source = (SOURCE / "cli/arguments.c").read_text()
-        text = run("--help").stdout.decode()
-        for option in re.findall(r'\{"([a-z-]+)", \w+_argument', source):
-            self.assertIn(f"--{option}", text)
+        options = {f"--{name}" for name in re.findall(r'\{"([a-z0-9-]+)", \w+_argument', source)}
+        self.assertEqual(set(self.completions("--")), options)
+        for text in (run("--help").stdout.decode(),
+                     (SOURCE / "packaging/profcheck.1").read_text().replace("\\-", "-"),
+                     "".join(page.read_text() for page in SOURCE.glob("docs/co*.md"))):
+            self.assertEqual(options - set(re.findall(r"--[a-z0-9-]+", text)), set())
+
+    def test_completion_of_values(self):
+        self.assertEqual(self.completions("con"), ["convert"])
+        self.assertEqual(self.completions("--sandbox", "=", "r"), ["require"])
+        self.assertEqual(self.completions("--format", "="), ["text", "json", "cbor"])
+        self.assertEqual(self.completions("explain", "file.tru"), ["file.truncated"])
+        self.assertEqual(self.completions("--ignore", "file."), ["file.padding"])
 
     def test_dump(self):
         dump = json.loads(run("dump", "--format", "json", RAW).stdout)["content"]
@@ -195,8 +227,7 @@ class Convert(TestCase):
                 self.assert_untouched()
 
     def test_a_failed_write_leaves_the_old_file(self):
-        result = run("convert", RAW, "-o", self.out,
-                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        result = run("convert", RAW, "-o", self.out, **capped(resource.RLIMIT_FSIZE, 100))
         self.assertEqual(result.returncode, 2)
         self.assert_untouched()
 

@@ -1,0 +1,269 @@
+"""Many files at once: lists, allowances, majorities, and folders that fight back."""
+import os
+import pty
+import resource
+import shutil
+import signal
+import unittest
+
+from command import (CASES, CUT, MADE, RAW, SANITIZED, WARNED, TestCase, capped, intruding, reports,
+                     rules, run, verdicts)
+
+OLD = MADE / "llvm14-ir.profraw"
+COVERAGE = MADE / "llvm22-entry-coverage.profraw"
+
+
+def paths(*arguments, **options):
+    return [report["path"] for report in reports(*arguments, **options)]
+
+
+class InFolder(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
+        self.list = self.folder / "good.txt"
+
+    def link(self, target, *names):
+        for name in names:
+            os.symlink(target, name)
+
+
+class Reports(InFolder):
+    def test_threads_do_not_change_the_output(self):
+        (self.folder / "slow").write_bytes(RAW.read_bytes() * 3000)
+        for options in ([], ["--mergeable", "--format=json"]):
+            one, many = (run(*options, "-j", jobs, "slow", CASES).stdout for jobs in (1, 7))
+            self.assertEqual(one, many)
+        self.assertEqual(paths("-j7", CASES), sorted(map(str, CASES.iterdir())))
+
+    def test_the_summary_groups_by_cause_and_version(self):
+        output = run("--llvm", 22, "--allow-refused", "50%", RAW, CUT, CUT, OLD, WARNED, "-",
+                     input=b"").stdout.decode()
+        self.assertEqual(output[output.index("\n\n"):], """
+
+   files  refused  cause
+       2        2  file.truncated
+       1        1  file.empty
+       1        0  instr.counter-suspicious
+       1        1  llvm.version
+
+   files  refused  version
+       4        2  instr-raw v10
+       1        1  instr-raw v8
+       1        1  no known format
+
+2 valid, 1 incompatible, 3 invalid
+4 of 6 refused, more than the 3 allowed
+""")
+
+    def test_the_summary_has_room_for_any_number_of_versions(self):
+        for version in range(100, 200):
+            (self.folder / str(version)).write_bytes(
+                RAW.read_bytes()[:8] + bytes([version]) + RAW.read_bytes()[9:])
+        self.assertIn(b"  37       37  others\n", run(".").stdout)
+
+    def test_quiet_reports_only_what_is_refused(self):
+        self.assertEqual(run("--quiet", RAW, WARNED).stdout, b"")
+        self.assertEqual(run("-q", RAW, CUT, WARNED).stdout, run(CUT).stdout)
+        self.assertEqual(paths("-q", "--strict", RAW, WARNED), [str(WARNED)])
+
+    def test_progress_is_for_terminals_and_is_erased(self):
+        def on_terminal(*arguments):
+            ours, theirs = pty.openpty()
+            run("--sandbox=off", *arguments, CUT, RAW, stderr=theirs, env={"TERM": "xterm"})
+            os.write(theirs, b"$")
+            output = b""
+            while not output.endswith(b"$"):
+                output += os.read(ours, 4096)
+            os.close(ours)
+            os.close(theirs)
+            return output
+
+        self.assertEqual(on_terminal(), b"checked 2 files, 1 refused\x1b[K\r\x1b[K$")
+        self.assertEqual(on_terminal("--quiet"), b"$")
+        self.assertEqual(run(CUT, RAW).stderr, b"")
+
+
+class Allowance(InFolder):
+    def test_at_its_value_and_past_it(self):
+        for allowed, refused, status in [
+                (0, 0, 0), (0, 1, 1), (3, 3, 0), (3, 4, 1), ("0%", 1, 1), ("5%", 10, 0),
+                ("5%", 11, 1), ("14.5%", 29, 0), ("14.49%", 29, 1), ("100%", 200, 0)]:
+            with self.subTest(allowed=allowed, refused=refused):
+                files = [CUT] * refused + [RAW] * (200 - refused)
+                result = run("-q", "--allow-refused", allowed, *files)
+                self.assertEqual(result.returncode, status)
+                self.assertEqual(f"{refused} of 200 refused".encode() in result.stderr, status == 1)
+
+    def test_it_excuses_neither_no_files_nor_an_unreadable_one(self):
+        for arguments in (["."], ["--files-from", "/dev/null"], [RAW, "missing"]):
+            self.assertEqual(run("--allow-refused", "100%", *arguments).returncode, 2)
+
+
+class FilesFrom(InFolder):
+    def test_lists_as_they_are_saved(self):
+        names = ["é, x", "#b", "-", " c "]
+        self.link(RAW, *names)
+        for text in ("\n".join(names), "\ufeff" + "\r\n \r\n".join(names) + "\r\n\n"):
+            found = reports("--files-from", "-", CUT, input=text.encode())
+            self.assertEqual([(report["path"], report["verdict"]) for report in found],
+                             [(str(CUT), "invalid")] + [(name, "valid") for name in names])
+
+    def test_folders_are_walked_and_pipes_are_not_waited_for(self):
+        os.mkdir("in")
+        os.mkfifo("pipe")
+        self.link(RAW, "in/a")
+        self.list.write_text("pipe\nmissing\nin\n")
+        self.assertEqual(verdicts("--files-from", self.list), ["unreadable", "unreadable", "valid"])
+
+    def test_zero_bytes_separate_only_with_null(self):
+        self.link(RAW, "a\nb", "c")
+        self.assertEqual(paths("--files-from=-", "--null", input=b"a\nb\0c\0"), ["a\nb", "c"])
+        self.assertEqual(run("--files-from=-", input=b"c\0a\n").returncode, 2)
+
+    def test_a_list_that_cannot_be_read_is_trouble(self):
+        for name in ("missing", "."):
+            result = run("--files-from", name, "--write-list", self.list, RAW)
+            self.assertEqual((result.returncode, self.list.exists()), (2, False))
+            self.assertIn(b"cannot read the list", result.stderr)
+
+
+class WriteList(InFolder):
+    def test_it_has_the_accepted_files_whatever_the_status(self):
+        for options, listed in ([], [RAW, WARNED]), (["--strict"], [RAW]):
+            result = run(*options, "--write-list", self.list, RAW, CUT, WARNED)
+            self.assertEqual(result.returncode, 1)
+            self.assertEqual(self.list.read_text(), "".join(f"{path}\n" for path in listed))
+
+    def test_what_it_cannot_name_is_refused(self):
+        self.link(RAW, "a\nforged", "b ", "c\r", "d")
+        result = run("--write-list", self.list, ".", "-", input=RAW.read_bytes())
+        self.assertEqual((result.returncode, self.list.read_text()), (1, "./d\n"))
+        self.assertEqual([line.split(b"'")[1] for line in result.stderr.splitlines()],
+                         [rb"./a\x0aforged", b"./b ", rb"./c\x0d", b"-"])
+        self.assertEqual(run("--allow-refused", 3, "--write-list", self.list, ".").returncode, 0)
+
+    def test_it_may_lie_among_the_profiles(self):
+        self.link(RAW, "a")
+        for _ in range(2):
+            self.assertEqual(paths("--write-list", "good.txt", "."), ["./a"])
+        self.assertEqual(sorted(os.listdir()), ["a", "good.txt"])
+
+    def test_on_standard_output_it_is_alone(self):
+        for name in ("-", "/dev/stdout"):
+            result = run("--write-list", name, RAW, CUT)
+            self.assertEqual(result.stdout, f"{RAW}\n".encode())
+            self.assertIn(b"file.truncated", result.stderr)
+
+    def test_it_needs_no_temporary_folder(self):
+        run("--mergeable", "--write-list", self.list, RAW, env={"TMPDIR": "missing"})
+        self.assertEqual(self.list.read_text(), f"{RAW}\n")
+
+    def test_a_failure_leaves_the_old_list_and_nothing_else(self):
+        self.list.write_text("old")
+        reader, closed_pipe = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, closed_pipe)
+        with open("/dev/full", "wb") as full:
+            for status, message, options in [
+                    (2, b"File too large", capped(resource.RLIMIT_FSIZE, 10)),
+                    (2, b"No space left", {"stdout": full}),
+                    (2, b"Bad file descriptor", {"preexec_fn": lambda: os.close(1)}),
+                    (2, b"Broken pipe", {"stdout": closed_pipe, "restore_signals": False}),
+                    (-signal.SIGPIPE, b"", {"stdout": closed_pipe})]:
+                for arguments in ([RAW], ["--mergeable", *[RAW] * 300]):
+                    with self.subTest(message, count=len(arguments)):
+                        result = run("--write-list", self.list, *arguments, **options)
+                        self.assertEqual(result.returncode, status)
+                        self.assertEqual(result.stderr.count(b"\n"), int(status == 2))
+                        self.assertIn(message, result.stderr)
+                        self.assertEqual((os.listdir(), self.list.read_text()),
+                                         (["good.txt"], "old"))
+
+
+class Mergeable(InFolder):
+    def causes(self, *arguments, **options):
+        return [" ".join(rules(report)) for report in reports("--mergeable", *arguments, **options)]
+
+    def test_the_majority_decides_wherever_it_stands(self):
+        self.assertEqual(self.causes(COVERAGE, RAW, CUT, RAW),
+                         ["merge.kind", "", "file.truncated", ""])
+        self.assertEqual(self.causes(RAW, COVERAGE, COVERAGE), ["merge.kind", "", ""])
+        self.assertEqual(self.causes(COVERAGE, RAW), ["", "merge.kind"])
+
+    def test_refused_files_have_no_vote(self):
+        self.assertEqual(self.causes("--llvm", 22, OLD, OLD, COVERAGE)[2], "")
+
+    def test_one_release_must_read_them_all(self):
+        indexed = MADE / "llvm14-ir.profdata"
+        self.assertEqual(self.causes(RAW, indexed, OLD, OLD), ["merge.version", "", "", ""])
+        self.assertEqual(self.causes(COVERAGE, COVERAGE, RAW, indexed, MADE / "llvm22-ir.proftext"),
+                         ["merge.kind", "merge.kind", "", "", ""])
+
+    def test_files_that_nothing_merges_make_no_majority(self):
+        elf = CASES / "merging.elf"
+        self.assertEqual(self.causes(elf, elf, RAW), ["merge.family", "merge.family", ""])
+        self.assertEqual(self.causes(elf), ["merge.family"])
+
+    def test_standard_input_votes_and_is_judged(self):
+        self.assertEqual(self.causes("-", COVERAGE, COVERAGE, input=WARNED.read_bytes()),
+                         ["instr.counter-suspicious merge.kind", "", ""])
+        self.assertEqual(self.causes(COVERAGE, RAW, "-", input=RAW.read_bytes()),
+                         ["merge.kind", "", ""])
+
+    def test_the_list_and_the_status_follow(self):
+        result = run("--mergeable", "-q", "--write-list", self.list, COVERAGE, RAW, RAW)
+        self.assertEqual((result.returncode, self.list.read_text()), (1, f"{RAW}\n" * 2))
+        self.assertTrue(result.stdout.startswith(f"incompatible  {COVERAGE}".encode()))
+
+
+class HostileFolders(InFolder):
+    def test_devices_and_link_loops_do_not_end_a_batch(self):
+        self.link("/dev/zero", "a")
+        self.link("c", "b")
+        self.link("b", "c")
+        self.link(RAW, "d")
+        self.assertEqual(verdicts("."), ["unreadable"] * 3 + ["valid"])
+
+    def test_links_cannot_multiply_the_walk(self):
+        for level in range(31):
+            os.mkdir(str(level))
+            self.link(f"../{level + 1}" if level < 30 else RAW, f"{level}/a", f"{level}/b")
+        self.assertEqual(verdicts("0"), ["valid", "valid"])
+
+    def test_a_file_that_shrinks_while_it_is_read(self):
+        shutil.copy(RAW, "a")
+        first, second = reports("--sandbox=off", "-j1", "a", RAW, **intruding(INTRUDER_SHRINK="a"))
+        self.assertEqual((first["verdict"], first["findings"][0]["message"], second["verdict"]),
+                         ("unreadable", "the file changed while it was read", "valid"))
+
+
+@unittest.skipIf(SANITIZED, "a sanitizer needs more memory than these allow")
+class Memory(InFolder):
+    def test_100000_files(self):
+        os.mkdir("in")
+        for number in range(100000):
+            if number % 50000 == 0:
+                original = shutil.copy(RAW, f"{number}.profraw")
+            os.link(original, f"in/{number}.profraw")
+        result = run("-j2", "--mergeable", "--write-list", self.list, "in",
+                     **capped(resource.RLIMIT_DATA, 10 << 20))
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        self.assertEqual(len(self.list.read_bytes().splitlines()), 100000)
+
+    def test_large_files_take_turns(self):
+        with open("zeros", "wb") as file:
+            file.truncate(260 << 20)
+        found = reports("-j4", "zeros", RAW, "zeros", **capped(resource.RLIMIT_DATA, 300 << 20))
+        self.assertEqual(list(map(rules, found)), [["file.all-zeros"], [], ["file.all-zeros"]])
+
+    def test_a_file_too_large_for_the_machine_does_not_end_a_batch(self):
+        with open("zeros", "wb") as file:
+            file.truncate(2 << 30)
+        self.assertEqual(verdicts("zeros", RAW, **capped(resource.RLIMIT_AS, 1 << 30)),
+                         ["unreadable", "valid"])
+
+
+if __name__ == "__main__":
+    unittest.main()
