@@ -53,6 +53,24 @@ static void compare_build_ids(profcheck_result *result, struct bytes wanted)
     }
 }
 
+static void compare_mappings(profcheck_result *result, const struct elf_file *elf)
+{
+    struct context *context = &result->context;
+    if (!result->comparison.matches || elf->code_segment_count != 1) {
+        return;
+    }
+    for (size_t i = 0; i < context->mappings.count; i++) {
+        const struct mapping *mapping = &context->mappings.items[i];
+        if (bytes_equal(mapping->build_id, elf->build_id) &&
+            (mapping->address != elf->code_address || mapping->size != elf->code_size)) {
+            result->comparison.matches = false;
+            report(context, RULE_BINARY_SEGMENT, mapping->place,
+                   "the dump has %ju bytes of code linked at 0x%jx, but the binary %ju at 0x%jx",
+                   mapping->size, mapping->address, elf->code_size, elf->code_address);
+        }
+    }
+}
+
 void compare_with_binary(profcheck_result *result)
 {
     struct context *context = &result->context;
@@ -66,6 +84,7 @@ void compare_with_binary(profcheck_result *result)
         report(context, RULE_BINARY_NOT_COMPARED, 0, "the binary could not be read");
     } else if (result->format->has_build_ids) {
         compare_build_ids(result, opened->context.binary->elf.build_id);
+        compare_mappings(result, &opened->context.binary->elf);
     } else if (!compare_checksums(result, opened->context.binary)) {
         report(context, RULE_BINARY_NOT_COMPARED, 0,
                "this %s file has neither build ids nor probe checksums to compare",

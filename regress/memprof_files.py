@@ -65,6 +65,23 @@ class V4:
         return Field(self.array + 4 * position, 4)
 
 
+def old_section(version, sites=words(0, 0), frame=None, stack=None):
+    """V1 or V2 in a container, with one record. A frame or a stack is (id, data)."""
+    tables = [((0x77, sites), words(8)), (frame, words(8)), (stack, b"")][:version + 1]
+    body, starts, directories = words(1, 1), [], []
+    base = SECTION + 16 * version + 16
+    for item, key_size in tables:
+        starts.append(base + len(body))
+        if item:
+            key, data = item
+            body += struct.pack("<H", 1) + words(key) + key_size + words(len(data), key) + data
+        body = padded(body)
+        directories.append(base + len(body))
+        body += words(1, 1, starts[-1]) if item else words(1, 0, 0)
+    offsets = [offset for pair in zip(starts, directories) for offset in pair]
+    return container(words(version, *offsets[1:]) + body)
+
+
 class Section:
     """The header words of a real file's section, and the first item of a table."""
 

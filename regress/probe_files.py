@@ -57,6 +57,15 @@ def build_id_note(build_id):
                    struct.pack("<III4s", 4, len(build_id), 3, b"GNU") + build_id, NOTE)
 
 
+def without_sections(build_id, code_address, code_size):
+    """An executable with only a segment table: data, code, and the note with the build id."""
+    note = build_id_note(build_id).data
+    segments = [(1, 6, 0, 0x900000, 0, 0, 8, 8), (1, 5, 0, code_address, 0, 0, code_size, 8),
+                (4, 4, HEADER_SIZE + 3 * 56, 0, 0, len(note), len(note), 4)]
+    header = elf()[:32] + struct.pack("<QQIHHH6x", HEADER_SIZE, 0, 0, HEADER_SIZE, 56, 3)
+    return header + b"".join(struct.pack("<II6Q", *segment) for segment in segments) + note
+
+
 MAIN = node(b"main", probe(1), probe(2, place=b"\4"), inlinees=[(3, node(b"leaf", probe(1)))])
 DESCRIPTORS = descriptor(b"main") + descriptor(b"leaf", 2)
 SYMBOLS = bytes(24) + struct.pack("<IBBHQQ", 1, 0x12, 0, 1, MAIN_ADDRESS, 16)

@@ -10,6 +10,7 @@ from command import INSTALLED, SOURCE, TestCase, content, reports, run, well_for
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("a MemProf section", "temporal traces")
+FATAL_TO_THE_COMPILER = ("has no frames",)
 
 
 def profdata(major, *arguments):
@@ -42,7 +43,8 @@ class Readers(TestCase):
             if succeeded != (major in report["llvm"]):
                 findings = reports("--llvm", major, path)[0]["findings"]
                 cause = findings[-1]["message"] if findings else "it reads the file"
-                if not (succeeded and any(feature in cause for feature in SILENTLY_MISREAD)):
+                excuses = SILENTLY_MISREAD + FATAL_TO_THE_COMPILER
+                if not (succeeded and any(feature in cause for feature in excuses)):
                     found.append(f"LLVM {major} {'merges' if succeeded else 'fails on'} {path}; "
                                  f"we say: {cause}")
         return found
@@ -59,6 +61,20 @@ class Readers(TestCase):
             files.append(report)
         with ThreadPoolExecutor() as pool:
             self.assertEqual(sum(pool.map(self.disagreements, files), []), [])
+
+    @unittest.skipUnless(22 in INSTALLED, "needs LLVM 22")
+    def test_the_compiler_needs_a_frame_at_each_allocation(self):
+        source, merged = self.folder / "source.yaml", self.folder / "merged"
+        for stack in ("", "{Function: f, LineOffset: 0, Column: 0, IsInlineFrame: false}"):
+            source.write_text("---\nHeapProfileRecords: [{GUID: f, AllocSites: "
+                              f"[{{Callstack: [{stack}], MemInfoBlock: {{}}}}]}}]\n")
+            profdata(22, "merge", source, "-o", merged).check_returncode()
+            compiled = subprocess.run(
+                ["clang-22", f"-fmemory-profile-use={merged}", "-fno-crash-diagnostics", "-O1",
+                 "-c", "-xc", "-", "-o", "/dev/null"],
+                input=b"void f(void) {}", capture_output=True)
+            self.assertEqual(compiled.returncode == 0, bool(stack))
+            self.assertEqual(run(merged).returncode == 0, bool(stack))
 
     def test_fresh_profiles_are_valid_and_quiet(self):
         subprocess.run([SOURCE / "corpus/memprof/remake", self.folder / "fresh"], check=True)

@@ -11,6 +11,14 @@
 /* How sure a format is that a file is one of its own. */
 enum likeness { UNLIKE, SOMEWHAT_LIKE, LIKE };
 
+/* The code of a binary, as a profile says that it was loaded. */
+struct mapping {
+    struct bytes build_id;
+    uint64_t address; /* as linked */
+    uint64_t size;
+    uint64_t place;
+};
+
 struct context {
     struct bytes file; /* only its start, if the source has a read function */
     struct profcheck_source source;
@@ -36,6 +44,7 @@ struct context {
     /* The build ids that a profile lists, with their offsets, if a binary is to be compared. */
     bool wants_build_ids;
     LIST(struct placed_bytes) build_ids;
+    LIST(struct mapping) mappings;
 };
 
 static inline struct reader file_reader(const struct context *context)
@@ -60,6 +69,13 @@ static inline void note_build_id(struct context *context, struct reader id)
     if (context->wants_build_ids && id.left > 0) {
         (void)LIST_PUSH(&context->scratch, &context->build_ids,
                         (struct placed_bytes){reader_bytes(id), id.offset});
+    }
+}
+
+static inline void note_mapping(struct context *context, struct mapping mapping)
+{
+    if (context->wants_build_ids) {
+        (void)LIST_PUSH(&context->scratch, &context->mappings, mapping);
     }
 }
 

@@ -51,6 +51,11 @@ struct elf_file {
     struct key_map relocations;
 
     struct bytes build_id;
+
+    /* How many segments are executable, and the last of them. */
+    size_t code_segment_count;
+    uint64_t code_address;
+    uint64_t code_size;
 };
 
 /* Each returns false, with a finding or an exhausted budget, at a fault. The first reads the

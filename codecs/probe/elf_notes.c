@@ -1,7 +1,8 @@
-/* Finds the build id among an ELF file's notes. */
+/* Finds what a profile knows an ELF file by: the build id among its notes, and its code. */
 #include "codecs/probe/elf.h"
 
-enum { SECTION_NOTES = 7, SEGMENT_NOTES = 4, NOTE_BUILD_ID = 3, NOTE_HEADER_SIZE = 12 };
+enum { SECTION_NOTES = 7, NOTE_BUILD_ID = 3, NOTE_HEADER_SIZE = 12 };
+enum { SEGMENT_LOADED = 1, SEGMENT_NOTES = 4, FLAG_EXECUTABLE = 1 };
 
 /* The last note's padding may be left out. */
 static void skip_padding(struct reader *notes, uint64_t start, uint64_t alignment)
@@ -35,25 +36,32 @@ static bool search_notes(struct context *context, struct elf_file *elf, struct r
     return true;
 }
 
-static bool search_segment(struct context *context, struct elf_file *elf, struct reader header)
+static bool read_segment(struct context *context, struct elf_file *elf, struct reader header)
 {
     const size_t pointer = elf->pointer_size;
     struct elf_range range = {.name = "notes", .stated_at = header.offset};
-    if (read_u32(&header) != SEGMENT_NOTES) {
-        return true;
-    }
-    read_span(&header, pointer == 8 ? 4 : 0); /* the flags come early in 64-bit files */
+    const uint32_t type = read_u32(&header);
+    const uint32_t early_flags = pointer == 8 ? read_u32(&header) : 0;
     range.offset = read_uint(&header, pointer);
-    read_span(&header, 2 * pointer); /* two addresses */
+    const uint64_t address = read_uint(&header, pointer);
+    read_span(&header, pointer); /* the physical address */
     range.size = read_uint(&header, pointer);
-    struct reader alignment = read_suffix(&header, pointer);
+    const uint64_t loaded_size = read_uint(&header, pointer);
+    const uint32_t flags = pointer == 8 ? early_flags : read_u32(&header);
+
+    if (type == SEGMENT_LOADED && (flags & FLAG_EXECUTABLE)) {
+        elf->code_segment_count++;
+        elf->code_address = address;
+        elf->code_size = loaded_size;
+    }
+    /* The notes are for a binary that was stripped of its section table. */
     struct reader notes;
-    return elf_fetch(context, elf, range, &notes) &&
-           search_notes(context, elf, notes, read_uint(&alignment, pointer));
+    return type != SEGMENT_NOTES || elf->section_count > 0 ||
+           (elf_fetch(context, elf, range, &notes) &&
+            search_notes(context, elf, notes, read_uint(&header, pointer)));
 }
 
-/* For a binary that was stripped of its section table. */
-static bool search_segments(struct context *context, struct elf_file *elf)
+static bool read_segments(struct context *context, struct elf_file *elf)
 {
     const size_t entry_size = 8 + 6 * (size_t)elf->pointer_size;
     const struct elf_range range = {"segment table", elf->segments_offset,
@@ -61,8 +69,8 @@ static bool search_segments(struct context *context, struct elf_file *elf)
     struct reader table;
     now_at(context, 0, "segments");
     bool sound = elf_fetch(context, elf, range, &table);
-    while (sound && table.left > 0 && elf->build_id.size == 0) {
-        sound = search_segment(context, elf, read_span(&table, entry_size));
+    while (sound && table.left > 0) {
+        sound = read_segment(context, elf, read_span(&table, entry_size));
     }
     return sound;
 }
@@ -77,5 +85,5 @@ bool elf_read_build_id(struct context *context, struct elf_file *elf)
             return false;
         }
     }
-    return elf->section_count > 0 || search_segments(context, elf);
+    return read_segments(context, elf);
 }

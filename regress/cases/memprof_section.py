@@ -1,7 +1,7 @@
 """The MemProf section of an indexed profile, with its data-access profile."""
 from instr_files import Indexed
-from memprof_files import (SECTION, V4, Section, container, data_access, frame, made, radix, record,
-                           shared_stacks)
+from memprof_files import (SECTION, V4, Section, container, data_access, frame, made, old_section,
+                           radix, record, shared_stacks)
 from recipe import ALL_ONES, Case, Field, changed, words
 
 V0 = Section(made("llvm19-v0.profdata"))
@@ -13,6 +13,7 @@ SHARED = V4(radix(3, 0, -2, 2, 1, 0), record([0], [3]))
 
 V2_RECORD, V2_FRAME, V2_STACK = V2.item(1), V2.item(3), V2.item(5, key_size=0)
 V0_RECORD = V0.item(0)
+NO_FRAMES_ID = 0xA6A1F9F5B94913AF  # BLAKE3 of no bytes
 
 
 def first_reference(data, record_at):
@@ -91,6 +92,18 @@ TABLES = [
     changed("frame-flag", V2.data, Field(V2_FRAME + 16, 1), 2, "memprof.boolean"),
     changed("stack-changed", V2.data, Field(V2_STACK),
             Field(V2.item(3, bucket=1) - 8).get(V2.data), "memprof.call-stack-id", at=V2_STACK - 8),
+    Case("inline-allocation-without-frames", old_section(1, words(1, 0) + radix(1) + words(0)),
+         "memprof.empty-call-stack"),
+    Case("listed-allocation-without-frames",
+         old_section(2, words(1, NO_FRAMES_ID) + radix(1) + words(0), stack=(NO_FRAMES_ID, b"")),
+         "memprof.empty-call-stack"),
+    Case("frame-size", old_section(1, frame=(5, frame(7)[:16])), "memprof.data-size",
+         says="a frame takes 16"),
+    Case("stack-size", old_section(2, stack=(5, bytes(7))), "memprof.data-size",
+         says="a call stack takes 7"),
+    changed("directory-misaligned-and-lost", Field(SMALL.sites - 34, 2).set(SMALL.data, 9),
+            Field(SECTION + 24), SMALL.data_access - 20, "memprof.section-offset",
+            says="multiple of 8"),
     changed("key-size", V2.data, Field(V2_RECORD - 24), 16, "table.item-size"),
     changed("record-key", SMALL.data, Field(SMALL.sites - 8), 0x78, "table.key-hash", at=None),
     changed("stack-entry-count", V2.data, Field(V2.header(5).get(V2.data) + 8), 1,
@@ -105,7 +118,9 @@ TABLES = [
 RADIX = [
     Case("shared", SHARED.data),
     Case("only-a-jump", V4(radix(1, -3, 2, 0, 1)).data),
-    Case("empty-stack", V4(radix(0)).data),
+    Case("call-without-frames", V4(radix(0, 1, 0), record([1], [0])).data),
+    Case("allocation-without-frames", V4(radix(0)).data, "memprof.empty-call-stack",
+         at=SMALL.sites),
     Case("deeply-shared", V4(shared_stacks(40)).data),
     changed("index-past-the-end", SMALL.data, Field(SMALL.sites + 8, 4), 3,
             "memprof.dangling-call-stack", says="function 0x77"),
@@ -149,6 +164,8 @@ DATA_ACCESS = [
     DOTTED,
     in_container_14(DOTTED),
     Case("data-record-count", V4(data=data_access()[:-8] + words(1)).data, "memprof.data-size"),
+    *(Case(f"data-ends-after-{size}", V4(data=data_access([b"a"])[:size]).data,
+           "file.impossible-size") for size in (8, 20)),
     Case("data-left-over", V4(data=data_access() + b"\1").data, "memprof.data-size"),
     Case("location-count", V4(data=data_access(records=[(9, 1, [])])[:-8] + words(1)).data,
          "file.impossible-size"),

@@ -1,6 +1,8 @@
 """ELF files, their probes, and profiles held against them."""
-from probe_files import (DELTA, DESCRIPTORS, HAS_DISCRIMINATOR, HEADER_SIZE, MAIN, RELA, SENTINEL,
-                         SYMBOLS, Section, build_id_note, descriptor, elf, node, probe, program)
+from memprof_files import dump
+from probe_files import (DELTA, DESCRIPTORS, HAS_DISCRIMINATOR, HEADER_SIZE, MAIN, NOTE, RELA,
+                         SENTINEL, SYMBOLS, Section, build_id_note, descriptor, elf, node, probe,
+                         program, without_sections)
 from recipe import NO_RELEASE, Case, Field, changed, corpus, name_hash, uleb, words
 
 SOUND = program()
@@ -38,6 +40,9 @@ def against(binary, **options):
 CASES = [
     Case("sound", SOUND, llvm=(16, 23)),
     Case("with-build-id", program(more=[build_id_note(b"\xab" * 8)])),
+    Case("note-too-long", program(more=[Section(b".note", words(99, 0), NOTE)])),
+    Case("only-segments", without_sections(b"\1" * 20, 0x400000, 0x100000), "probe.no-probes"),
+    Case("thumb-symbol", Field(18, 2).set(program(symbols=Field(32).add(SYMBOLS, 1)), 40)),
     Case("extended-numbering", program(extended=True)),
     Case("absolute", program(ABSOLUTE), llvm=(13, 23)),
     Case("relocated", relocated(1)),
@@ -53,6 +58,10 @@ CASES = [
     Case("cut-header", SOUND[:30], "file.truncated"),
     Case("cut-table", SOUND[:-1], "file.truncated"),
     changed("class", SOUND, Field(4, 1), 3, "elf.header"),
+    Case("cut-identity", SOUND[:10], "file.truncated"),
+    changed("byte-order", SOUND, Field(5, 1), 3, "elf.header"),
+    changed("table-offset", SOUND, Field(40), len(SOUND), "file.truncated"),
+    changed("nameless-sections", SOUND, Field(62, 2), 0, "probe.no-probes", at=0),
     changed("entry-size", SOUND, Field(58, 2), 40, "elf.header"),
     changed("names-index", SOUND, Field(62, 2), 6, "elf.header"),
     changed("section-name", SOUND, Field(PROBES_HEADER, 4), 999, "elf.header"),
@@ -61,6 +70,8 @@ CASES = [
     changed("compressed", SOUND, Field(PROBES_HEADER + 8), 0x800, "probe.compressed"),
     Case("symbol-table-size", program(symbols=SYMBOLS[:-1]), "elf.table"),
     changed("symbol-size", SOUND, Field(TABLE + 3 * 64 + 56), 0, "elf.table", at=TABLE + 3 * 64),
+    changed("symbol-names", SOUND, Field(TABLE + 3 * 64 + 40, 4), 6, "elf.table",
+            at=TABLE + 3 * 64),
     changed("names-type", SOUND, Field(TABLE + 4 * 64 + 4, 4), 1, "elf.table"),
     changed("names-unended", SOUND, Field(TABLE - 1, 1), 65, "elf.table", at=TABLE + 5 * 64),
     Case("symbol-name", program(symbols=Field(24, 4).set(SYMBOLS, 99)), "elf.table"),
@@ -76,6 +87,10 @@ CASES = [
     Case("index", main_with(probe(0)), "probe.index", at=FIRST_PROBE),
     Case("late-sentinel", main_with(probe(1), HOST), "probe.sentinel", at=FIRST_PROBE + 4),
     Case("relative-sentinel", main_with(probe(0, SENTINEL | DELTA)), "probe.sentinel"),
+    Case("inlined-sentinel", program(node(b"main", inlinees=[(1, node(b"leaf", HOST))])),
+         "probe.sentinel", says="depth 1"),
+    Case("discriminator-0", main_with(probe(1, DELTA | HAS_DISCRIMINATOR, b"\0\0")),
+         "probe.odd-attribute"),
     Case("reserved-bit", main_with(probe(1, DELTA | 0x10)), "probe.odd-attribute"),
     Case("lone-section", elf(Section(b".pseudo_probe_desc", DESCRIPTORS)), "probe.lone-section"),
     Case("no-descriptor", program(descriptors=descriptor(b"main")), "probe.no-descriptor",
@@ -100,5 +115,11 @@ CASES = [
     Case("line-based", b"main:4:1\n 1: 4\n", "binary.not-compared", options=against("sound")),
     Case("other-build-id", WITH_ID, "binary.build-id", says="abababababababab",
          options=against("with-build-id")),
+    Case("damaged-binary", WITH_ID, "binary.not-compared", options=against("note-too-long")),
+    Case("same-code", dump(), options=against("only-segments")),
+    Case("code-elsewhere", dump(segments=[(0x3E0000, 0x4E0000, 20)]), "binary.segment", at=56,
+         options=against("only-segments")),
+    Case("more-code", dump(segments=[(0x400000, 0x500001, 20)]), "binary.segment", at=56,
+         options=against("only-segments")),
     Case("binary-without-id", WITH_ID, "binary.no-build-id", options=against("sound")),
 ]

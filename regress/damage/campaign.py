@@ -51,6 +51,7 @@ def run(job: Job) -> Counter[str]:
     tally: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder, Tools(Path(folder)) as tools:
         subject = FAMILIES[job.family](job.path, tools)
+        assert subject.is_valid(), job.path
         try:
             subject.use(subject.info)
         except Failure as failure:

@@ -33,6 +33,9 @@ class Subject:
         """Raises Failure if LLVM cannot use the file that profcheck made `report` on."""
         raise NotImplementedError
 
+    def is_valid(self) -> bool:
+        return bool(profcheck(*self.check_options, self.path)[0]["verdict"] == "valid")
+
     def content(self) -> Json:
         content: Json = profcheck("dump", self.path)[0]["content"]
         return content
@@ -84,24 +87,28 @@ class MemProf(Subject):
         self.build("-E", "-Dmalloc=_Znwm", CORPUS / "memprof/programs/heap.c", "-o", "heap.i")
         self.merge_options: list[Argument] = ["--memprof-version=4", "--memprof-full-schema"]
         if self.info["format"] == "memprof-raw":
-            self.build_program(self.content()["dumps"][0]["segments"][0]["build_id"])
             self.merge_options.append("--profiled-binary=program")
             self.check_options += ["--binary", self.tools.folder / "program"]
+            self.build_program(self.content()["dumps"][0]["segments"][0])
 
-    def build_program(self, build_id: str) -> None:
-        """As corpus/memprof/remake does. Another compiler's addresses would not fit that, so its
-        dumps get a stand-in in which every address has a line."""
-        link = (f"-Wl,--build-id=0x{build_id},-z,noseparate-code", "-o", "program")
-        if self.path.match("made/llvm22*"):
-            histogram = ("-mllvm", "-memprof-histogram", "-mllvm", "-memprof-use-callbacks")
-            self.build("-O1", *self.DEBUG_INFO, "-fmemory-profile", "-fno-omit-frame-pointer",
-                       "-mno-omit-leaf-frame-pointer", "-fno-optimize-sibling-calls", "-fno-pie",
-                       "-no-pie", *histogram * ("histogram" in self.path.name),
-                       CORPUS / "memprof/programs/heap.c", *link)
-        else:
+    def build_program(self, segment: Json) -> None:
+        """As corpus/memprof/remake does. The dumps of other compilers and programs do not fit
+        that, and get a stand-in in which every address has a line."""
+        link = (f"-Wl,--build-id=0x{segment['build_id']},-z,noseparate-code", "-o", "program")
+        histogram = ("-mllvm", "-memprof-histogram", "-mllvm", "-memprof-use-callbacks")
+        self.build("-O1", *self.DEBUG_INFO, "-fmemory-profile", "-fno-omit-frame-pointer",
+                   "-mno-omit-leaf-frame-pointer", "-fno-optimize-sibling-calls", "-fno-pie",
+                   "-no-pie", *histogram * ("histogram" in self.path.name),
+                   CORPUS / "memprof/programs/heap.c", "-ldl", *link)
+        if not self.is_valid():
+            start, size = segment["start"] - segment["offset"], segment["end"] - segment["start"]
             (self.tools.folder / "start.c").write_text(
-                'void _start(void) { __asm__(".fill 0x100000,1,0x90"); }')
-            self.build(*self.DEBUG_INFO, "-nostdlib", "-static", "start.c", *link)
+                f'void _start(void) {{ __asm__(".fill {size - 4096},1,0x90"); }}')
+            (self.tools.folder / "script").write_text(
+                f"SECTIONS {{ . = {start} + SIZEOF_HEADERS; .note : {{ *(.note.gnu.*) }} "
+                f".text : {{ *(.text) . = ABSOLUTE({start + size}); }} "
+                "/DISCARD/ : { *(.eh_frame) } }")
+            self.build(*self.DEBUG_INFO, "-nostdlib", "-static", "start.c", "-Tscript", *link)
 
     def use(self, report: Json) -> None:
         profile = self.merge(report, *self.merge_options)

@@ -1,6 +1,7 @@
 #include "validators/memprof/stacks.h"
 
 #include "codecs/core/blake3.h"
+#include "codecs/memprof/names.h"
 #include "codecs/memprof/radix.h"
 
 /* A frame's word is marked with the number of frames from there to the root, which is what a jump
@@ -49,7 +50,7 @@ static void check_frame_item(struct context *context, const struct hash_item *it
     }
 }
 
-/* Goes on to the next item of a table, and notes its key. */
+/* Goes on to the next item of a table, and notes its key with the size of its data. */
 static bool next_keyed(struct context *context, struct hash_table *table, const char *label,
                        struct key_map *keys, struct hash_item *item)
 {
@@ -58,7 +59,7 @@ static bool next_keyed(struct context *context, struct hash_table *table, const 
         return false;
     }
     struct reader key = item->key;
-    return key_map_add(keys, read_u64(&key), 0) != NO_INDEX;
+    return key_map_add(keys, read_u64(&key), item->data.left) != NO_INDEX;
 }
 
 static bool check_frame_ids(struct context *context, const struct stack_index *index,
@@ -157,6 +158,7 @@ static void index_arrays(struct context *context, const struct memprof_section *
         check_frame(context, &frames, &frame);
     }
     const struct reader array = section->radix_array;
+    index->radix_array = array;
     index->word_count = array.left / RADIX_WORD_SIZE;
     index->words = arena_alloc(&context->scratch, index->word_count, sizeof *index->words);
     if (!index->words) {
@@ -190,10 +192,15 @@ void index_stacks(struct context *context, struct memprof_section *section,
     }
 }
 
+static bool starts_stack(const struct stack_index *index, uint64_t position)
+{
+    return position < index->word_count && index->words[position] >= STACK_START;
+}
+
 static void check_radix_index(struct context *context, struct stack_index *index,
                               const struct site_view *site, uint64_t guid)
 {
-    if (site->stack >= index->word_count || index->words[site->stack] < STACK_START) {
+    if (!starts_stack(index, site->stack)) {
         report(context, RULE_MEMPROF_DANGLING_CALL_STACK, site->stack_offset,
                "no call stack starts at word %ju of the radix array's %zu, in the record of "
                "function 0x%jx",
@@ -204,9 +211,26 @@ static void check_radix_index(struct context *context, struct stack_index *index
     }
 }
 
+/* False for a stack that is missing. */
+static bool has_empty_stack(const struct stack_index *index, const struct site_view *site)
+{
+    if (index->form == INLINE_FRAME_IDS) {
+        return site->frame_ids.left == 0;
+    }
+    if (index->form == STACK_ID) {
+        return key_map_find(&index->stacks, site->stack) == 0;
+    }
+    struct reader length =
+        reader_slice(index->radix_array, site->stack * RADIX_WORD_SIZE, 1, RADIX_WORD_SIZE);
+    return read_u32(&length) == 0 && index->stacks_whole && starts_stack(index, site->stack);
+}
+
 void check_site_stack(struct context *context, struct stack_index *index,
                       const struct site_view *site, uint64_t guid)
 {
+    if (site->is_alloc && has_empty_stack(index, site)) {
+        report_empty_stack(context, guid, site->stack_offset);
+    }
     if (index->form == INLINE_FRAME_IDS) {
         index->stack_count++;
         check_frame_ids(context, index, site->frame_ids, "the record of function", guid);
