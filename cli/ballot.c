@@ -8,7 +8,6 @@
 struct record {
     struct outcome outcome;
     size_t path_size;
-    bool has_stream;
 };
 
 /* The library knows few kinds, whatever the files say. */
@@ -46,10 +45,9 @@ static bool get(FILE *spool, void *data, size_t size)
 
 bool ballot_add(struct ballot *ballot, struct outcome *outcome)
 {
-    const struct record record = {*outcome, strlen(outcome->path) + 1,
-                                  outcome->stream.result != NULL};
+    const struct record record = {*outcome, strlen(outcome->path) + 1};
     count_vote(ballot, outcome->kind);
-    if (record.has_stream) {
+    if (outcome->stream.result) {
         keep_stream(ballot, &outcome->stream);
     }
     return put(ballot->spool, &record, sizeof record) &&
@@ -73,8 +71,9 @@ bool ballot_replay(struct ballot *ballot, struct outcome *outcome)
     *outcome = record.outcome;
     outcome->path = need_memory(malloc(record.path_size));
     outcome->report = need_memory(malloc(outcome->report_size + 1));
-    outcome->stream =
-        record.has_stream ? ballot->streams[ballot->next_stream++] : (struct checked_file){0};
+    if (outcome->stream.result) {
+        outcome->stream = ballot->streams[ballot->next_stream++];
+    }
     return get(ballot->spool, outcome->path, record.path_size) &&
            get(ballot->spool, outcome->report, outcome->report_size);
 }

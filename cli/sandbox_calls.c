@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* clang-format off */
@@ -20,7 +21,11 @@ static const int everyday_calls[] = {
     /* Looking at paths. */
     SCMP_SYS(stat), SCMP_SYS(stat64), SCMP_SYS(lstat), SCMP_SYS(lstat64), SCMP_SYS(fstat),
     SCMP_SYS(fstat64), SCMP_SYS(newfstatat), SCMP_SYS(fstatat64), SCMP_SYS(statx),
-    SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getcwd),
+    SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getcwd), SCMP_SYS(access),
+    SCMP_SYS(faccessat),
+#ifdef SYS_faccessat2 /* which libseccomp may be too old to name */
+    SYS_faccessat2,
+#endif
     /* Memory. qsort asks how much there is. */
     SCMP_SYS(brk), SCMP_SYS(mmap), SCMP_SYS(mmap2), SCMP_SYS(mremap), SCMP_SYS(munmap),
     SCMP_SYS(mprotect), SCMP_SYS(madvise), SCMP_SYS(sysinfo),

@@ -110,7 +110,7 @@ class Outputs(TestCase):
             (self.folder / name).mkdir()
         (self.folder / "there/out").write_text("old")
         (self.folder / "here/link").symlink_to("../there/out")
-        self.convert("here/link")
+        self.convert("there/../here/./link")
         self.assertEqual((self.folder / "there/out").read_bytes(), INDEXED.read_bytes())
 
     def test_devices_and_pipes(self):
