@@ -4,10 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the scratch file, followed by the path and the report. */
+/* In the scratch file, followed by the path and the report. It has no padding. */
 struct record {
-    struct outcome outcome;
+    struct format_text format;
+    profcheck_kind kind;
+    const char *cause; /* a constant */
     size_t path_size;
+    size_t report_size;
+    uint32_t verdict;
+    uint16_t status;
+    bool unlistable;
+    bool has_stream;
 };
 
 /* The library knows few kinds, whatever the files say. */
@@ -45,9 +52,17 @@ static bool get(FILE *spool, void *data, size_t size)
 
 bool ballot_add(struct ballot *ballot, struct outcome *outcome)
 {
-    const struct record record = {*outcome, strlen(outcome->path) + 1};
+    const struct record record = {.format = outcome->format,
+                                  .kind = outcome->kind,
+                                  .cause = outcome->cause,
+                                  .path_size = strlen(outcome->path) + 1,
+                                  .report_size = outcome->report_size,
+                                  .verdict = outcome->verdict,
+                                  .status = (uint16_t)outcome->status,
+                                  .unlistable = outcome->unlistable,
+                                  .has_stream = outcome->stream.result != NULL};
     count_vote(ballot, outcome->kind);
-    if (outcome->stream.result) {
+    if (record.has_stream) {
         keep_stream(ballot, &outcome->stream);
     }
     return put(ballot->spool, &record, sizeof record) &&
@@ -68,10 +83,16 @@ bool ballot_replay(struct ballot *ballot, struct outcome *outcome)
     if (!get(ballot->spool, &record, sizeof record)) {
         return false;
     }
-    *outcome = record.outcome;
-    outcome->path = need_memory(malloc(record.path_size));
-    outcome->report = need_memory(malloc(outcome->report_size + 1));
-    if (outcome->stream.result) {
+    *outcome = (struct outcome){.verdict = (enum profcheck_verdict)record.verdict,
+                                .status = (enum exit_status)record.status,
+                                .unlistable = record.unlistable,
+                                .cause = record.cause,
+                                .format = record.format,
+                                .kind = record.kind,
+                                .path = need_memory(malloc(record.path_size)),
+                                .report = need_memory(malloc(record.report_size + 1)),
+                                .report_size = record.report_size};
+    if (record.has_stream) {
         outcome->stream = ballot->streams[ballot->next_stream++];
     }
     return get(ballot->spool, outcome->path, record.path_size) &&
