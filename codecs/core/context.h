@@ -32,8 +32,8 @@ struct context {
     struct budget budget;
     struct arena kept;    /* lasts as long as the result */
     struct arena scratch; /* cleared after each operation */
-    struct libdeflate_decompressor *decompressor;
-    struct libdeflate_compressor *compressor;
+    struct z_stream_s *decompressor;
+    struct z_stream_s *compressor;
 
     struct findings findings;
     bool ignored[RULE_COUNT];
