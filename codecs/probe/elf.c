@@ -42,10 +42,16 @@ bool elf_fetch_section(struct context *context, const struct elf_file *elf, size
                        struct reader *bytes)
 {
     const struct elf_section *section = &elf->sections[index];
-    const bool stored = section->type != SECTION_NULL && section->type != SECTION_NO_BITS;
+    const bool stored = section->type != SECTION_NO_BITS;
     const struct elf_range range = {"section", section->offset, stored ? section->size : 0,
                                     section->header_offset};
     now_at_item(context, 0, "sections", index);
+    if (stored && section->offset > context->source.size) {
+        report(context, RULE_ELF_SECTION_RANGE, section->header_offset,
+               "a section starts at offset %ju, but the file has %ju bytes", section->offset,
+               context->source.size);
+        return false;
+    }
     return elf_fetch(context, elf, range, bytes);
 }
 

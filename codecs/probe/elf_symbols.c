@@ -4,7 +4,8 @@
 #include "codecs/probe/elf.h"
 
 enum { SECTION_SYMBOLS = 2, SECTION_RELA = 4, SECTION_REL = 9, SECTION_DYNAMIC_SYMBOLS = 11 };
-enum { SYMBOL_FUNCTION = 2, SYMBOL_INDIRECT_FUNCTION = 10, UNDEFINED = 0, MACHINE_ARM = 40 };
+enum { SYMBOL_FUNCTION = 2, SYMBOL_INDIRECT_FUNCTION = 10, UNDEFINED = 0, ABSOLUTE = 0xfff1 };
+enum { MACHINE_MIPS = 8, MACHINE_ARM = 40 };
 
 struct symbol_entry {
     uint64_t offset;
@@ -20,15 +21,17 @@ static struct symbol_entry read_symbol(const struct elf_file *elf, struct reader
     struct reader extent = read_span(table, elf->pointer_size == 4 ? 8 : 0);
     const unsigned type = read_u8(table) & 0xfU;
     read_u8(table); /* the visibility */
-    entry.is_defined_function = read_u16(table) != UNDEFINED &&
-                                (type == SYMBOL_FUNCTION || type == SYMBOL_INDIRECT_FUNCTION);
+    const uint16_t section = read_u16(table);
+    entry.is_defined_function =
+        section != UNDEFINED && (type == SYMBOL_FUNCTION || type == SYMBOL_INDIRECT_FUNCTION);
     if (elf->pointer_size == 8) {
         extent = read_span(table, 16);
     }
     entry.symbol.address = read_uint(&extent, elf->pointer_size);
     entry.symbol.size = read_uint(&extent, elf->pointer_size);
-    if (entry.is_defined_function && elf->machine == MACHINE_ARM) {
-        entry.symbol.address &= ~UINT64_C(1); /* that bit marks Thumb code */
+    if (type == SYMBOL_FUNCTION && section != ABSOLUTE &&
+        (elf->machine == MACHINE_ARM || elf->machine == MACHINE_MIPS)) {
+        entry.symbol.address &= ~UINT64_C(1); /* that bit marks Thumb or microMIPS code */
     }
     return entry;
 }

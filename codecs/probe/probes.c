@@ -39,6 +39,19 @@ static struct leb take_leb(struct context *context, struct reader *rest, bool is
                         : (struct leb){value, (uint8_t)(before.left - rest->left)};
 }
 
+/* LLVM takes a function with the GUID 0 for the root of all trees. */
+static uint64_t take_guid(struct context *context, struct reader *rest, const char *what)
+{
+    const uint64_t offset = rest->offset;
+    const uint64_t guid = take_fixed(context, rest, 8, what);
+    if (!rest->failed && (guid == 0 || is_reserved_key(guid))) {
+        report(context, RULE_PROBE_RESERVED_GUID, offset, "%s is 0x%jx; expected 1 to 2^64-3", what,
+               guid);
+        reader_fail(rest);
+    }
+    return guid;
+}
+
 bool probe_next_descriptor(struct context *context, struct reader *rest,
                            struct descriptor *descriptor)
 {
@@ -86,7 +99,7 @@ bool probe_next_node(struct context *context, struct probe_walk *walk, struct pr
         node->call_site = take_leb(context, rest, false, "an inlinee's call site");
     }
     node->guid_offset = rest->offset;
-    node->guid = take_fixed(context, rest, 8, "a function's GUID");
+    node->guid = take_guid(context, rest, "a function's GUID");
     node->probe_count = take_leb(context, rest, false, "the number of probes");
     node->child_count = take_leb(context, rest, false, "the number of inlinees");
     if (node->depth == 0 && !walk->absolute) {
@@ -108,7 +121,7 @@ static void take_place(struct context *context, struct probe_walk *walk, struct 
         probe->delta_size = delta.size;
         walk->address += delta.value;
     } else if (probe->kind & PROBE_SENTINEL) {
-        probe->host = take_fixed(context, rest, 8, "a sentinel's GUID");
+        probe->host = take_guid(context, rest, "a sentinel's GUID");
         restart_at(walk, probe->host);
     } else {
         const size_t relocation = key_map_find(&elf->relocations, rest->offset);

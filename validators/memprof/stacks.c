@@ -22,7 +22,9 @@ static uint64_t combined_frame_id(const struct frame *frame)
 
 static bool check_frame(struct context *context, struct reader *bytes, struct frame *frame)
 {
+    const uint64_t offset = bytes->offset;
     *frame = read_frame(bytes);
+    check_memprof_key(context, "a frame's function", frame->guid, offset);
     if (frame->is_inline > 1) {
         report(context, RULE_MEMPROF_BOOLEAN, bytes->offset - 1,
                "a frame's inline flag is %u; expected 0 or 1", frame->is_inline);
