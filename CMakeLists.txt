@@ -3,8 +3,8 @@ project(profcheck VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "Tells whether an LLVM profile is sound, and if not, what is wrong and where")
 
 option(PROFCHECK_TESTS "Build the tests (needs cmocka)" OFF)
-option(PROFCHECK_ORACLE "Build the LLVM oracle and its test (needs C++ and libLLVM 22)" OFF)
-option(PROFCHECK_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+option(PROFCHECK_ORACLE "Build the oracles and their tests (need C++ and libLLVM)" OFF)
+option(PROFCHECK_FUZZ "Build the fuzz targets, without the tests" OFF)
 option(PROFCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PROFCHECK_SECCOMP "Filter the command's system calls, if libseccomp is found" ON)
 
@@ -32,13 +32,9 @@ if(PROFCHECK_SANITIZE)
   target_link_options(profcheck_instrumentation INTERFACE ${sanitizers})
   target_compile_definitions(profcheck_instrumentation INTERFACE PROFCHECK_SANITIZED)
 endif()
-if(PROFCHECK_FUZZ)
-  target_compile_options(profcheck_instrumentation INTERFACE -fsanitize=fuzzer-no-link
-    -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/fuzz/unguided.txt)
-endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libdeflate libmd yaml-0.1 zlib)
+pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
 
 # Compiled once for every form of the library.
 file(GLOB library_sources CONFIGURE_DEPENDS codecs/*/*.c validators/*/*.c lib/*.c)

@@ -6,7 +6,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 # Enough to build the command.
 # shellcheck disable=SC2034 # the scripts use it
-build_packages=(gcc libc6-dev make cmake pkg-config libcbor-dev libdeflate-dev libmd-dev
+build_packages=(gcc libc6-dev make cmake pkg-config libcbor-dev libmd-dev
     libseccomp-dev libyaml-dev zlib1g-dev)
 
 say() { printf '== %s\n' "$*" >&2; }

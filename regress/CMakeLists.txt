@@ -24,7 +24,6 @@ foreach(source ${programs})
   target_link_libraries(${name} PRIVATE support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
-target_link_options(test_allocation PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
 
 # The tests of the command load this into it.
 add_library(intruder MODULE helpers/intruder.c)

@@ -1,28 +1,8 @@
-/* Fails each allocation in turn. The linker routes the library's calls through the wrappers. */
+/* Fails each allocation in turn. */
+#include "fuzz/allocation.h"
 #include "regress/support.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *memory, size_t size);
-
-/* Negative once the chosen allocation has failed, and between trials. */
-static long allocations_to_go = -1;
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return allocations_to_go-- == 0 ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    return allocations_to_go-- == 0 ? NULL : __real_realloc(memory, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool dump(profcheck_result *result)
 {
@@ -46,16 +26,15 @@ static void fail_each_allocation(const char *name, struct file file,
 {
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     options.describe = true;
-    for (long chosen = 0;; chosen++) {
-        allocations_to_go = chosen;
+    for (uint64_t chosen = 0;; chosen++) {
+        fail_allocation(chosen);
         profcheck_result *result = profcheck_check(file.data, file.size, &options);
         const bool done = result && operation(result);
-        const bool reached = allocations_to_go < 0;
-        allocations_to_go = -1;
+        const bool reached = count_allocations() > chosen;
 
         if (done == reached ||
             (result && reached && profcheck_verdict(result) != PROFCHECK_OVER_LIMIT)) {
-            fail_msg("%s: allocation %ld went unreported", name, chosen);
+            fail_msg("%s: allocation %ju went unreported", name, chosen);
         }
         profcheck_free(result);
         if (!reached) {
@@ -86,7 +65,7 @@ static void a_report_survives_a_failed_allocation(void **state)
     (void)state;
     profcheck_result *result = profcheck_check("<html>", 6, NULL);
     struct profcheck_output output;
-    allocations_to_go = 0;
+    fail_allocation(0);
     assert_false(profcheck_report(result, "page", PROFCHECK_JSON, &output));
     assert_true(profcheck_report(result, "page", PROFCHECK_JSON, &output));
     assert_int_equal(profcheck_verdict(result), PROFCHECK_INVALID);

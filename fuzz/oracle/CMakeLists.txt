@@ -1,13 +1,36 @@
 enable_language(CXX)
 
-find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
-execute_process(COMMAND ${LLVM_CONFIG} --includedir OUTPUT_VARIABLE llvm_includes
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND ${LLVM_CONFIG} --link-shared --libfiles OUTPUT_VARIABLE llvm_library
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set(PROFCHECK_ORACLE_MAJORS 14 19 22 CACHE STRING "The LLVM releases to build an oracle against")
+set(common main.cpp item.cpp instr.cpp sample.cpp write_instr.cpp write_sample.cpp)
+set(sources_14 ${common})
+set(sources_19 ${sources_14} memprof.cpp write_memprof.cpp)
+set(sources_22 ${sources_19} probe.cpp)
 
-file(GLOB oracle_sources CONFIGURE_DEPENDS *.cpp)
-add_executable(oracle ${oracle_sources})
-target_compile_features(oracle PRIVATE cxx_std_17)
-target_include_directories(oracle SYSTEM PRIVATE ${llvm_includes})
-target_link_libraries(oracle PRIVATE ${llvm_library} PkgConfig::PROFCHECK_NEEDS)
+add_custom_target(oracles)
+foreach(major ${PROFCHECK_ORACLE_MAJORS})
+  find_program(LLVM_CONFIG_${major} llvm-config-${major} REQUIRED)
+  execute_process(COMMAND ${LLVM_CONFIG_${major}} --includedir OUTPUT_VARIABLE includes
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${LLVM_CONFIG_${major}} --link-shared --libfiles OUTPUT_VARIABLE library
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
+  set(oracle oracle-${major})
+  add_executable(${oracle} ${sources_${major}})
+  add_dependencies(oracles ${oracle})
+  if(PROFCHECK_SANITIZE)
+    # An oracle is never sanitized. This build only tells clang-tidy how to read the newest.
+    set_target_properties(${oracle} PROPERTIES EXCLUDE_FROM_ALL ON)
+    if(NOT major EQUAL 22)
+      set_target_properties(${oracle} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
+  else()
+    # Most of the time goes into LLVM's headers, so they are parsed once.
+    set_target_properties(${oracle} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+  target_compile_features(${oracle} PRIVATE cxx_std_17)
+  # LLVM keeps private some of what its own tools use: the keys of a table, adding a MemProf record.
+  target_compile_options(${oracle} PRIVATE -fno-access-control -O1)
+  target_compile_definitions(${oracle} PRIVATE NDEBUG)
+  target_include_directories(${oracle} SYSTEM PRIVATE ${includes})
+  target_link_libraries(${oracle} PRIVATE ${library} PkgConfig::PROFCHECK_NEEDS)
+endforeach()

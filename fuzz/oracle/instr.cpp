@@ -1,16 +1,16 @@
-// Instrumentation profiles. Without the binary LLVM shows nothing of a correlated profile, so the
-// answer never has the key "correlated".
-#include "families.h"
+// Instrumentation profiles, read and merged as by llvm-profdata, and looked up as by the compiler.
+#include "instr.h"
+
+#include "summary.h"
 
 #include <algorithm>
+#include <array>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ProfileData/InstrProfReader.h>
+#include <llvm/ProfileData/InstrProfWriter.h>
 #include <set>
 
 namespace
 {
-
-using llvm::InstrProfKind;
 
 struct Function {
     std::string name; // the record's own copy dies with the reader's current profile
@@ -18,19 +18,10 @@ struct Function {
     llvm::NamedInstrProfRecord record;
 };
 
-Item flags(InstrProfKind kind)
+Item flags(llvm::InstrProfKind kind)
 {
-    const std::vector<std::pair<InstrProfKind, const char *>> names = {
-        {InstrProfKind::LoopEntriesInstrumentation, "loop-entries"},
-        {InstrProfKind::IRInstrumentation, "ir"},
-        {InstrProfKind::ContextSensitive, "context-sensitive"},
-        {InstrProfKind::FunctionEntryInstrumentation, "entry-first"},
-        {InstrProfKind::SingleByteCoverage, "byte-coverage"},
-        {InstrProfKind::FunctionEntryOnly, "entries-only"},
-        {InstrProfKind::TemporalProfile, "temporal"},
-    };
     Items present;
-    for (const auto &[flag, name] : names) {
+    for (const auto &[flag, name] : INSTR_FLAGS) {
         if ((kind & flag) == flag) {
             present.push_back(text(name));
         }
@@ -42,7 +33,12 @@ Item sites(const llvm::InstrProfRecord &record, uint32_t kind)
 {
     Items all;
     for (uint32_t site = 0; site < record.getNumValueSites(kind); site++) {
+#if LLVM_VERSION_MAJOR >= 19
         std::vector<InstrProfValueData> values = record.getValueArrayForSite(kind, site);
+#else
+        std::vector<InstrProfValueData> values(record.getNumValueDataForSite(kind, site));
+        record.getValueForSite(values.data(), kind, site);
+#endif
         std::sort(values.begin(), values.end(), [](const auto &a, const auto &b) {
             return std::tie(b.Count, a.Value) < std::tie(a.Count, b.Value);
         });
@@ -53,20 +49,20 @@ Item sites(const llvm::InstrProfRecord &record, uint32_t kind)
     return array(all);
 }
 
-Item function(const llvm::NamedInstrProfRecord &record, size_t name)
+Item function(const llvm::InstrProfRecord &record, size_t name, uint64_t hash)
 {
     Entries entries = {{"name", number(name)},
-                       {"hash", number(record.Hash)},
+                       {"hash", number(hash)},
                        {"counters", array_of(record.Counts, number)}};
+#if LLVM_VERSION_MAJOR >= 19
     if (!record.BitmapBytes.empty()) {
         entries["bitmap"] = bytes(llvm::toStringRef(record.BitmapBytes));
     }
-    const std::map<uint32_t, const char *> keys = {{llvm::IPVK_IndirectCallTarget, "call_targets"},
-                                                   {llvm::IPVK_MemOPSize, "memory_sizes"},
-                                                   {llvm::IPVK_VTableTarget, "vtables"}};
-    for (const auto &[kind, key] : keys) {
+#endif
+    constexpr std::array keys{"call_targets", "memory_sizes", "vtables"};
+    for (uint32_t kind = llvm::IPVK_First; kind <= llvm::IPVK_Last; kind++) {
         if (record.getNumValueSites(kind) > 0) {
-            entries[key] = sites(record, kind);
+            entries[keys.at(kind)] = sites(record, kind);
         }
     }
     return map(entries);
@@ -84,12 +80,13 @@ void add_functions(Entries &content, std::vector<Function> functions)
         if (names.empty() || names.back() != name) {
             names.push_back(name);
         }
-        items.push_back(function(record, names.size() - 1));
+        items.push_back(function(record, names.size() - 1, record.Hash));
     }
     content["names"] = array_of(names, bytes);
     content["functions"] = array(items);
 }
 
+#if LLVM_VERSION_MAJOR >= 19
 void add_traces(Entries &content, llvm::InstrProfReader &reader)
 {
     if (reader.getTemporalProfTraceStreamSize() == 0) {
@@ -124,18 +121,106 @@ void gather_vtable_names(llvm::InstrProfReader &reader, std::set<std::string> &n
     }
 }
 
-llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file)
+#else
+void add_traces(Entries &, llvm::InstrProfReader &) {}
+
+void gather_vtable_names(llvm::InstrProfReader &, std::set<std::string> &) {}
+
+// This release can only print those of one profile.
+llvm::Error add_binary_ids(Entries &content, llvm::InstrProfReader &)
 {
-    // By default llvm-profdata fails on what the reader only warns of.
-    std::string warning;
-    auto created = llvm::InstrProfReader::create(
-        std::move(file), nullptr, nullptr, llvm::InstrProfCorrelator::NONE,
-        [&](llvm::Error error) { warning = llvm::toString(std::move(error)); });
-    if (!created) {
-        return created.takeError();
+    content["binary_ids"] = hidden();
+    return llvm::Error::success();
+}
+#endif
+
+llvm::Expected<std::unique_ptr<llvm::InstrProfReader>>
+open_reader(llvm::StringRef file, [[maybe_unused]] std::string &warning)
+{
+    [[maybe_unused]] const auto warn = [&](llvm::Error error) {
+        warning = llvm::toString(std::move(error));
+    };
+#if LLVM_VERSION_MAJOR >= 22
+    return llvm::InstrProfReader::create(open_file(file), nullptr, nullptr,
+                                         llvm::InstrProfCorrelator::NONE, warn);
+#elif LLVM_VERSION_MAJOR >= 19
+    return llvm::InstrProfReader::create(open_file(file), nullptr, warn);
+#else
+    return llvm::InstrProfReader::create(open_file(file));
+#endif
+}
+
+// Iteration does not use the hash table, and the compiler uses nothing else.
+llvm::Error look_up(llvm::IndexedInstrProfReader &reader, const std::vector<Function> &functions)
+{
+    for (const auto &[name, position, record] : functions) {
+        auto found = reader.getInstrProfRecord(name, record.Hash);
+        if (!found) {
+            return failure("a lookup by name fails: " + llvm::toString(found.takeError()));
+        }
+        if (function(*found, 0, 0) != function(record, 0, 0)) {
+            return failure("a lookup by name finds another record");
+        }
     }
-    llvm::InstrProfReader &reader = **created;
-    Entries content = {{"family", text("instr")}, {"flags", flags(reader.getProfileKind())}};
+    find_thresholds(reader.getSummary(false));
+    if (reader.hasCSIRLevelProfile()) {
+        find_thresholds(reader.getSummary(true));
+    }
+    return llvm::Error::success();
+}
+
+// llvm-profdata only warns of records that do not add up.
+llvm::Error merge(llvm::InstrProfKind kind, const std::vector<Function> &functions)
+{
+    llvm::InstrProfWriter writer;
+    if (llvm::Error error = writer.mergeProfileKind(kind)) {
+        return error;
+    }
+    for (const auto &[name, position, record] : functions) {
+        llvm::NamedInstrProfRecord copy = record;
+        copy.Name = name;
+        writer.addRecord(std::move(copy), llvm::consumeError);
+    }
+    return capture([&](Stream stream) { return writer.write(*stream); }).takeError();
+}
+
+llvm::Error use_index(llvm::StringRef file, const std::vector<Function> &functions,
+                      [[maybe_unused]] Entries &content)
+{
+    if (!llvm::IndexedInstrProfReader::hasFormat(*open_file(file))) {
+        return llvm::Error::success();
+    }
+    auto reader = llvm::IndexedInstrProfReader::create(open_file(file));
+    if (!reader) {
+        return reader.takeError();
+    }
+#if LLVM_VERSION_MAJOR >= 19
+    if (llvm::Error error = add_memprof(content, **reader)) {
+        return error;
+    }
+#endif
+    return look_up(**reader, functions);
+}
+
+} // namespace
+
+llvm::Expected<Item> read_instr(llvm::StringRef file)
+{
+#if LLVM_VERSION_MAJOR >= 22
+    if (is_memprof_yaml(file)) {
+        return read_memprof_yaml(file);
+    }
+#endif
+    std::string warning; // by default llvm-profdata fails on it
+    auto opened = open_reader(file, warning);
+    if (!opened) {
+        return opened.takeError();
+    }
+    llvm::InstrProfReader &reader = **opened;
+    // Without the binary, LLVM shows nothing of a correlated profile.
+    Entries content = {{"family", text("instr")},
+                       {"flags", flags(reader.getProfileKind())},
+                       {"correlated", hidden()}};
 
     std::vector<Function> functions;
     std::set<std::string> vtable_names;
@@ -151,9 +236,15 @@ llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file)
         return reader.getError();
     }
     if (!warning.empty()) {
-        return llvm::createStringError(warning);
+        return failure(warning);
     }
     if (llvm::Error error = add_binary_ids(content, reader)) {
+        return error;
+    }
+    if (llvm::Error error = use_index(file, functions, content)) {
+        return error;
+    }
+    if (llvm::Error error = merge(reader.getProfileKind(), functions)) {
         return error;
     }
     add_functions(content, std::move(functions));
@@ -161,7 +252,3 @@ llvm::Expected<Item> instr_content(std::unique_ptr<llvm::MemoryBuffer> file)
     content["vtable_names"] = array_of(vtable_names, bytes);
     return map(content);
 }
-
-const Family registration("instr", instr_content);
-
-} // namespace

@@ -27,6 +27,13 @@ Item null()
     return {&byte, &byte + 1};
 }
 
+Item hidden()
+{
+    unsigned char byte = 0;
+    cbor_encode_undef(&byte, 1);
+    return {&byte, &byte + 1};
+}
+
 Item boolean(bool value)
 {
     return head(cbor_encode_bool, value);

@@ -15,6 +15,7 @@ using Entries = std::map<std::string, Item>;
 
 Item number(uint64_t value);
 Item null();
+Item hidden(); // stands for what LLVM does not show: any value, or none
 Item boolean(bool value);
 Item text(std::string_view value);
 Item bytes(std::string_view value);

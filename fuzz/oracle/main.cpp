@@ -1,17 +1,24 @@
-// A worker that decodes profiles with LLVM's readers. Those crash on damaged input, which is why
-// this is a process of its own.
+// A worker that runs LLVM's readers and writers. Those crash on damaged input, which is why this is
+// a process of its own. It also dies of a request that takes too much time or memory.
 //
-// A request on standard input is two frames: a family's name and a file. The answer on standard
-// output is one frame with a CBOR map: {"content": ...} or {"error": text}. A frame is a length of
+// A request on standard input is two frames: a task's name and its input. The answer on standard
+// output is one frame with a CBOR map: {"answer": ...} or {"error": bytes}. A frame is a length of
 // 8 bytes, little-endian, and that many bytes.
-#include "families.h"
+#include "tasks.h"
 
 #include <array>
 #include <iostream>
 #include <llvm/Support/Endian.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
 
 namespace
 {
+
+constexpr rlim_t MAX_MEMORY = rlim_t{4} << 30;
+constexpr time_t MAX_SECONDS = 5;
 
 using Length = std::array<char, 8>;
 
@@ -33,25 +40,52 @@ void write_frame(const std::string &frame)
     std::cout.write(length.data(), length.size()) << frame << std::flush;
 }
 
-Item answer(const std::string &family, llvm::StringRef file)
+llvm::Expected<Item> perform(const std::string &name, llvm::StringRef input)
 {
-    const auto decoder = Family::all().find(family);
-    if (decoder == Family::all().end()) {
-        return map({{"error", text("unknown family")}});
-    }
-    llvm::Expected<Item> content = decoder->second(llvm::MemoryBuffer::getMemBufferCopy(file));
-    if (!content) {
-        return map({{"error", text(llvm::toString(content.takeError()))}});
-    }
-    return map({{"content", *content}});
+    static const std::map<std::string, llvm::Expected<Item> (*)(llvm::StringRef)> tasks = {
+        {"read-instr", read_instr},       {"write-instr", write_instr},
+        {"read-sample", read_sample},     {"write-sample", write_sample},
+#if LLVM_VERSION_MAJOR >= 19
+        {"write-memprof", write_memprof},
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+        {"read-probe", read_probe},
+#endif
+    };
+    const auto task = tasks.find(name);
+    return task != tasks.end() ? task->second(input) : failure("no such task");
 }
 
 } // namespace
 
+llvm::Expected<Item> capture(llvm::function_ref<llvm::Error(Stream)> write)
+{
+    static const int scratch = memfd_create("written", 0);
+    if (ftruncate(scratch, 0) != 0 || lseek(scratch, 0, SEEK_SET) != 0) {
+        return failure("no scratch file");
+    }
+    if (llvm::Error error = write(std::make_unique<llvm::raw_fd_ostream>(scratch, false))) {
+        return error;
+    }
+    const auto file = llvm::MemoryBuffer::getOpenFile(scratch, "written", UINT64_MAX);
+    if (!file) {
+        return llvm::errorCodeToError(file.getError());
+    }
+    return bytes((*file)->getBuffer());
+}
+
 int main()
 {
-    for (std::string family, file; read_frame(family) && read_frame(file);) {
-        write_frame(answer(family, file));
+    const rlimit memory = {MAX_MEMORY, MAX_MEMORY};
+    setrlimit(RLIMIT_AS, &memory);
+    std::ios::sync_with_stdio(false);
+    for (std::string task, input; read_frame(task) && read_frame(input);) {
+        // Processor time, so that a busy machine is no hang.
+        const itimerval deadline = {{}, {MAX_SECONDS, 0}};
+        setitimer(ITIMER_PROF, &deadline, nullptr);
+        llvm::Expected<Item> answer = perform(task, input);
+        write_frame(answer ? map({{"answer", *answer}})
+                           : map({{"error", bytes(llvm::toString(answer.takeError()))}}));
     }
     return 0;
 }

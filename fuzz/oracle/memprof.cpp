@@ -1,8 +1,8 @@
-// Indexed and YAML MemProf profiles. The answer is the content's "memprof" part. LLVM reads a raw
-// dump only together with its binary, so those are compared through llvm-profdata instead.
-#include "families.h"
+// Indexed and YAML MemProf profiles. LLVM reads a raw dump only together with its binary, so those
+// are compared through llvm-profdata instead.
+#include "instr.h"
 
-#include <llvm/ProfileData/InstrProfReader.h>
+#include <llvm/ProfileData/InstrProfWriter.h>
 #include <llvm/ProfileData/MemProfReader.h>
 #include <set>
 
@@ -12,8 +12,8 @@ namespace
 namespace memprof = llvm::memprof;
 
 using Records = std::map<uint64_t, memprof::MemProfRecord>;
-using Frame = std::tuple<uint64_t, uint32_t, uint32_t, bool>;
-using Stack = std::vector<Frame>; // root first
+using FrameKey = std::tuple<uint64_t, uint32_t, uint32_t, bool>;
+using Stack = std::vector<FrameKey>; // root first
 
 template <typename Set, typename Value> Item index_in(const Set &set, const Value &value)
 {
@@ -39,7 +39,7 @@ public:
 
     void add_to(Entries &content) const
     {
-        content["frames"] = array_of(frames, [](const Frame &frame) {
+        content["frames"] = array_of(frames, [](const FrameKey &frame) {
             const auto &[guid, line, column, is_inline] = frame;
             return array({number(guid), number(line), number(column), boolean(is_inline)});
         });
@@ -65,7 +65,7 @@ private:
         return stack.empty() ? null() : index_in(stacks, std::pair(stack.size(), stack));
     }
 
-    std::set<Frame> frames;
+    std::set<FrameKey> frames;
     std::set<std::pair<size_t, Stack>> stacks;
 };
 
@@ -82,6 +82,15 @@ std::map<int, std::pair<const char *, uint64_t>> fields_of(const memprof::Portab
     return fields;
 }
 
+template <typename CallSite> const std::vector<memprof::Frame> &stack_of(const CallSite &site)
+{
+#if LLVM_VERSION_MAJOR >= 22
+    return site.Frames;
+#else
+    return site;
+#endif
+}
+
 Item record(uint64_t guid, const memprof::MemProfRecord &sites, const StackTree &tree,
             const std::map<int, const char *> &schema)
 {
@@ -92,15 +101,42 @@ Item record(uint64_t guid, const memprof::MemProfRecord &sites, const StackTree 
         return map({{"stack", tree.index_of(site.CallStack)}, {"info", info}});
     });
     const Item calls = array_of(sites.CallSites, [&](const auto &site) {
-        Entries entries = {{"stack", tree.index_of(site.Frames)}};
+        Entries entries = {{"stack", tree.index_of(stack_of(site))}};
+#if LLVM_VERSION_MAJOR >= 22
         if (!site.CalleeGuids.empty()) {
             entries["callees"] = array_of(site.CalleeGuids, number);
         }
+#endif
         return map(entries);
     });
     return map({{"guid", number(guid)}, {"allocs", allocs}, {"calls", calls}});
 }
 
+Entries heap_profile(const Records &records)
+{
+    StackTree tree;
+    std::map<int, const char *> schema;
+    for (const auto &[guid, sites] : records) {
+        for (const auto &site : sites.AllocSites) {
+            tree.add(site.CallStack);
+            for (const auto &[tag, field] : fields_of(site.Info)) {
+                schema[tag] = field.first;
+            }
+        }
+        for (const auto &site : sites.CallSites) {
+            tree.add(stack_of(site));
+        }
+    }
+    Entries content;
+    tree.add_to(content);
+    content["fields"] = array_of(schema, [](const auto &field) { return text(field.second); });
+    content["records"] = array_of(records, [&](const auto &entry) {
+        return record(entry.first, entry.second, tree, schema);
+    });
+    return content;
+}
+
+#if LLVM_VERSION_MAJOR >= 22
 Item data_access(const memprof::DataAccessProfData &data)
 {
     std::set<llvm::StringRef> strings(data.getKnownColdSymbols().begin(),
@@ -135,36 +171,60 @@ Item data_access(const memprof::DataAccessProfData &data)
          {"cold_hashes", array_of(hashes, number)}});
 }
 
-Item profile(const Records &records, const memprof::DataAccessProfData *data)
+llvm::Error add_data_access(Entries &profile, const memprof::DataAccessProfData *data)
 {
-    StackTree tree;
-    std::map<int, const char *> schema;
-    for (const auto &[guid, sites] : records) {
-        for (const auto &site : sites.AllocSites) {
-            tree.add(site.CallStack);
-            for (const auto &[tag, field] : fields_of(site.Info)) {
-                schema[tag] = field.first;
-            }
-        }
-        for (const auto &site : sites.CallSites) {
-            tree.add(site.Frames);
+    if (!data || data->empty()) {
+        return llvm::Error::success();
+    }
+    for (const auto &[key, stored] : data->getRecords()) {
+        const auto found = data->getProfileRecord(key);
+        if (!found || found->AccessCount != stored.AccessCount) {
+            return failure("a lookup of a data symbol fails");
         }
     }
-    Entries content;
-    tree.add_to(content);
-    content["fields"] = array_of(schema, [](const auto &field) { return text(field.second); });
-    content["records"] = array_of(records, [&](const auto &entry) {
-        return record(entry.first, entry.second, tree, schema);
-    });
-    if (data && !data->empty()) {
-        content["data_access"] = data_access(*data);
+    profile["data_access"] = data_access(*data);
+    return llvm::Error::success();
+}
+#endif
+
+} // namespace
+
+llvm::Error add_memprof(Entries &content, llvm::IndexedInstrProfReader &reader)
+{
+    if (!reader.hasMemoryProfile()) {
+        return llvm::Error::success();
     }
-    return map(content);
+    // LLVM 19 has no public list of the keys, and the list of 22 omits records that fail.
+    Records records;
+    for (const uint64_t guid : reader.MemProfReader.MemProfRecordTable->keys()) {
+        auto found = reader.getMemProfRecord(guid);
+        if (!found) {
+            return failure("a lookup by GUID fails: " + llvm::toString(found.takeError()));
+        }
+        records.emplace(guid, std::move(*found));
+    }
+    Entries profile = heap_profile(records);
+#if LLVM_VERSION_MAJOR >= 22
+    if (reader.MemProfReader.Version >= memprof::Version3) {
+        reader.getMemProfCallerCalleePairs(); // as the compiler does to match a stale profile
+    }
+    if (llvm::Error error = add_data_access(profile, reader.getDataAccessProfileData())) {
+        return error;
+    }
+#endif
+    content["memprof"] = map(profile);
+    return llvm::Error::success();
 }
 
-llvm::Expected<Item> yaml_content(std::unique_ptr<llvm::MemoryBuffer> file)
+#if LLVM_VERSION_MAJOR >= 22
+bool is_memprof_yaml(llvm::StringRef file)
 {
-    auto reader = memprof::YAMLMemProfReader::create(std::move(file));
+    return memprof::YAMLMemProfReader::hasFormat(*open_file(file));
+}
+
+llvm::Expected<Item> read_memprof_yaml(llvm::StringRef file)
+{
+    auto reader = memprof::YAMLMemProfReader::create(open_file(file));
     if (!reader) {
         return reader.takeError();
     }
@@ -172,33 +232,22 @@ llvm::Expected<Item> yaml_content(std::unique_ptr<llvm::MemoryBuffer> file)
     for (const auto &[guid, sites] : **reader) {
         records.emplace(guid, sites);
     }
-    const auto data = (*reader)->takeDataAccessProfData();
+    auto data = (*reader)->takeDataAccessProfData();
     if (records.empty() && (!data || data->empty())) {
-        return llvm::createStringError("malformed or empty: LLVM's reader does not say which");
+        return failure("malformed or empty: LLVM's reader does not say which");
     }
-    return profile(records, data.get());
+    Entries profile = heap_profile(records);
+    if (llvm::Error error = add_data_access(profile, data.get())) {
+        return error;
+    }
+
+    llvm::InstrProfWriter writer(false, 0, 0, false, memprof::Version4);
+    llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
+    writer.addMemProfData((*reader)->takeMemProfData(), llvm::consumeError);
+    writer.addDataAccessProfData(std::move(data));
+    if (auto merged = capture([&](Stream stream) { return writer.write(*stream); }); !merged) {
+        return merged.takeError();
+    }
+    return map({{"family", text("memprof")}, {"memprof", map(profile)}});
 }
-
-llvm::Expected<Item> memprof_content(std::unique_ptr<llvm::MemoryBuffer> file)
-{
-    if (memprof::YAMLMemProfReader::hasFormat(*file)) {
-        return yaml_content(std::move(file));
-    }
-    auto reader = llvm::IndexedInstrProfReader::create(std::move(file));
-    if (!reader) {
-        return reader.takeError();
-    }
-    if (!(*reader)->hasMemoryProfile()) {
-        return llvm::createStringError("no MemProf section");
-    }
-    // This looks each record up by its key, as the compiler does.
-    Records records;
-    for (const auto &entry : (*reader)->getAllMemProfData().HeapProfileRecords) {
-        records.emplace(entry.GUID, entry.Record);
-    }
-    return profile(records, (*reader)->getDataAccessProfileData());
-}
-
-const Family registration("memprof", memprof_content);
-
-} // namespace
+#endif

@@ -1,5 +1,5 @@
 // The probes of a linked ELF file, through MCPseudoProbeDecoder.
-#include "families.h"
+#include "tasks.h"
 
 #include <llvm/MC/MCPseudoProbe.h>
 #include <llvm/Object/ELFObjectFile.h>
@@ -12,26 +12,50 @@ namespace
 
 using Tree = llvm::MCDecodedPseudoProbeInlineTree;
 
-llvm::StringRef contents_of(const llvm::object::ObjectFile &file, llvm::StringRef name)
+llvm::Expected<llvm::StringRef> contents_of(const llvm::object::ObjectFile &file,
+                                            llvm::StringRef wanted)
 {
     for (const auto &section : file.sections()) {
-        if (llvm::cantFail(section.getName()) == name) {
-            return llvm::cantFail(section.getContents());
+        auto name = section.getName();
+        if (!name) {
+            return name.takeError();
+        }
+        if (*name == wanted) {
+            return section.getContents();
         }
     }
-    return {};
+    return llvm::StringRef();
 }
 
-llvm::MCPseudoProbeDecoder::Uint64Map function_starts(const llvm::object::ObjectFile &file)
+// The decoder leaves these to its caller. Of several functions with one name, the first counts.
+llvm::Error find_starts(const llvm::object::ELFObjectFileBase &file,
+                        llvm::MCPseudoProbeDecoder::Uint64Map &starts)
 {
-    llvm::MCPseudoProbeDecoder::Uint64Map starts;
-    for (const auto &symbol : file.symbols()) {
-        if (llvm::cantFail(symbol.getType()) == llvm::object::SymbolRef::ST_Function) {
-            starts.try_emplace(llvm::MD5Hash(llvm::cantFail(symbol.getName())),
-                               llvm::cantFail(symbol.getAddress()));
+    const bool is_stripped =
+        llvm::none_of(file.sections(), [](llvm::object::ELFSectionRef section) {
+            return section.getType() == llvm::ELF::SHT_SYMTAB;
+        });
+    for (const auto symbol : is_stripped ? file.getDynamicSymbolIterators() : file.symbols()) {
+        if (symbol.getELFType() != llvm::ELF::STT_FUNC &&
+            symbol.getELFType() != llvm::ELF::STT_GNU_IFUNC) {
+            continue;
         }
+        uint32_t flags = 0;
+        if (llvm::Error error = symbol.getFlags().moveInto(flags)) {
+            return error;
+        }
+        if ((flags & llvm::object::SymbolRef::SF_Undefined) != 0) {
+            continue;
+        }
+        llvm::StringRef name;
+        uint64_t address = 0;
+        if (llvm::Error error = llvm::joinErrors(symbol.getName().moveInto(name),
+                                                 symbol.getAddress().moveInto(address))) {
+            return error;
+        }
+        starts.try_emplace(llvm::MD5Hash(name), address);
     }
-    return starts;
+    return llvm::Error::success();
 }
 
 Item probe_of(const llvm::MCDecodedPseudoProbe &probe, size_t context)
@@ -63,24 +87,36 @@ void add_tree(const Tree &tree, size_t parent, Items &contexts, Items &probes)
     }
 }
 
-llvm::Expected<Item> decode(std::unique_ptr<llvm::MemoryBuffer> buffer)
+} // namespace
+
+llvm::Expected<Item> read_probe(llvm::StringRef elf)
 {
+    const File buffer = open_file(elf);
     auto file = llvm::object::ObjectFile::createObjectFile(*buffer);
     if (!file) {
         return file.takeError();
     }
-    const llvm::StringRef descriptors = contents_of(**file, ".pseudo_probe_desc");
-    const llvm::StringRef nodes = contents_of(**file, ".pseudo_probe");
+    llvm::StringRef descriptors;
+    llvm::StringRef nodes;
+    llvm::MCPseudoProbeDecoder::Uint64Map starts;
+    if (llvm::Error error =
+            llvm::joinErrors(contents_of(**file, ".pseudo_probe_desc").moveInto(descriptors),
+                             contents_of(**file, ".pseudo_probe").moveInto(nodes))) {
+        return error;
+    }
+    if (llvm::Error error =
+            find_starts(llvm::cast<llvm::object::ELFObjectFileBase>(**file), starts)) {
+        return error;
+    }
     llvm::MCPseudoProbeDecoder decoder;
     if (!decoder.buildGUID2FuncDescMap(descriptors.bytes_begin(), descriptors.size()) ||
-        !decoder.buildAddress2ProbeMap(nodes.bytes_begin(), nodes.size(), {},
-                                       function_starts(**file))) {
-        return llvm::createStringError("the probes do not decode");
+        !decoder.buildAddress2ProbeMap(nodes.bytes_begin(), nodes.size(), {}, starts)) {
+        return failure("the probes do not decode");
     }
 
-    std::map<std::pair<uint64_t, uint64_t>, Item> functions;
+    std::map<std::tuple<uint64_t, uint64_t, llvm::StringRef>, Item> functions;
     for (const auto &function : decoder.getGUID2FuncDescMap()) {
-        functions[{function.FuncGUID, function.FuncHash}] =
+        functions[{function.FuncGUID, function.FuncHash, function.FuncName}] =
             map({{"name", bytes(function.FuncName)},
                  {"guid", number(function.FuncGUID)},
                  {"checksum", number(function.FuncHash)}});
@@ -95,7 +131,3 @@ llvm::Expected<Item> decode(std::unique_ptr<llvm::MemoryBuffer> buffer)
                 {"contexts", array(contexts)},
                 {"probes", array(probes)}});
 }
-
-const Family family("probe", decode);
-
-} // namespace

@@ -1,141 +1,263 @@
-// Sample profiles, read as llvm-profdata reads them: all functions, all discriminator bits.
-#include "families.h"
+// Sample profiles, with all discriminator bits: read and merged as by llvm-profdata, then looked up
+// as by the compiler.
+#include "sample.h"
 
-#include <algorithm>
+#include "choices.h"
+#include "summary.h"
+
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
 #include <llvm/ProfileData/SampleProfReader.h>
 #include <llvm/Support/VirtualFileSystem.h>
-#include <set>
+#include <variant>
 
 namespace
 {
 
-using llvm::sampleprof::FunctionId;
-using llvm::sampleprof::FunctionSamples;
-using llvm::sampleprof::LineLocation;
-using llvm::sampleprof::SampleContextFrameVector;
-using llvm::sampleprof::SampleProfileReader;
+using sampleprof::LineLocation;
+using sampleprof::SampleProfileReader;
+
+// These types sort as the content does.
+using Name = std::variant<uint64_t, std::string>;
+using Names = std::map<Name, uint64_t>;
+using Key = std::vector<std::tuple<Name, uint32_t, uint32_t>>;
 
 struct Body {
     const FunctionSamples *samples;
     size_t depth;
     LineLocation location;
-    FunctionId name;
+    Name name;
 };
 
-// LLVM orders hashes by value and names bytewise, as the content does.
-using Names = std::map<FunctionId, uint64_t>;
-
-// The function, then its inlinees, each before its own.
-std::vector<Body> bodies_of(const FunctionSamples &function)
+class SampleContent
 {
-    std::vector<Body> bodies;
-    std::vector<Body> waiting = {{&function, 0, {0, 0}, function.getFunction()}};
-    while (!waiting.empty()) {
-        const Body body = waiting.back();
-        waiting.pop_back();
-        bodies.push_back(body);
-        for (const auto &[location, callees] : llvm::reverse(body.samples->getCallsiteSamples())) {
-            for (const auto &[name, samples] : llvm::reverse(callees)) {
-                waiting.push_back({&samples, body.depth + 1, location, name});
+public:
+    explicit SampleContent(SampleProfileReader &reader) : hashed(reader.useMD5())
+    {
+        for (const auto &[hash, profile] : reader.getProfiles()) {
+            functions[key_of(profile)] = &profile;
+            gather_names(profile);
+        }
+        uint64_t next = 0;
+        for (auto &[name, index] : names) {
+            index = next++;
+        }
+    }
+
+    void add_to(Entries &content) const
+    {
+        content["names"] = array_of(names, [](const auto &entry) {
+            const auto *hash = std::get_if<uint64_t>(&entry.first);
+            return hash ? number(*hash) : bytes(std::get<std::string>(entry.first));
+        });
+        content["functions"] =
+            array_of(functions, [this](const auto &entry) { return function(*entry.second); });
+    }
+
+    // The functions that a module can define. A hash must be that of a name that we know.
+    std::map<Key, std::string> spellings() const
+    {
+        std::map<Key, std::string> spelt;
+        for (const auto &[key, profile] : functions) {
+            const Name &name = std::get<Name>(key.back());
+            if (!hashed) {
+                spelt[key] = std::get<std::string>(name);
+            }
+            for (const char *known : FUNCTION_NAMES) {
+                if (hashed && name == Name(llvm::MD5Hash(known))) {
+                    spelt[key] = known;
+                }
+            }
+        }
+        return spelt;
+    }
+
+    // `other` has no names that this lacks.
+    bool same_function(const SampleContent &other, const Key &key) const
+    {
+        const auto found = other.functions.find(key);
+        return found != other.functions.end() &&
+               function(*found->second) == function(*functions.at(key));
+    }
+
+private:
+    Name name_of(FunctionId id) const
+    {
+#if LLVM_VERSION_MAJOR >= 19
+        return hashed ? Name(id.getHashCode()) : Name(id.stringRef().str());
+#else
+        return hashed ? Name(std::stoull(id.str())) : Name(id.str());
+#endif
+    }
+
+    Key key_of(const FunctionSamples &profile) const
+    {
+        Key key;
+#if LLVM_VERSION_MAJOR >= 19
+        const FunctionId own = profile.getFunction();
+        constexpr auto function_of = &sampleprof::SampleContextFrame::Func;
+#else
+        const FunctionId own = profile.getName();
+        constexpr auto function_of = &sampleprof::SampleContextFrame::FuncName;
+#endif
+        if (!profile.getContext().hasContext()) {
+            return {{name_of(own), 0, 0}};
+        }
+        for (const auto &frame : profile.getContext().getContextFrames()) {
+            key.emplace_back(name_of(frame.*function_of), frame.Location.LineOffset,
+                             frame.Location.Discriminator);
+        }
+        return key;
+    }
+
+    template <typename Counts> Names named(const Counts &counts) const
+    {
+        Names sorted;
+        for (const auto &entry : counts) {
+#if LLVM_VERSION_MAJOR >= 19
+            sorted[name_of(entry.first)] = entry.second;
+#else
+            sorted[name_of(entry.first())] = entry.second;
+#endif
+        }
+        return sorted;
+    }
+
+    // By the content's key for them, then by place.
+    std::map<const char *, std::map<LineLocation, Names>> targets_of(const Body &body) const
+    {
+        std::map<const char *, std::map<LineLocation, Names>> targets;
+        for (const auto &[location, record] : body.samples->getBodySamples()) {
+            targets["calls"][location] = named(record.getCallTargets());
+        }
+#if LLVM_VERSION_MAJOR >= 22
+        for (const auto &[location, vtables] : body.samples->getCallsiteTypeCounts()) {
+            targets["vtables"][location] = named(vtables);
+        }
+#endif
+        return targets;
+    }
+
+    // The function, then its inlinees, each before its own.
+    std::vector<Body> bodies_of(const FunctionSamples &profile) const
+    {
+        std::vector<Body> bodies;
+        std::vector<Body> waiting = {{&profile, 0, {0, 0}, std::get<Name>(key_of(profile).back())}};
+        while (!waiting.empty()) {
+            const Body body = waiting.back();
+            waiting.pop_back();
+            bodies.push_back(body);
+            std::map<std::pair<LineLocation, Name>, const FunctionSamples *> inlinees;
+            for (const auto &[location, callees] : body.samples->getCallsiteSamples()) {
+                for (const auto &[id, callee] : callees) {
+                    inlinees[{location, name_of(id)}] = &callee;
+                }
+            }
+            for (const auto &[place, callee] : llvm::reverse(inlinees)) {
+                waiting.push_back({callee, body.depth + 1, place.first, place.second});
+            }
+        }
+        return bodies;
+    }
+
+    void gather_names(const FunctionSamples &profile)
+    {
+        for (const auto &frame : key_of(profile)) {
+            names.try_emplace(std::get<Name>(frame));
+        }
+        for (const Body &body : bodies_of(profile)) {
+            names.try_emplace(body.name);
+            for (const auto &[key, places] : targets_of(body)) {
+                for (const auto &[location, counts] : places) {
+                    names.insert(counts.begin(), counts.end());
+                }
             }
         }
     }
-    return bodies;
-}
 
-SampleContextFrameVector frames_of(const FunctionSamples &function)
-{
-    if (function.getContext().hasContext()) {
-        return SampleContextFrameVector(function.getContext().getContextFrames());
-    }
-    return {{function.getFunction(), {0, 0}}};
-}
-
-void gather_names(const FunctionSamples &function, Names &names)
-{
-    for (const auto &frame : frames_of(function)) {
-        names.try_emplace(frame.Func);
-    }
-    for (const Body &body : bodies_of(function)) {
-        names.try_emplace(body.name);
-        for (const auto &[location, record] : body.samples->getBodySamples()) {
-            names.insert(record.getCallTargets().begin(), record.getCallTargets().end());
+    Entries samples(const Body &body) const
+    {
+        std::map<std::string, Items> rows;
+        for (const auto &[at, record] : body.samples->getBodySamples()) {
+            rows["lines"].push_back(array(
+                {number(at.LineOffset), number(at.Discriminator), number(record.getSamples())}));
         }
-        for (const auto &[location, vtables] : body.samples->getCallsiteTypeCounts()) {
-            names.insert(vtables.begin(), vtables.end());
+        for (const auto &[key, places] : targets_of(body)) {
+            for (const auto &[at, counts] : places) {
+                for (const auto &[name, count] : counts) {
+                    rows[key].push_back(array({number(at.LineOffset), number(at.Discriminator),
+                                               number(count), number(names.at(name))}));
+                }
+            }
         }
-    }
-}
 
-void add_targets(Items &rows, const LineLocation &location, const Names &counts, const Names &names)
-{
-    for (const auto &[name, count] : counts) {
-        rows.push_back(array({number(location.LineOffset), number(location.Discriminator),
-                              number(count), number(names.at(name))}));
-    }
-}
-
-Entries samples(const Body &body, const Names &names)
-{
-    std::map<std::string, Items> rows;
-    for (const auto &[location, record] : body.samples->getBodySamples()) {
-        rows["lines"].push_back(array({number(location.LineOffset), number(location.Discriminator),
-                                       number(record.getSamples())}));
-        const auto &targets = record.getCallTargets();
-        add_targets(rows["calls"], location, {targets.begin(), targets.end()}, names);
-    }
-    for (const auto &[location, vtables] : body.samples->getCallsiteTypeCounts()) {
-        add_targets(rows["vtables"], location, vtables, names);
-    }
-
-    Entries entries = {{"name", number(names.at(body.name))},
-                       {"total", number(body.samples->getTotalSamples())}};
-    for (const auto &[key, list] : rows) {
-        if (!list.empty()) {
+        Entries entries = {{"name", number(names.at(body.name))},
+                           {"total", number(body.samples->getTotalSamples())}};
+        for (const auto &[key, list] : rows) {
             entries[key] = array(list);
         }
+        if (const uint64_t checksum = body.samples->getFunctionHash()) {
+            entries["checksum"] = number(checksum);
+        }
+        if (const uint32_t attributes = body.samples->getContext().getAllAttributes()) {
+            entries["attributes"] = number(attributes);
+        }
+        return entries;
     }
-    if (const uint64_t checksum = body.samples->getFunctionHash()) {
-        entries["checksum"] = number(checksum);
-    }
-    if (const uint32_t attributes = body.samples->getContext().getAllAttributes()) {
-        entries["attributes"] = number(attributes);
-    }
-    return entries;
-}
 
-Item function(const FunctionSamples &profile, const Names &names, bool has_contexts)
+    Item function(const FunctionSamples &profile) const
+    {
+        const std::vector<Body> bodies = bodies_of(profile);
+        Entries entries = samples(bodies.front());
+        entries["head"] = number(profile.getHeadSamples());
+        if (has_contexts()) {
+            entries["context"] = array_of(key_of(profile), [this](const auto &frame) {
+                const auto &[name, line, discriminator] = frame;
+                return array({number(names.at(name)), number(line), number(discriminator)});
+            });
+        }
+        if (bodies.size() > 1) {
+            entries["inlinees"] = array_of(llvm::drop_begin(bodies), [this](const Body &body) {
+                Entries inlinee = samples(body);
+                inlinee["depth"] = number(body.depth);
+                inlinee["line"] = number(body.location.LineOffset);
+                inlinee["discriminator"] = number(body.location.Discriminator);
+                return map(inlinee);
+            });
+        }
+        return map(entries);
+    }
+
+    bool hashed;
+    Names names;
+    std::map<Key, const FunctionSamples *> functions;
+};
+
+bool says_pre_inlined(SampleProfileReader &reader)
 {
-    const std::vector<Body> bodies = bodies_of(profile);
-    Entries entries = samples(bodies.front(), names);
-    entries["head"] = number(profile.getHeadSamples());
-    if (has_contexts) {
-        entries["context"] = array_of(frames_of(profile), [&](const auto &frame) {
-            return array({number(names.at(frame.Func)), number(frame.Location.LineOffset),
-                          number(frame.Location.Discriminator)});
-        });
+#if LLVM_VERSION_MAJOR >= 19
+    return reader.profileIsPreInlined();
+#else
+    // This release writes and shows the flag, but goes by the metadata.
+    if (reader.getFormat() != sampleprof::SPF_Ext_Binary) {
+        return reader.profileIsCSNested();
     }
-    if (bodies.size() > 1) {
-        entries["inlinees"] = array_of(llvm::drop_begin(bodies), [&](const Body &body) {
-            Entries inlinee = samples(body, names);
-            inlinee["depth"] = number(body.depth);
-            inlinee["line"] = number(body.location.LineOffset);
-            inlinee["discriminator"] = number(body.location.Discriminator);
-            return map(inlinee);
-        });
-    }
-    return map(entries);
+    const auto &table = static_cast<sampleprof::SampleProfileReaderExtBinary &>(reader).SecHdrTable;
+    return llvm::any_of(table, [](const auto &entry) {
+        return entry.Type == sampleprof::SecProfSummary &&
+               hasSecFlag(entry, sampleprof::SecProfSummaryFlags::SecFlagIsCSNested);
+    });
+#endif
 }
 
-Item flags(const SampleProfileReader &reader)
+Item sample_flags(SampleProfileReader &reader)
 {
     const std::vector<std::pair<bool, const char *>> all = {
         {reader.useMD5(), "hashed-names"},
-        {reader.profileIsCS(), "contexts"},
+        {has_contexts(), "contexts"},
         {reader.profileIsProbeBased(), "probes"},
-        {reader.profileIsPreInlined(), "pre-inlined"},
-        {reader.profileIsFS(), "fs-discriminators"},
+        {says_pre_inlined(reader), "pre-inlined"},
+        {FunctionSamples::ProfileIsFS, "fs-discriminators"},
         {reader.getSummary().isPartialProfile(), "partial"},
     };
     Items present;
@@ -162,44 +284,79 @@ Items symbols(SampleProfileReader &reader)
     return items;
 }
 
-Item content(SampleProfileReader &reader)
-{
-    Names names;
-    std::map<llvm::sampleprof::SampleContext, const FunctionSamples *> functions;
-    for (const auto &[hash, profile] : reader.getProfiles()) {
-        functions[profile.getContext()] = &profile;
-        gather_names(profile, names);
-    }
-    Items name_list;
-    for (auto &[name, index] : names) {
-        index = name_list.size();
-        name_list.push_back(reader.useMD5() ? number(name.getHashCode()) : bytes(name.stringRef()));
-    }
-    Entries entries = {{"family", text("sample")},
-                       {"flags", flags(reader)},
-                       {"names", array(name_list)},
-                       {"functions", array_of(functions, [&](const auto &entry) {
-                            return function(*entry.second, names, reader.profileIsCS());
-                        })}};
-    if (const Items listed = symbols(reader); !listed.empty()) {
-        entries["symbols"] = array(listed);
-    }
-    return map(entries);
-}
+// Without a handler, an error ends the process. The reader also returns it.
+struct Silence : llvm::DiagnosticHandler {
+    bool handleDiagnostics(const llvm::DiagnosticInfo &) override { return true; }
+};
 
-llvm::Expected<Item> decode(std::unique_ptr<llvm::MemoryBuffer> file)
+// With a module, the reader loads only that module's functions, through the table of offsets.
+llvm::Expected<std::unique_ptr<SampleProfileReader>>
+load(llvm::StringRef bytes, llvm::LLVMContext &context, const llvm::Module *module)
 {
-    // Without a handler, an error ends the process. The reader also returns it.
-    llvm::LLVMContext context;
-    context.setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo *, void *) {});
-    auto reader = SampleProfileReader::create(file, context, *llvm::vfs::getRealFileSystem(),
-                                              llvm::sampleprof::FSDiscriminatorPass::PassLast);
-    if (const std::error_code error = reader ? (*reader)->read() : reader.getError()) {
+    forget_last_profile();
+    File file = open_file(bytes);
+    auto reader = SampleProfileReader::create(file, context,
+#if LLVM_VERSION_MAJOR >= 19
+                                              *llvm::vfs::getRealFileSystem(),
+#endif
+                                              sampleprof::FSDiscriminatorPass::PassLast);
+    if (!reader) {
+        return llvm::errorCodeToError(reader.getError());
+    }
+    (*reader)->setModule(module);
+    if (const std::error_code error = (*reader)->read()) {
         return llvm::errorCodeToError(error);
     }
-    return content(**reader);
+    return std::move(*reader);
 }
 
-const Family family("sample", decode);
+llvm::Error look_up(llvm::StringRef file, llvm::LLVMContext &context, const SampleContent &all)
+{
+    llvm::Module module("user", context);
+    const auto spellings = all.spellings();
+    for (const auto &[key, name] : spellings) {
+        auto callee = module.getOrInsertFunction(name, llvm::Type::getVoidTy(context));
+        llvm::cast<llvm::Function>(callee.getCallee())
+            ->addFnAttr("sample-profile-suffix-elision-policy", "none");
+    }
+    auto reader = load(file, context, &module);
+    if (!reader) {
+        return failure("loading by name fails: " + llvm::toString(reader.takeError()));
+    }
+    find_thresholds((*reader)->getSummary());
+    const SampleContent wanted(**reader);
+    for (const auto &[key, name] : spellings) {
+        if (!all.same_function(wanted, key)) {
+            return failure("a lookup by name finds other samples");
+        }
+    }
+    return llvm::Error::success();
+}
 
 } // namespace
+
+llvm::Expected<Item> read_sample(llvm::StringRef file)
+{
+    llvm::LLVMContext context;
+    context.setDiagnosticHandler(std::make_unique<Silence>());
+    auto loaded = load(file, context, nullptr);
+    if (!loaded) {
+        return loaded.takeError();
+    }
+    SampleProfileReader &reader = **loaded;
+    Entries content = {{"family", text("sample")}, {"flags", sample_flags(reader)}};
+    const SampleContent all(reader);
+    all.add_to(content);
+    if (const Items listed = symbols(reader); !listed.empty()) {
+        content["symbols"] = array(listed);
+    }
+
+    auto merged = write_profiles(reader.getProfiles(), sampleprof::SPF_Ext_Binary, [](auto &) {});
+    if (!merged) {
+        return merged.takeError();
+    }
+    if (llvm::Error error = look_up(file, context, all)) {
+        return error;
+    }
+    return map(content);
+}

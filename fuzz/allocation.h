@@ -1,0 +1,15 @@
+/* Makes one allocation fail. The linker routes the library's calls through allocation.c. */
+#ifndef FUZZ_ALLOCATION_H
+#define FUZZ_ALLOCATION_H
+
+#include <stdint.h>
+
+#define NO_ALLOCATION UINT64_MAX
+
+/* Starts to count from 0. The allocation with that number fails. */
+void fail_allocation(uint64_t number);
+
+/* How many were asked for since then. No later one fails. */
+uint64_t count_allocations(void);
+
+#endif

@@ -1,0 +1,60 @@
+#include "fuzz/disagreements.h"
+
+#include <stdio.h>
+
+static bool says(const struct dispute *dispute, const char *part)
+{
+    return strstr(dispute->detail, part) != NULL;
+}
+
+static bool reserved_key(const struct dispute *dispute)
+{
+    return dispute->we_refuse && (says(dispute, ".reserved-") || says(dispute, "less than 2^64-2"));
+}
+
+static bool needs_binary(const struct dispute *dispute)
+{
+    return dispute->major < 18 && says(dispute, "debug info for correlation is required");
+}
+
+static bool big_endian_targets(const struct dispute *dispute)
+{
+    return dispute->major < 18 && says(dispute, "/call_targets[") &&
+           item_entry(dispute->layout, BYTES("big_endian")).value == ITEM_TRUE;
+}
+
+static bool colon_in_context(const struct dispute *dispute)
+{
+    return dispute->we_refuse && says(dispute, "sample.text-name: LLVM would cut the frame");
+}
+
+static bool split_loses_contexts(const struct dispute *dispute)
+{
+    return dispute->we_refuse && says(dispute, "--split-layout loses them");
+}
+
+static const struct {
+    const char *name;
+    bool (*applies)(const struct dispute *);
+} known[] = {
+    {"reserved-key", reserved_key},
+    {"colon-in-context", colon_in_context},
+    {"split-loses-contexts", split_loses_contexts},
+    {"needs-binary", needs_binary},
+    {"big-endian-targets", big_endian_targets},
+};
+
+bool is_known_disagreement(const struct dispute *dispute)
+{
+    static bool was_met[COUNT_OF(known)];
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (known[i].applies(dispute)) {
+            if (!was_met[i]) {
+                fprintf(stderr, "known disagreement: %s\n", known[i].name);
+            }
+            was_met[i] = true;
+            return true;
+        }
+    }
+    return false;
+}

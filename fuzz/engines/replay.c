@@ -1,0 +1,43 @@
+/* Runs a target once on each file under the paths given. It needs no engine and no clang. */
+#include "fuzz/target.h"
+
+#include <err.h>
+#include <ftw.h>
+
+static size_t replayed;
+
+static int replay(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)place;
+    if (kind == FTW_D) {
+        return 0;
+    }
+    /* Of the exact size, so that a read past the end is a read past an allocation. */
+    const size_t size = kind == FTW_F ? (size_t)status->st_size : 0;
+    uint8_t *data = malloc(size);
+    FILE *stream = fopen(path, "rb");
+    if (!data || !stream || fread(data, 1, size, stream) != size) {
+        err(2, "%s", path);
+    }
+    fclose(stream);
+    fprintf(stderr, "%s\n", path);
+    LLVMFuzzerTestOneInput(data, size);
+    free(data);
+    replayed++;
+    return 0;
+}
+
+int main(int count, char **arguments)
+{
+    enum { OPEN_FOLDERS = 16 };
+    for (int i = 1; i < count; i++) {
+        if (nftw(arguments[i], replay, OPEN_FOLDERS, 0) != 0) {
+            err(2, "%s", arguments[i]);
+        }
+    }
+    if (replayed == 0) {
+        errx(2, "no files to replay");
+    }
+    printf("%zu files replayed\n", replayed);
+    return 0;
+}

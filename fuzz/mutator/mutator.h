@@ -1,0 +1,55 @@
+/* Mutations that get past offsets, hashes and checksums. They add to an engine's own. */
+#ifndef FUZZ_MUTATOR_MUTATOR_H
+#define FUZZ_MUTATOR_MUTATOR_H
+
+#include "codecs/core/reader.h"
+
+/* An input that is changed in place. */
+struct mutant {
+    uint8_t *data;
+    size_t size;
+    size_t capacity;
+    uint64_t random;
+};
+
+/* Takes a profile, an ELF file or a dump. False if the bytes are none of these. */
+bool mutate(struct mutant *mutant);
+
+/* Gives each zlib stream that is not compressed the checksum of what it now holds. */
+void mend_checksums(struct mutant *mutant);
+
+/* ---- The parts ---- */
+
+/* `limit` is not 0. */
+uint64_t random_below(struct mutant *mutant, uint64_t limit);
+
+static inline bool one_in(struct mutant *mutant, uint64_t times)
+{
+    return random_below(mutant, times) == 0;
+}
+
+/* A neighbour of `old`, the edge of a type, or a key that LLVM's maps reserve. */
+uint64_t telling_number(struct mutant *mutant, uint64_t old);
+
+/* Replaces `size` bytes at `offset`. `with` may lie in the mutant. False if there is no room. */
+bool splice(struct mutant *mutant, size_t offset, size_t size, struct bytes with);
+
+struct reader reader_at(const struct mutant *mutant, size_t offset);
+void store(uint8_t *place, uint64_t value, size_t width, bool big_endian);
+
+/* While set, the encoders write zlib streams that are not compressed. */
+void store_streams(bool wanted);
+
+/* Changes one value or list of a dump, which stays well-formed CBOR. */
+void edit_dump(struct mutant *dump);
+
+/* Changes one field among `size` bytes at `offset`, which are at least one. */
+void damage_field(struct mutant *mutant, size_t offset, size_t size);
+
+/* Changes one number or line of a text. */
+void damage_text(struct mutant *mutant);
+
+/* Makes the ELF section at `offset` longer or shorter. */
+void resize_section(struct mutant *mutant, size_t offset);
+
+#endif

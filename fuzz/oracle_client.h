@@ -1,0 +1,23 @@
+/* Asks the oracles, which $PROFCHECK_ORACLES lists: paths that end in "-MAJOR", with colons
+ * between. Each is started when it is first asked, and again after it has died. */
+#ifndef FUZZ_ORACLE_CLIENT_H
+#define FUZZ_ORACLE_CLIENT_H
+
+#include "fuzz/items.h"
+
+struct oracle;
+
+/* At least 1: the program ends if there is none, so that no run passes for want of an oracle. */
+size_t oracle_count(void);
+struct oracle *oracle_at(size_t index);
+unsigned oracle_major(const struct oracle *oracle);
+
+/* Lasts until that oracle is asked again. */
+struct answer {
+    const char *error; /* NULL, or why LLVM refused, or how it died */
+    struct item item;
+};
+
+struct answer ask(struct oracle *oracle, const char *task, struct bytes input);
+
+#endif

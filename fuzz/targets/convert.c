@@ -1,0 +1,11 @@
+/* A file that is accepted round-trips, and converts to each other version of its family. */
+#include "fuzz/target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const struct profcheck_options options = fuzz_options();
+    profcheck_result *result = profcheck_check(data, size, &options);
+    require(round_trip_fault(result, &options));
+    profcheck_free(result);
+    return 0;
+}

@@ -1,0 +1,19 @@
+/* What we accept for a release of LLVM, it reads to the same content; likewise our re-encoding. */
+#include "fuzz/agreement.h"
+#include "fuzz/target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const struct profcheck_options options = fuzz_options();
+    const struct bytes file = {data, size};
+    require(reading_fault(file, &options));
+
+    profcheck_result *result = profcheck_check(data, size, &options);
+    struct profcheck_output output;
+    if (profcheck_convert(result, NULL, &output)) {
+        const struct bytes encoded = {output.data, output.size};
+        require(bytes_equal(encoded, file) ? NULL : reading_fault(encoded, &options));
+    }
+    profcheck_free(result);
+    return 0;
+}
