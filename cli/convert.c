@@ -21,16 +21,22 @@ static enum exit_status deliver(const char *path, struct profcheck_output output
     return error != 0 ? EXIT_TROUBLE : EXIT_ALL_VALID;
 }
 
+/* A check refuses a dump, since LLVM cannot read it. */
+static void reopen_if_dump(struct checked_file *file, const struct profcheck_options *options)
+{
+    const struct profcheck_finding *first =
+        file->result ? profcheck_finding_at(file->result, 0) : NULL;
+    if (first && first->rule == profcheck_rule_named("file.cbor")) {
+        profcheck_free(file->result);
+        file->result = profcheck_open_dump(file->data, file->size, options);
+    }
+}
+
 static bool produce(const struct arguments *arguments, profcheck_result *result,
                     struct profcheck_output *output)
 {
-    if (!result) {
-        return false;
-    }
-    const bool done = arguments->target.format && strcmp(arguments->target.format, "cbor") == 0
-                          ? profcheck_dump(result, PROFCHECK_CBOR, output)
-                          : profcheck_convert(result, &arguments->target, output);
-    return done && !(arguments->strict && profcheck_finding_at(result, 0));
+    return result && profcheck_convert(result, &arguments->target, output) &&
+           !(arguments->strict && profcheck_finding_at(result, 0));
 }
 
 enum exit_status run_convert(struct arguments *arguments)
@@ -41,6 +47,7 @@ enum exit_status run_convert(struct arguments *arguments)
     arguments->options.llvm = 0;
 
     struct checked_file file = check_path(path, &arguments->options);
+    reopen_if_dump(&file, &arguments->options);
     struct profcheck_output output;
     const enum exit_status status = produce(arguments, file.result, &output)
                                         ? deliver(arguments->output_path, output)

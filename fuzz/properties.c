@@ -124,7 +124,7 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
         !profcheck_convert(result, NULL, &output)) {
         const bool excused =
             profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ||
-            cites(result, "convert.unrepresentable") ||
+            cites(result, "convert.unrepresentable") || cites(result, "instr.value-data-missing") ||
             (verdict != PROFCHECK_VALID && cites(result, "convert.refused-output"));
         return excused ? NULL : "a well-formed file could not be dumped or encoded";
     }

@@ -135,31 +135,73 @@ void finish_check(profcheck_result *result)
     } else {
         report_incompatibility(context);
     }
+    result->origin = (struct origin){
+        .format = result->format,
+        .version = context->compatibility.version,
+        .readers = context->compatibility.readers,
+        .has_memprof = context->has_memprof_version || result->format == &memprof_yaml_format,
+        .has_memprof_version = context->has_memprof_version,
+        .memprof_version = context->memprof_version,
+    };
 }
 
-profcheck_result *profcheck_check(const void *data, size_t size,
-                                  const struct profcheck_options *options)
+static void conclude(profcheck_result *result)
+{
+    end_operation(result);
+    if (!is_well_formed(result)) {
+        result->origin = (struct origin){0};
+    }
+}
+
+void check_trial(profcheck_result *result, struct bytes file, unsigned llvm,
+                 profcheck_result *trial)
+{
+    struct profcheck_options options = result->options;
+    options.llvm = llvm;
+    options.describe = false;
+    *trial = (profcheck_result){0};
+    result_init(trial, file, &options);
+    check_file(trial);
+    conclude(trial);
+    if (trial->context.budget.exhausted) {
+        budget_exhaust_like(&result->context.budget, &trial->context.budget);
+    }
+}
+
+profcheck_result *result_of(struct bytes file, const struct profcheck_options *options,
+                            void (*examine)(profcheck_result *))
 {
     profcheck_result *result = calloc(1, sizeof *result);
     if (!result) {
         return NULL;
     }
-    result_init(result, (struct bytes){data, size}, options);
+    result_init(result, file, options);
     struct context *context = &result->context;
     const uint64_t max_size = result->options.max_file_size != 0 ? result->options.max_file_size
                                                                  : PROFCHECK_DEFAULT_MAX_FILE_SIZE;
-    if (size > max_size) {
+    if (file.size > max_size) {
         report_ending(context, RULE_LIMIT_FILE_SIZE,
                       "the file has more than %ju bytes, the limit that --max-file-size sets",
                       max_size);
         return result;
     }
-    context->wants_build_ids = result->options.binary != NULL;
+    examine(result);
+    conclude(result);
+    return result;
+}
+
+static void check_fully(profcheck_result *result)
+{
+    result->context.wants_build_ids = result->options.binary != NULL;
     check_file(result);
     report_root_cause(result);
     compare_with_binary(result);
-    end_operation(result);
-    return result;
+}
+
+profcheck_result *profcheck_check(const void *data, size_t size,
+                                  const struct profcheck_options *options)
+{
+    return result_of((struct bytes){data, size}, options, check_fully);
 }
 
 profcheck_result *profcheck_unreadable(const char *reason)

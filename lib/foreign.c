@@ -1,5 +1,6 @@
 #include "lib/foreign.h"
 
+#include "codecs/core/dump_reader.h"
 #include "codecs/core/text.h"
 #include "codecs/core/zlib.h"
 
@@ -112,6 +113,9 @@ static bool report_kind(struct context *context, enum rule rule, const char *wha
 
 bool report_foreign_file(struct context *context)
 {
+    if (looks_like_dump(context->file)) {
+        return report_kind(context, RULE_CBOR, "CBOR");
+    }
     if (is_pprof(context)) {
         return report_kind(context, RULE_PPROF, "a pprof profile");
     }

@@ -2,8 +2,9 @@
 #include "codecs/instr/dump.h"
 #include "codecs/instr/text.h"
 #include "codecs/memprof/dump.h"
+#include "lib/container.h"
+#include "lib/conversion.h"
 #include "lib/memprof.h"
-#include "lib/registry.h"
 #include "validators/instr/validate.h"
 #include "validators/memprof/validate.h"
 
@@ -25,18 +26,12 @@ static const struct format_version indexed_versions[] = {
 struct codec {
     bool (*load)(struct context *, struct instr_model *);
     void (*dump_layout)(const struct instr_model *, const struct content_order *, struct node *);
-    bool (*encode)(struct context *, const struct instr_model *, struct writer *);
+    void (*encode)(struct context *, const struct instr_model *, struct writer *);
 };
 
 static const struct codec raw_codec = {raw_load, raw_dump_layout, raw_encode};
 static const struct codec indexed_codec = {indexed_load, indexed_dump_layout, indexed_encode};
 static const struct codec text_codec = {text_load, text_dump_layout, text_encode};
-
-/* An indexed file may hold a section of the other family. */
-struct container {
-    struct instr_model instr;
-    struct memprof_model memprof;
-};
 
 bool find_memprof_section(struct context *context, struct reader *section)
 {
@@ -50,41 +45,69 @@ bool find_memprof_section(struct context *context, struct reader *section)
     return true;
 }
 
-static bool load(struct context *context, const struct codec *codec, struct container *container)
+static bool load_dump(struct context *context, struct container *container)
 {
-    instr_model_init(context, &container->instr);
-    container->memprof = (struct memprof_model){.arena = &context->scratch};
-    begin_second_pass(context);
-    const bool loaded = codec->load(context, &container->instr);
-    end_second_pass(context);
-
-    container->instr.indexed.write_memprof = memprof_write_section;
-    container->instr.indexed.memprof_source = &container->memprof;
-    return loaded && (!context->has_memprof_version ||
-                      load_memprof(context, &instr_indexed_format, &container->memprof));
+    const struct dump_value memprof = instr_load_dump(dump_open(context), &container->instr);
+    container->has_memprof = dump_has(memprof);
+    memprof_load_dump(memprof, &container->memprof);
+    return !dump_failed(context);
 }
 
-static bool dump(struct context *context, const void *codec_pointer, struct node *content,
+bool load_container(struct context *context, const struct format *format,
+                    struct container *container)
+{
+    const struct codec *codec = format->codec;
+    instr_model_init(context, &container->instr);
+    container->memprof = (struct memprof_model){.arena = &context->scratch};
+    if (format == &instr_dump_format) {
+        return load_dump(context, container);
+    }
+    begin_second_pass(context);
+    const bool loaded = !codec || codec->load(context, &container->instr);
+    end_second_pass(context);
+    container->has_memprof = !codec || context->has_memprof_version;
+    return loaded &&
+           (!container->has_memprof || load_memprof(context, format, &container->memprof));
+}
+
+bool encode_container(struct context *context, const struct format *format,
+                      struct container *container, struct writer *writer)
+{
+    const struct codec *codec = format->codec;
+    container->instr.indexed.write_memprof = memprof_write_section;
+    container->instr.indexed.memprof_source = &container->memprof;
+    codec->encode(context, &container->instr, writer);
+    return !writer_failed(writer);
+}
+
+static bool dump(struct context *context, const struct format *format, struct node *content,
                  struct node *layout)
 {
-    const struct codec *codec = codec_pointer;
+    const struct codec *codec = format->codec;
     struct container container;
     struct content_order order;
-    if (!load(context, codec, &container) ||
+    if (!load_container(context, format, &container) ||
         !instr_dump_content(&container.instr, content, &order)) {
         return false;
     }
-    codec->dump_layout(&container.instr, &order, layout);
-    return !context->has_memprof_version ||
-           memprof_dump(&container.memprof, add_map(content, "memprof"),
-                        add_map(layout, "memprof"));
+    if (codec) {
+        codec->dump_layout(&container.instr, &order, layout);
+    }
+    return !container.has_memprof || memprof_dump(&container.memprof, add_map(content, "memprof"),
+                                                  add_map(layout, "memprof"));
 }
 
-static bool encode(struct context *context, const void *codec_pointer, struct writer *writer)
+static bool encode(struct context *context, const struct format *format, struct writer *writer)
 {
-    const struct codec *codec = codec_pointer;
     struct container container;
-    return load(context, codec, &container) && codec->encode(context, &container.instr, writer);
+    return load_container(context, format, &container) &&
+           encode_container(context, format, &container, writer);
+}
+
+static void validate_dump(struct context *context)
+{
+    struct container container;
+    load_container(context, &instr_dump_format, &container);
 }
 
 static void validate_container(struct context *context)
@@ -96,16 +119,24 @@ static void validate_container(struct context *context)
     }
 }
 
+static const struct family family = {
+    .formats = {&instr_raw_format, &instr_indexed_format, &instr_text_format, &memprof_yaml_format},
+    .fallbacks = {&instr_indexed_format},
+    .convert = convert_instr,
+};
+
 const struct format instr_raw_format = {
     .name = "instr-raw",
     .versions = {raw_versions, COUNT_OF(raw_versions)},
     .magics = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81", "\xfflprofR\x81"},
     .has_build_ids = true,
+    .can_compress = true,
     .detect = raw_detect,
     .validate = raw_validate,
     .codec = &raw_codec,
     .dump = dump,
     .encode = encode,
+    .family = &family,
 };
 
 const struct format instr_indexed_format = {
@@ -113,11 +144,13 @@ const struct format instr_indexed_format = {
     .versions = {indexed_versions, COUNT_OF(indexed_versions)},
     .magics = {"\xfflprofi\x81"},
     .has_build_ids = true,
+    .can_compress = true,
     .detect = indexed_detect,
     .validate = validate_container,
     .codec = &indexed_codec,
     .dump = dump,
     .encode = encode,
+    .family = &family,
 };
 
 const struct format instr_text_format = {
@@ -128,4 +161,11 @@ const struct format instr_text_format = {
     .codec = &text_codec,
     .dump = dump,
     .encode = encode,
+    .family = &family,
+};
+
+const struct format instr_dump_format = {
+    .name = DUMP_FORMAT_NAME,
+    .validate = validate_dump,
+    .dump = dump,
 };

@@ -19,10 +19,10 @@ static bool load(struct context *context, struct probe_model *model)
     return loaded;
 }
 
-static bool dump(struct context *context, const void *codec, struct node *content,
+static bool dump(struct context *context, const struct format *format, struct node *content,
                  struct node *layout)
 {
-    (void)codec;
+    (void)format;
     struct probe_model model;
     if (!load(context, &model)) {
         return false;
@@ -31,9 +31,9 @@ static bool dump(struct context *context, const void *codec, struct node *conten
     return true;
 }
 
-static bool encode(struct context *context, const void *codec, struct writer *writer)
+static bool encode(struct context *context, const struct format *format, struct writer *writer)
 {
-    (void)codec;
+    (void)format;
     struct probe_model model;
     if (!load(context, &model)) {
         return false;

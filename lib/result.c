@@ -64,6 +64,7 @@ void result_init(profcheck_result *result, struct bytes file,
 {
     copy_sized(&result->options, sizeof result->options, options,
                options ? options->struct_size : 0);
+    result->options.struct_size = sizeof result->options;
     options = &result->options;
 
     struct context *context = &result->context;
@@ -99,6 +100,10 @@ void renew_budget(profcheck_result *result)
 
 void begin_operation(profcheck_result *result)
 {
+    if (result->was_converted && !result->context.budget.exhausted) {
+        rewind_findings(&result->context.findings, &result->before_conversion);
+    }
+    result->was_converted = false;
     arena_clear(&result->output);
     result->output = arena_on(&result->context.budget);
     renew_budget(result);
@@ -126,14 +131,20 @@ bool end_operation(profcheck_result *result)
     return !budget->exhausted;
 }
 
+bool write_document(struct writer *writer, const struct node *root,
+                    enum profcheck_encoding encoding)
+{
+    if (!writer_failed(writer)) {
+        (encoding == PROFCHECK_CBOR ? write_cbor : write_json)(writer, root);
+    }
+    return !writer_failed(writer);
+}
+
 bool output_document(profcheck_result *result, const struct node *root,
                      enum profcheck_encoding encoding, struct profcheck_output *output)
 {
     struct writer writer = writer_in(&result->output);
-    if (!writer_failed(&writer)) {
-        (encoding == PROFCHECK_CBOR ? write_cbor : write_json)(&writer, root);
-    }
-    const bool written = !writer_failed(&writer);
+    const bool written = write_document(&writer, root, encoding);
     *output = (struct profcheck_output){writer.data, written ? writer.size : 0};
     return written;
 }
@@ -176,6 +187,17 @@ bool profcheck_llvm_reads(const profcheck_result *result, unsigned major)
 const struct profcheck_finding *profcheck_finding_at(const profcheck_result *result, size_t index)
 {
     return finding_at(&result->context.findings, index);
+}
+
+const struct profcheck_finding *first_error(const profcheck_result *result)
+{
+    const enum profcheck_verdict verdict = profcheck_verdict(result);
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; verdict != PROFCHECK_VALID && (finding = profcheck_finding_at(result, i)) &&
+                       finding->rule->verdict != verdict;
+         i++) {
+    }
+    return finding;
 }
 
 uint64_t profcheck_findings_omitted(const profcheck_result *result)

@@ -57,6 +57,12 @@ static void apply_options(char *list, struct profcheck_options *options,
             options->max_stale_percent = (double)number(value);
         } else if (strcmp(key, "convert_llvm") == 0) {
             target->llvm = (unsigned)number(value);
+        } else if (strcmp(key, "convert_version") == 0) {
+            target->version = (uint32_t)number(value);
+        } else if (strcmp(key, "lossy") == 0) {
+            target->lossy = true;
+        } else if (strcmp(key, "salvage") == 0) {
+            target->salvage = true;
         } else {
             assert_string_equal(key, "convert");
             target->format = value;
@@ -64,15 +70,34 @@ static void apply_options(char *list, struct profcheck_options *options,
     }
 }
 
-static void assert_only_rule(const profcheck_result *result, const char *rule)
+static void assert_only_rule(const profcheck_result *result, size_t first, const char *rule)
 {
     const struct profcheck_finding *finding = NULL;
-    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+    for (size_t i = first; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
         if (strcmp(finding->rule->id, rule) != 0) {
             fail_msg("unexpected %s: %s", finding->rule->id, finding->message);
         }
     }
-    assert_string_equal(first_rule(result), rule);
+    assert_int_equal(profcheck_finding_at(result, first) != NULL, rule[0] != '\0');
+}
+
+/* Gives the number of findings before those of the conversion. A dump's own count among these. */
+static size_t convert(profcheck_result **result, struct file file,
+                      const struct profcheck_target *target, const char *rule)
+{
+    size_t count = 0;
+    if (strcmp(first_rule(*result), "file.cbor") == 0) {
+        profcheck_free(*result);
+        *result = profcheck_open_dump(file.data, file.size, NULL);
+    } else {
+        while (profcheck_finding_at(*result, count)) {
+            count++;
+        }
+    }
+    struct profcheck_output output;
+    assert_int_equal(profcheck_convert(*result, target, &output),
+                     !rule || profcheck_rule_named(rule)->verdict == PROFCHECK_VALID);
+    return count;
 }
 
 static void assert_first_finding(const struct profcheck_finding *finding, char **expected)
@@ -108,24 +133,22 @@ static void run_case(void **state)
     if (majority != 0) {
         profcheck_require_merge(result, majority);
     }
-    if (target.format) {
-        struct profcheck_output output;
-        assert_int_equal(profcheck_verdict(result), PROFCHECK_VALID);
-        assert_false(profcheck_convert(result, &target, &output));
-    }
+    const size_t first = target.format ? convert(&result, file, &target, expected[RULE]) : 0;
 
-    assert_only_rule(result, expected[RULE] ? expected[RULE] : "");
+    assert_only_rule(result, first, expected[RULE] ? expected[RULE] : "");
     if (expected[RULE]) {
-        assert_first_finding(profcheck_finding_at(result, 0), expected);
+        assert_first_finding(profcheck_finding_at(result, first), expected);
     }
     for (unsigned major = 0; expected[FIRST_READER] && major < 64; major++) {
         assert_int_equal(profcheck_llvm_reads(result, major),
                          major >= number(expected[FIRST_READER]) &&
                              major <= number(expected[LAST_READER]));
     }
-    assert_no_fault(verdict_fault(result, file.size));
-    assert_no_fault(memprof_fault(result));
-    assert_no_fault(round_trip_fault(result, NULL));
+    if (!target.format) {
+        assert_no_fault(verdict_fault(result, file.size));
+        assert_no_fault(memprof_fault(result));
+        assert_no_fault(round_trip_fault(result, NULL));
+    }
     profcheck_free(result);
     profcheck_free(binary);
     free(elf.data);

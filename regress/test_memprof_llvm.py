@@ -10,7 +10,7 @@ from command import INSTALLED, SOURCE, TestCase, content, reports, run, well_for
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("a MemProf section", "temporal traces")
-FATAL_TO_THE_COMPILER = ("has no frames",)
+FATAL_TO_THE_COMPILER = ("has no frames", "another release's list of fields")
 
 
 def profdata(major, *arguments):

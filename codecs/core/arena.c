@@ -168,3 +168,8 @@ void sort_items(void *items, size_t count, size_t item_size,
         qsort(items, count, item_size, compare);
     }
 }
+
+int compare_numbers(const void *left, const void *right)
+{
+    return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
+}

@@ -52,6 +52,9 @@ void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t ne
 void sort_items(void *items, size_t count, size_t item_size,
                 int (*compare)(const void *, const void *));
 
+/* For sorting uint64_t. */
+int compare_numbers(const void *left, const void *right);
+
 #define LIST_SORT(list, compare) \
     sort_items((list)->items, (list)->count, sizeof *(list)->items, (compare))
 

@@ -27,6 +27,11 @@ static inline int compare_u64(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
+static inline void raise_to(uint64_t *maximum, uint64_t value)
+{
+    *maximum = value > *maximum ? value : *maximum;
+}
+
 /* Bytewise order, a prefix first. */
 static inline int bytes_compare(struct bytes a, struct bytes b)
 {

@@ -2,10 +2,16 @@
 
 #include "codecs/core/context.h"
 
+/* A second pass has nothing to add. */
+static bool is_wanted(const struct context *context)
+{
+    return context->description.wanted && !context->findings.muted;
+}
+
 void describe_trait(struct context *context, const char *trait)
 {
     struct description *description = &context->description;
-    if (!description->wanted) {
+    if (!is_wanted(context)) {
         return;
     }
     for (size_t i = 0; i < description->traits.count; i++) {
@@ -19,7 +25,7 @@ void describe_trait(struct context *context, const char *trait)
 void describe_total(struct context *context, const char *name, uint64_t amount)
 {
     struct description *description = &context->description;
-    if (!description->wanted) {
+    if (!is_wanted(context)) {
         return;
     }
     for (size_t i = 0; i < description->totals.count; i++) {
@@ -34,7 +40,7 @@ void describe_total(struct context *context, const char *name, uint64_t amount)
 void describe_section(struct context *context, const char *name, uint64_t offset, uint64_t end)
 {
     struct description *description = &context->description;
-    if (description->wanted && end > offset) {
+    if (is_wanted(context) && end > offset) {
         (void)LIST_PUSH(
             &context->kept, &description->sections,
             (struct profcheck_section){.name = name, .offset = offset, .size = end - offset});
@@ -44,7 +50,7 @@ void describe_section(struct context *context, const char *name, uint64_t offset
 void describe_table_entry(struct context *context, struct profcheck_section section)
 {
     struct description *description = &context->description;
-    if (!description->wanted) {
+    if (!is_wanted(context)) {
         return;
     }
     size_t count = 0;

@@ -153,6 +153,28 @@ void findings_withdraw(struct findings *findings)
     *findings = (struct findings){.max_listed = findings->max_listed};
 }
 
+struct findings_mark mark_findings(const struct findings *findings)
+{
+    const size_t count = findings->listed.count;
+    struct findings_mark mark = {.verdict = findings->verdict,
+                                 .count = count,
+                                 .last = count > 0 ? findings->listed.items[count - 1] : NULL,
+                                 .omitted = findings->omitted};
+    memcpy(mark.warnings_listed, findings->warnings_listed, sizeof mark.warnings_listed);
+    return mark;
+}
+
+void rewind_findings(struct findings *findings, const struct findings_mark *mark)
+{
+    findings->verdict = mark->verdict;
+    findings->listed.count = mark->count;
+    if (mark->last) {
+        findings->listed.items[mark->count - 1] = mark->last;
+    }
+    findings->omitted = mark->omitted;
+    memcpy(findings->warnings_listed, mark->warnings_listed, sizeof mark->warnings_listed);
+}
+
 const struct profcheck_finding *finding_at(const struct findings *findings, size_t index)
 {
     if (index < findings->listed.count) {

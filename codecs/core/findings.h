@@ -88,6 +88,18 @@ __attribute__((format(printf, 3, 4))) void report_ending(struct context *context
 /* Forgets all findings, when they turn out to be symptoms of one cause. */
 void findings_withdraw(struct findings *findings);
 
+/* Lets a conversion be tried, and its findings be taken back. */
+struct findings_mark {
+    enum profcheck_verdict verdict;
+    size_t count;
+    struct stored_finding *last; /* a worse one may take its place */
+    uint64_t omitted;
+    uint8_t warnings_listed[RULE_COUNT];
+};
+
+struct findings_mark mark_findings(const struct findings *findings);
+void rewind_findings(struct findings *findings, const struct findings_mark *mark);
+
 const struct profcheck_finding *finding_at(const struct findings *findings, size_t index);
 
 /* The offset to give to `size` bytes inflated from `file_offset`. */

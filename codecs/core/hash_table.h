@@ -72,6 +72,9 @@ struct hash_table_contents {
     enum hash_keys keys;
 };
 
+/* As many as LLVM gives that many entries. */
+uint64_t hash_table_bucket_count(uint64_t entry_count);
+
 /* Writes the whole table, and returns the offset of its directory. */
 uint64_t hash_table_write(struct context *context, struct writer *writer,
                           const struct hash_table_contents *contents);

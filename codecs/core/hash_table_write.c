@@ -26,6 +26,15 @@ static void write_item(struct writer *writer, const struct hash_table_contents *
     patch_uint(writer, data_size_at, writer->size - data_start, 8);
 }
 
+uint64_t hash_table_bucket_count(uint64_t entry_count)
+{
+    uint64_t count = 1;
+    while (entry_count > 2 && count <= entry_count + entry_count / 3) {
+        count *= 2;
+    }
+    return count;
+}
+
 uint64_t hash_table_write(struct context *context, struct writer *writer,
                           const struct hash_table_contents *contents)
 {

@@ -58,6 +58,16 @@ bool next_name(struct name_chunk *chunk, struct reader *name)
     return true;
 }
 
+stored_chunks chunk_of_names(struct arena *arena, size_t count, bool compressed)
+{
+    stored_chunks chunks = {0};
+    if (count > 0) {
+        (void)LIST_PUSH(arena, &chunks,
+                        (struct stored_chunk){.count = count, .compressed = compressed});
+    }
+    return chunks;
+}
+
 void write_name_chunks(struct context *context, struct writer *writer, const stored_chunks *chunks,
                        struct bytes (*name_at)(const void *source, size_t index),
                        const void *source)

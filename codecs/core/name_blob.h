@@ -21,6 +21,9 @@ struct stored_chunk {
 
 typedef LIST(struct stored_chunk) stored_chunks;
 
+/* One chunk of so many names, or none if that is 0. */
+stored_chunks chunk_of_names(struct arena *arena, size_t count, bool compressed);
+
 struct name_chunk {
     struct reader names;
     bool compressed;

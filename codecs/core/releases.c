@@ -57,19 +57,20 @@ void read_by_no_llvm(struct context *context, const char *feature)
 }
 
 struct release_text {
-    char text[32];
+    char text[128];
 };
 
-/* Readers are always a range: no release has dropped something that a later one took back. */
+/* Such as "LLVM 14 to 17" or "LLVM 15 or 19". */
 static struct release_text release_text(release_set releases)
 {
-    struct release_text result;
-    const int first = __builtin_ctzll(releases);
-    const int last = 63 - __builtin_clzll(releases);
-    if (first == last) {
-        snprintf(result.text, sizeof result.text, "LLVM %d", first);
-    } else {
-        snprintf(result.text, sizeof result.text, "LLVM %d to %d", first, last);
+    struct release_text result = {"LLVM"};
+    for (const char *joint = " "; releases != 0; joint = " or ") {
+        const unsigned first = oldest_release(releases);
+        const unsigned last = first + oldest_release(~(releases >> first)) - 1;
+        const size_t length = strlen(result.text);
+        snprintf(result.text + length, sizeof result.text - length,
+                 first == last ? "%s%u" : "%s%u to %u", joint, first, last);
+        releases &= ~RELEASES(first, last);
     }
     return result;
 }

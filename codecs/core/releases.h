@@ -20,6 +20,17 @@ static inline bool releases_include(release_set releases, unsigned major)
     return major <= PROFCHECK_NEWEST_LLVM && (releases >> major & 1) != 0;
 }
 
+/* Of a set that is not empty. */
+static inline unsigned oldest_release(release_set releases)
+{
+    return (unsigned)__builtin_ctzll(releases);
+}
+
+static inline unsigned newest_release(release_set releases)
+{
+    return 63 - (unsigned)__builtin_clzll(releases);
+}
+
 struct format_version {
     uint32_t number;
     release_set readers;

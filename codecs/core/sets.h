@@ -29,6 +29,13 @@ int compare_placed_bytes(const void *left, const void *right);
 const struct placed_number *find_repeated_number(struct placed_number *numbers, size_t count);
 const struct placed_bytes *find_repeated_bytes(struct placed_bytes *strings, size_t count);
 
+/* Both sort and drop repeats, and return how many are left. */
+size_t distinct_numbers(uint64_t *numbers, size_t count);
+size_t distinct_strings(struct bytes *strings, size_t count);
+
+/* Where a string is among distinct ones, or NO_INDEX. */
+size_t find_string(const struct bytes *sorted, size_t count, struct bytes string);
+
 /* Adds the strings to `array`, sorted and without repeats. Sets positions[place] to where each
  * went. */
 void add_set(struct node *array, void (*add)(struct node *, const char *, struct bytes),

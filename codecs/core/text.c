@@ -42,6 +42,17 @@ struct reader trim_spaces(struct reader text)
     }
 }
 
+bool read_past(struct reader *text, struct bytes part)
+{
+    for (bool found = true; found;) {
+        read_until(text, part.data[0], &found);
+        if (found && read_literal(text, (struct bytes){part.data + 1, part.size - 1})) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool split_at_last(struct reader text, uint8_t separator, struct reader *before,
                    struct reader *after)
 {

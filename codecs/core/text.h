@@ -15,6 +15,10 @@ bool is_space(uint8_t byte);
 /* Without white space at either end. */
 struct reader trim_spaces(struct reader text);
 
+/* Advances past the first `part`, which is not empty. False, with nothing left, if there is none.
+ */
+bool read_past(struct reader *text, struct bytes part);
+
 /* Splits at the last `separator`, which goes to neither part. False if there is none. */
 bool split_at_last(struct reader text, uint8_t separator, struct reader *before,
                    struct reader *after);

@@ -102,6 +102,7 @@ struct indexed_tail {
 };
 
 size_t indexed_field_count(uint32_t version);
+uint64_t indexed_possible_flags(uint32_t version);
 
 static inline uint64_t indexed_field_offset(enum indexed_field field)
 {

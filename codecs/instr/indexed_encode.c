@@ -117,7 +117,7 @@ static void write_tail(struct context *context, const struct instr_model *model,
     }
 }
 
-bool indexed_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+void indexed_encode(struct context *context, const struct instr_model *model, struct writer *writer)
 {
     const struct indexed_layout *layout = &model->indexed;
     uint64_t header[INDEXED_FIELD_COUNT] = {
@@ -132,5 +132,4 @@ bool indexed_encode(struct context *context, const struct instr_model *model, st
     const uint64_t directory = write_table(context, model, writer);
     patch_uint(writer, indexed_field_offset(INDEXED_DIRECTORY_OFFSET), directory, 8);
     write_tail(context, model, writer);
-    return !writer_failed(writer);
 }

@@ -22,6 +22,18 @@ size_t indexed_field_count(uint32_t version)
     return count;
 }
 
+uint64_t indexed_possible_flags(uint32_t version)
+{
+    uint64_t possible = ~FLAG_DEBUG_INFO;
+    if (version < INDEXED_MEMPROF_SINCE) {
+        possible &= ~FLAG_MEMPROF;
+    }
+    if (version < INDEXED_TRACES_SINCE) {
+        possible &= ~FLAG_TEMPORAL;
+    }
+    return possible;
+}
+
 bool indexed_has_section(uint32_t version, uint64_t flags, enum indexed_field field)
 {
     static const uint64_t needs_flag[INDEXED_FIELD_COUNT] = {

@@ -15,6 +15,8 @@
 
 enum { RAW_TIMESTAMP_SIZE = 8 };
 
+#define RAW_LARGEST_COUNT (UINT64_C(1) << 56)
+
 struct raw_file {
     struct raw_shape shape;
     struct reader rest; /* failed once a fault hides where things go on */

@@ -187,7 +187,7 @@ static void write_profile(struct encoder *encoder)
     write_zeros(writer, layout->zeros_after);
 }
 
-bool raw_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+void raw_encode(struct context *context, const struct instr_model *model, struct writer *writer)
 {
     writer->big_endian = model->raw.shape.big_endian;
     for (size_t i = 0; i < model->raw.profiles.count; i++) {
@@ -199,5 +199,4 @@ bool raw_encode(struct context *context, const struct instr_model *model, struct
         write_padding(writer, 0);
         write_profile(&encoder);
     }
-    return !writer_failed(writer);
 }

@@ -206,6 +206,10 @@ static bool load_profile(struct loader *loader)
     layout->binary_ids.count = model->binary_ids.count - layout->binary_ids.first;
     layout->functions.count = model->functions.count - layout->functions.first;
     layout->zeros_after = profile->zeros_after;
+    model->from_debug_info |= (profile->flags & FLAG_DEBUG_INFO) != 0;
+    for (size_t i = 0; i < layout->name_chunks.count; i++) {
+        model->compressed |= layout->name_chunks.items[i].compressed;
+    }
     return resolve_targets(loader) && LIST_PUSH(model->arena, &model->raw.profiles, *layout);
 }
 

@@ -1,6 +1,4 @@
-/* Writes a model as text. The grammar has no quoting, so a name that would read as something
- * else is refused. */
-#include "codecs/core/escape.h"
+/* Writes a model as text. */
 #include "codecs/instr/model.h"
 #include "codecs/instr/text.h"
 
@@ -11,14 +9,7 @@ static void write_labelled(struct writer *writer, const char *label, uint64_t nu
     write_u8(writer, '\n');
 }
 
-static bool refuse_name(struct context *context, struct bytes name)
-{
-    report(context, RULE_CONVERT_UNREPRESENTABLE, 0,
-           "as text, the name %s would be read as something else", quote(name).text);
-    return false;
-}
-
-/* A model loaded from text knows the name behind each of its hashes. */
+/* A model that was loaded from text, or laid out for it, knows the name behind each hash. */
 static struct bytes name_behind(const struct symbol_table *table, uint64_t hash)
 {
     const size_t index = symbols_find(table, hash);
@@ -100,10 +91,21 @@ static void write_values(struct writer *writer, const struct instr_model *model,
     }
 }
 
-static void write_function(struct writer *writer, const struct instr_model *model,
-                           const struct instr_function *function)
+/* Whether the line with the next name would be taken for a part of this record. */
+static bool would_continue(const struct instr_function *function, struct bytes next_name)
 {
-    write_bytes(writer, name_of(model, function)->name);
+    uint64_t number = 0;
+    return text_is_kind_count(reader_over(next_name, 0), &number) ||
+           (function->bitmap.size == 0 && bytes_start_with(next_name, BYTES("$")));
+}
+
+static void write_function(struct writer *writer, const struct instr_model *model,
+                           const struct instr_function *function, struct bytes next_name)
+{
+    const struct bytes name = name_of(model, function)->name;
+    write_bytes(writer, name);
+    /* Readers take one CR for part of the line's end. */
+    write_string(writer, name.data[name.size - 1] == '\r' ? "\r" : "");
     write_labelled(writer, "\n# Func Hash:\n", function->hash);
     write_labelled(writer, "# Num Counters:\n", function->counters.count);
     write_string(writer, "# Counter Values:\n");
@@ -122,26 +124,10 @@ static void write_function(struct writer *writer, const struct instr_model *mode
     }
     if (count_value_kinds(function->values) > 0) {
         write_values(writer, model, function);
+    } else if (would_continue(function, next_name)) {
+        write_string(writer, "# One value kind without sites, to end the record:\n1\n0\n0\n");
     }
     write_u8(writer, '\n');
-}
-
-/* Whether the line with this name would be taken for a part of the record before it. */
-static bool continues_record(struct bytes name, const struct instr_function *previous)
-{
-    const struct reader line = reader_over(name, 0);
-    uint64_t number = 0;
-    return count_value_kinds(previous->values) == 0 &&
-           (text_is_kind_count(line, &number) ||
-            (previous->bitmap.size == 0 && text_is_bitmap_size(line, &number)));
-}
-
-static bool is_writable(struct bytes name, const struct instr_function *previous)
-{
-    const bool own_line = name.size > 0 && name.data[0] != '#' &&
-                          name.data[name.size - 1] != '\r' && !bytes_contain(name, '\n') &&
-                          !bytes_contain(name, 0);
-    return own_line && (previous ? !continues_record(name, previous) : name.data[0] != ':');
 }
 
 /* LLVM takes a file for text by its first bytes, so a name cannot always come first. */
@@ -155,21 +141,17 @@ static bool needs_leading_comment(const struct instr_model *model)
            bytes_start_with(first, BYTES("---")); /* which would make it MemProf YAML */
 }
 
-bool text_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+void text_encode(struct context *context, const struct instr_model *model, struct writer *writer)
 {
+    (void)context;
     if (needs_leading_comment(model)) {
         write_string(writer, "# profile\n");
     }
     write_directives(writer, model);
-    const struct instr_function *previous = NULL;
+    const struct instr_function *functions = model->functions.items;
     for (size_t i = 0; i < model->functions.count; i++) {
-        const struct instr_function *function = &model->functions.items[i];
-        const struct bytes name = name_of(model, function)->name;
-        if (!is_writable(name, previous)) {
-            return refuse_name(context, name);
-        }
-        write_function(writer, model, function);
-        previous = function;
+        const bool is_last = i + 1 == model->functions.count;
+        write_function(writer, model, &functions[i],
+                       is_last ? (struct bytes){0} : name_of(model, &functions[i + 1])->name);
     }
-    return !writer_failed(writer);
 }

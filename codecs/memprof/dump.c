@@ -2,6 +2,40 @@
 #include "codecs/memprof/dump.h"
 
 #include "codecs/core/sets.h"
+#include "codecs/memprof/stack_tree.h"
+
+/* Null for NO_INDEX. */
+static void add_index(struct node *parent, const char *key, size_t index)
+{
+    if (index != NO_INDEX) {
+        add_number(parent, key, index);
+    } else {
+        add_null(parent, key);
+    }
+}
+
+static void add_frame(struct node *array, const struct frame *frame)
+{
+    struct node *tuple = add_array(array, NULL);
+    add_number(tuple, NULL, frame->guid);
+    add_number(tuple, NULL, frame->line_offset);
+    add_number(tuple, NULL, frame->column);
+    add_bool(tuple, NULL, frame->is_inline);
+}
+
+static void add_stacks(struct node *content, const struct stack_tree *tree)
+{
+    struct node *frames = add_array(content, "frames");
+    for (size_t i = 0; i < tree->frames.count; i++) {
+        add_frame(frames, &tree->frames.items[i]);
+    }
+    struct node *stacks = add_array(content, "stacks");
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        struct node *tuple = add_array(stacks, NULL);
+        add_number(tuple, NULL, tree->nodes.items[i].frame);
+        add_index(tuple, NULL, tree->nodes.items[i].caller);
+    }
+}
 
 static void add_field_names(struct node *array, const struct mib_schema *schema)
 {
@@ -23,16 +57,15 @@ static void add_mib(struct node *map, const struct mib_schema *schema, const str
 }
 
 static void add_record(struct node *map, const struct memprof_model *model,
-                       const struct stack_order *order, const struct memprof_record *record)
+                       const struct stack_tree *tree, const struct memprof_record *record)
 {
     add_number(map, "guid", record->guid);
     struct node *allocs = add_array(map, "allocs");
     struct node *calls = add_array(map, "calls");
     for (size_t i = 0; i < record->alloc_count + record->call_count; i++) {
         const struct site *site = site_of(model, record, i);
-        const size_t leaf = model->stacks.items[site->stack].leaf;
         struct node *entry = add_map(site->mib ? allocs : calls, NULL);
-        add_index(entry, "stack", leaf != NO_INDEX ? order->node[leaf] : NO_INDEX);
+        add_index(entry, "stack", leaf_in_tree(model, tree, site));
         if (site->mib) {
             add_mib(entry, &model->schema, site->mib);
         } else if (site->callees.count > 0) {
@@ -42,7 +75,7 @@ static void add_record(struct node *map, const struct memprof_model *model,
 }
 
 static bool add_records(const struct memprof_model *model, struct node *content,
-                        const struct stack_order *order)
+                        const struct stack_tree *tree)
 {
     const size_t count = model->records.count;
     struct placed_number *keys = arena_alloc(model->arena, count, sizeof *keys);
@@ -60,20 +93,20 @@ static bool add_records(const struct memprof_model *model, struct node *content,
     add_field_names(has_allocs ? fields : NULL, &model->schema);
     struct node *records = add_array(content, "records");
     for (size_t i = 0; i < count; i++) {
-        add_record(add_map(records, NULL), model, order, &model->records.items[keys[i].place]);
+        add_record(add_map(records, NULL), model, tree, &model->records.items[keys[i].place]);
     }
     return true;
 }
 
 static void add_stored_frames(struct node *layout, const struct memprof_model *model,
-                              const struct stack_order *order)
+                              const struct stack_tree *tree)
 {
     struct node *frames = add_array(layout, "frames");
     struct node *ids =
         stack_form_of(model->version) != RADIX_INDEX ? add_array(layout, "frame_ids") : NULL;
     for (size_t i = 0; i < model->frames.count; i++) {
-        if (order->frame[i] != NO_INDEX) {
-            add_number(frames, NULL, order->frame[i]);
+        if (tree->frame[i] != NO_INDEX) {
+            add_number(frames, NULL, tree->frame[i]);
         } else {
             add_frame(frames, &model->frames.items[i].frame);
         }
@@ -123,7 +156,7 @@ static void add_stored_data(struct node *map, const struct data_access *data)
 }
 
 static void add_layout(struct node *layout, const struct memprof_model *model,
-                       const struct stack_order *order)
+                       const struct stack_tree *tree)
 {
     add_number(layout, "version", model->version);
     struct node *schema = add_array(layout, "schema");
@@ -134,7 +167,7 @@ static void add_layout(struct node *layout, const struct memprof_model *model,
     add_number(layout, "record_buckets", model->record_buckets);
     add_number(layout, "frame_buckets", model->frame_buckets);
     add_number(layout, "stack_buckets", model->stack_buckets);
-    add_stored_frames(layout, model, order);
+    add_stored_frames(layout, model, tree);
 
     struct node *stacks = add_array(layout, "stacks");
     for (size_t i = 0; i < model->stacks.count; i++) {
@@ -157,13 +190,16 @@ static void add_layout(struct node *layout, const struct memprof_model *model,
 
 bool memprof_dump(const struct memprof_model *model, struct node *content, struct node *layout)
 {
-    struct stack_order order;
-    if (!memprof_dump_stacks(model, content, &order) || !add_records(model, content, &order) ||
-        !memprof_dump_data(model, content)) {
+    struct stack_tree tree;
+    if (!stack_tree_of(model, &tree)) {
+        return false;
+    }
+    add_stacks(content, &tree);
+    if (!add_records(model, content, &tree) || !memprof_dump_data(model, content)) {
         return false;
     }
     if (layout) {
-        add_layout(layout, model, &order);
+        add_layout(layout, model, &tree);
     }
     return true;
 }

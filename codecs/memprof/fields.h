@@ -37,6 +37,13 @@ static inline bool schema_has(const struct mib_schema *schema, unsigned tag)
 /* Appends a valid tag, unless the schema has it. */
 void schema_add(struct mib_schema *schema, unsigned tag);
 
+/* The first release that follows a file's schema. Each one before it has its own. */
+enum { ANY_SCHEMA_LLVM = 19 };
+struct mib_schema fixed_schema_of(unsigned release);
+
+/* All tags from 1. */
+struct mib_schema schema_until(unsigned last_tag);
+
 void read_mib(struct reader from, const struct mib_schema *schema, struct mib *mib);
 void write_mib(struct writer *writer, const struct mib_schema *schema, const struct mib *mib);
 

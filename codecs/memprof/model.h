@@ -78,6 +78,7 @@ struct memprof_model {
     uint64_t record_buckets;
     uint64_t frame_buckets;
     uint64_t stack_buckets;
+    bool compressed;      /* for a new layout */
     bool bare_call_sites; /* YAML as LLVM 20 has it */
 };
 
@@ -110,8 +111,12 @@ bool has_bare_call_sites(const struct memprof_model *model);
 bool memprof_load_section(struct context *context, struct reader bytes,
                           struct memprof_model *model);
 
-/* `source` is a model that was loaded from a section. */
+/* `source` is a model that was loaded from a section, or laid out for one. */
 void memprof_write_section(struct context *context, const void *source, struct writer *writer);
+
+/* What the ids of a frame and of a stack are hashes of. */
+void write_frame(struct writer *writer, const struct frame *frame);
+void write_frame_ids(struct writer *writer, const struct memprof_model *model, size_t stack);
 
 void memprof_write_yaml(const struct memprof_model *model, struct writer *writer);
 

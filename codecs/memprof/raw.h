@@ -20,6 +20,8 @@ struct dump_shape {
     size_t histogram_cell_size; /* 0 without histograms */
 };
 
+struct dump_shape dump_shape_of(uint32_t version);
+
 enum dump_list { SEGMENTS, MIBS, STACKS, DUMP_LIST_COUNT };
 
 /* A count and that many entries. */
@@ -88,6 +90,10 @@ struct raw_dump {
 };
 
 typedef LIST(struct raw_dump) raw_dumps;
+
+/* A cell of two bytes is a small floating-point number. */
+uint64_t pack_cell(uint64_t count);
+uint64_t unpack_cell(uint64_t cell);
 
 /* For a file that was validated. Fails only by exhausting the budget. */
 bool memprof_raw_load(struct context *context, raw_dumps *dumps);

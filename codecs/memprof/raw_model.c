@@ -1,15 +1,14 @@
 /* Builds the model of a raw MemProf file, and writes it again. */
 #include "codecs/memprof/raw.h"
 
-/* A cell of two bytes is a small floating-point number. */
 enum { MANTISSA_BITS = 12, LARGEST_MANTISSA = (1 << MANTISSA_BITS) - 1, LARGEST_EXPONENT = 15 };
 
-static uint64_t unpack_cell(uint64_t cell)
+uint64_t unpack_cell(uint64_t cell)
 {
     return (cell & LARGEST_MANTISSA) << (cell >> MANTISSA_BITS);
 }
 
-static uint64_t pack_cell(uint64_t count)
+uint64_t pack_cell(uint64_t count)
 {
     uint64_t exponent = 0;
     for (; count > LARGEST_MANTISSA && exponent < LARGEST_EXPONENT; exponent++) {

@@ -76,6 +76,7 @@ static bool read_schema(struct parser *parser)
     struct context *context = parser->context;
     const uint64_t count_at = parser->rest.offset;
     struct reader tags;
+    parser->section->schema_offset = count_at;
     now_at(context, 1, "schema");
     if (!read_fixed(context, &parser->rest, "MemProf schema", 8, &tags)) {
         return false;
@@ -271,6 +272,11 @@ static const struct {
     {read_v3, RELEASES_SINCE(19), "MemProf version 3"},
     {read_v4, RELEASES_SINCE(21), "MemProf version 4"},
 };
+
+release_set memprof_version_readers(uint32_t version)
+{
+    return version < COUNT_OF(versions) ? versions[version].readers : 0;
+}
 
 static bool read_version(struct parser *parser)
 {

@@ -29,11 +29,15 @@ static inline bool has_callees(uint32_t version)
     return version >= 4;
 }
 
+/* None for a version that is not known. */
+release_set memprof_version_readers(uint32_t version);
+
 /* Parts that the version lacks are empty. */
 struct memprof_section {
     uint32_t version;
     struct reader summary; /* its 64-bit fields */
     struct mib_schema schema;
+    uint64_t schema_offset;
     struct hash_table records;
     struct hash_table frames;
     struct hash_table stacks;

@@ -30,23 +30,30 @@ static void write_schema(struct writer *writer, const struct mib_schema *schema)
     }
 }
 
-static void write_frame(struct writer *writer, const void *source, size_t index)
+void write_frame(struct writer *writer, const struct frame *frame)
 {
-    const struct encoder *encoder = source;
-    const struct frame *frame = &encoder->model->frames.items[index].frame;
     write_u64(writer, frame->guid);
     write_u32(writer, frame->line_offset);
     write_u32(writer, frame->column);
     write_u8(writer, frame->is_inline);
 }
 
-static void write_frame_ids(struct writer *writer, const void *source, size_t stack)
+static void write_frame_at(struct writer *writer, const void *source, size_t index)
 {
-    const struct memprof_model *model = ((const struct encoder *)source)->model;
+    write_frame(writer, &((const struct encoder *)source)->model->frames.items[index].frame);
+}
+
+void write_frame_ids(struct writer *writer, const struct memprof_model *model, size_t stack)
+{
     for (size_t node = model->stacks.items[stack].leaf; node != NO_INDEX;
          node = model->nodes.items[node].caller) {
         write_u64(writer, model->frames.items[model->nodes.items[node].frame].id);
     }
+}
+
+static void write_stack_at(struct writer *writer, const void *source, size_t index)
+{
+    write_frame_ids(writer, ((const struct encoder *)source)->model, index);
 }
 
 static void write_site(struct writer *writer, const struct encoder *encoder,
@@ -57,7 +64,7 @@ static void write_site(struct writer *writer, const struct encoder *encoder,
     switch (stack_form_of(model->version)) {
     case INLINE_FRAME_IDS:
         write_u64(writer, stack->length);
-        write_frame_ids(writer, encoder, site->stack);
+        write_frame_ids(writer, model, site->stack);
         break;
     case STACK_ID:
         write_u64(writer, stack->id);
@@ -136,7 +143,7 @@ static void write_records_and_frames(struct encoder *encoder)
     fill_offset(encoder, encoder->writer->size);
     const struct hash_table_contents contents = {.entry_count = encoder->model->frames.count,
                                                  .bucket_count = encoder->model->frame_buckets,
-                                                 .write_data = write_frame,
+                                                 .write_data = write_frame_at,
                                                  .keys = NUMBER_KEYS};
     write_table(encoder, contents, frame_key);
 }
@@ -154,7 +161,7 @@ static void write_v2(struct encoder *encoder)
     fill_offset(encoder, encoder->writer->size);
     const struct hash_table_contents contents = {.entry_count = encoder->model->stacks.count,
                                                  .bucket_count = encoder->model->stack_buckets,
-                                                 .write_data = write_frame_ids,
+                                                 .write_data = write_stack_at,
                                                  .keys = BARE_NUMBER_KEYS};
     write_table(encoder, contents, stack_key);
 }
@@ -195,7 +202,7 @@ static void write_arrays_and_records(struct encoder *encoder)
 {
     write_schema(encoder->writer, &encoder->model->schema);
     for (size_t i = 0; i < encoder->model->frames.count; i++) {
-        write_frame(encoder->writer, encoder, i);
+        write_frame_at(encoder->writer, encoder, i);
     }
     fill_offset(encoder, encoder->writer->size);
     if (write_radix_array(encoder)) {

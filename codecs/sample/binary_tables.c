@@ -56,12 +56,7 @@ static struct bytes take_hash(struct fields *fields, enum sample_name_form form)
                "a name's hash is 0x%jx, which LLVM reserves", hash);
         reader_fail(&fields->rest);
     }
-    uint8_t stored[8];
-    for (size_t i = 0; i < sizeof stored; i++) {
-        stored[i] = (uint8_t)(hash >> (56 - 8 * i));
-    }
-    return (struct bytes){arena_copy(&fields->context->scratch, stored, sizeof stored, 1),
-                          sizeof stored};
+    return sample_store_hash(&fields->context->scratch, hash);
 }
 
 bool take_sample_names(struct fields *fields, enum sample_name_form form,

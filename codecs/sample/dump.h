@@ -3,6 +3,7 @@
 #define CODECS_SAMPLE_DUMP_H
 
 #include "codecs/core/document.h"
+#include "codecs/core/dump_reader.h"
 #include "codecs/sample/content.h"
 
 void sample_dump_content(struct arena *arena, const struct sample_model *model,
@@ -20,6 +21,9 @@ void sample_text_dump_layout(struct arena *arena, const struct sample_model *mod
                              struct node *layout);
 void sample_gcov_dump_layout(struct arena *arena, const struct sample_model *model,
                              struct node *layout);
+
+/* The reverse; see dump_failed. Gives the releases whose form of ExtBinary the layout has. */
+release_set sample_load_dump(struct dump_parts dump, struct sample_model *model);
 
 /* Shared by both halves of a dump. */
 void add_sample_names(struct node *parent, const char *key, const struct bytes *names, size_t count,

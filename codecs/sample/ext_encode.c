@@ -110,7 +110,7 @@ void sample_ext_encode(struct context *context, const struct sample_model *model
     }
 
     write_string(writer, SAMPLE_EXT_MAGIC);
-    write_uleb128(writer, context->compatibility.version);
+    write_uleb128(writer, model->version);
     write_u64(writer, count);
     places[0].offset = writer->size + count * EXT_ENTRY_SIZE;
     for (size_t i = 0; i < count; i++) {

@@ -21,7 +21,7 @@
 #define GCOV_TAG_MODULES UINT32_C(0xae000000)
 #define GCOV_TAG_WORKING_SET UINT32_C(0xaf000000)
 
-enum { GCOV_WORD = 4, GCOV_COUNTER = 8, GCOV_CALL_TARGET_KIND = 7 };
+enum { GCOV_WORD = 4, GCOV_COUNTER = 8, GCOV_CALL_TARGET_KIND = 7, GCOV_WORKING_SET_WORDS = 384 };
 
 struct gcov_shape {
     uint32_t version;
@@ -29,12 +29,16 @@ struct gcov_shape {
     bool has_sources;  /* and a summary, and timestamps */
 };
 
+/* NULL for a version that is not known. */
+const struct gcov_shape *gcov_shape_of(uint32_t version);
+
 /* What a file holds besides names and functions. LLVM uses none of it. */
 struct gcov_extras {
     struct gcov_shape shape;
     struct bytes summary;
     uint32_t names_length;
     uint32_t functions_length;
+    bool counts_lengths; /* so that the encoder writes the true ones instead */
     LIST(struct bytes) sources;
     LIST(uint64_t) name_sources;
     struct bytes trailer; /* the module groups and the working set */

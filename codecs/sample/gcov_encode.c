@@ -70,6 +70,16 @@ static void write_functions(struct writer *writer, const struct sample_model *mo
     patch_uint(writer, count_at, count, GCOV_WORD);
 }
 
+static void write_section(struct writer *writer, const struct sample_model *model,
+                          void (*write)(struct writer *, const struct sample_model *))
+{
+    const size_t start = writer->size;
+    write(writer, model);
+    if (model->gcov.counts_lengths) {
+        patch_uint(writer, start + GCOV_WORD, (writer->size - start) / GCOV_WORD - 2, GCOV_WORD);
+    }
+}
+
 void sample_gcov_encode(struct context *context, const struct sample_model *model,
                         struct writer *writer)
 {
@@ -78,7 +88,7 @@ void sample_gcov_encode(struct context *context, const struct sample_model *mode
     write_u32(writer, model->gcov.shape.version);
     write_u32(writer, 0);
     write_bytes(writer, model->gcov.summary);
-    write_names(writer, model);
-    write_functions(writer, model);
+    write_section(writer, model, write_names);
+    write_section(writer, model, write_functions);
     write_bytes(writer, model->gcov.trailer);
 }

@@ -2,7 +2,7 @@
 #include "codecs/core/sections.h"
 #include "codecs/sample/gcov.h"
 
-enum { HEADER_SIZE = 12, WORKING_SET_WORDS = 384 };
+enum { HEADER_SIZE = 12 };
 
 static const struct gcov_shape shapes[] = {
     {1, true, false},
@@ -11,7 +11,7 @@ static const struct gcov_shape shapes[] = {
     {GCOV_VERSION_407, true, false},
 };
 
-static const struct gcov_shape *shape_of(uint32_t version)
+const struct gcov_shape *gcov_shape_of(uint32_t version)
 {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (shapes[i].version == version) {
@@ -39,7 +39,7 @@ enum likeness gcov_detect(struct bytes file)
         return LIKE;
     }
     const bool could_be_gcda = version == GCOV_VERSION_407 && (stamp != 0 || tag != 0);
-    return shape_of(version) && !could_be_gcda ? LIKE : UNLIKE;
+    return gcov_shape_of(version) && !could_be_gcda ? LIKE : UNLIKE;
 }
 
 static bool take_header(struct gcov_file *file)
@@ -54,7 +54,7 @@ static bool take_header(struct gcov_file *file)
     if (!fields_ok(fields)) {
         return false;
     }
-    const struct gcov_shape *shape = shape_of(version);
+    const struct gcov_shape *shape = gcov_shape_of(version);
     if (!shape) {
         report(context, RULE_SAMPLE_VERSION, version_at,
                "the gcov version is 0x%x; expected 1, 2, 3 or 0x%x", version, GCOV_VERSION_407);
@@ -218,7 +218,7 @@ bool gcov_open(struct context *context, struct gcov_file *file)
  * reach to the working set, whose size is fixed. */
 static bool take_modules(struct gcov_file *file)
 {
-    enum { WORKING_SET_SIZE = (2 + WORKING_SET_WORDS) * GCOV_WORD };
+    enum { WORKING_SET_SIZE = (2 + GCOV_WORKING_SET_WORDS) * GCOV_WORD };
 
     struct fields *fields = &file->fields;
     const struct gcov_section section = gcov_begin_section(file, "modules", GCOV_TAG_MODULES);
@@ -236,9 +236,10 @@ static bool take_working_set(struct gcov_file *file)
     struct fields *fields = &file->fields;
     const struct gcov_section section =
         gcov_begin_section(file, "working set", GCOV_TAG_WORKING_SET);
-    const bool is_stub = !file->extras.shape.counts_words && section.length < WORKING_SET_WORDS;
+    const bool is_stub =
+        !file->extras.shape.counts_words && section.length < GCOV_WORKING_SET_WORDS;
     take_bytes(fields, "the entries",
-               is_stub ? fields->rest.left : (size_t)WORKING_SET_WORDS * GCOV_WORD);
+               is_stub ? fields->rest.left : (size_t)GCOV_WORKING_SET_WORDS * GCOV_WORD);
     return describe_since(fields, section.offset);
 }
 

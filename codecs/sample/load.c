@@ -1,72 +1,8 @@
 /* Builds the model from each decoder's items. */
+#include "codecs/sample/builder.h"
 #include "codecs/sample/ext.h"
-#include "codecs/sample/model.h"
 #include "codecs/sample/raw.h"
 #include "codecs/sample/text.h"
-
-struct builder {
-    struct arena *arena;
-    struct sample_model *model;
-    struct sample_tree *tree;
-    LIST(size_t) open_bodies; /* by depth */
-    size_t last_site;         /* the line or vtable site that targets belong to */
-};
-
-static void count_in_parent(struct builder *builder, const struct sample_item *item)
-{
-    struct sample_node *nodes = builder->tree->nodes.items;
-    const size_t *open = builder->open_bodies.items;
-    switch (item->kind) {
-    case SAMPLE_INLINEE:
-        nodes[open[item->depth - 1]].lengths[SAMPLE_INLINEES]++;
-        break;
-    case SAMPLE_LINE:
-    case SAMPLE_VTABLE_SITE:
-        nodes[open[item->depth]]
-            .lengths[item->kind == SAMPLE_LINE ? SAMPLE_LINES : SAMPLE_VTABLE_SITES]++;
-        builder->last_site = builder->tree->nodes.count;
-        break;
-    case SAMPLE_CALL:
-    case SAMPLE_VTABLE:
-        nodes[builder->last_site].target_count++;
-        break;
-    default:
-        break;
-    }
-}
-
-static void add_node(void *state, const struct sample_item *item)
-{
-    struct builder *builder = state;
-    struct sample_model *model = builder->model;
-    struct sample_node node = {.kind = item->kind,
-                               .depth = item->depth,
-                               .offset = item->offset,
-                               .location = item->location,
-                               .name = item->name.index,
-                               .value = item->value,
-                               .head = item->head};
-    if (node.name == NO_INDEX) {
-        node.name = model->tables.names.count;
-        (void)LIST_PUSH(builder->arena, &model->tables.names, item->name.text);
-    }
-    if (item->kind == SAMPLE_FUNCTION && model->gcov.shape.has_sources) {
-        (void)LIST_PUSH(builder->arena, &model->timestamps, item->timestamp);
-    }
-    count_in_parent(builder, item);
-    if (sample_is_body(item->kind)) {
-        builder->open_bodies.count = item->depth;
-        (void)LIST_PUSH(builder->arena, &builder->open_bodies, builder->tree->nodes.count);
-    }
-    (void)LIST_PUSH(builder->arena, &builder->tree->nodes, node);
-}
-
-static struct sample_sink sink_into(struct context *context, struct sample_model *model,
-                                    struct sample_tree *tree, struct builder *builder)
-{
-    *builder = (struct builder){.arena = &context->scratch, .model = model, .tree = tree};
-    return (struct sample_sink){add_node, builder};
-}
 
 bool sample_raw_load(struct context *context, struct sample_model *model)
 {
@@ -74,7 +10,8 @@ bool sample_raw_load(struct context *context, struct sample_model *model)
     if (!sample_raw_open(context, &file)) {
         return false;
     }
-    *model = (struct sample_model){.flags = file.compact ? SAMPLE_HASHED_NAMES : 0,
+    *model = (struct sample_model){.version = context->compatibility.version,
+                                   .flags = file.compact ? SAMPLE_HASHED_NAMES : 0,
                                    .tables = file.tables,
                                    .summary = file.summary,
                                    .raw = {.compact = file.compact}};
@@ -82,6 +19,12 @@ bool sample_raw_load(struct context *context, struct sample_model *model)
     return take_sample_functions(&file.functions, &file.tables, false,
                                  sink_into(context, model, &model->profiles, &builder)) &&
            (!file.compact || take_sample_offsets(&file.offsets, &file.tables, &model->raw.offsets));
+}
+
+void note_sample_choices(struct sample_model *model, uint64_t section_type, uint64_t flags)
+{
+    model->compressed |= section_type == EXT_PROFILES && (flags & EXT_COMPRESSED);
+    model->has_unique_suffix |= section_type == EXT_NAMES && (flags & EXT_NAMES_UNIQUE_SUFFIX);
 }
 
 static void load_contents(struct context *context, struct sample_model *model,
@@ -114,6 +57,7 @@ bool sample_ext_load(struct context *context, struct sample_model *model)
         return false;
     }
     *model = (struct sample_model){
+        .version = context->compatibility.version,
         .flags = file.flags,
         .tables = file.tables,
         .summary = file.stated,
@@ -129,6 +73,7 @@ bool sample_ext_load(struct context *context, struct sample_model *model)
                                          .first_node = model->profiles.nodes.count};
         if (!section.is_empty) {
             load_contents(context, model, stored, &section);
+            note_sample_choices(model, section.type, section.flags);
         }
         section.end_node = model->profiles.nodes.count;
         (void)LIST_PUSH(&context->scratch, &model->ext.sections, section);

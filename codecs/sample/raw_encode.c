@@ -9,7 +9,7 @@ void sample_raw_encode(struct context *context, const struct sample_model *model
         return;
     }
     write_string(writer, compact ? SAMPLE_COMPACT_MAGIC : SAMPLE_RAW_MAGIC);
-    write_uleb128(writer, context->compatibility.version);
+    write_uleb128(writer, model->version);
     write_sample_summary(writer, &model->summary);
     write_sample_names(writer, &model->tables, compact ? NAMES_AS_NUMBERS : NAMES_AS_STRINGS);
     const size_t position_at = writer->size;

@@ -61,3 +61,27 @@ bool spelled_context_next(struct spelled_context *context, struct spelled_frame 
     }
     return true;
 }
+
+/* LLVM takes a line above the maximum only if a discriminator follows. */
+void spell_location(struct writer *writer, struct sample_location location)
+{
+    write_decimal(writer, location.line);
+    if (location.discriminator != 0 || location.line > SAMPLE_MAX_LINE) {
+        write_u8(writer, '.');
+        write_decimal(writer, location.discriminator);
+    }
+}
+
+void spell_context(struct writer *writer, struct sample_frames frames, const struct bytes *names)
+{
+    for (size_t i = 0; i < frames.count; i++) {
+        const struct sample_location location = frames.items[i].location;
+        write_string(writer, i == 0 ? "[" : " @ ");
+        write_bytes(writer, names[frames.items[i].name]);
+        if (i + 1 < frames.count || (location.line | location.discriminator) != 0) {
+            write_u8(writer, ':');
+            spell_location(writer, location);
+        }
+    }
+    write_u8(writer, ']');
+}

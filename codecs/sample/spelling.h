@@ -2,7 +2,8 @@
 #ifndef CODECS_SAMPLE_SPELLING_H
 #define CODECS_SAMPLE_SPELLING_H
 
-#include "codecs/sample/item.h"
+#include "codecs/core/writer.h"
+#include "codecs/sample/tables.h"
 
 /* Whether all of `text` is a location. */
 bool parse_sample_location(struct reader text, struct sample_location *location);
@@ -23,5 +24,9 @@ bool spelled_context_open(struct bytes name, struct spelled_context *context);
 
 /* There is at least one frame, though its name may be empty. False after the last. */
 bool spelled_context_next(struct spelled_context *context, struct spelled_frame *frame);
+
+/* The reverse of both. A frame's name is an index into `names`. */
+void spell_location(struct writer *writer, struct sample_location location);
+void spell_context(struct writer *writer, struct sample_frames frames, const struct bytes *names);
 
 #endif

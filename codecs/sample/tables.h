@@ -37,6 +37,16 @@ static inline uint64_t sample_stored_hash(struct bytes name)
     return read_u64(&reader);
 }
 
+/* The reverse. Empty when memory ran out. */
+static inline struct bytes sample_store_hash(struct arena *arena, uint64_t hash)
+{
+    uint8_t *stored = arena_alloc(arena, 8, 1);
+    for (size_t i = 0; stored && i < 8; i++) {
+        stored[i] = (uint8_t)(hash >> (56 - 8 * i));
+    }
+    return (struct bytes){stored, stored ? 8 : 0};
+}
+
 static inline size_t sample_key_count(const struct sample_tables *tables)
 {
     return tables->key_form == KEY_IS_CONTEXT_INDEX ? tables->contexts.count : tables->names.count;

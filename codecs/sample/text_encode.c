@@ -1,4 +1,5 @@
 #include "codecs/sample/model.h"
+#include "codecs/sample/spelling.h"
 #include "codecs/sample/text.h"
 
 static void write_indent(struct writer *writer, size_t width)
@@ -8,14 +9,9 @@ static void write_indent(struct writer *writer, size_t width)
     }
 }
 
-/* LLVM takes a line above the maximum only if a discriminator follows. */
 static void write_location(struct writer *writer, struct sample_location location)
 {
-    write_decimal(writer, location.line);
-    if (location.discriminator != 0 || location.line > SAMPLE_MAX_LINE) {
-        write_u8(writer, '.');
-        write_decimal(writer, location.discriminator);
-    }
+    spell_location(writer, location);
     write_string(writer, ": ");
 }
 

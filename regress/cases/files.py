@@ -99,8 +99,4 @@ CASES = [
     Case("llvm-unknown", TEXT, "llvm.version", options={"llvm": 99}),
     Case("llvm-feature", made("llvm17-temporal.profraw"), "llvm.feature", llvm=(17, 17),
          says="temporal traces", options={"llvm": 16}),
-
-    Case("convert-format", RAW, "convert.unsupported-target", options={"convert": "sample-ext"}),
-    Case("convert-for-llvm", RAW, "convert.refused-output", says="llvm.version",
-         options={"convert": "instr-raw", "convert_llvm": 14}),
 ]

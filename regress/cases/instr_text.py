@@ -96,8 +96,7 @@ VALUES = [
     text("site-256", sizes(256), "instr.site-size", line=10),
     text("values-cut", f":ir|{MAIN}1|0|1|2|f:1|", "file.truncated"),
     text("number-as-name", f":ir|{MAIN}1|0|1|0|123|7|1|5|4294967296|7|1|5|"),
-    text("number-as-name-unwritable", f":ir|{MAIN}1|0|0|123|7|1|5|", "convert.unrepresentable",
-         options={"convert": "instr-text"}),
+    text("number-as-name-after-values", f":ir|{MAIN}1|0|0|123|7|1|5|", None),
 ]
 
 CASES = AS_SAVED + DIRECTIVES + NUMBERS + BITMAPS + VALUES

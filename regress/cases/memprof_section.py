@@ -39,7 +39,7 @@ HEADER = [
     Case("v0-for-llvm-20", V0.data, "llvm.feature", llvm=(19, 19), options={"llvm": 20}),
     Case("v4-for-llvm-20", made("llvm21-v4.profdata"), "llvm.feature", says="MemProf version 4",
          options={"llvm": 20}),
-    Case("densities-in-container-8", Field(OLDEST.start + 32).set(OLDEST.data, 21), llvm=(16, 19)),
+    Case("densities-in-container-8", Field(OLDEST.start + 32).set(OLDEST.data, 21), llvm=(19, 19)),
     Case("tiny-section", container(b"\3"), "file.impossible-size"),
     Case("cut-in-container-8", OLDEST.data[:-200], "file.truncated"),
     Case("bytes-after-container-8", OLDEST.data + b"x", "memprof.section-offset"),

@@ -12,18 +12,6 @@ struct validator {
     struct totals totals;
 };
 
-static uint64_t possible_flags(uint32_t version)
-{
-    uint64_t possible = ~FLAG_DEBUG_INFO;
-    if (version < INDEXED_MEMPROF_SINCE) {
-        possible &= ~FLAG_MEMPROF;
-    }
-    if (version < INDEXED_TRACES_SINCE) {
-        possible &= ~FLAG_TEMPORAL;
-    }
-    return possible;
-}
-
 static void check_unused(struct context *context, const struct indexed_file *file,
                          enum indexed_field field, const char *name, const char *reason)
 {
@@ -35,7 +23,8 @@ static void check_unused(struct context *context, const struct indexed_file *fil
 
 static bool check_header(struct context *context, const struct indexed_file *file)
 {
-    if (!check_flags(context, file->flags, possible_flags(file->version), VERSION_WORD_OFFSET)) {
+    if (!check_flags(context, file->flags, indexed_possible_flags(file->version),
+                     VERSION_WORD_OFFSET)) {
         return false;
     }
     if (file->version >= INDEXED_SUMMARY_SINCE) {
@@ -85,7 +74,8 @@ static void check_record(struct validator *validator, const struct indexed_recor
                record->uniformity.left, counter_count, (counter_count + 7) / 8);
     }
     check_value_block(context, &record->values, &validator->totals);
-    tally_record(context, &validator->file, record, validator->tallies);
+    tally_function(&context->scratch, validator->tallies, validator->file.version, record->hash,
+                   record->counters);
 
     validator->totals.functions++;
     validator->totals.bitmap_bytes += record->bitmap.left / record->bitmap_item_size;

@@ -1,6 +1,5 @@
 #include "validators/instr/raw_counters.h"
 
-#define LARGEST_COUNT (UINT64_C(1) << 56)
 #define SMALLEST_SUSPECT (UINT64_C(1) << 31)
 
 /* On Windows the section starts just after a one-byte marker, 7 bytes before the first counter. */
@@ -32,7 +31,7 @@ static bool looks_like_fill(uint64_t count)
 
 static void check_large_count(struct context *context, uint64_t count, uint64_t offset)
 {
-    if (count > LARGEST_COUNT) {
+    if (count > RAW_LARGEST_COUNT) {
         report(context, RULE_INSTR_COUNTER_TOO_LARGE, offset,
                "a counter is 0x%016jx; expected at most 2^56", count);
     } else if (looks_like_fill(count) || looks_like_pointer(count)) {
@@ -87,7 +86,7 @@ void check_record_counters(struct context *context, const struct raw_profile *pr
 static bool all_counts_possible(struct reader counters)
 {
     while (counters.left >= 8) {
-        if (read_u64(&counters) > LARGEST_COUNT) {
+        if (read_u64(&counters) > RAW_LARGEST_COUNT) {
             return false;
         }
     }

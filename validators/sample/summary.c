@@ -1,6 +1,6 @@
 #include "validators/sample/summary.h"
 
-enum { CUTOFF_SCALE = 1000000, CUTOFF_FOR_COLD = 999999 };
+#include "codecs/core/cutoffs.h"
 
 static bool check_shares(struct context *context, const struct sample_summary *stated)
 {
@@ -26,11 +26,6 @@ static bool check_shares(struct context *context, const struct sample_summary *s
     return previous >= CUTOFF_FOR_COLD;
 }
 
-static int compare_minimums(const void *left, const void *right)
-{
-    return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 bool recount_init(struct context *context, const struct sample_summary *stated,
                   struct recount *recount)
 {
@@ -49,7 +44,7 @@ bool recount_init(struct context *context, const struct sample_summary *stated,
     for (size_t i = 0; i < count; i++) {
         recount->minimums[i] = stated->cutoffs.items[i].min_count;
     }
-    sort_items(recount->minimums, count, sizeof *recount->minimums, compare_minimums);
+    sort_items(recount->minimums, count, sizeof *recount->minimums, compare_numbers);
     return true;
 }
 
@@ -156,9 +151,7 @@ static bool check_field(struct context *context, const struct recount *recount,
 static bool check_cutoff(struct context *context, const struct recount *recount,
                          enum line_scope scope, const struct sample_cutoff *cutoff)
 {
-    const uint64_t sum = recount->fields[scope][SAMPLE_SUM];
-    const uint64_t share =
-        sum / CUTOFF_SCALE * cutoff->share + sum % CUTOFF_SCALE * cutoff->share / CUTOFF_SCALE;
+    const uint64_t share = share_of(recount->fields[scope][SAMPLE_SUM], cutoff->share);
     const struct band *band = &recount->bands[scope][band_of(recount, cutoff->min_count)];
     const uint64_t sum_above = band->sum - band->at_minimum * cutoff->min_count;
     if (share == 0 ? cutoff->min_count != 0 : band->sum < share || sum_above >= share) {

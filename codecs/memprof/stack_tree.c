@@ -1,6 +1,4 @@
-/* Puts the call stacks into one tree whose order depends only on the stacks themselves. The work
- * follows the number of nodes, not the total length of the stacks. */
-#include "codecs/memprof/dump.h"
+#include "codecs/memprof/stack_tree.h"
 
 struct frame_key {
     struct frame frame;
@@ -21,35 +19,26 @@ static int compare_frames(const void *left, const void *right)
                                   : compare_u64(a->is_inline, b->is_inline);
 }
 
-void add_frame(struct node *array, const struct frame *frame)
-{
-    struct node *tuple = add_array(array, NULL);
-    add_number(tuple, NULL, frame->guid);
-    add_number(tuple, NULL, frame->line_offset);
-    add_number(tuple, NULL, frame->column);
-    add_bool(tuple, NULL, frame->is_inline);
-}
-
 /* Leaves NO_INDEX for what no site reaches. */
-static void mark_used(const struct memprof_model *model, const struct stack_order *order)
+static void mark_used(const struct memprof_model *model, const struct stack_tree *tree)
 {
     for (size_t i = 0; i < model->frames.count; i++) {
-        order->frame[i] = NO_INDEX;
+        tree->frame[i] = NO_INDEX;
     }
     for (size_t i = 0; i < model->nodes.count; i++) {
-        order->node[i] = NO_INDEX;
+        tree->node[i] = NO_INDEX;
     }
     for (size_t i = 0; i < model->sites.count; i++) {
         size_t node = model->stacks.items[model->sites.items[i].stack].leaf;
-        for (; node != NO_INDEX && order->node[node] == NO_INDEX;
+        for (; node != NO_INDEX && tree->node[node] == NO_INDEX;
              node = model->nodes.items[node].caller) {
-            order->node[node] = 0;
-            order->frame[model->nodes.items[node].frame] = 0;
+            tree->node[node] = 0;
+            tree->frame[model->nodes.items[node].frame] = 0;
         }
     }
 }
 
-static bool add_frames(const struct memprof_model *model, struct node *array, size_t *positions)
+static bool add_frames(const struct memprof_model *model, struct stack_tree *tree)
 {
     struct frame_key *keys = arena_alloc(model->arena, model->frames.count, sizeof *keys);
     if (!keys) {
@@ -57,24 +46,23 @@ static bool add_frames(const struct memprof_model *model, struct node *array, si
     }
     size_t count = 0;
     for (size_t i = 0; i < model->frames.count; i++) {
-        if (positions[i] != NO_INDEX) {
+        if (tree->frame[i] != NO_INDEX) {
             keys[count++] = (struct frame_key){model->frames.items[i].frame, i};
         }
     }
     sort_items(keys, count, sizeof *keys, compare_frames);
-    for (size_t i = 0, added = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_frames(&keys[i], &keys[i - 1]) != 0) {
-            add_frame(array, &keys[i].frame);
-            added++;
+            (void)LIST_PUSH(model->arena, &tree->frames, keys[i].frame);
         }
-        positions[keys[i].index] = added - 1;
+        tree->frame[keys[i].index] = tree->frames.count - 1;
     }
     return true;
 }
 
 struct node_key {
     size_t depth;
-    size_t caller; /* its place in the content */
+    size_t caller; /* its place in the tree */
     size_t frame;
     size_t index;
 };
@@ -91,29 +79,25 @@ static int compare_nodes(const void *left, const void *right)
 }
 
 /* Adds the nodes of one depth, whose callers all have their places. */
-static void add_level(const struct memprof_model *model, struct node *array,
-                      const struct stack_order *order, struct node_key *keys, size_t count,
-                      size_t *added)
+static void add_level(const struct memprof_model *model, struct stack_tree *tree,
+                      struct node_key *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const struct stack_node *node = &model->nodes.items[keys[i].index];
-        keys[i].caller = node->caller != NO_INDEX ? order->node[node->caller] : NO_INDEX;
-        keys[i].frame = order->frame[node->frame];
+        keys[i].caller = node->caller != NO_INDEX ? tree->node[node->caller] : NO_INDEX;
+        keys[i].frame = tree->frame[node->frame];
     }
     sort_items(keys, count, sizeof *keys, compare_nodes);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_nodes(&keys[i], &keys[i - 1]) != 0) {
-            struct node *tuple = add_array(array, NULL);
-            add_number(tuple, NULL, keys[i].frame);
-            add_index(tuple, NULL, keys[i].caller);
-            ++*added;
+            (void)LIST_PUSH(model->arena, &tree->nodes,
+                            (struct stack_node){keys[i].frame, keys[i].caller});
         }
-        order->node[keys[i].index] = *added - 1;
+        tree->node[keys[i].index] = tree->nodes.count - 1;
     }
 }
 
-static bool add_nodes(const struct memprof_model *model, struct node *array,
-                      const struct stack_order *order)
+static bool add_nodes(const struct memprof_model *model, struct stack_tree *tree)
 {
     size_t *depths = arena_alloc(model->arena, model->nodes.count, sizeof *depths);
     struct node_key *keys = arena_alloc(model->arena, model->nodes.count, sizeof *keys);
@@ -124,29 +108,28 @@ static bool add_nodes(const struct memprof_model *model, struct node *array,
     for (size_t i = model->nodes.count; i-- > 0;) {
         const size_t caller = model->nodes.items[i].caller;
         depths[i] = caller != NO_INDEX ? depths[caller] + 1 : 0;
-        if (order->node[i] != NO_INDEX) {
+        if (tree->node[i] != NO_INDEX) {
             keys[count++] = (struct node_key){.depth = depths[i], .index = i};
         }
     }
     sort_items(keys, count, sizeof *keys, compare_nodes);
-    for (size_t first = 0, end = 0, added = 0; first < count; first = end) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && keys[end].depth == keys[first].depth) {
             end++;
         }
-        add_level(model, array, order, &keys[first], end - first, &added);
+        add_level(model, tree, &keys[first], end - first);
     }
     return true;
 }
 
-bool memprof_dump_stacks(const struct memprof_model *model, struct node *content,
-                         struct stack_order *order)
+bool stack_tree_of(const struct memprof_model *model, struct stack_tree *tree)
 {
-    order->frame = arena_alloc(model->arena, model->frames.count, sizeof *order->frame);
-    order->node = arena_alloc(model->arena, model->nodes.count, sizeof *order->node);
-    if (!order->frame || !order->node) {
+    *tree = (struct stack_tree){
+        .frame = arena_alloc(model->arena, model->frames.count, sizeof *tree->frame),
+        .node = arena_alloc(model->arena, model->nodes.count, sizeof *tree->node)};
+    if (!tree->frame || !tree->node) {
         return false;
     }
-    mark_used(model, order);
-    return add_frames(model, add_array(content, "frames"), order->frame) &&
-           add_nodes(model, add_array(content, "stacks"), order);
+    mark_used(model, tree);
+    return add_frames(model, tree) && add_nodes(model, tree) && !model->arena->budget->exhausted;
 }

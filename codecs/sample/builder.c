@@ -1,0 +1,60 @@
+#include "codecs/sample/builder.h"
+
+static void count_in_parent(struct builder *builder, const struct sample_item *item)
+{
+    struct sample_node *nodes = builder->tree->nodes.items;
+    const size_t *open = builder->open_bodies.items;
+    switch (item->kind) {
+    case SAMPLE_INLINEE:
+        nodes[open[item->depth - 1]].lengths[SAMPLE_INLINEES]++;
+        break;
+    case SAMPLE_LINE:
+    case SAMPLE_VTABLE_SITE:
+        nodes[open[item->depth]]
+            .lengths[item->kind == SAMPLE_LINE ? SAMPLE_LINES : SAMPLE_VTABLE_SITES]++;
+        builder->last_site = builder->tree->nodes.count;
+        break;
+    case SAMPLE_CALL:
+    case SAMPLE_VTABLE:
+        nodes[builder->last_site].target_count++;
+        break;
+    default:
+        break;
+    }
+}
+
+static void add_node(void *state, const struct sample_item *item)
+{
+    struct builder *builder = state;
+    struct sample_model *model = builder->model;
+    if (builder->arena->budget->exhausted) {
+        return;
+    }
+    struct sample_node node = {.kind = item->kind,
+                               .depth = item->depth,
+                               .offset = item->offset,
+                               .location = item->location,
+                               .name = item->name.index,
+                               .value = item->value,
+                               .head = item->head};
+    if (node.name == NO_INDEX) {
+        node.name = model->tables.names.count;
+        (void)LIST_PUSH(builder->arena, &model->tables.names, item->name.text);
+    }
+    if (item->kind == SAMPLE_FUNCTION && model->gcov.shape.has_sources) {
+        (void)LIST_PUSH(builder->arena, &model->timestamps, item->timestamp);
+    }
+    count_in_parent(builder, item);
+    if (sample_is_body(item->kind)) {
+        builder->open_bodies.count = item->depth;
+        (void)LIST_PUSH(builder->arena, &builder->open_bodies, builder->tree->nodes.count);
+    }
+    (void)LIST_PUSH(builder->arena, &builder->tree->nodes, node);
+}
+
+struct sample_sink sink_into(struct context *context, struct sample_model *model,
+                             struct sample_tree *tree, struct builder *builder)
+{
+    *builder = (struct builder){.arena = &context->scratch, .model = model, .tree = tree};
+    return (struct sample_sink){add_node, builder};
+}
