@@ -125,8 +125,9 @@ bool flatten_contexts(struct context *context, const struct sample_content *cont
 {
     /* As in text, all repeats add up. */
     const unsigned flags = 0;
-    struct sample_model model = {.origin = FROM_TEXT,
-                                 .tables.names = {content->names.items, content->names.count}};
+    struct sample_model model = {
+        .origin = FROM_TEXT,
+        .tables.names = {.items = content->names.items, .count = content->names.count}};
     struct builder builder;
     emit_content(context, content, NULL, &flags,
                  sink_into(context, &model, &model.profiles, &builder));
