@@ -1,0 +1,48 @@
+// The benchmark's peer: LLVM decodes every record of each file, and only the count is printed.
+//
+// Usage: peer instr|memprof|sample FILE...
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/ProfileData/InstrProfReader.h>
+#include <llvm/ProfileData/SampleProfReader.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace {
+
+const llvm::ExitOnError orExit("peer: ");
+
+size_t readInstr(const char *path, llvm::vfs::FileSystem &files)
+{
+    const auto reader = orExit(llvm::InstrProfReader::create(path, files));
+    const auto count = std::distance(reader->begin(), reader->end());
+    orExit(reader->getError());
+    return static_cast<size_t>(count);
+}
+
+size_t readMemProf(const char *path, llvm::vfs::FileSystem &files)
+{
+    const auto reader = orExit(llvm::IndexedInstrProfReader::create(path, files));
+    return reader->getAllMemProfData().HeapProfileRecords.size();
+}
+
+size_t readSamples(const char *path, llvm::vfs::FileSystem &files)
+{
+    llvm::LLVMContext context;
+    auto reader = orExit(
+        llvm::errorOrToExpected(llvm::sampleprof::SampleProfileReader::create(path, context, files)));
+    orExit(llvm::errorCodeToError(reader->read()));
+    // Freeing the profile is no part of reading it.
+    return reader.release()->getProfiles().size(); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    const llvm::StringRef family = argc > 1 ? argv[1] : "";
+    auto *read = family == "instr" ? readInstr : family == "memprof" ? readMemProf : readSamples;
+    size_t records = 0;
+    for (int i = 2; i < argc; i++) {
+        records += read(argv[i], *llvm::vfs::getRealFileSystem());
+    }
+    llvm::outs() << records << "\n";
+}
