@@ -28,11 +28,11 @@ quietly() {
 }
 
 apt_get() {
-    local command=(env DEBIAN_FRONTEND=noninteractive apt-get -y --no-install-recommends "$@")
+    local invocation=(env DEBIAN_FRONTEND=noninteractive apt-get -y --no-install-recommends "$@")
     if ((EUID == 0)); then
-        quietly "${command[@]}"
+        quietly "${invocation[@]}"
     elif have sudo; then
-        quietly sudo "${command[@]}"
+        quietly sudo "${invocation[@]}"
     else
         die "run this as root: apt-get $*"
     fi

@@ -156,6 +156,8 @@ static void try_window(size_t size)
 
 int main(void)
 {
+    uint64_t maximum = anything;
+    raise_to(&maximum, anything);
     assert(bytes_of_string("abc").size == 3);
     for (size_t size = 0; size <= MAX_WINDOW; size++) {
         try_window(size);
