@@ -84,6 +84,9 @@ static unsigned roles_of(const struct fitter *fitter, struct bytes name)
     if (bytes_contain(name, 0) || (is_text && (name.size == 0 || bytes_contain(name, '\n')))) {
         return 0;
     }
+    if (name.size == 0 && !releases_include(UNNAMED_FUNCTION_READERS, fitter->fitting->release)) {
+        return ANYWHERE & ~(unsigned)AS_FUNCTION;
+    }
     if (!is_text && (fitter->target != TO_EXT || has_since(fitter, CONTEXT_TABLE_LLVM))) {
         return ANYWHERE;
     }

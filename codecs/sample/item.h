@@ -11,6 +11,9 @@
 /* The compiler keeps 16 bits of a line's distance from the start of its function. */
 enum { SAMPLE_MAX_LINE = 0xffff };
 
+/* In the rest, the empty name is the key of a free slot in the table of offsets. */
+#define UNNAMED_FUNCTION_READERS (ALL_RELEASES & ~RELEASES(14, 17))
+
 struct sample_location {
     uint32_t line; /* or the id of a probe */
     uint32_t discriminator;

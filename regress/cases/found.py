@@ -10,6 +10,7 @@ NO_PROBES = program(b"")
 PROBES_HEADER = Field(40).get(NO_PROBES) + 64
 
 CASES = [
+    Case("unnamed-function", b":5:1\n 1: 5\n", "llvm.feature", options={"llvm": 16}),
     Case("frame-guid", V4(frames=frame(7) + frame(ALL_ONES)).data, "memprof.reserved-key"),
     yaml("yaml-frame-guid", alloc(yaml_frame(hex(ALL_ONES - 1))), "memprof.reserved-key"),
     *(changed(f"probe-guid-{guid:x}", SOUND, Field(HEADER_SIZE), guid, "probe.reserved-guid")

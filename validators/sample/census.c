@@ -59,6 +59,18 @@ void census_finish(struct context *context, const struct census *census, unsigne
     }
 }
 
+void check_function_is_named(struct context *context, const struct sample_tables *tables,
+                             const struct sample_item *item)
+{
+    if (item->kind != SAMPLE_FUNCTION || (tables && tables->key_form == KEY_IS_CONTEXT_INDEX)) {
+        return;
+    }
+    if ((tables ? tables->names.items[item->name.index] : item->name.text).size == 0) {
+        require_releases(context, UNNAMED_FUNCTION_READERS, item->offset,
+                         "a function without a name");
+    }
+}
+
 void report_repeated_function(struct context *context, uint64_t offset)
 {
     report(context, RULE_SAMPLE_REPEATED_FUNCTION, offset, "this is the function's second profile");

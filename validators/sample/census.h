@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_SAMPLE_CENSUS_H
 #define VALIDATORS_SAMPLE_CENSUS_H
 
-#include "codecs/sample/item.h"
+#include "codecs/sample/tables.h"
 
 struct census {
     uint64_t items[SAMPLE_KIND_COUNT];
@@ -13,6 +13,10 @@ struct census {
 };
 
 void census_take(struct context *context, struct census *census, const struct sample_item *item);
+
+/* Takes any item. Text has no `tables`. */
+void check_function_is_named(struct context *context, const struct sample_tables *tables,
+                             const struct sample_item *item);
 
 /* For a file whose items were all seen. */
 void census_finish(struct context *context, const struct census *census, unsigned flags);

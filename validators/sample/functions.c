@@ -49,6 +49,7 @@ static void take_item(void *state, const struct sample_item *item)
 {
     struct function_check *check = state;
     census_take(check->context, &check->census, item);
+    check_function_is_named(check->context, check->tables, item);
     if (item->kind == SAMPLE_LINE) {
         const enum line_scope inlined =
             check->duplicated_depth ? IN_DUPLICATED_INLINEE : IN_INLINEE;

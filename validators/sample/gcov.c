@@ -5,6 +5,7 @@
 
 struct gcov_check {
     struct context *context;
+    const struct sample_tables *tables;
     struct census census;
 };
 
@@ -13,12 +14,13 @@ static void take_item(void *state, const struct sample_item *item)
 {
     struct gcov_check *check = state;
     census_take(check->context, &check->census, item);
+    check_function_is_named(check->context, check->tables, item);
 }
 
 void sample_gcov_validate(struct context *context)
 {
     struct gcov_file file;
-    struct gcov_check check = {.context = context};
+    struct gcov_check check = {.context = context, .tables = &file.tables};
     if (gcov_open(context, &file) &&
         gcov_take_functions(&file, (struct sample_sink){take_item, &check}) &&
         gcov_take_trailer(&file)) {

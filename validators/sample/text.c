@@ -120,6 +120,7 @@ static void take_item(void *state, const struct sample_item *item)
 {
     struct text_check *check = state;
     census_take(check->context, &check->census, item);
+    check_function_is_named(check->context, NULL, item);
     if (sample_is_metadata(item->kind)) {
         take_metadata(check, item);
     } else {
