@@ -6,7 +6,7 @@ set(engine ${PROFCHECK_FUZZ_ENGINE})
 add_compile_definitions(_GNU_SOURCE)
 pkg_check_modules(FUZZ_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
 
-add_library(properties STATIC properties.c probe_properties.c allocation.c items.c
+add_library(properties STATIC properties.c probe_properties.c conversion.c allocation.c items.c
                               agreement.c disagreements.c oracle_client.c)
 target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(properties PUBLIC libprofcheck PkgConfig::FUZZ_NEEDS)
@@ -85,6 +85,7 @@ if(PROFCHECK_TESTS AND engine STREQUAL "replay")
   set(cases ${PROJECT_BINARY_DIR}/cases/files)
   add_replay(check corpus ${cases})
   add_replay(convert)
+  add_replay(dump)
   if(PROFCHECK_ORACLE)
     add_replay(llvm-reads corpus ${cases})
     add_replay(llvm-writes)

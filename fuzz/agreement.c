@@ -24,12 +24,9 @@ static const char *task_for(const struct dispute *dispute)
 }
 
 /* $PROFCHECK_DISPUTED names a file to keep the profile in, which may not be the fuzzer's input. */
-static const char *judge(const struct dispute *dispute)
+static const char *describe(const struct dispute *dispute)
 {
     static char fault[1024];
-    if (is_known_disagreement(dispute)) {
-        return NULL;
-    }
     const char *path = getenv("PROFCHECK_DISPUTED");
     FILE *kept = path ? fopen(path, "wb") : NULL;
     if (kept) {
@@ -40,6 +37,23 @@ static const char *judge(const struct dispute *dispute)
              dispute->we_refuse ? "writes what we refuse" : "does not read as we do",
              profcheck_format(dispute->result), dispute->detail);
     return fault;
+}
+
+static bool differs(struct oracle *oracle, const char *task, struct dispute *dispute)
+{
+    const struct answer answer = ask(oracle, task, dispute->file);
+    dispute->detail = answer.error ? answer.error : item_difference(dispute->content, answer.item);
+    return dispute->detail && !is_known_disagreement(dispute);
+}
+
+/* Only what a fresh process confirms is this file's doing. */
+static bool disputes(struct oracle *oracle, const char *task, struct dispute *dispute)
+{
+    if (!differs(oracle, task, dispute)) {
+        return false;
+    }
+    retire(oracle);
+    return differs(oracle, task, dispute);
 }
 
 const char *reading_fault(struct bytes file, const struct profcheck_options *options)
@@ -60,10 +74,7 @@ const char *reading_fault(struct bytes file, const struct profcheck_options *opt
         dispute.major = oracle_major(oracle_at(i));
         const char *task = task_for(&dispute);
         if (task && profcheck_llvm_reads(result, dispute.major)) {
-            const struct answer answer = ask(oracle_at(i), task, file);
-            dispute.detail =
-                answer.error ? answer.error : item_difference(dispute.content, answer.item);
-            fault = dispute.detail ? judge(&dispute) : NULL;
+            fault = disputes(oracle_at(i), task, &dispute) ? describe(&dispute) : NULL;
         }
     }
     profcheck_free(result);
@@ -81,11 +92,12 @@ static const char *refusal_fault(unsigned major, struct bytes file,
         if (finding->rule->verdict != PROFCHECK_VALID) {
             char detail[512];
             snprintf(detail, sizeof detail, "%s: %s", finding->rule->id, finding->message);
-            fault = judge(&(struct dispute){.file = file,
+            const struct dispute dispute = {.file = file,
                                             .result = result,
                                             .major = major,
                                             .we_refuse = true,
-                                            .detail = detail});
+                                            .detail = detail};
+            fault = is_known_disagreement(&dispute) ? NULL : describe(&dispute);
         }
     }
     profcheck_free(result);

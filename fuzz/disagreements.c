@@ -1,5 +1,7 @@
 #include "fuzz/disagreements.h"
 
+#include "fuzz/properties.h"
+
 #include <stdio.h>
 
 static bool says(const struct dispute *dispute, const char *part)
@@ -33,6 +35,11 @@ static bool split_loses_contexts(const struct dispute *dispute)
     return dispute->we_refuse && says(dispute, "--split-layout loses them");
 }
 
+static bool probes_without_symbol(const struct dispute *dispute)
+{
+    return says(dispute, "/address: ") && cites(dispute->result, "probe.no-symbol");
+}
+
 static const struct {
     const char *name;
     bool (*applies)(const struct dispute *);
@@ -40,6 +47,7 @@ static const struct {
     {"reserved-key", reserved_key},
     {"colon-in-context", colon_in_context},
     {"split-loses-contexts", split_loses_contexts},
+    {"probes-without-symbol", probes_without_symbol},
     {"needs-binary", needs_binary},
     {"big-endian-targets", big_endian_targets},
 };

@@ -142,6 +142,13 @@ static struct answer bury(struct oracle *oracle)
     return (struct answer){.error = WTERMSIG(status) == SIGPROF ? "it hangs" : "it crashes"};
 }
 
+void retire(struct oracle *oracle)
+{
+    if (oracle->parent == getpid()) {
+        bury(oracle);
+    }
+}
+
 struct answer ask(struct oracle *oracle, const char *task, struct bytes input)
 {
     if (oracle->parent != getpid()) {

@@ -20,4 +20,7 @@ struct answer {
 
 struct answer ask(struct oracle *oracle, const char *task, struct bytes input);
 
+/* Ends the process, whose memory an earlier input may have damaged. */
+void retire(struct oracle *oracle);
+
 #endif

@@ -49,7 +49,7 @@ const char *verdict_fault(profcheck_result *result, size_t file_size)
         return "the verdict is not that of the worst finding";
     }
     if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result) &&
-        !is_elf(result)) {
+        !is_elf(result) && strcmp(profcheck_format(result), "cbor") != 0) {
         return "a valid file has no readers";
     }
     if (worst > PROFCHECK_INCOMPATIBLE && has_readers(result)) {
@@ -63,7 +63,7 @@ const char *verdict_fault(profcheck_result *result, size_t file_size)
     return NULL;
 }
 
-static bool cites(const profcheck_result *result, const char *rule)
+bool cites(const profcheck_result *result, const char *rule)
 {
     const struct profcheck_finding *finding = NULL;
     for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {

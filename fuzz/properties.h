@@ -8,6 +8,11 @@
 profcheck_result *binary_from(const uint8_t *data, size_t size,
                               const struct profcheck_options *options);
 
+bool cites(const profcheck_result *result, const char *rule);
+
+/* Sets those options of a conversion that its format has, as `choice` picks them. */
+struct profcheck_target with_options(struct profcheck_target target, uint64_t choice);
+
 /* Each of the rest returns NULL, or what went wrong. */
 
 /* The verdict agrees with the findings and the readers, and can be reported. */
@@ -15,6 +20,12 @@ const char *verdict_fault(profcheck_result *result, size_t file_size);
 
 /* A well-formed file can be dumped, and its re-encoding is valid and has the same dump. */
 const char *round_trip_fault(profcheck_result *result, const struct profcheck_options *options);
+
+/* A valid file converts to every format and version of its family. Whatever a file or a dump
+ * converts to is valid, and has the same content unless a loss was declared. `choice` picks the
+ * options, and a release to convert for. */
+const char *conversion_fault(profcheck_result *result, const struct profcheck_options *options,
+                             uint64_t choice);
 
 /* Where the library offers MemProf records, each is found by its GUID, and its stacks are as deep
  * as they say. */

@@ -116,7 +116,7 @@ static void toggle_flag(struct mutant *dump, struct item flags)
     }
 }
 
-void edit_dump(struct mutant *dump)
+void edit_dump(struct mutant *dump, bool content_only)
 {
     const struct item root = item_of((struct bytes){dump->data, dump->size});
     const struct item content = item_entry(root, BYTES("content"));
@@ -125,7 +125,7 @@ void edit_dump(struct mutant *dump)
         toggle_flag(dump, flags);
         return;
     }
-    const struct item scope = has_members(content) && !one_in(dump, 4) ? content : root;
+    const struct item scope = has_members(content) && content_only ? content : root;
     const struct item item = random_item(dump, scope);
     const struct item other = random_item(dump, scope);
     if (item.type == other.type && one_in(dump, 3)) {

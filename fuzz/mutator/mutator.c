@@ -5,13 +5,53 @@
 
 #include <elf.h>
 
-static bool reencode(struct mutant *mutant, profcheck_result *result)
+enum { MAX_DUMP_SIZE = 1 << 17 };
+
+/* Mostly the form that the profile had. */
+static struct profcheck_target random_target(struct mutant *mutant, const profcheck_result *result)
 {
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    size_t count = 0;
+    while (profcheck_target_at(result, count, &target)) {
+        count++;
+    }
+    if (count > 0 && one_in(mutant, 3)) {
+        profcheck_target_at(result, random_below(mutant, count), &target);
+        target = with_options(target, random_below(mutant, UINT32_MAX));
+    } else {
+        target = (struct profcheck_target)PROFCHECK_TARGET_INIT;
+    }
+    target.lossy = true;
+    return target;
+}
+
+static bool encode(struct mutant *mutant, profcheck_result *result)
+{
+    const struct profcheck_target target = random_target(mutant, result);
     struct profcheck_output output;
     store_streams(!one_in(mutant, 4));
-    const bool converted = profcheck_convert(result, NULL, &output);
+    const bool converted = profcheck_convert(result, &target, &output);
     store_streams(false);
     return converted && splice(mutant, 0, mutant->size, (struct bytes){output.data, output.size});
+}
+
+static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
+{
+    static uint8_t room[MAX_DUMP_SIZE];
+    struct mutant dump = {room, 0, sizeof room, random_below(mutant, UINT64_MAX)};
+    struct profcheck_output output;
+    if (!profcheck_dump(result, PROFCHECK_CBOR, &output) ||
+        !splice(&dump, 0, 0, (struct bytes){output.data, output.size})) {
+        return false;
+    }
+    do {
+        edit_dump(&dump, true);
+    } while (one_in(mutant, 2));
+    const struct profcheck_options options = fuzz_options();
+    profcheck_result *edited = profcheck_open_dump(dump.data, dump.size, &options);
+    const bool encoded = encode(mutant, edited);
+    profcheck_free(edited);
+    return encoded;
 }
 
 /* Each section is as likely as any other, so that headers and tables get their share. */
@@ -47,11 +87,16 @@ bool mutate(struct mutant *mutant)
 {
     const struct profcheck_options options = fuzz_options();
     profcheck_result *result = profcheck_check(mutant->data, mutant->size, &options);
+    const bool is_dump = cites(result, "file.cbor");
     const bool is_known = profcheck_format(result) != NULL;
-    const bool edited = one_in(mutant, 8) && reencode(mutant, result);
+    /* A file that is encoded without an edit keeps its layout. */
+    const bool edited = one_in(mutant, 2) ? edit_and_encode(mutant, result)
+                                          : one_in(mutant, 4) && encode(mutant, result);
     profcheck_free(result);
-    if (is_known && (!edited || one_in(mutant, 2))) {
+    if (is_dump) {
+        edit_dump(mutant, one_in(mutant, 2));
+    } else if (is_known && (!edited || one_in(mutant, 2))) {
         damage(mutant);
     }
-    return is_known;
+    return is_dump || is_known;
 }

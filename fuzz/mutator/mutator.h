@@ -41,7 +41,7 @@ void store(uint8_t *place, uint64_t value, size_t width, bool big_endian);
 void store_streams(bool wanted);
 
 /* Changes one value or list of a dump, which stays well-formed CBOR. */
-void edit_dump(struct mutant *dump);
+void edit_dump(struct mutant *dump, bool content_only);
 
 /* Changes one field among `size` bytes at `offset`, which are at least one. */
 void damage_field(struct mutant *mutant, size_t offset, size_t size);

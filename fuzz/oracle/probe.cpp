@@ -58,19 +58,19 @@ llvm::Error find_starts(const llvm::object::ELFObjectFileBase &file,
     return llvm::Error::success();
 }
 
-Item probe_of(const llvm::MCDecodedPseudoProbe &probe, size_t context)
+Item probe_of(const llvm::MCDecodedPseudoProbe &probe, size_t context, bool has_address)
 {
     constexpr std::array types{"block", "indirect-call", "direct-call"};
     return map({{"guid", number(probe.getGuid())},
                 {"index", number(probe.getIndex())},
                 {"discriminator", number(probe.getDiscriminator())},
                 {"type", text(types.at(probe.getType()))},
-                {"address", number(probe.getAddress())},
+                {"address", has_address ? number(probe.getAddress()) : hidden()},
                 {"context", number(context)}});
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): LLVM has just recursed as deep
-void add_tree(const Tree &tree, size_t parent, Items &contexts, Items &probes)
+void add_tree(const Tree &tree, size_t parent, bool has_addresses, Items &contexts, Items &probes)
 {
     const size_t index = contexts.size();
     Entries context{{"guid", number(tree.Guid)}};
@@ -80,10 +80,10 @@ void add_tree(const Tree &tree, size_t parent, Items &contexts, Items &probes)
     }
     contexts.push_back(map(context));
     for (const auto &probe : tree.getProbes()) {
-        probes.push_back(probe_of(probe, index));
+        probes.push_back(probe_of(probe, index, has_addresses));
     }
     for (const auto &child : tree.getChildren()) {
-        add_tree(child, index, contexts, probes);
+        add_tree(child, index, has_addresses, contexts, probes);
     }
 }
 
@@ -121,10 +121,13 @@ llvm::Expected<Item> read_probe(llvm::StringRef elf)
                  {"guid", number(function.FuncGUID)},
                  {"checksum", number(function.FuncHash)}});
     }
+    // The decoder takes a function at address 0 for one without a symbol.
+    const bool has_addresses =
+        llvm::none_of(starts, [](const auto &start) { return start.second == 0; });
     Items contexts;
     Items probes;
     for (const auto &tree : decoder.getDummyInlineRoot().getChildren()) {
-        add_tree(tree, 0, contexts, probes);
+        add_tree(tree, 0, has_addresses, contexts, probes);
     }
     return map({{"family", text("probe")},
                 {"functions", array_of(functions, [](const auto &entry) { return entry.second; })},

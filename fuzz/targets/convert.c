@@ -1,4 +1,5 @@
 /* A file that is accepted round-trips, and converts to each other version of its family. */
+#include "codecs/core/digest.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -6,6 +7,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct profcheck_options options = fuzz_options();
     profcheck_result *result = profcheck_check(data, size, &options);
     require(round_trip_fault(result, &options));
+    profcheck_free(result);
+
+    result = profcheck_check(data, size, &options);
+    require(conversion_fault(result, &options, name_hash((struct bytes){data, size})));
     profcheck_free(result);
     return 0;
 }
