@@ -14,3 +14,13 @@ need_oracles() {
     done
     need g++ "${packages[@]}"
 }
+
+# Builds them in build/release, and tells the fuzz targets where they are.
+build_oracles() {
+    local bin=${root:?}/build/release/bin
+    need_oracles
+    quietly cmake -S "$root" --preset release -DPROFCHECK_TESTS=ON -DPROFCHECK_ORACLE=ON \
+        "-DPROFCHECK_ORACLE_MAJORS=$oracle_majors"
+    quietly cmake --build "$root/build/release" -j "${jobs:?}" --target oracles
+    export PROFCHECK_ORACLES=$bin/oracle-${oracle_majors//;/:$bin/oracle-}
+}

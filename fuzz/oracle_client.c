@@ -4,6 +4,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <profcheck.h>
 #include <signal.h>
 #include <spawn.h>
@@ -31,17 +32,17 @@ size_t oracle_count(void)
     if (count > 0) {
         return count;
     }
-    const char *list = getenv("PROFCHECK_ORACLES");
-    while (list && *list && count < COUNT_OF(oracles)) {
-        const size_t length = strcspn(list, ":");
-        char *path = strndup(list, length);
-        const char *dash = path ? strrchr(path, '-') : NULL;
+    const char *wanted = getenv("PROFCHECK_ORACLES");
+    static char list[8 * PATH_MAX];
+    snprintf(list, sizeof list, "%s", wanted ? wanted : "");
+    char *rest = list;
+    for (char *path; count < COUNT_OF(oracles) && (path = strtok_r(rest, ":", &rest)) != NULL;) {
+        const char *dash = strrchr(path, '-');
         const unsigned major = dash ? (unsigned)strtoul(dash + 1, NULL, 10) : 0;
         if (major < PROFCHECK_OLDEST_LLVM || major > PROFCHECK_NEWEST_LLVM) {
-            errx(2, "PROFCHECK_ORACLES: a path does not end in an LLVM major");
+            errx(2, "%s does not end in an LLVM major", path);
         }
         oracles[count++] = (struct oracle){.path = path, .major = major};
-        list += length + (list[length] == ':');
     }
     if (count == 0) {
         errx(2, "set PROFCHECK_ORACLES, as in build/release/bin/oracle-22");

@@ -12,9 +12,12 @@ static int replay(const char *path, const struct stat *status, int kind, struct 
     if (kind == FTW_D) {
         return 0;
     }
+    if (kind != FTW_F) {
+        errx(2, "%s cannot be read", path);
+    }
     /* Of the exact size, so that a read past the end is a read past an allocation. */
-    const size_t size = kind == FTW_F ? (size_t)status->st_size : 0;
-    uint8_t *data = malloc(size);
+    const size_t size = (size_t)status->st_size;
+    uint8_t *data = malloc(size > 0 ? size : 1);
     FILE *stream = fopen(path, "rb");
     if (!data || !stream || fread(data, 1, size, stream) != size) {
         err(2, "%s", path);

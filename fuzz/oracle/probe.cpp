@@ -89,23 +89,23 @@ void add_tree(const Tree &tree, size_t parent, bool has_addresses, Items &contex
 
 } // namespace
 
-llvm::Expected<Item> read_probe(llvm::StringRef elf)
+llvm::Expected<Item> read_probe(llvm::StringRef file)
 {
-    const File buffer = open_file(elf);
-    auto file = llvm::object::ObjectFile::createObjectFile(*buffer);
-    if (!file) {
-        return file.takeError();
+    const File buffer = open_file(file);
+    auto elf = llvm::object::ObjectFile::createObjectFile(*buffer);
+    if (!elf) {
+        return elf.takeError();
     }
     llvm::StringRef descriptors;
     llvm::StringRef nodes;
     llvm::MCPseudoProbeDecoder::Uint64Map starts;
     if (llvm::Error error =
-            llvm::joinErrors(contents_of(**file, ".pseudo_probe_desc").moveInto(descriptors),
-                             contents_of(**file, ".pseudo_probe").moveInto(nodes))) {
+            llvm::joinErrors(contents_of(**elf, ".pseudo_probe_desc").moveInto(descriptors),
+                             contents_of(**elf, ".pseudo_probe").moveInto(nodes))) {
         return error;
     }
     if (llvm::Error error =
-            find_starts(llvm::cast<llvm::object::ELFObjectFileBase>(**file), starts)) {
+            find_starts(llvm::cast<llvm::object::ELFObjectFileBase>(**elf), starts)) {
         return error;
     }
     llvm::MCPseudoProbeDecoder decoder;
