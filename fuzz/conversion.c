@@ -111,6 +111,7 @@ static const char *copy_fault(const struct source *source, const struct profchec
     }
     /* A later raw version adds fields, which go again on the way back. */
     struct profcheck_target own = PROFCHECK_TARGET_INIT;
+    own.lossy = true;
     if (!profcheck_format_version(source->result, &own.version) || !source->is_valid_profile) {
         return NULL;
     }

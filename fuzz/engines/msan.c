@@ -1,5 +1,6 @@
 /* MemorySanitizer does not see the stores of the system's libraries, and would take what they
  * return for uninitialised. The linker routes the function of each WRAP line through here. */
+#include <cbor.h>
 #include <md5.h>
 #include <sanitizer/msan_interface.h>
 #include <yaml.h>
@@ -37,6 +38,14 @@ WRAP_CBOR_HEAD(cbor_encode_string_start, size_t)
 WRAP_CBOR_HEAD(cbor_encode_bytestring_start, size_t)
 WRAP_ZLIB_STEP(inflate)
 WRAP_ZLIB_STEP(deflate)
+
+WRAP(cbor_stream_decode, struct cbor_decoder_result, cbor_data data, size_t size,
+     const struct cbor_callbacks *callbacks, void *state)
+{
+    struct cbor_decoder_result result = __real_cbor_stream_decode(data, size, callbacks, state);
+    __msan_unpoison(&result, sizeof result);
+    return result;
+}
 
 WRAP(MD5Final, void, uint8_t digest[MD5_DIGEST_LENGTH], MD5_CTX *state)
 {

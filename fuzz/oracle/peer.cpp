@@ -6,7 +6,8 @@
 #include <llvm/ProfileData/SampleProfReader.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
-namespace {
+namespace
+{
 
 const llvm::ExitOnError orExit("peer: ");
 
@@ -27,11 +28,13 @@ size_t readMemProf(const char *path, llvm::vfs::FileSystem &files)
 size_t readSamples(const char *path, llvm::vfs::FileSystem &files)
 {
     llvm::LLVMContext context;
-    auto reader = orExit(
-        llvm::errorOrToExpected(llvm::sampleprof::SampleProfileReader::create(path, context, files)));
+    auto reader = orExit(llvm::errorOrToExpected(
+        llvm::sampleprof::SampleProfileReader::create(path, context, files)));
     orExit(llvm::errorCodeToError(reader->read()));
     // Freeing the profile is no part of reading it.
-    return reader.release()->getProfiles().size(); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
+    return reader.release()
+        ->getProfiles()
+        .size(); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
 }
 
 } // namespace

@@ -12,19 +12,30 @@ namespace
 
 using Tree = llvm::MCDecodedPseudoProbeInlineTree;
 
-llvm::Expected<llvm::StringRef> contents_of(const llvm::object::ObjectFile &file,
-                                            llvm::StringRef wanted)
+// As in llvm-profgen, each section goes to the one decoder.
+llvm::Error decode_sections(const llvm::object::ObjectFile &file,
+                            const llvm::MCPseudoProbeDecoder::Uint64Map &starts,
+                            llvm::MCPseudoProbeDecoder &decoder)
 {
     for (const auto &section : file.sections()) {
-        auto name = section.getName();
-        if (!name) {
-            return name.takeError();
+        llvm::StringRef name;
+        llvm::StringRef data;
+        if (llvm::Error error = section.getName().moveInto(name)) {
+            return error;
         }
-        if (*name == wanted) {
-            return section.getContents();
+        const bool has_probes = name == ".pseudo_probe";
+        if (!has_probes && name != ".pseudo_probe_desc") {
+            continue;
+        }
+        if (llvm::Error error = section.getContents().moveInto(data)) {
+            return error;
+        }
+        if (has_probes ? !decoder.buildAddress2ProbeMap(data.bytes_begin(), data.size(), {}, starts)
+                       : !decoder.buildGUID2FuncDescMap(data.bytes_begin(), data.size())) {
+            return failure("the probes do not decode");
         }
     }
-    return llvm::StringRef();
+    return llvm::Error::success();
 }
 
 // The decoder leaves these to its caller. Of several functions with one name, the first counts.
@@ -96,22 +107,14 @@ llvm::Expected<Item> read_probe(llvm::StringRef file)
     if (!elf) {
         return elf.takeError();
     }
-    llvm::StringRef descriptors;
-    llvm::StringRef nodes;
     llvm::MCPseudoProbeDecoder::Uint64Map starts;
-    if (llvm::Error error =
-            llvm::joinErrors(contents_of(**elf, ".pseudo_probe_desc").moveInto(descriptors),
-                             contents_of(**elf, ".pseudo_probe").moveInto(nodes))) {
-        return error;
-    }
+    llvm::MCPseudoProbeDecoder decoder;
     if (llvm::Error error =
             find_starts(llvm::cast<llvm::object::ELFObjectFileBase>(**elf), starts)) {
         return error;
     }
-    llvm::MCPseudoProbeDecoder decoder;
-    if (!decoder.buildGUID2FuncDescMap(descriptors.bytes_begin(), descriptors.size()) ||
-        !decoder.buildAddress2ProbeMap(nodes.bytes_begin(), nodes.size(), {}, starts)) {
-        return failure("the probes do not decode");
+    if (llvm::Error error = decode_sections(**elf, starts, decoder)) {
+        return error;
     }
 
     std::map<std::tuple<uint64_t, uint64_t, llvm::StringRef>, Item> functions;

@@ -239,6 +239,10 @@ static void check_binary(struct context *context, bool for_matching)
         report(context, RULE_PROBE_LONE_SECTION, 0, "the file has no %s section",
                probe_sections == 0 ? ".pseudo_probe" : ".pseudo_probe_desc");
     }
+    /* From LLVM 20 on, the decoder forgets one section when it is given the next. */
+    if (probe_sections > 1 && !context->binary->elf.is_object) {
+        require_releases(context, RELEASES_UNTIL(19), 0, "probes in several sections");
+    }
     describe_binary(&validator);
 }
 
