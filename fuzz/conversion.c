@@ -128,8 +128,12 @@ static const char *target_fault(const struct source *source, struct profcheck_ta
     target.lossy = true;
     target.salvage = true;
     const struct copy copy = converted(source->result, &target, source->options);
-    const char *fault = copy.result ? copy_fault(source, &target, copy.result)
-                                    : refusal_fault(source->result, source->is_valid_profile);
+    /* Counters without their records may be off by a few bytes, and then cannot be swapped. */
+    const bool may_fail = target.big_endian != PROFCHECK_AS_INPUT &&
+                          item_entry(source->content, BYTES("correlated")).whole.size > 0;
+    const char *fault = copy.result
+                            ? copy_fault(source, &target, copy.result)
+                            : refusal_fault(source->result, source->is_valid_profile && !may_fail);
     if (fault) {
         snprintf(described, sizeof described, "to %s:%u (MemProf %u, LLVM %u): %s",
                  target.format ? target.format : "its format", target.version,
