@@ -36,14 +36,18 @@ def content_of(data):
 def counts(data):
     """As an indexed file has them. LLVM drops vtable names, and 17 all ids but the last."""
     profile = content_of(converted(data, "--to", "instr-indexed:14"))
-    return {key: value for key, value in profile.items() if key not in ("vtable_names", "binary_ids")}
+    return {key: profile[key] for key in profile.keys() - {"vtable_names", "binary_ids"}}
 
 
-def samples(data):
+def samples(data, major):
     """Without what text, which every release can write, has no place for."""
     profile = content_of(data)
     if "hashed-names" in profile["flags"]:
-        return sorted((f["total"], f["head"], len(f.get("inlinees", []))) for f in profile["functions"])
+        return sorted((function["total"], function["head"], len(function.get("inlinees", [])))
+                      for function in profile["functions"])
+    if major == 13 and "contexts" not in profile["flags"]:  # it writes attributes for those alone
+        for function in profile["functions"]:
+            function.pop("attributes", None)
     return profile["names"], profile["functions"]
 
 
@@ -76,7 +80,8 @@ class Profdata(TestCase):
         data = path.read_bytes()
         hashed = "hashed-names" in content_of(data)["flags"]
         options = ["--extbinary", "--use-md5"] if hashed else ["--text"]
-        self.assertEqual(samples(self.merged(major, path, "--sample", *options)), samples(data))
+        theirs = self.merged(major, path, "--sample", *options)
+        self.assertEqual(samples(theirs, major), samples(data, major))
 
     def compare(self, number, report, form, major):
         with open(report["path"], "rb") as file:
@@ -121,7 +126,8 @@ class Compilers(TestCase):
     @needs("llvm-profdata-22")
     def test_a_raw_file_of_clang_14_merges_in_22(self):
         raw, merged = SOURCE / "corpus/instr/made/llvm14-ir.profraw", self.folder / "merged"
-        tool("llvm-profdata", 22, "merge", self.convert(raw, "--llvm", 22), "-o", merged, check=True)
+        upgraded = self.convert(raw, "--llvm", 22)
+        tool("llvm-profdata", 22, "merge", upgraded, "-o", merged, check=True)
         self.assertEqual(content(merged), content(raw))
 
     @needs("clang-16", "clang-22", "llvm-profdata-22")

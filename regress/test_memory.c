@@ -95,6 +95,30 @@ static void main_has_its_well_known_hash(void **state)
     assert_int_equal(name_hash(BYTES("main")), 0xdb956436e78dd5fa);
 }
 
+/* Sizes on both sides of each block's end, in batches that leave lanes idle and reuse them. */
+static void lanes_hash_as_libmd_does(void **state)
+{
+    (void)state;
+    enum { SIZES = 200 };
+    uint8_t text[2 * SIZES];
+    for (size_t i = 0; i < sizeof text; i++) {
+        text[i] = (uint8_t)(i * 167);
+    }
+    void (*const paths[])(struct hashed_name *, size_t) = {hash_names, hash_names_portably};
+    for (size_t path = 0; path < COUNT_OF(paths); path++) {
+        for (size_t count = 0; count <= SIZES; count++) {
+            struct hashed_name names[SIZES];
+            for (size_t i = 0; i < count; i++) {
+                names[i] = (struct hashed_name){.name = {text + i, (count + 77 * i) % SIZES}};
+            }
+            paths[path](names, count);
+            for (size_t i = 0; i < count; i++) {
+                assert_int_equal(names[i].hash, name_hash(names[i].name));
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +128,7 @@ int main(void)
         cmocka_unit_test(a_patch_stays_inside_what_was_written),
         cmocka_unit_test(a_document_has_two_encodings),
         cmocka_unit_test(main_has_its_well_known_hash),
+        cmocka_unit_test(lanes_hash_as_libmd_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

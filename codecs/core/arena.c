@@ -1,7 +1,11 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "codecs/core/arena.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 struct arena_block {
     struct arena_block *next;
@@ -15,9 +19,25 @@ struct arena_block {
 #ifdef PROFCHECK_SANITIZED
 enum { LARGEST_SHARED = 0 };
 #else
-enum { LARGEST_SHARED = 1024 };
+enum { LARGEST_SHARED = 16 << 10 };
 #endif
-enum { SHARED_BLOCK_SIZE = 16 * 1024, FIRST_CAPACITY = 8 };
+enum { FIRST_SHARED_BLOCK = 16 << 10, LARGEST_SHARED_BLOCK = 16 << 20, FIRST_CAPACITY = 8 };
+
+/* Faults on small pages cost more than most of what is then done with them. */
+static void ask_for_huge_pages(uint8_t *data, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20, PAGE = 4096 };
+    if (size >= HUGE_PAGE) {
+        /* From its first page, so that the mapping stays whole and realloc can move it. */
+        const size_t before = (uintptr_t)data % PAGE;
+        madvise(data - before, before + size, MADV_HUGEPAGE);
+    }
+#else
+    (void)data;
+    (void)size;
+#endif
+}
 
 static bool has_own_block(size_t size)
 {
@@ -58,6 +78,7 @@ static uint8_t *new_block(struct arena *arena, size_t size)
         budget_allocation_failed(arena->budget);
         return NULL;
     }
+    ask_for_huge_pages(block->data, size);
     block->size = size;
     block->next = arena->blocks;
     link_block(arena, block);
@@ -77,21 +98,35 @@ static uint8_t *grow_block(struct arena *arena, uint8_t *data, size_t size)
         budget_allocation_failed(arena->budget);
         return NULL;
     }
+    ask_for_huge_pages(grown->data, size);
     grown->size = size;
     link_block(arena, grown);
     return grown->data;
+}
+
+/* They double, but never take much of what the budget has left. */
+static size_t next_shared_size(const struct arena *arena)
+{
+    const struct budget *budget = arena->budget;
+    const uint64_t room = budget->limit[RESOURCE_MEMORY] - budget->spent[RESOURCE_MEMORY];
+    size_t size = FIRST_SHARED_BLOCK;
+    while (size <= arena->shared_size && size < LARGEST_SHARED_BLOCK && size < room / 16) {
+        size *= 2;
+    }
+    return size;
 }
 
 static void *share_block(struct arena *arena, size_t size)
 {
     size += (alignof(max_align_t) - size % alignof(max_align_t)) % alignof(max_align_t);
     if (size > arena->free_size) {
-        uint8_t *space = new_block(arena, SHARED_BLOCK_SIZE);
+        const size_t block_size = next_shared_size(arena);
+        uint8_t *space = new_block(arena, block_size);
         if (!space) {
             return NULL;
         }
         arena->free_space = space;
-        arena->free_size = SHARED_BLOCK_SIZE;
+        arena->free_size = arena->shared_size = block_size;
     }
     void *items = arena->free_space;
     arena->free_space += size;

@@ -11,6 +11,7 @@ struct arena {
     struct arena_block *blocks;
     uint8_t *free_space;
     size_t free_size;
+    size_t shared_size; /* of the block that has the free space */
 };
 
 static inline struct arena arena_on(struct budget *budget)

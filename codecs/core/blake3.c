@@ -35,14 +35,16 @@ static inline void mix(uint32_t state[static 16], int a, int b, int c, int d, co
     state[b] = rotate_right(state[b] ^ state[c], 7);
 }
 
-static struct chain compress(struct chain chain, struct block block, uint64_t counter,
-                             uint32_t flags)
+static inline __attribute__((always_inline)) struct chain
+compress(struct chain chain, struct block block, uint64_t counter, uint32_t flags)
 {
     static const uint8_t permutation[16] = {2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8};
 
     uint32_t state[16] = {[12] = (uint32_t)counter, (uint32_t)(counter >> 32), block.size, flags};
     memcpy(state, chain.word, sizeof chain.word);
     memcpy(state + 8, initial.word, 4 * sizeof *state);
+    /* Unrolled, the permutation is only a renaming. */
+#pragma GCC unroll 7
     for (int round = 0; round < ROUNDS; round++) {
         mix(state, 0, 4, 8, 12, &block.word[0]);
         mix(state, 1, 5, 9, 13, &block.word[2]);
@@ -53,6 +55,7 @@ static struct chain compress(struct chain chain, struct block block, uint64_t co
         mix(state, 2, 7, 8, 13, &block.word[12]);
         mix(state, 3, 4, 9, 14, &block.word[14]);
         const struct block before = block;
+#pragma GCC unroll 16
         for (int i = 0; i < 16; i++) {
             block.word[i] = before.word[permutation[i]];
         }
@@ -72,12 +75,13 @@ static struct block read_block(struct reader *chunk)
 {
     const struct bytes bytes = reader_bytes(read_at_most(chunk, BLOCK_SIZE));
     uint8_t padded[BLOCK_SIZE] = {0};
-    if (bytes.size > 0) {
+    if (bytes.size > 0 && bytes.size < BLOCK_SIZE) {
         memcpy(padded, bytes.data, bytes.size);
     }
+    const uint8_t *data = bytes.size == BLOCK_SIZE ? bytes.data : padded;
     struct block block = {.size = (uint32_t)bytes.size};
     for (size_t i = 0; i < COUNT_OF(block.word); i++) {
-        block.word[i] = little_endian_u32(&padded[4 * i]);
+        block.word[i] = little_endian_u32(&data[4 * i]);
     }
     return block;
 }

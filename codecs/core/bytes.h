@@ -42,7 +42,7 @@ static inline int bytes_compare(struct bytes a, struct bytes b)
 
 static inline bool bytes_equal(struct bytes a, struct bytes b)
 {
-    return a.size == b.size && bytes_compare(a, b) == 0;
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
 static inline bool bytes_start_with(struct bytes whole, struct bytes prefix)

@@ -93,6 +93,13 @@ static inline void now_at(struct context *context, size_t level, const char *lab
 
 static inline void now_in_function(struct context *context, struct bytes name)
 {
+    context->findings.path.function_copy = name;
+    context->findings.path.function = &context->findings.path.function_copy;
+}
+
+/* The same for an entry of a table, which is then not fetched unless there is a finding. */
+static inline void now_in_listed_function(struct context *context, const struct bytes *name)
+{
     context->findings.path.function = name;
 }
 

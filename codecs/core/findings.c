@@ -115,10 +115,10 @@ void report(struct context *context, enum rule rule, uint64_t offset, const char
     va_start(arguments, format);
     fill(stored, rule, format, arguments);
     va_end(arguments);
-    if (findings->path.function.size > 0) {
+    if (findings->path.function && findings->path.function->size > 0) {
         const size_t length = strlen(stored->message);
         snprintf(stored->message + length, sizeof stored->message - length, ", in function %s",
-                 quote(findings->path.function).text);
+                 quote(*findings->path.function).text);
     }
     format_path(stored->where, &findings->path);
     locate(context, &stored->finding, offset);

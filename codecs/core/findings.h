@@ -24,7 +24,8 @@ struct path {
         uint64_t index;
     } steps[MAX_PATH_DEPTH];
     size_t depth;
-    struct bytes function; /* named in messages when not empty */
+    const struct bytes *function; /* named in messages, unless NULL or empty */
+    struct bytes function_copy;
 };
 
 struct stored_finding {
@@ -64,7 +65,7 @@ static inline void path_item(struct path *path, size_t level, const char *label,
     path->steps[level].label = label;
     path->steps[level].index = index;
     path->depth = level + 1;
-    path->function = (struct bytes){0};
+    path->function = NULL;
 }
 
 /* Records a finding. Does nothing once the budget is exhausted: a check that could not finish

@@ -1,6 +1,5 @@
 #include "codecs/core/hash_table.h"
 
-#include "codecs/core/digest.h"
 #include "codecs/core/escape.h"
 #include "codecs/core/sections.h"
 
@@ -14,7 +13,7 @@ static bool is_power_of_2(uint64_t value)
 }
 
 /* Fails `buckets` when the item does not fit. */
-static struct hash_item read_item(struct reader *buckets, enum hash_keys keys)
+static inline struct hash_item read_item(struct reader *buckets, enum hash_keys keys)
 {
     struct hash_item item = {.offset = buckets->offset};
     item.hash = read_u64(buckets);
@@ -79,7 +78,15 @@ bool hash_table_open(struct context *context, struct hash_table *table, struct r
         return false;
     }
     table->directory = read_span(&whole, file->offset - whole.offset);
-    return true;
+    table->names_ahead = arena_alloc(&context->scratch, keys == NAME_KEYS ? NAME_BATCH : 0,
+                                     sizeof *table->names_ahead);
+    return table->names_ahead != NULL;
+}
+
+size_t hash_table_likely_count(const struct hash_table *table)
+{
+    const size_t room = table->buckets.left / SMALLEST_ITEM;
+    return table->entry_count < room ? (size_t)table->entry_count : room;
 }
 
 static uint64_t slot_offset(const struct hash_table *table, uint64_t index)
@@ -164,8 +171,10 @@ static int compare_keys(const void *left, const void *right)
 /* Equal keys share a bucket, so no table of all keys is needed. */
 static void check_keys_differ(struct context *context, struct hash_table *table)
 {
-    LIST_SORT(&table->bucket_keys, compare_keys);
-    for (size_t i = 1; i < table->bucket_keys.count; i++) {
+    if (table->bucket_has_twins) {
+        LIST_SORT(&table->bucket_keys, compare_keys);
+    }
+    for (size_t i = 1; table->bucket_has_twins && i < table->bucket_keys.count; i++) {
         const struct reader *key = &table->bucket_keys.items[i];
         if (bytes_equal(reader_bytes(key[-1]), reader_bytes(*key))) {
             report(context, RULE_TABLE_DUPLICATE_KEY, key->offset,
@@ -174,6 +183,8 @@ static void check_keys_differ(struct context *context, struct hash_table *table)
         }
     }
     table->bucket_keys.count = 0;
+    table->bucket_marks = 0;
+    table->bucket_has_twins = false;
 }
 
 static void finish_walk(struct context *context, struct hash_table *table)
@@ -210,11 +221,42 @@ static bool enter_next_bucket(struct context *context, struct hash_table *table)
     return true;
 }
 
-static void check_item_placement(struct context *context, const struct hash_table *table,
+/* Hashes this item's name with those of the next ones. The walk will come to the same items, or
+ * else end at a fault before it. */
+static void hash_ahead(struct hash_table *table, const struct hash_item *item)
+{
+    struct hashed_name *names = table->names_ahead;
+    struct reader ahead = table->buckets;
+    size_t count = 0;
+    names[count++].name = reader_bytes(item->key);
+    for (size_t left = table->items_left; count < NAME_BATCH && !ahead.failed; left--) {
+        left = left > 0 ? left : read_u16(&ahead);
+        names[count++].name = reader_bytes(read_item(&ahead, NAME_KEYS).key);
+    }
+    hash_names(names, count);
+    table->names_hashed = count;
+    table->names_taken = 0;
+}
+
+static uint64_t hash_of_key(struct hash_table *table, const struct hash_item *item)
+{
+    if (table->keys != NAME_KEYS) {
+        struct reader key = item->key;
+        return read_u64(&key);
+    }
+    if (table->names_taken == table->names_hashed) {
+        hash_ahead(table, item);
+    }
+    return table->names_ahead[table->names_taken++].hash;
+}
+
+static void check_item_placement(struct context *context, struct hash_table *table,
                                  const struct hash_item *item)
 {
-    struct reader key = item->key;
-    const uint64_t hash = table->keys == NAME_KEYS ? name_hash(reader_bytes(key)) : read_u64(&key);
+    const uint64_t hash = hash_of_key(table, item);
+    const uint64_t mark = UINT64_C(1) << (hash >> 58);
+    table->bucket_has_twins |= (table->bucket_marks & mark) != 0;
+    table->bucket_marks |= mark;
     const uint64_t home = hash & (table->bucket_count - 1);
     if (hash != item->hash) {
         report(context, RULE_TABLE_KEY_HASH, item->offset,

@@ -8,6 +8,7 @@
 #define CODECS_CORE_HASH_TABLE_H
 
 #include "codecs/core/context.h"
+#include "codecs/core/digest.h"
 #include "codecs/core/writer.h"
 
 enum hash_keys {
@@ -38,6 +39,11 @@ struct hash_table {
     uint16_t items_left;
     uint64_t items_seen;
     LIST(struct reader) bucket_keys;
+    uint64_t bucket_marks;           /* a bit for the top of each key's hash */
+    bool bucket_has_twins;           /* two keys have the same bit, so they may be equal */
+    struct hashed_name *names_ahead; /* those of the next items, hashed together */
+    size_t names_hashed;
+    size_t names_taken;
     bool complete; /* the walk reached the end without losing its way */
 };
 
@@ -53,6 +59,9 @@ bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t en
  * directory is malformed. */
 bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
                      struct reader *file, uint64_t landmark, enum hash_keys keys);
+
+/* The stated number of items, or as many as fit if that is fewer. */
+size_t hash_table_likely_count(const struct hash_table *table);
 
 /* The next item in file order. False at the end, and at a fault that hides the next item. */
 bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item);

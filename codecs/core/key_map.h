@@ -7,6 +7,11 @@
 
 #define NO_INDEX SIZE_MAX
 
+struct key_slot {
+    uint64_t key;
+    size_t index_plus_1; /* so that a zeroed slot is free */
+};
+
 struct key_map {
     struct arena *arena;
     uint64_t seed;
@@ -27,7 +32,40 @@ bool key_map_reserve(struct key_map *map, size_t count);
  * NO_INDEX when memory ran out. */
 size_t key_map_add(struct key_map *map, uint64_t key, size_t index);
 
+/* These three need a map that has room. */
+static inline size_t key_map_home(const struct key_map *map, uint64_t key)
+{
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    key = (key ^ map->seed) * golden_ratio;
+    key = ((key ^ key >> 32) + map->seed) * golden_ratio;
+    key = (key ^ key >> 29) * golden_ratio;
+    return (size_t)(key ^ key >> 32) & (map->slot_count - 1);
+}
+
+/* The key's slot, or the free one where it belongs. At least half of the slots are free. */
+static inline struct key_slot *key_map_slot(const struct key_map *map, uint64_t key)
+{
+    size_t at = key_map_home(map, key);
+    while (map->slots[at].key != key && map->slots[at].index_plus_1 != 0) {
+        at = (at + 1) & (map->slot_count - 1);
+    }
+    return &map->slots[at];
+}
+
+/* For a key whose turn comes about so many keys later. */
+enum { PREFETCH_DISTANCE = 16 };
+
+/* Unless it is inlined early, gcc drops the call as one without effect. */
+static inline __attribute__((always_inline)) void key_map_prefetch(const struct key_map *map,
+                                                                   uint64_t key)
+{
+    __builtin_prefetch(&map->slots[key_map_home(map, key)]);
+}
+
 /* NO_INDEX for an absent key. */
-size_t key_map_find(const struct key_map *map, uint64_t key);
+static inline size_t key_map_find(const struct key_map *map, uint64_t key)
+{
+    return (map->count > 0 ? key_map_slot(map, key)->index_plus_1 : 0) - 1;
+}
 
 #endif

@@ -47,17 +47,6 @@ bool read_name_chunk(struct context *context, struct arena *arena, struct reader
            zlib_inflate(context, arena, chunk->names, plain_size, start, &chunk->names);
 }
 
-bool next_name(struct name_chunk *chunk, struct reader *name)
-{
-    if (chunk->finished) {
-        return false;
-    }
-    bool more = false;
-    *name = read_until(&chunk->names, NAME_SEPARATOR, &more);
-    chunk->finished = !more;
-    return true;
-}
-
 stored_chunks chunk_of_names(struct arena *arena, size_t count, bool compressed)
 {
     stored_chunks chunks = {0};

@@ -41,7 +41,16 @@ bool read_name_chunk(struct context *context, struct arena *arena, struct reader
                      struct name_chunk *chunk);
 
 /* The chunk's next name, which may be empty. False after the last. */
-bool next_name(struct name_chunk *chunk, struct reader *name);
+static inline bool next_name(struct name_chunk *chunk, struct reader *name)
+{
+    if (chunk->finished) {
+        return false;
+    }
+    bool more = false;
+    *name = read_until(&chunk->names, NAME_SEPARATOR, &more);
+    chunk->finished = !more;
+    return true;
+}
 
 /* Writes chunks of the names that `name_at` finds in `source`. */
 void write_name_chunks(struct context *context, struct writer *writer, const stored_chunks *chunks,

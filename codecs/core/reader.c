@@ -1,23 +1,5 @@
 #include "codecs/core/reader.h"
 
-uint64_t read_uleb128(struct reader *reader)
-{
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        const uint8_t byte = read_u8(reader);
-        const uint64_t bits = byte & 0x7fU;
-        if (reader->failed || bits > UINT64_MAX >> shift) {
-            break;
-        }
-        value |= bits << shift;
-        if (byte < 0x80) {
-            return value;
-        }
-    }
-    reader_fail(reader);
-    return 0;
-}
-
 int64_t read_sleb128(struct reader *reader)
 {
     uint64_t value = 0;
@@ -35,38 +17,6 @@ int64_t read_sleb128(struct reader *reader)
     }
     reader_fail(reader);
     return 0;
-}
-
-struct reader read_until(struct reader *reader, uint8_t separator, bool *found)
-{
-    const uint8_t *end = reader->left > 0 ? memchr(reader->next, separator, reader->left) : NULL;
-    *found = end != NULL;
-    if (!end) {
-        return read_span(reader, reader->left);
-    }
-    const struct reader span = read_span(reader, (size_t)(end - reader->next));
-    read_span(reader, 1);
-    return span;
-}
-
-struct reader read_suffix(struct reader *reader, uint64_t size)
-{
-    if (size > reader->left) {
-        reader_fail(reader);
-        return *reader;
-    }
-    const struct reader suffix = reader_from(*reader, reader->left - size);
-    reader->left -= (size_t)size;
-    return suffix;
-}
-
-bool read_literal(struct reader *reader, struct bytes expected)
-{
-    const bool present = bytes_start_with(reader_bytes(*reader), expected);
-    if (present) {
-        read_span(reader, expected.size);
-    }
-    return present;
 }
 
 size_t read_zeros(struct reader *reader)

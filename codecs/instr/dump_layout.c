@@ -5,7 +5,7 @@
 static void add_symbol(struct node *array, const struct symbol_table *table,
                        const size_t *positions, size_t index)
 {
-    const struct symbol *symbol = &table->symbols.items[index];
+    const struct hashed_name *symbol = &table->symbols.items[index];
     const size_t first = symbols_find(table, symbol->hash);
     const bool same = bytes_equal(table->symbols.items[first].name, symbol->name);
     const size_t position = positions[same ? first : index];

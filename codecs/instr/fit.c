@@ -134,7 +134,7 @@ static bool sort_functions(struct context *context, struct instr_model *model)
 }
 
 /* Merging puts them in a chunk, also those of a text file. */
-static bool fits_in_chunk(const void *has_names, const struct symbol *symbol)
+static bool fits_in_chunk(const void *has_names, const struct hashed_name *symbol)
 {
     return *(const bool *)has_names && !bytes_contain(symbol->name, NAME_SEPARATOR);
 }
@@ -180,17 +180,19 @@ void keep_functions(struct fitting *fitting, struct instr_model *model, const ch
 
 static int compare_symbols(const void *left, const void *right)
 {
-    return bytes_compare(((const struct symbol *)left)->name, ((const struct symbol *)right)->name);
+    return bytes_compare(((const struct hashed_name *)left)->name,
+                         ((const struct hashed_name *)right)->name);
 }
 
 void keep_vtable_names(struct fitting *fitting, struct instr_model *model, const char *loss,
-                       bool (*keep)(const void *state, const struct symbol *), const void *state)
+                       bool (*keep)(const void *state, const struct hashed_name *),
+                       const void *state)
 {
     struct symbol_table old = model->vtable_names;
     LIST_SORT(&old.symbols, compare_symbols);
     model->vtable_names = symbol_table_in(fitting->context, model->arena);
     for (size_t i = 0; i < old.symbols.count; i++) {
-        const struct symbol *symbol = &old.symbols.items[i];
+        const struct hashed_name *symbol = &old.symbols.items[i];
         if (i > 0 && bytes_equal(symbol->name, symbol[-1].name)) {
             continue;
         }

@@ -35,7 +35,8 @@ void keep_functions(struct fitting *fitting, struct instr_model *model, const ch
 
 /* Replaces the vtable names with those that `keep` accepts, sorted and without repeats. */
 void keep_vtable_names(struct fitting *fitting, struct instr_model *model, const char *loss,
-                       bool (*keep)(const void *state, const struct symbol *), const void *state);
+                       bool (*keep)(const void *state, const struct hashed_name *),
+                       const void *state);
 
 /* Adds up the functions that share a name and a hash, in a model that was fitted. */
 void merge_repeats(struct fitting *fitting, struct instr_model *model);

@@ -83,7 +83,8 @@ struct indexed_record {
     struct reader bitmap;
     size_t bitmap_item_size; /* early versions spend 8 bytes on each byte */
     struct reader uniformity;
-    struct value_block values;
+    bool has_values;
+    struct value_block values; /* set only if it has any */
 };
 
 struct trace_view {

@@ -47,7 +47,7 @@ static uint64_t write_table(struct context *context, const struct instr_model *m
     const struct instr_function *functions = model->functions.items;
     LIST(struct hash_entry) entries = {0};
     for (size_t i = 0; i < model->functions.count; i++) {
-        const struct symbol *name = name_of(model, &functions[i]);
+        const struct hashed_name *name = name_of(model, &functions[i]);
         const bool starts_name = i == 0 || functions[i].name != functions[i - 1].name;
         if (starts_name &&
             !LIST_PUSH(model->arena, &entries, (struct hash_entry){name->hash, name->name, i})) {

@@ -37,8 +37,9 @@ static void summarise(const struct fitting *fitting, struct instr_model *model)
     for (size_t i = 0; i < model->functions.count; i++) {
         counters.size = 0;
         write_numbers(&counters, model->functions.items[i].counters);
+        const struct reader stored = reader_over(writer_bytes(&counters), 0);
         tally_function(model->arena, tallies, layout->version, model->functions.items[i].hash,
-                       reader_over(writer_bytes(&counters), 0));
+                       &stored);
     }
     if (layout->version < INDEXED_SUMMARY_SINCE) {
         layout->max_entry_count = tallies->of[SUMMARY_PLAIN].fields[SUMMARY_MAX_ENTRY_COUNT];

@@ -26,7 +26,8 @@ static bool load_functions(struct context *context, struct indexed_file *file,
             };
             if (!load_numbers(model->arena, record.counters, 8, &function.counters) ||
                 !load_bitmap(model->arena, &record, &function.bitmap) ||
-                !load_value_block(model->arena, &record.values, function.values) ||
+                (record.has_values &&
+                 !load_value_block(model->arena, &record.values, function.values)) ||
                 !LIST_PUSH(model->arena, &model->functions, function)) {
                 return false;
             }

@@ -2,6 +2,9 @@
 #include "codecs/core/sections.h"
 #include "codecs/instr/indexed.h"
 
+/* A size of 8, and no kinds. */
+#define EMPTY_VALUE_BLOCK "\x08\0\0\0\0\0\0\0"
+
 bool indexed_next_name(struct context *context, struct indexed_file *file, struct hash_item *item)
 {
     now_at_item(context, 0, "functions", file->names_read++);
@@ -19,13 +22,15 @@ bool indexed_next_name(struct context *context, struct indexed_file *file, struc
 }
 
 /* A 64-bit count, that many items, and padding. */
-static bool read_counted(struct context *context, struct reader *data, const char *name,
-                         size_t item_size, struct reader *items)
+static inline bool read_counted(struct context *context, struct reader *data, const char *name,
+                                size_t item_size, struct reader *items)
 {
     const struct reader start = *data;
     const uint64_t count = read_u64(data);
     *items = read_array(data, count, item_size);
-    check_padding(context, read_span(data, padding_to_8(items->left)));
+    if (items->left % 8 != 0) {
+        check_padding(context, read_span(data, padding_to_8(items->left)));
+    }
     if (start.left == 0) {
         report(context, RULE_INSTR_RECORD_SIZE, start.offset,
                "the records end before the number of %s", name);
@@ -73,7 +78,9 @@ static bool read_record(struct context *context, uint32_t version, struct reader
         !read_counted(context, data, "uniformity bytes", 1, &record->uniformity)) {
         return false;
     }
-    return version < INDEXED_VALUES_SINCE || read_values(context, data, &record->values);
+    record->has_values =
+        version >= INDEXED_VALUES_SINCE && !read_literal(data, BYTES(EMPTY_VALUE_BLOCK));
+    return !record->has_values || read_values(context, data, &record->values);
 }
 
 bool indexed_next_record(struct context *context, struct indexed_file *file, struct hash_item *item,
@@ -84,10 +91,11 @@ bool indexed_next_record(struct context *context, struct indexed_file *file, str
     }
     now_at_item(context, 1, "records", file->records_read++);
     now_in_function(context, reader_bytes(item->key));
-    *record = (struct indexed_record){
-        .offset = item->data.offset,
-        .bitmap_item_size = file->version >= INDEXED_PACKED_BITS_SINCE ? 1 : 8,
-    };
+    /* Clearing all of it would take longer than decoding it. */
+    record->offset = item->data.offset;
+    record->bitmap = record->uniformity = (struct reader){0};
+    record->bitmap_item_size = file->version >= INDEXED_PACKED_BITS_SINCE ? 1 : 8;
+    record->has_values = false;
     if (!read_record(context, file->version, &item->data, record)) {
         reader_fail(&item->data);
     }

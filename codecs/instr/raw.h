@@ -17,6 +17,12 @@ enum { RAW_TIMESTAMP_SIZE = 8 };
 
 #define RAW_LARGEST_COUNT (UINT64_C(1) << 56)
 
+static inline uint64_t raw_timestamp_slots(uint64_t flags)
+{
+    const uint64_t slots = flags & FLAG_BYTE_COVERAGE ? RAW_TIMESTAMP_SIZE : 1;
+    return flags & FLAG_TEMPORAL ? slots : 0;
+}
+
 struct raw_file {
     struct raw_shape shape;
     struct reader rest; /* failed once a fault hides where things go on */
@@ -40,12 +46,13 @@ struct raw_record {
     uint64_t offset;
     uint64_t index;
     uint64_t field[RECORD_FIELD_COUNT];
-    /* What the record points at, by section. Empty where it has none, or after a finding. */
+    /* What the record points at, from the counters to the names. Empty where it has none, or after
+     * a finding. */
     struct reader data[RAW_SECTION_COUNT];
     uint64_t timestamp;
     struct reader counters; /* without the timestamp */
     bool has_values;
-    struct value_block values;
+    struct value_block values; /* set only if it has any */
 };
 
 struct raw_vtable {
@@ -99,8 +106,8 @@ static inline void raw_read_fields(struct reader structure, const struct field_p
                                    size_t count, uint64_t *values)
 {
     for (size_t i = 0; i < count; i++) {
-        struct reader field = reader_from(structure, places[i].offset);
-        values[i] = places[i].width > 0 ? read_uint(&field, places[i].width) : 0;
+        values[i] =
+            peek_u64_at(&structure, places[i].word_offset) >> places[i].shift & places[i].mask;
     }
 }
 

@@ -39,14 +39,14 @@ static void patch_fields(struct writer *writer, size_t start, const struct field
 
 static void write_record(const struct encoder *encoder, const struct instr_function *function)
 {
-    const struct symbol *name = name_of(encoder->model, function);
+    const struct hashed_name *name = name_of(encoder->model, function);
     uint64_t field[RECORD_FIELD_COUNT];
     memcpy(field, function->layout->field, sizeof field);
     field[RECORD_NAME_SIZE] = name->name.size;
     field[RECORD_NAME_HASH] = name->hash;
     field[RECORD_HASH] = function->hash;
     field[encoder->shape->counter_count_field] =
-        function->counters.count + timestamp_size(encoder) / counter_size(encoder);
+        function->counters.count + raw_timestamp_slots(encoder->header[HEADER_VERSION]);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         field[RECORD_CALL_SITES + kind] += function->values[kind].site_count;
     }

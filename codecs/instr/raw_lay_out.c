@@ -24,21 +24,13 @@ static uint64_t address_of(size_t index)
     return FIRST_ADDRESS + ADDRESS_STEP * (uint64_t)index;
 }
 
-static uint64_t timestamp_slots(const struct instr_model *model)
-{
-    if (!(model->flags & FLAG_TEMPORAL)) {
-        return 0;
-    }
-    return model->flags & FLAG_BYTE_COVERAGE ? RAW_TIMESTAMP_SIZE : 1;
-}
-
 /* A record has only the hash of its name, so that must lead back to it. */
 static bool has_listable_name(const struct instr_model *model,
                               const struct instr_function *function,
                               const struct instr_function *previous)
 {
     (void)previous;
-    const struct symbol *symbol = name_of(model, function);
+    const struct hashed_name *symbol = name_of(model, function);
     const size_t first = symbols_find(&model->names, symbol->hash);
     return !bytes_contain(symbol->name, NAME_SEPARATOR) &&
            bytes_equal(model->names.symbols.items[first].name, symbol->name);
@@ -51,7 +43,7 @@ static bool has_all_uniform_counters(const struct instr_model *model)
         const struct instr_function *function = &model->functions.items[i];
         const size_t count = function->uniform_counters.count;
         if ((count > 0) != (model->functions.items[0].uniform_counters.count > 0) ||
-            (count > 0 && count != function->counters.count + timestamp_slots(model))) {
+            (count > 0 && count != function->counters.count + raw_timestamp_slots(model->flags))) {
             return false;
         }
     }
@@ -85,7 +77,7 @@ static bool list_names(struct placer *placer)
     model->names = symbol_table_in(placer->fitting->context, model->arena);
     for (size_t i = 0, last = NO_INDEX; i < model->functions.count; i++) {
         struct instr_function *function = &model->functions.items[i];
-        const struct symbol *symbol = &old.symbols.items[function->name];
+        const struct hashed_name *symbol = &old.symbols.items[function->name];
         if (function->name != last &&
             (symbols_add(placer->fitting->context, &model->names, symbol->name) == NO_INDEX ||
              key_map_add(&placer->functions, symbol->hash, i) == NO_INDEX)) {
@@ -139,7 +131,7 @@ static void place_function(struct placer *placer, size_t index)
 {
     struct instr_model *model = placer->model;
     const struct instr_function *function = &model->functions.items[index];
-    const uint64_t slots = function->counters.count + timestamp_slots(model);
+    const uint64_t slots = function->counters.count + raw_timestamp_slots(model->flags);
     const size_t slot_size = raw_item_size(placer->shape, placer->profile.header, RAW_COUNTERS);
     if (model->flags & FLAG_TEMPORAL) {
         placer->sizes[RAW_COUNTERS] += padding_to_8(placer->sizes[RAW_COUNTERS]);

@@ -75,7 +75,7 @@ static bool load_function(struct loader *loader, const struct raw_record *record
     if (function.name == NO_INDEX || !function.layout ||
         !load_counters(loader, record, &function.counters) ||
         !load_numbers(model->arena, record->data[RAW_UNIFORM], 8, &function.uniform_counters) ||
-        !load_value_block(model->arena, &record->values, function.values)) {
+        (record->has_values && !load_value_block(model->arena, &record->values, function.values))) {
         return false;
     }
     copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field,

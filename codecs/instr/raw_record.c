@@ -3,9 +3,10 @@
 #include "codecs/instr/raw.h"
 
 /* Records may share their data, so each visit is charged to the budget. */
-static void follow_pointer(struct context *context, const struct raw_profile *profile,
-                           struct raw_record *record, enum raw_section section,
-                           enum raw_record_field count_field, enum rule rule)
+static inline __attribute__((always_inline)) void
+follow_pointer(struct context *context, const struct raw_profile *profile,
+               struct raw_record *record, enum raw_section section,
+               enum raw_record_field count_field, enum rule rule)
 {
     const struct raw_shape *shape = &profile->file->shape;
     const struct reader whole = profile->sections[section];
@@ -31,8 +32,7 @@ static void find_counters(struct context *context, const struct raw_profile *pro
     const struct raw_shape *shape = &profile->file->shape;
     const uint64_t count = record->field[shape->counter_count_field];
     const bool temporal = (profile->flags & FLAG_TEMPORAL) != 0;
-    const uint64_t timestamp_slots =
-        temporal ? RAW_TIMESTAMP_SIZE / raw_item_size(shape, profile->header, RAW_COUNTERS) : 0;
+    const uint64_t timestamp_slots = raw_timestamp_slots(profile->flags);
     if (count <= timestamp_slots) {
         report(context, RULE_INSTR_NO_COUNTERS,
                raw_record_offset(profile, record, shape->counter_count_field),
@@ -136,7 +136,15 @@ bool raw_next_record(struct context *context, struct raw_profile *profile,
     const uint64_t index = profile->records_read++;
     const struct reader bytes =
         reader_from(profile->sections[RAW_RECORDS], index * shape->record_size);
-    *record = (struct raw_record){.offset = bytes.offset, .index = index};
+    /* Clearing all of it would take longer than decoding it. */
+    record->offset = bytes.offset;
+    record->index = index;
+    for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
+        record->data[section] = (struct reader){0};
+    }
+    record->timestamp = 0;
+    record->counters = (struct reader){0};
+    record->has_values = false;
     raw_read_fields(bytes, shape->record, RECORD_FIELD_COUNT, record->field);
 
     now_at_item(context, 1, "records", index);

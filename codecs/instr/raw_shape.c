@@ -1,7 +1,5 @@
 #include "codecs/instr/raw_shape.h"
 
-#include "codecs/instr/flags.h"
-
 enum { POINTER = 0, CURRENT = 0 };
 
 const struct raw_field raw_header_fields[HEADER_FIELD_COUNT] = {
@@ -60,6 +58,17 @@ const struct raw_section_spec raw_sections[RAW_SECTION_COUNT] = {
                           NO_PADDING_FIELD},
 };
 
+static struct field_place place_at(const struct raw_shape *shape, size_t offset, uint8_t width)
+{
+    const size_t before = offset % 8;
+    return (struct field_place){
+        .offset = (uint8_t)offset,
+        .width = width,
+        .word_offset = (uint8_t)(offset - before),
+        .shift = (uint8_t)(8 * (shape->big_endian ? 8 - before - width : before)),
+        .mask = UINT64_MAX >> (64 - 8 * width)};
+}
+
 /* Lays fields out as a C compiler does, and returns the size of the structure. */
 static size_t place_fields(const struct raw_shape *shape, const struct raw_field *fields,
                            size_t count, struct field_place *places)
@@ -71,7 +80,7 @@ static size_t place_fields(const struct raw_shape *shape, const struct raw_field
             (field->until == CURRENT || shape->version <= field->until)) {
             const uint8_t width = field->width == POINTER ? shape->pointer_size : field->width;
             size += (width - size % width) % width;
-            places[i] = (struct field_place){(uint8_t)size, width};
+            places[i] = place_at(shape, size, width);
             size += width;
         }
     }
@@ -96,23 +105,6 @@ struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_e
     return shape;
 }
 
-size_t raw_item_size(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
-                     enum raw_section section)
-{
-    switch (section) {
-    case RAW_RECORDS:
-        return shape->record_size;
-    case RAW_COUNTERS:
-        return header[HEADER_VERSION] & FLAG_BYTE_COVERAGE ? 1 : 8;
-    case RAW_UNIFORM:
-        return 8;
-    case RAW_VTABLES:
-        return shape->vtable_size;
-    default:
-        return 1;
-    }
-}
-
 uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
                            enum raw_section section)
 {
@@ -123,33 +115,4 @@ uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[
     /* Version 1 ends with its names; what pads them is no part of the profile. */
     const bool padded = (section == RAW_NAMES && shape->version > 1) || section == RAW_VTABLE_NAMES;
     return padded ? padding_to_8(header[spec->count]) : 0;
-}
-
-struct raw_reference raw_reference_to(enum raw_section section)
-{
-    switch (section) {
-    case RAW_COUNTERS:
-        return (struct raw_reference){RECORD_COUNTER_POINTER, HEADER_COUNTERS_DELTA};
-    case RAW_BITMAP:
-        return (struct raw_reference){RECORD_BITMAP_POINTER, HEADER_BITMAP_DELTA};
-    case RAW_UNIFORM:
-        return (struct raw_reference){RECORD_UNIFORM_POINTER, HEADER_UNIFORM_DELTA};
-    default:
-        return (struct raw_reference){RECORD_NAME_POINTER, HEADER_NAMES_DELTA};
-    }
-}
-
-/* LLVM computes this in 64 bits for 32-bit profiles too, so a sum that is right only modulo 2^32
- * is wrong. No linker produces one. */
-uint64_t raw_locate(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
-                    const uint64_t record[RECORD_FIELD_COUNT], uint64_t index,
-                    enum raw_section section)
-{
-    const struct raw_reference reference = raw_reference_to(section);
-    const uint64_t distance = record[reference.pointer] - header[reference.delta];
-    if (shape->has_relative_pointers) {
-        return distance + index * shape->record_size;
-    }
-    /* The readers of these versions divide to get a counter's index. */
-    return section == RAW_COUNTERS ? distance - distance % 8 : distance;
 }

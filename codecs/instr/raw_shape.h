@@ -3,7 +3,7 @@
 #ifndef CODECS_INSTR_RAW_SHAPE_H
 #define CODECS_INSTR_RAW_SHAPE_H
 
-#include "codecs/core/bytes.h"
+#include "codecs/instr/flags.h"
 
 #define RAW_MAGIC_64 UINT64_C(0xff6c70726f667281)
 #define RAW_MAGIC_32 UINT64_C(0xff6c70726f665281)
@@ -91,6 +91,10 @@ extern const struct raw_section_spec raw_sections[RAW_SECTION_COUNT];
 struct field_place {
     uint8_t offset;
     uint8_t width;
+    /* It is also some bits of a 64-bit word inside the structure, which needs no branch to read. */
+    uint8_t word_offset;
+    uint8_t shift;
+    uint64_t mask;
 };
 
 struct raw_shape {
@@ -115,8 +119,23 @@ static inline uint64_t raw_magic(const struct raw_shape *shape)
 }
 
 /* The size of one of the items that the header counts for a section. */
-size_t raw_item_size(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
-                     enum raw_section section);
+static inline size_t raw_item_size(const struct raw_shape *shape,
+                                   const uint64_t header[HEADER_FIELD_COUNT],
+                                   enum raw_section section)
+{
+    switch (section) {
+    case RAW_RECORDS:
+        return shape->record_size;
+    case RAW_COUNTERS:
+        return header[HEADER_VERSION] & FLAG_BYTE_COVERAGE ? 1 : 8;
+    case RAW_UNIFORM:
+        return 8;
+    case RAW_VTABLES:
+        return shape->vtable_size;
+    default:
+        return 1;
+    }
+}
 
 uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
                            enum raw_section section);
@@ -128,11 +147,34 @@ struct raw_reference {
 };
 
 /* For the counters, bitmap, uniform counters and names. */
-struct raw_reference raw_reference_to(enum raw_section section);
+static inline struct raw_reference raw_reference_to(enum raw_section section)
+{
+    switch (section) {
+    case RAW_COUNTERS:
+        return (struct raw_reference){RECORD_COUNTER_POINTER, HEADER_COUNTERS_DELTA};
+    case RAW_BITMAP:
+        return (struct raw_reference){RECORD_BITMAP_POINTER, HEADER_BITMAP_DELTA};
+    case RAW_UNIFORM:
+        return (struct raw_reference){RECORD_UNIFORM_POINTER, HEADER_UNIFORM_DELTA};
+    default:
+        return (struct raw_reference){RECORD_NAME_POINTER, HEADER_NAMES_DELTA};
+    }
+}
 
-/* Where in a section the data of record number `index` starts. */
-uint64_t raw_locate(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
-                    const uint64_t record[RECORD_FIELD_COUNT], uint64_t index,
-                    enum raw_section section);
+/* Where in a section the data of record number `index` starts. LLVM computes this in 64 bits for
+ * 32-bit profiles too, so a sum that is right only modulo 2^32 is wrong. No linker produces one. */
+static inline uint64_t raw_locate(const struct raw_shape *shape,
+                                  const uint64_t header[HEADER_FIELD_COUNT],
+                                  const uint64_t record[RECORD_FIELD_COUNT], uint64_t index,
+                                  enum raw_section section)
+{
+    const struct raw_reference reference = raw_reference_to(section);
+    const uint64_t distance = record[reference.pointer] - header[reference.delta];
+    if (shape->has_relative_pointers) {
+        return distance + index * shape->record_size;
+    }
+    /* The readers of these versions divide to get a counter's index. */
+    return section == RAW_COUNTERS ? distance - distance % 8 : distance;
+}
 
 #endif

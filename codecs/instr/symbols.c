@@ -1,48 +1,89 @@
 #include "codecs/instr/symbols.h"
 
-#include "codecs/core/digest.h"
+static bool index_symbols(struct symbol_table *table)
+{
+    const struct hashed_name *symbols = table->symbols.items;
+    const size_t count = table->symbols.count;
+    if (!key_map_reserve(&table->by_hash, count)) {
+        return false;
+    }
+    for (; table->indexed < count; table->indexed++) {
+        if (count - table->indexed > PREFETCH_DISTANCE) {
+            key_map_prefetch(&table->by_hash, symbols[table->indexed + PREFETCH_DISTANCE].hash);
+        }
+        key_map_add(&table->by_hash, symbols[table->indexed].hash, table->indexed);
+    }
+    return true;
+}
+
+static bool append(struct context *context, struct symbol_table *table, struct hashed_name symbol)
+{
+    return spend_work(context, WORK_PER_NAME + (uint64_t)symbol.name.size) &&
+           LIST_PUSH(table->arena, &table->symbols, symbol);
+}
 
 size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name)
 {
-    if (!spend_work(context, WORK_PER_NAME + (uint64_t)name.size)) {
-        return NO_INDEX;
+    const bool added = !context->budget.exhausted &&
+                       append(context, table, (struct hashed_name){name, name_hash(name)}) &&
+                       index_symbols(table);
+    return added ? table->symbols.count - 1 : NO_INDEX;
+}
+
+/* Leaves the hashes unset. */
+static bool list_chunk(struct context *context, struct symbol_table *table, struct reader *section,
+                       stored_chunks *chunks)
+{
+    struct name_chunk chunk;
+    if (!read_name_chunk(context, table->arena, section, &chunk)) {
+        return false;
     }
-    const size_t index = table->symbols.count;
-    const struct symbol symbol = {name, name_hash(name)};
-    const bool added = LIST_PUSH(table->arena, &table->symbols, symbol) &&
-                       key_map_add(&table->by_hash, symbol.hash, index) != NO_INDEX;
-    return added ? index : NO_INDEX;
+    const size_t first = table->symbols.count;
+    for (struct reader name; next_name(&chunk, &name);) {
+        if (name.left == 0) {
+            report(context, RULE_NAME_EMPTY, name.offset, "name %zu is empty",
+                   table->symbols.count);
+            return false;
+        }
+        if (!append(context, table, (struct hashed_name){.name = reader_bytes(name)})) {
+            return false;
+        }
+    }
+    const struct stored_chunk stored = {first, table->symbols.count - first, chunk.compressed,
+                                        chunk.zeros_after};
+    return LIST_PUSH(table->arena, chunks, stored);
+}
+
+bool symbols_list(struct context *context, struct symbol_table *table, struct reader section,
+                  stored_chunks *chunks)
+{
+    bool sound = may_inflate_names(context, section);
+    for (size_t hashed = table->symbols.count; sound && section.left > 0;) {
+        sound = list_chunk(context, table, &section, chunks);
+        const size_t waiting = table->symbols.count - hashed;
+        if (waiting >= (sound && section.left > 0 ? NAME_BATCH : 1)) {
+            hash_names(&table->symbols.items[hashed], waiting);
+            hashed += waiting;
+        }
+    }
+    return sound;
 }
 
 bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
                   stored_chunks *chunks)
 {
-    if (!may_inflate_names(context, section)) {
-        return false;
+    const bool sound = symbols_list(context, table, section, chunks);
+    return index_symbols(table) && sound;
+}
+
+size_t symbols_seek(struct symbol_table *table, uint64_t hash)
+{
+    size_t index = table->likely;
+    if (index >= table->symbols.count || table->symbols.items[index].hash != hash) {
+        index = index_symbols(table) ? symbols_find(table, hash) : NO_INDEX;
     }
-    while (section.left > 0) {
-        struct name_chunk chunk;
-        if (!read_name_chunk(context, table->arena, &section, &chunk)) {
-            return false;
-        }
-        const size_t first = table->symbols.count;
-        for (struct reader name; next_name(&chunk, &name);) {
-            if (name.left == 0) {
-                report(context, RULE_NAME_EMPTY, name.offset, "name %zu is empty",
-                       table->symbols.count);
-                return false;
-            }
-            if (symbols_add(context, table, reader_bytes(name)) == NO_INDEX) {
-                return false;
-            }
-        }
-        const struct stored_chunk stored = {first, table->symbols.count - first, chunk.compressed,
-                                            chunk.zeros_after};
-        if (!LIST_PUSH(table->arena, chunks, stored)) {
-            return false;
-        }
-    }
-    return true;
+    table->likely = index + 1;
+    return index;
 }
 
 static struct bytes name_at(const void *source, size_t index)

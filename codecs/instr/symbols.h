@@ -3,18 +3,16 @@
 #define CODECS_INSTR_SYMBOLS_H
 
 #include "codecs/core/context.h"
+#include "codecs/core/digest.h"
 #include "codecs/core/key_map.h"
 #include "codecs/core/name_blob.h"
 
-struct symbol {
-    struct bytes name;
-    uint64_t hash;
-};
-
 struct symbol_table {
     struct arena *arena;
-    LIST(struct symbol) symbols;
+    LIST(struct hashed_name) symbols;
     struct key_map by_hash;
+    size_t indexed; /* how many of the symbols that has seen */
+    size_t likely;  /* see symbols_seek */
 };
 
 static inline struct symbol_table symbol_table_in(const struct context *context,
@@ -37,6 +35,14 @@ static inline size_t symbols_find(const struct symbol_table *table, uint64_t has
  * some of them could not be read. */
 bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
                   stored_chunks *chunks);
+
+/* The same, for a table that only symbols_seek searches. */
+bool symbols_list(struct context *context, struct symbol_table *table, struct reader section,
+                  stored_chunks *chunks);
+
+/* Some symbol with that hash, or NO_INDEX. Compilers emit records in the order of their names, so
+ * it tries the one after the last found, and builds the index only when that is wrong. */
+size_t symbols_seek(struct symbol_table *table, uint64_t hash);
 
 void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
                    const stored_chunks *chunks);

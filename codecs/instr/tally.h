@@ -28,9 +28,9 @@ struct tallies {
     struct tally of[MAX_SUMMARIES];
 };
 
-/* `counters` are 8 bytes each. Fails by exhausting the arena's budget. */
+/* The `stored` counters are 8 bytes each. Fails by exhausting the arena's budget. */
 void tally_function(struct arena *arena, struct tallies *tallies, uint32_t version, uint64_t hash,
-                    struct reader counters);
+                    const struct reader *stored);
 
 /* Adds the context-sensitive tally to the plain one, as LLVM 8 and older have only one. */
 bool tally_together(struct arena *arena, struct tallies *tallies);

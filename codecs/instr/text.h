@@ -8,6 +8,7 @@
 #ifndef CODECS_INSTR_TEXT_H
 #define CODECS_INSTR_TEXT_H
 
+#include "codecs/core/text.h"
 #include "codecs/instr/flags.h"
 #include "codecs/instr/values.h"
 
@@ -84,7 +85,6 @@ bool text_next_trace_name(struct reader *names, struct bytes *name);
 size_t text_undetectable_at(struct bytes file);
 
 /* What a line means when it comes after a function's counters. */
-bool text_is_bitmap_size(struct reader line, uint64_t *size);
 bool text_is_kind_count(struct reader line, uint64_t *count);
 
 /* Both report the end of the file, or a line that is no number up to `max`, as a fault. */
@@ -97,7 +97,23 @@ struct text_number {
     uint64_t max;
 };
 
-bool text_expect_number(struct context *context, struct text_file *file, struct text_number number,
-                        uint64_t *value, uint64_t *offset);
+void text_report_number(struct context *context, struct text_file *file,
+                        const struct text_number *number);
+
+static inline __attribute__((always_inline)) bool
+text_expect_number(struct context *context, struct text_file *file,
+                   const struct text_number *number, uint64_t *value, uint64_t *offset)
+{
+    struct reader rest = file->rest;
+    find_line(&rest);
+    *offset = rest.offset;
+    if (read_number(&rest, number->prefixed ? PREFIXED : DECIMAL, value) && read_line_end(&rest) &&
+        *value <= number->max) {
+        reader_catch_up(&file->rest, &rest);
+        return true;
+    }
+    text_report_number(context, file, number);
+    return false;
+}
 
 #endif

@@ -83,21 +83,15 @@ bool text_expect_line(struct context *context, struct text_file *file, const cha
     return false;
 }
 
-bool text_expect_number(struct context *context, struct text_file *file, struct text_number number,
-                        uint64_t *value, uint64_t *offset)
+void text_report_number(struct context *context, struct text_file *file,
+                        const struct text_number *number)
 {
     struct reader line;
-    if (!text_expect_line(context, file, number.what, &line)) {
-        return false;
+    if (text_expect_line(context, file, number->what, &line)) {
+        report(context, RULE_TEXT_NUMBER, line.offset,
+               "found %s; expected %s, a %snumber below 2^%d", quote(reader_bytes(line)).text,
+               number->what, number->prefixed ? "" : "decimal ", __builtin_popcountll(number->max));
     }
-    *offset = line.offset;
-    if (parse_number(line, number.prefixed ? PREFIXED : DECIMAL, value) && *value <= number.max) {
-        return true;
-    }
-    report(context, RULE_TEXT_NUMBER, line.offset, "found %s; expected %s, a %snumber below 2^%d",
-           quote(reader_bytes(line)).text, number.what, number.prefixed ? "" : "decimal ",
-           __builtin_popcountll(number.max));
-    return false;
 }
 
 bool text_next_trace_name(struct reader *names, struct bytes *name)
@@ -122,14 +116,14 @@ static bool read_traces(struct context *context, struct text_file *file)
     now_at(context, 0, "traces");
     uint64_t count = 0;
     uint64_t offset = 0;
-    if (!text_expect_number(context, file, trace_count, &count, &file->traces_offset) ||
-        !text_expect_number(context, file, stream_size, &file->trace_stream_size, &offset)) {
+    if (!text_expect_number(context, file, &trace_count, &count, &file->traces_offset) ||
+        !text_expect_number(context, file, &stream_size, &file->trace_stream_size, &offset)) {
         return false;
     }
     for (uint64_t i = 0; i < count; i++) {
         now_at_item(context, 0, "traces", i);
         struct text_trace trace;
-        if (!text_expect_number(context, file, weight, &trace.weight, &offset) ||
+        if (!text_expect_number(context, file, &weight, &trace.weight, &offset) ||
             !text_expect_line(context, file, "a trace's functions", &trace.names) ||
             !LIST_PUSH(&context->scratch, &file->traces, trace)) {
             return false;

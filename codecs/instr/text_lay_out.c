@@ -78,7 +78,7 @@ static void fit_trace(struct fitting *fitting, const struct instr_model *model,
     hashes->count = kept;
 }
 
-static bool is_in_use(const void *state, const struct symbol *symbol)
+static bool is_in_use(const void *state, const struct hashed_name *symbol)
 {
     return key_map_find(state, symbol->hash) != NO_INDEX;
 }

@@ -3,7 +3,7 @@
 #include "codecs/core/text.h"
 #include "codecs/instr/text.h"
 
-bool text_is_bitmap_size(struct reader line, uint64_t *size)
+static bool is_bitmap_size(struct reader line, uint64_t *size)
 {
     return read_literal(&line, BYTES("$")) && parse_number(trim_spaces(line), PREFIXED, size);
 }
@@ -22,8 +22,8 @@ static bool read_counters(struct context *context, struct text_file *file)
     struct text_record *record = &file->record;
     uint64_t count = 0;
     uint64_t offset = 0;
-    if (!text_expect_number(context, file, hash, &record->hash, &record->hash_offset) ||
-        !text_expect_number(context, file, counter_count, &count, &offset)) {
+    if (!text_expect_number(context, file, &hash, &record->hash, &record->hash_offset) ||
+        !text_expect_number(context, file, &counter_count, &count, &offset)) {
         return false;
     }
     if (count == 0) {
@@ -33,7 +33,7 @@ static bool read_counters(struct context *context, struct text_file *file)
     }
     while (record->counters.count < count) {
         uint64_t value = 0;
-        if (!text_expect_number(context, file, counter, &value, &offset) ||
+        if (!text_expect_number(context, file, &counter, &value, &offset) ||
             !LIST_PUSH(&context->scratch, &record->counters, value)) {
             return false;
         }
@@ -46,13 +46,13 @@ static bool read_bitmap(struct context *context, struct text_file *file)
     static const struct text_number bitmap_byte = {"a bitmap byte", true, UINT64_MAX};
 
     struct text_record *record = &file->record;
-    struct reader ahead = file->rest;
-    struct reader line;
-    uint64_t size = 0;
-    if (!read_line(&ahead, &line) || !bytes_start_with(reader_bytes(line), BYTES("$"))) {
+    if (!find_line(&file->rest) || peek_u8(&file->rest) != '$') {
         return true;
     }
-    if (!text_is_bitmap_size(line, &size)) {
+    struct reader ahead = file->rest;
+    const struct reader line = read_rest_of_line(&ahead);
+    uint64_t size = 0;
+    if (!is_bitmap_size(line, &size)) {
         /* Swift's mangled names start with '$', which came to announce a bitmap. */
         require_releases(context, RELEASES_UNTIL(17), line.offset,
                          "a function name that starts with '$'");
@@ -65,7 +65,7 @@ static bool read_bitmap(struct context *context, struct text_file *file)
     while (record->bitmap.count < size) {
         uint64_t value = 0;
         uint64_t offset = 0;
-        if (!text_expect_number(context, file, bitmap_byte, &value, &offset)) {
+        if (!text_expect_number(context, file, &bitmap_byte, &value, &offset)) {
             return false;
         }
         if (value > UINT8_MAX) {
@@ -122,7 +122,7 @@ static bool read_site(struct context *context, struct text_file *file, enum valu
 
     uint64_t count = 0;
     uint64_t offset = 0;
-    if (!text_expect_number(context, file, value_count, &count, &offset)) {
+    if (!text_expect_number(context, file, &value_count, &count, &offset)) {
         return false;
     }
     if (count > MAX_VALUES_PER_SITE) {
@@ -145,7 +145,7 @@ static bool read_kind(struct context *context, struct text_file *file)
 
     uint64_t number = 0;
     uint64_t offset = 0;
-    if (!text_expect_number(context, file, kind_number, &number, &offset)) {
+    if (!text_expect_number(context, file, &kind_number, &number, &offset)) {
         return false;
     }
     if (number >= VALUE_KIND_COUNT || file->record.kinds[number].present) {
@@ -157,7 +157,7 @@ static bool read_kind(struct context *context, struct text_file *file)
     require_value_kind(context, kind, offset);
 
     uint64_t count = 0;
-    if (!text_expect_number(context, file, site_count, &count, &offset)) {
+    if (!text_expect_number(context, file, &site_count, &count, &offset)) {
         return false;
     }
     for (uint64_t i = 0; i < count; i++) {
@@ -170,10 +170,13 @@ static bool read_kind(struct context *context, struct text_file *file)
 
 static bool read_values(struct context *context, struct text_file *file)
 {
+    if (!find_line(&file->rest) || !is_digit(peek_u8(&file->rest))) {
+        return true;
+    }
     struct reader ahead = file->rest;
-    struct reader line;
+    const struct reader line = read_rest_of_line(&ahead);
     uint64_t count = 0;
-    if (!read_line(&ahead, &line) || !text_is_kind_count(line, &count)) {
+    if (!text_is_kind_count(line, &count)) {
         return true;
     }
     if (count == 0 || count > VALUE_KIND_COUNT) {
@@ -199,7 +202,7 @@ bool text_next_record(struct context *context, struct text_file *file)
         file->complete = true;
         return false;
     }
-    if (trim_spaces(name).left == 0) {
+    if (is_space(peek_u8(&name)) && trim_spaces(name).left == 0) {
         now_at_item(context, 0, "records", file->records_read);
         report(context, RULE_INSTR_LINE_OF_SPACES, name.offset,
                "found only white space; expected a function's name or an empty line");

@@ -16,18 +16,21 @@ bool radix_next_entry(struct context *context, struct reader array, struct reade
     entry->length = read_u32(rest);
     now_at_item(context, 1, "stacks", entry->position);
 
-    struct reader frames = *rest;
+    struct reader frames = reader_over(reader_bytes(*rest), rest->offset);
+    struct reader ahead = frames;
+    const uint32_t length = is_negative(entry->length) ? 0 : entry->length;
     uint32_t own = 0;
-    for (; own < entry->length && !rest->failed && !is_negative(entry->length); own++) {
-        const uint32_t word = read_u32(rest);
-        if (is_negative(word)) {
-            entry->shared = entry->length - own;
-            entry->jump_offset = rest->offset - RADIX_WORD_SIZE;
-            entry->target = entry->position + 1 + own + (uint32_t)(0 - word);
-            break;
-        }
+    uint32_t word = 0;
+    while (own < length && !is_negative(word = read_u32(&ahead)) && !ahead.failed) {
+        own++;
     }
-    if (is_negative(entry->length) || rest->failed) {
+    if (is_negative(word)) {
+        entry->shared = length - own;
+        entry->jump_offset = ahead.offset - RADIX_WORD_SIZE;
+        entry->target = entry->position + 1 + own + (uint32_t)(0 - word);
+    }
+    reader_catch_up(rest, &ahead);
+    if (is_negative(entry->length) || rest->failed || ahead.failed) {
         report(context, RULE_MEMPROF_RADIX_LENGTH, offset,
                "a call stack's length is %d, with %zu words left in the array",
                (int32_t)entry->length, frames.left / RADIX_WORD_SIZE);

@@ -21,9 +21,24 @@ bool take_sample_names(struct fields *fields, enum sample_name_form form,
                        struct sample_tables *tables);
 bool take_sample_contexts(struct fields *fields, struct sample_tables *tables);
 
+static inline size_t take_index(struct fields *fields, const char *what, size_t count)
+{
+    const uint64_t offset = fields->rest.offset;
+    const uint64_t index = take_count(fields, "an index");
+    return expect_index(fields, what, index, count, offset) ? (size_t)index : 0;
+}
+
 /* An index into the names; and one into whichever table has the functions. */
-size_t take_name_index(struct fields *fields, const struct sample_tables *tables);
-size_t take_key_index(struct fields *fields, const struct sample_tables *tables);
+static inline size_t take_name_index(struct fields *fields, const struct sample_tables *tables)
+{
+    return take_index(fields, "name", tables->names.count);
+}
+
+static inline size_t take_key_index(struct fields *fields, const struct sample_tables *tables)
+{
+    const char *what = tables->key_form == KEY_IS_CONTEXT_INDEX ? "context" : "name";
+    return take_index(fields, what, sample_key_count(tables));
+}
 
 struct sample_offset {
     size_t key;

@@ -10,7 +10,7 @@ struct walk {
     struct sample_item item; /* each kind sets the fields that it has */
 };
 
-static void yield(struct walk *walk, enum sample_kind kind)
+static inline void yield(struct walk *walk, enum sample_kind kind)
 {
     if (fields_ok(walk->fields)) {
         walk->item.kind = kind;
@@ -32,7 +32,7 @@ static void take_key(struct walk *walk)
     }
 }
 
-static void take_location(struct walk *walk)
+static inline void take_location(struct walk *walk)
 {
     walk->item.offset = walk->fields->rest.offset;
     walk->item.location.line = take_small(walk->fields, "a line");
@@ -47,7 +47,7 @@ static void take_call_site(struct walk *walk)
     walk->item.name.index = take_name_index(walk->fields, walk->tables);
 }
 
-static void take_targets(struct walk *walk, enum sample_kind kind)
+static inline void take_targets(struct walk *walk, enum sample_kind kind)
 {
     struct fields *fields = walk->fields;
     for (uint32_t left = take_small(fields, "a number of targets"); left > 0 && fields_ok(fields);
@@ -67,6 +67,25 @@ static void await_inlinees(struct walk *walk)
     }
 }
 
+/* The usual line is three numbers of one byte, and a fourth that says that it has no targets. */
+static inline void take_line(struct walk *walk)
+{
+    struct reader *rest = &walk->fields->rest;
+    struct reader ahead = reader_over(reader_bytes(*rest), 0);
+    const uint32_t bytes = read_u32(&ahead);
+    if (!ahead.failed && (bytes & 0xff808080) == 0) {
+        walk->item.offset = read_span(rest, sizeof bytes).offset;
+        walk->item.location = (struct sample_location){bytes & 0xff, bytes >> 8 & 0xff};
+        walk->item.value = bytes >> 16;
+        yield(walk, SAMPLE_LINE);
+        return;
+    }
+    take_location(walk);
+    walk->item.value = take_count(walk->fields, "a line's count");
+    yield(walk, SAMPLE_LINE);
+    take_targets(walk, SAMPLE_CALL);
+}
+
 /* A body up to its first inlinee. */
 static void take_counts(struct walk *walk, enum sample_kind kind)
 {
@@ -75,10 +94,7 @@ static void take_counts(struct walk *walk, enum sample_kind kind)
     yield(walk, kind);
     for (uint32_t left = take_small(fields, "a number of lines"); left > 0 && fields_ok(fields);
          left--) {
-        take_location(walk);
-        walk->item.value = take_count(fields, "a line's count");
-        yield(walk, SAMPLE_LINE);
-        take_targets(walk, SAMPLE_CALL);
+        take_line(walk);
     }
     await_inlinees(walk);
 }

@@ -63,32 +63,17 @@ bool take_sample_names(struct fields *fields, enum sample_name_form form,
                        struct sample_tables *tables)
 {
     tables->hashed = form != NAMES_AS_STRINGS;
+    tables->names_rise = true;
     const uint32_t count = take_small(fields, "the number of names");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 0, fields->part, i);
         const struct bytes name =
             tables->hashed ? take_hash(fields, form) : take_string(fields, "a name");
+        tables->names_rise =
+            tables->names_rise && (i == 0 || bytes_compare(tables->names.items[i - 1], name) < 0);
         (void)LIST_PUSH(&fields->context->scratch, &tables->names, name);
     }
     return fields_ok(fields);
-}
-
-static size_t take_index(struct fields *fields, const char *what, size_t count)
-{
-    const uint64_t offset = fields->rest.offset;
-    const uint64_t index = take_count(fields, "an index");
-    return expect_index(fields, what, index, count, offset) ? (size_t)index : 0;
-}
-
-size_t take_name_index(struct fields *fields, const struct sample_tables *tables)
-{
-    return take_index(fields, "name", tables->names.count);
-}
-
-size_t take_key_index(struct fields *fields, const struct sample_tables *tables)
-{
-    const char *what = tables->key_form == KEY_IS_CONTEXT_INDEX ? "context" : "name";
-    return take_index(fields, what, sample_key_count(tables));
 }
 
 static struct sample_frame take_frame(struct fields *fields, const struct sample_tables *tables)
@@ -152,5 +137,5 @@ void now_in_sample_function(struct context *context, const struct sample_tables 
         const struct sample_frames frames = tables->contexts.items[key];
         key = (size_t)frames.items[frames.count - 1].name;
     }
-    now_in_function(context, tables->names.items[key]);
+    now_in_listed_function(context, &tables->names.items[key]);
 }

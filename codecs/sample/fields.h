@@ -34,8 +34,14 @@ static inline bool fields_remain(const struct fields *fields)
     return fields->rest.left > 0 && fields_ok(fields);
 }
 
-/* An unsigned LEB128 number. */
-uint64_t take_number(struct fields *fields, const char *what, uint64_t max);
+uint64_t take_long_number(struct fields *fields, const char *what, uint64_t max);
+
+/* An unsigned LEB128 number. Most are one byte, and no `max` is below that. */
+static inline uint64_t take_number(struct fields *fields, const char *what, uint64_t max)
+{
+    const bool is_short = fields->rest.left > 0 && peek_u8(&fields->rest) < 0x80;
+    return is_short ? read_u8(&fields->rest) : take_long_number(fields, what, max);
+}
 
 static inline uint64_t take_count(struct fields *fields, const char *what)
 {
@@ -53,9 +59,18 @@ uint64_t take_fixed(struct fields *fields, const char *what, size_t width);
 /* Without the zero byte that ends it. */
 struct bytes take_string(struct fields *fields, const char *what);
 
-/* Whether `index`, taken from `offset`, is among the `count` entries of the table of `what`s. */
-bool expect_index(struct fields *fields, const char *what, uint64_t index, size_t count,
+void report_index(struct fields *fields, const char *what, uint64_t index, size_t count,
                   uint64_t offset);
+
+/* Whether `index`, taken from `offset`, is among the `count` entries of the table of `what`s. */
+static inline bool expect_index(struct fields *fields, const char *what, uint64_t index,
+                                size_t count, uint64_t offset)
+{
+    if (index >= count) {
+        report_index(fields, what, index, count, offset);
+    }
+    return !fields->rest.failed;
+}
 
 /* Whether all went well and nothing is left. */
 bool expect_end(struct fields *fields);

@@ -1,21 +1,5 @@
 #include "codecs/sample/spelling.h"
 
-#include "codecs/core/text.h"
-
-bool parse_sample_location(struct reader text, struct sample_location *location)
-{
-    bool has_discriminator = false;
-    uint64_t line = 0;
-    uint64_t discriminator = 0;
-    if (!parse_number(read_until(&text, '.', &has_discriminator), DECIMAL, &line) ||
-        (has_discriminator && !parse_number(text, DECIMAL, &discriminator)) || line > UINT32_MAX ||
-        discriminator > UINT32_MAX) {
-        return false;
-    }
-    *location = (struct sample_location){(uint32_t)line, (uint32_t)discriminator};
-    return true;
-}
-
 bool spelled_context_open(struct bytes name, struct spelled_context *context)
 {
     *context = (struct spelled_context){reader_over(name, 0), true};
@@ -38,7 +22,7 @@ static struct reader read_frame_text(struct spelled_context *context)
 static bool parse_call_site(struct reader text, struct sample_location *location)
 {
     const bool negative = read_literal(&text, BYTES("-"));
-    if (!parse_sample_location(text, location) || location->line > INT32_MAX) {
+    if (!read_sample_location(&text, location) || text.left > 0 || location->line > INT32_MAX) {
         return false;
     }
     location->line = negative ? 0 - location->line : location->line;

@@ -2,11 +2,20 @@
 #ifndef CODECS_SAMPLE_SPELLING_H
 #define CODECS_SAMPLE_SPELLING_H
 
+#include "codecs/core/text.h"
 #include "codecs/core/writer.h"
 #include "codecs/sample/tables.h"
 
-/* Whether all of `text` is a location. */
-bool parse_sample_location(struct reader text, struct sample_location *location);
+/* Advances past a location. False if none comes next. */
+static inline bool read_sample_location(struct reader *text, struct sample_location *location)
+{
+    uint64_t line = 0;
+    uint64_t discriminator = 0;
+    const bool parsed =
+        read_decimal(text, &line) && (!read_if(text, '.') || read_decimal(text, &discriminator));
+    *location = (struct sample_location){(uint32_t)line, (uint32_t)discriminator};
+    return parsed && (line | discriminator) <= UINT32_MAX;
+}
 
 struct spelled_context {
     struct reader rest;

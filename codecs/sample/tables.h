@@ -26,6 +26,7 @@ struct sample_tables {
     /* A hash is kept as its 8 bytes, big-endian, so that it sorts and compares like a name. */
     LIST(struct bytes) names;
     bool hashed;
+    bool names_rise; /* as LLVM sorts them, which shows that none repeats */
     LIST(struct sample_frames) contexts;
     enum sample_key_form key_form;
 };

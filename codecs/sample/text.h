@@ -19,15 +19,22 @@ struct sample_text_line {
     size_t indent;
     struct sample_item item; /* without its depth */
     struct reader targets;   /* the rest of a line or a vtable site */
-    bool has_discriminator;
 };
 
 /* These know one line and make no findings. They give NULL, or else what was expected. */
-const char *parse_sample_line(struct reader text, struct sample_text_line *line);
+const char *parse_sample_line(struct bytes bytes, uint64_t offset, struct sample_text_line *line);
 const char *parse_sample_call(struct reader *targets, struct sample_item *call);
 const char *parse_sample_vtable(struct reader *targets, struct sample_item *vtable);
 
 /* Advances past a run of spaces and returns its length. */
-size_t read_spaces(struct reader *text);
+static inline size_t read_spaces(struct reader *text)
+{
+    size_t count = 0;
+    while (peek_at(text, count) == ' ') {
+        count++;
+    }
+    read_span(text, count);
+    return count;
+}
 
 #endif

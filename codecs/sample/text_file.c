@@ -31,7 +31,7 @@ enum likeness sample_text_detect(struct bytes file)
             continue;
         }
         struct sample_text_line line;
-        if (!parse_sample_line(text, &line)) {
+        if (!parse_sample_line(reader_bytes(text), text.offset, &line)) {
             return tried == 0 && line.indent == 0 ? LIKE : SOMEWHAT_LIKE;
         }
         tried++;
@@ -138,10 +138,12 @@ static void drop_repeated_targets(struct decoder *decoder)
 
 static const char *parse_targets(struct decoder *decoder, struct sample_text_line *line)
 {
-    struct sample_item target = line->item;
-    target.kind = target.kind == SAMPLE_LINE ? SAMPLE_CALL : SAMPLE_VTABLE;
     decoder->targets.count = 0;
     while (line->targets.left > 0) {
+        struct sample_item target = {.kind = line->item.kind == SAMPLE_LINE ? SAMPLE_CALL
+                                                                            : SAMPLE_VTABLE,
+                                     .depth = line->item.depth,
+                                     .location = line->item.location};
         const char *expected = target.kind == SAMPLE_CALL
                                    ? parse_sample_call(&line->targets, &target)
                                    : parse_sample_vtable(&line->targets, &target);
@@ -155,36 +157,42 @@ static const char *parse_targets(struct decoder *decoder, struct sample_text_lin
     return NULL;
 }
 
-static bool decode_line(struct decoder *decoder, struct reader text)
+static bool has_discriminator(struct reader line)
+{
+    bool found = false;
+    return bytes_contain(reader_bytes(read_until(&line, ':', &found)), '.');
+}
+
+/* `expected` is what parse_sample_line gave. */
+static bool take_line(struct decoder *decoder, struct reader text, struct sample_text_line *line,
+                      const char *expected)
 {
     struct context *context = decoder->context;
-    struct sample_text_line line;
-    struct sample_item *item = &line.item;
-    const char *expected = parse_sample_line(text, &line);
-    if (line.indent == 0) {
+    struct sample_item *item = &line->item;
+    if (line->indent == 0) {
         now_at_item(context, 0, "profiles", decoder->functions++);
         now_in_function(context, item->name.text);
     }
     if (expected) {
         return report_syntax(context, text, expected);
     }
-    if (!check_indent(decoder, &line)) {
+    if (!check_indent(decoder, line)) {
         return false;
     }
-    item->depth = sample_is_body(item->kind) ? line.indent : line.indent - 1;
+    item->depth = sample_is_body(item->kind) ? line->indent : line->indent - 1;
     decoder->open_bodies = item->depth + 1;
-    expected = parse_targets(decoder, &line);
+    expected = parse_targets(decoder, line);
     if (expected) {
         return report_syntax(context, text, expected);
     }
     if (item->kind == SAMPLE_INLINEE && item->location.line > SAMPLE_MAX_LINE &&
-        !line.has_discriminator) {
+        !has_discriminator(text)) {
         report(context, RULE_SAMPLE_LINE, item->offset,
                "an inlinee is at line %u; expected at most %d", item->location.line,
                SAMPLE_MAX_LINE);
         return false;
     }
-    if (!may_nest(context, item->depth)) {
+    if (item->kind == SAMPLE_INLINEE && !may_nest(context, item->depth)) {
         return false;
     }
 
@@ -216,9 +224,11 @@ bool sample_text_decode(struct context *context, struct sample_sink sink, unsign
         return false;
     }
     for (struct reader text; read_line(&rest, &text);) {
-        if (is_blank_or_comment(text)) {
+        struct sample_text_line line;
+        const char *expected = parse_sample_line(reader_bytes(text), text.offset, &line);
+        if (expected && is_blank_or_comment(text)) {
             skip_line(&decoder, text);
-        } else if (!decode_line(&decoder, text)) {
+        } else if (!take_line(&decoder, text, &line, expected)) {
             return false;
         }
         if (ends_file(context, text)) {

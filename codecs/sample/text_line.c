@@ -4,42 +4,19 @@
 #include "codecs/sample/spelling.h"
 #include "codecs/sample/text.h"
 
-size_t read_spaces(struct reader *text)
-{
-    size_t count = 0;
-    for (struct reader rest = *text; read_u8(&rest) == ' '; count++) {
-        *text = rest;
-    }
-    return count;
-}
-
-static bool is_digit(uint8_t byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
-static uint8_t peek(struct reader text)
-{
-    return read_u8(&text);
-}
-
 /* Advances past a number that a space or the end of the line follows. */
-static bool read_whole_number(struct reader *text, uint64_t *value)
+static inline bool read_whole_number(struct reader *text, uint64_t *value)
 {
     struct reader rest = *text;
-    while (is_digit(peek(rest))) {
-        read_u8(&rest);
-    }
-    const struct reader digits = reader_slice(*text, 0, rest.offset - text->offset, 1);
-    if ((rest.left > 0 && peek(rest) != ' ') || !parse_number(digits, DECIMAL, value)) {
+    if (!read_decimal(&rest, value) || (rest.left > 0 && peek_u8(&rest) != ' ')) {
         return false;
     }
-    *text = rest;
+    reader_catch_up(text, &rest);
     return true;
 }
 
 /* Takes ":NUMBER" off the end. */
-static bool read_last_number(struct reader *text, uint64_t *value)
+static inline bool read_last_number(struct reader *text, uint64_t *value)
 {
     struct reader digits;
     return split_at_last(*text, ':', text, &digits) && parse_number(digits, DECIMAL, value);
@@ -83,7 +60,7 @@ static const char *parse_metadata(struct reader text, struct sample_text_line *l
 static const char *parse_sample(struct reader text, struct sample_text_line *line)
 {
     struct sample_item *item = &line->item;
-    if (peek(text) == ' ') {
+    if (peek_u8(&text) == ' ') {
         return "only one space after the colon";
     }
     if (read_whole_number(&text, &item->value)) {
@@ -99,7 +76,7 @@ static const char *parse_sample(struct reader text, struct sample_text_line *lin
     }
 
     /* LLVM takes any digit for the start of a count, but writes a hashed name in digits. */
-    const bool starts_as_count = is_digit(peek(text));
+    const bool starts_as_count = is_digit(peek_u8(&text));
     uint64_t hash = 0;
     if (!read_last_number(&text, &item->value) ||
         (starts_as_count && !parse_number(text, DECIMAL, &hash))) {
@@ -110,23 +87,22 @@ static const char *parse_sample(struct reader text, struct sample_text_line *lin
     return NULL;
 }
 
-const char *parse_sample_line(struct reader text, struct sample_text_line *line)
+const char *parse_sample_line(struct bytes bytes, uint64_t offset, struct sample_text_line *line)
 {
-    *line = (struct sample_text_line){.item = {.offset = text.offset}};
+    struct reader text = reader_over(bytes, offset);
+    line->item = (struct sample_item){.offset = offset};
+    line->targets.left = 0;
     line->indent = read_spaces(&text);
     if (line->indent == 0) {
         return parse_head(text, &line->item);
     }
-    if (peek(text) == '!') {
+    if (peek_u8(&text) == '!') {
         return parse_metadata(text, line);
     }
-    bool has_colon = false;
-    const struct reader location = read_until(&text, ':', &has_colon);
-    if (!has_colon || !parse_sample_location(location, &line->item.location)) {
+    if (!read_sample_location(&text, &line->item.location) || !read_if(&text, ':')) {
         return "LINE: or LINE.DISCRIMINATOR: after the indentation";
     }
-    line->has_discriminator = bytes_contain(reader_bytes(location), '.');
-    return read_u8(&text) == ' ' ? parse_sample(text, line) : "a space after the colon";
+    return read_if(&text, ' ') ? parse_sample(text, line) : "a space after the colon";
 }
 
 const char *parse_sample_call(struct reader *targets, struct sample_item *call)
@@ -134,7 +110,7 @@ const char *parse_sample_call(struct reader *targets, struct sample_item *call)
     read_spaces(targets);
     struct reader start = *targets;
     call->offset = start.offset;
-    for (bool has_colon = peek(start) != ':'; has_colon;) {
+    for (bool has_colon = peek_u8(&start) != ':'; has_colon;) {
         const uint64_t name_end = reader_end(read_until(targets, ':', &has_colon));
         if (has_colon && read_whole_number(targets, &call->value)) {
             call->name = name_of(read_span(&start, name_end - start.offset));

@@ -33,4 +33,13 @@ foreach(major ${PROFCHECK_ORACLE_MAJORS})
   target_compile_definitions(${oracle} PRIVATE NDEBUG)
   target_include_directories(${oracle} SYSTEM PRIVATE ${includes})
   target_link_libraries(${oracle} PRIVATE ${library} PkgConfig::PROFCHECK_NEEDS)
+
+  if(major EQUAL 22)
+    # For ci/bench.
+    add_executable(peer EXCLUDE_FROM_ALL peer.cpp)
+    target_compile_features(peer PRIVATE cxx_std_17)
+    target_compile_definitions(peer PRIVATE NDEBUG)
+    target_include_directories(peer SYSTEM PRIVATE ${includes})
+    target_link_libraries(peer PRIVATE ${library})
+  endif()
 endforeach()

@@ -9,7 +9,10 @@
 namespace
 {
 
-const llvm::ExitOnError orExit("peer: ");
+template <typename Outcome> auto orExit(Outcome outcome)
+{
+    return llvm::ExitOnError("peer: ")(std::move(outcome));
+}
 
 size_t readInstr(const char *path, llvm::vfs::FileSystem &files)
 {
@@ -32,9 +35,8 @@ size_t readSamples(const char *path, llvm::vfs::FileSystem &files)
         llvm::sampleprof::SampleProfileReader::create(path, context, files)));
     orExit(llvm::errorCodeToError(reader->read()));
     // Freeing the profile is no part of reading it.
-    return reader.release()
-        ->getProfiles()
-        .size(); // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
+    return reader.release()->getProfiles().size();
 }
 
 } // namespace

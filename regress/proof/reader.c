@@ -101,6 +101,14 @@ static struct reader read_any_items(struct reader *reader)
 static void inspect(struct reader *reader)
 {
     if (anything) {
+        peek_u8(reader);
+        peek_at(reader, any_size(reader->left));
+        peek_u64_at(reader, (uint8_t)any_size(reader->left));
+    } else if (anything) {
+        struct reader copy = *reader;
+        read_if(&copy, (uint8_t)anything);
+        reader_catch_up(reader, &copy);
+    } else if (anything) {
         assert(reader_trailing_zeros(*reader) <= reader->left);
     } else if (anything) {
         reader_is_zeros(*reader);

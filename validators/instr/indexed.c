@@ -58,6 +58,14 @@ static void check_bitmap(struct context *context, const struct indexed_record *r
     }
 }
 
+static void add_to_totals(struct totals *totals, const struct indexed_record *record)
+{
+    totals->bitmap_bytes += record->bitmap.left / record->bitmap_item_size;
+    for (struct reader counters = record->counters; counters.left > 0;) {
+        count_counter(totals, read_u64(&counters));
+    }
+}
+
 static void check_record(struct validator *validator, const struct indexed_record *record)
 {
     struct context *context = validator->context;
@@ -73,14 +81,15 @@ static void check_record(struct validator *validator, const struct indexed_recor
                "there are %zu uniformity bytes for %zu counters; expected 0 or %zu",
                record->uniformity.left, counter_count, (counter_count + 7) / 8);
     }
-    check_value_block(context, &record->values, &validator->totals);
+    if (record->has_values) {
+        check_value_block(context, &record->values, &validator->totals);
+    }
     tally_function(&context->scratch, validator->tallies, validator->file.version, record->hash,
-                   record->counters);
+                   &record->counters);
 
     validator->totals.functions++;
-    validator->totals.bitmap_bytes += record->bitmap.left / record->bitmap_item_size;
-    for (struct reader counters = record->counters; counters.left > 0;) {
-        count_counter(&validator->totals, read_u64(&counters));
+    if (context->description.wanted) {
+        add_to_totals(&validator->totals, record);
     }
 }
 
@@ -98,7 +107,9 @@ static void check_name(struct validator *validator, struct hash_item *item)
         check_record(validator, &record);
     }
     const struct placed_number *repeat =
-        find_repeated_number(validator->hashes.items, validator->hashes.count);
+        validator->hashes.count > 1
+            ? find_repeated_number(validator->hashes.items, validator->hashes.count)
+            : NULL;
     if (repeat) {
         now_at_item(context, 0, "functions", validator->file.names_read - 1);
         now_in_function(context, reader_bytes(item->key));
@@ -118,7 +129,7 @@ static void check_tail(struct validator *validator, const struct indexed_tail *t
     struct symbol_table names = symbol_table_in(context, &context->scratch);
     stored_chunks chunks = {0};
     now_at(context, 0, "vtable_names");
-    symbols_read(context, &names, tail->vtable_names, &chunks);
+    symbols_list(context, &names, tail->vtable_names, &chunks);
 
     check_trace_count(context, tail->traces.count, tail->trace_stream_size, tail->traces_offset);
     validator->totals.binary_ids = ids.count;

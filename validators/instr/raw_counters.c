@@ -41,11 +41,17 @@ static void check_large_count(struct context *context, uint64_t count, uint64_t 
     }
 }
 
-static void check_counts(struct context *context, struct reader counters, struct totals *totals)
+static inline void check_counts(struct context *context, struct reader counters,
+                                struct totals *totals)
 {
-    while (counters.left >= 8) {
+    uint64_t largest = 0;
+    for (struct reader rest = counters; rest.left >= 8;) {
+        raise_to(&largest, read_u64(&rest));
+    }
+    totals->counters += counters.left / 8;
+    raise_to(&totals->max_count, largest);
+    while (largest >= SMALLEST_SUSPECT && counters.left >= 8) {
         const uint64_t count = read_u64(&counters);
-        count_counter(totals, count);
         if (count >= SMALLEST_SUSPECT) {
             check_large_count(context, count, counters.offset - 8);
         }

@@ -6,8 +6,7 @@
 
 /* A frame's word is marked with the number of frames from there to the root, which is what a jump
  * to it must still need. So no stack is ever walked. A jump's word stays 0. */
-#define STACK_START (UINT32_MAX - 1)
-#define CONTEXT_START UINT32_MAX /* a stack that an allocation site has named */
+#define STACK_START UINT32_MAX
 
 /* The id that LLVM 15 to 19 give a frame. */
 static uint64_t combined_frame_id(const struct frame *frame)
@@ -52,21 +51,33 @@ static void check_frame_item(struct context *context, const struct hash_item *it
     }
 }
 
-/* Goes on to the next item of a table, and notes its key with the size of its data. */
+/* Goes on to the next item of a table, whose slot in `keys` is fetched while it is checked. */
 static bool next_keyed(struct context *context, struct hash_table *table, const char *label,
-                       struct key_map *keys, struct hash_item *item)
+                       const struct key_map *keys, struct hash_item *item)
 {
     now_at_item(context, 1, label, table->items_seen);
-    if (!hash_table_next(context, table, item)) {
+    if (context->budget.exhausted || !hash_table_next(context, table, item)) {
         return false;
     }
+    if (keys->slot_count > 0) {
+        key_map_prefetch(keys, item->hash);
+    }
+    return true;
+}
+
+/* Notes the key with the size of its data. */
+static void note_key(struct key_map *keys, const struct hash_item *item)
+{
     struct reader key = item->key;
-    return key_map_add(keys, read_u64(&key), item->data.left) != NO_INDEX;
+    key_map_add(keys, read_u64(&key), item->data.left);
 }
 
 static bool check_frame_ids(struct context *context, const struct stack_index *index,
                             struct reader ids, const char *holder, uint64_t holder_id)
 {
+    for (struct reader ahead = ids; index->frames.count > 0 && ahead.left >= 8;) {
+        key_map_prefetch(&index->frames, read_u64(&ahead));
+    }
     while (index->frames_whole && ids.left > 0) {
         const uint64_t id = read_u64(&ids);
         if (key_map_find(&index->frames, id) == NO_INDEX) {
@@ -99,14 +110,18 @@ static void index_tables(struct context *context, struct memprof_section *sectio
                          struct stack_index *index)
 {
     struct hash_item item;
+    key_map_reserve(&index->frames, hash_table_likely_count(&section->frames));
+    key_map_reserve(&index->stacks, hash_table_likely_count(&section->stacks));
     while (next_keyed(context, &section->frames, "frames", &index->frames, &item)) {
         check_frame_item(context, &item);
+        note_key(&index->frames, &item);
     }
     index->frame_count = section->frames.items_seen;
     index->frames_whole = section->frames.complete;
     if (index->form == STACK_ID) {
         while (next_keyed(context, &section->stacks, "stacks", &index->stacks, &item)) {
             check_stack_item(context, index, &item);
+            note_key(&index->stacks, &item);
         }
         index->stack_count = section->stacks.items_seen;
         index->stacks_whole = section->stacks.complete;
@@ -117,6 +132,10 @@ static void mark_entry(struct context *context, struct stack_index *index, struc
 {
     uint32_t *word = &index->words[entry.position];
     *word = STACK_START;
+    bit_set_add(index->starts, entry.position);
+    if (entry.length == 0) {
+        bit_set_add(index->empty_starts, entry.position);
+    }
     for (uint32_t depth = entry.length; entry.own_frames.left > 0; depth--) {
         *++word = depth;
         const uint32_t frame = read_u32(&entry.own_frames);
@@ -160,10 +179,12 @@ static void index_arrays(struct context *context, const struct memprof_section *
         check_frame(context, &frames, &frame);
     }
     const struct reader array = section->radix_array;
-    index->radix_array = array;
     index->word_count = array.left / RADIX_WORD_SIZE;
     index->words = arena_alloc(&context->scratch, index->word_count, sizeof *index->words);
-    if (!index->words) {
+    index->starts = bit_set_new(&context->scratch, index->word_count);
+    index->empty_starts = bit_set_new(&context->scratch, index->word_count);
+    index->contexts = bit_set_new(&context->scratch, index->word_count);
+    if (context->budget.exhausted) {
         return;
     }
     struct reader rest = array;
@@ -196,7 +217,7 @@ void index_stacks(struct context *context, struct memprof_section *section,
 
 static bool starts_stack(const struct stack_index *index, uint64_t position)
 {
-    return position < index->word_count && index->words[position] >= STACK_START;
+    return position < index->word_count && bit_set_has(index->starts, position);
 }
 
 static void check_radix_index(struct context *context, struct stack_index *index,
@@ -207,9 +228,8 @@ static void check_radix_index(struct context *context, struct stack_index *index
                "no call stack starts at word %ju of the radix array's %zu, in the record of "
                "function 0x%jx",
                site->stack, index->word_count, guid);
-    } else if (site->is_alloc && index->words[site->stack] == STACK_START) {
-        index->words[site->stack] = CONTEXT_START;
-        index->context_count++;
+    } else if (site->is_alloc) {
+        index->context_count += bit_set_add(index->contexts, site->stack);
     }
 }
 
@@ -222,9 +242,8 @@ static bool has_empty_stack(const struct stack_index *index, const struct site_v
     if (index->form == STACK_ID) {
         return key_map_find(&index->stacks, site->stack) == 0;
     }
-    struct reader length =
-        reader_slice(index->radix_array, site->stack * RADIX_WORD_SIZE, 1, RADIX_WORD_SIZE);
-    return read_u32(&length) == 0 && index->stacks_whole && starts_stack(index, site->stack);
+    return index->stacks_whole && starts_stack(index, site->stack) &&
+           bit_set_has(index->empty_starts, site->stack);
 }
 
 void check_site_stack(struct context *context, struct stack_index *index,

@@ -1,6 +1,6 @@
 #include "validators/sample/census.h"
 
-static void report_line(struct context *context, const struct sample_item *item)
+void report_high_line(struct context *context, const struct sample_item *item)
 {
     if (item->kind == SAMPLE_INLINEE) {
         report(context, RULE_SAMPLE_CALL_LINE, item->offset,
@@ -9,26 +9,6 @@ static void report_line(struct context *context, const struct sample_item *item)
     } else if (item->kind == SAMPLE_LINE || item->kind == SAMPLE_VTABLE_SITE) {
         report(context, RULE_SAMPLE_LINE, item->offset,
                "a count is at line %u; expected at most %d", item->location.line, SAMPLE_MAX_LINE);
-    }
-}
-
-void census_take(struct context *context, struct census *census, const struct sample_item *item)
-{
-    census->items[item->kind]++;
-    if (sample_is_metadata(item->kind)) {
-        return;
-    }
-    const bool has_count = (item->value | item->head) != 0;
-    const bool is_blank = item->kind == SAMPLE_FUNCTION && !has_count && item->name.index == 0;
-    census->any_count |= has_count;
-    census->blank_functions_at_end = is_blank ? census->blank_functions_at_end + 1 : 0;
-    census->deepest = item->depth > census->deepest ? item->depth : census->deepest;
-    if (item->kind == SAMPLE_LINE &&
-        __builtin_add_overflow(census->samples, item->value, &census->samples)) {
-        census->samples = UINT64_MAX;
-    }
-    if (item->location.line > SAMPLE_MAX_LINE) {
-        report_line(context, item);
     }
 }
 

@@ -12,7 +12,33 @@ struct census {
     bool any_count;
 };
 
-void census_take(struct context *context, struct census *census, const struct sample_item *item);
+void report_high_line(struct context *context, const struct sample_item *item);
+
+static inline void census_take(struct context *context, struct census *census,
+                               const struct sample_item *item)
+{
+    census->items[item->kind]++;
+    if (sample_is_metadata(item->kind)) {
+        return;
+    }
+    census->any_count |= item->value != 0;
+    if (sample_is_body(item->kind)) {
+        const bool is_blank =
+            item->depth == 0 && (item->value | item->head | item->name.index) == 0;
+        census->any_count |= item->head != 0;
+        census->blank_functions_at_end = is_blank ? census->blank_functions_at_end + 1 : 0;
+        census->deepest = item->depth > census->deepest ? item->depth : census->deepest;
+    } else {
+        census->blank_functions_at_end = 0;
+    }
+    if (item->kind == SAMPLE_LINE &&
+        __builtin_add_overflow(census->samples, item->value, &census->samples)) {
+        census->samples = UINT64_MAX;
+    }
+    if (item->location.line > SAMPLE_MAX_LINE) {
+        report_high_line(context, item);
+    }
+}
 
 /* Takes any item. Text has no `tables`. */
 void check_function_is_named(struct context *context, const struct sample_tables *tables,

@@ -8,39 +8,52 @@ bool function_check_init(struct context *context, const struct sample_tables *ta
         .tables = tables,
         .metadata = metadata_index_in(context, &check->identities),
         .last_sections = arena_alloc(&context->scratch, sample_key_count(tables), sizeof(size_t)),
+        .seen = bit_set_new(&context->scratch, sample_key_count(tables)),
+        .last_starts = arena_alloc(&context->scratch, sample_key_count(tables), sizeof(size_t)),
     };
-    return check->last_sections && sample_identities_init(context, tables, &check->identities) &&
+    return !context->budget.exhausted &&
+           sample_identities_init(context, tables, &check->identities) &&
            recount_init(context, summary, &check->recount);
 }
 
 static void take_function(struct function_check *check, const struct sample_item *item)
 {
     struct context *context = check->context;
-    const size_t id = sample_function_id(&check->identities, item->name);
+    const bool key_is_id = check->tables->key_form == KEY_IS_NAME && check->tables->names_rise;
+    const size_t id =
+        key_is_id ? item->name.index : sample_function_id(&check->identities, item->name);
     if (id == NO_INDEX) {
         return;
     }
-    if (check->has_offsets && check->last_sections[id] == check->section) {
+    const bool is_repeat = !bit_set_add(check->seen, id);
+    if (is_repeat && check->has_offsets && check->last_sections[id] == check->section) {
         report(context, RULE_SAMPLE_OFFSET_ENTRIES, item->offset,
                "this is the function's second profile, but an offset can lead to only one");
-    } else if (check->last_sections[id] != 0) {
+    } else if (is_repeat) {
         report_repeated_function(context, item->offset);
     }
     check->last_sections[id] = check->section;
     recount_function(&check->recount, item->head);
     if (check->has_offsets) {
         const struct function_start start = {.offset = item->offset, .key = item->name.index};
+        check->last_starts[start.key] = check->starts.count;
         (void)LIST_PUSH(&context->scratch, &check->starts, start);
     }
 }
 
-static void take_body(struct function_check *check, const struct sample_item *item)
+/* Kept apart, so that a line needs few registers. */
+__attribute__((noinline)) static void take_body(struct function_check *check,
+                                                const struct sample_item *item)
 {
-    const struct metadata_entry *metadata = match_metadata(&check->metadata, item);
+    const struct metadata_entry *metadata =
+        check->metadata.entries.count > 0 ? match_metadata(&check->metadata, item) : NULL;
     if (item->depth <= check->duplicated_depth || check->duplicated_depth == 0) {
         check->duplicated_depth = metadata && metadata->is_duplicated ? item->depth : 0;
     }
+    check->scope = check->duplicated_depth ? IN_DUPLICATED_INLINEE : IN_INLINEE;
     if (item->kind == SAMPLE_FUNCTION) {
+        check->scope = IN_FUNCTION;
+        check_function_is_named(check->context, check->tables, item);
         take_function(check, item);
     }
 }
@@ -48,13 +61,11 @@ static void take_body(struct function_check *check, const struct sample_item *it
 static void take_item(void *state, const struct sample_item *item)
 {
     struct function_check *check = state;
-    census_take(check->context, &check->census, item);
-    check_function_is_named(check->context, check->tables, item);
     if (item->kind == SAMPLE_LINE) {
-        const enum line_scope inlined =
-            check->duplicated_depth ? IN_DUPLICATED_INLINEE : IN_INLINEE;
-        recount_line(&check->recount, item->depth == 0 ? IN_FUNCTION : inlined, item->value);
-    } else if (sample_is_body(item->kind)) {
+        recount_line(&check->recount, check->scope, item->value);
+    }
+    census_take(check->context, &check->census, item);
+    if (sample_is_body(item->kind)) {
         take_body(check, item);
     }
 }
@@ -69,12 +80,14 @@ bool check_functions(struct function_check *check, struct fields functions, bool
 
 /* NULL if no function starts there. */
 static struct function_start *start_at(const struct function_check *check, uint64_t base,
-                                       uint64_t target)
+                                       const struct sample_offset *entry)
 {
+    const uint64_t target = entry->target;
     size_t low = 0;
     size_t high = check->starts.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
+    /* The search begins where a sound entry leads. */
+    for (size_t middle = check->last_starts[entry->key] < high ? check->last_starts[entry->key] : 0;
+         low < high; middle = low + (high - low) / 2) {
         const uint64_t offset = check->starts.items[middle].offset - base;
         if (offset == target) {
             return &check->starts.items[middle];
@@ -91,7 +104,7 @@ static struct function_start *start_at(const struct function_check *check, uint6
 static bool check_offset(struct function_check *check, const struct sample_offset *entry,
                          uint64_t base)
 {
-    struct function_start *start = start_at(check, base, entry->target);
+    struct function_start *start = start_at(check, base, entry);
     if (!start || start->key != entry->key) {
         report(check->context, RULE_SAMPLE_OFFSET_TARGET, entry->stated_at,
                "the offset is %ju, where %s function starts", entry->target,

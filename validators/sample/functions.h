@@ -2,6 +2,7 @@
 #ifndef VALIDATORS_SAMPLE_FUNCTIONS_H
 #define VALIDATORS_SAMPLE_FUNCTIONS_H
 
+#include "codecs/core/bit_set.h"
 #include "validators/sample/census.h"
 #include "validators/sample/metadata.h"
 #include "validators/sample/summary.h"
@@ -22,9 +23,12 @@ struct function_check {
     struct metadata_index metadata;
 
     size_t section;                     /* counts from 1 */
-    size_t *last_sections;              /* by function id: where it was last seen, or 0 */
+    struct bit_set seen;                /* by function id */
+    size_t *last_sections;              /* likewise: where it was last seen */
     LIST(struct function_start) starts; /* in this section */
-    size_t duplicated_depth;            /* of the outermost open duplicated inlinee, or 0 */
+    size_t *last_starts;     /* by key: its index among those, if it is in this section */
+    enum line_scope scope;   /* of the last body, whose lines come right after it */
+    size_t duplicated_depth; /* of the outermost open duplicated inlinee, or 0 */
 };
 
 /* The structure must not move afterwards. False when memory ran out. */

@@ -59,9 +59,6 @@ bool index_metadata(struct metadata_index *index, struct fields fields,
 const struct metadata_entry *match_metadata(struct metadata_index *index,
                                             const struct sample_item *body)
 {
-    if (index->entries.count == 0) {
-        return NULL;
-    }
     size_t number = NO_INDEX;
     if (body->depth == 0 || index->open.items[body->depth - 1] != NO_INDEX) {
         const struct sample_body_key key = key_of(index, body);

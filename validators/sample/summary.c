@@ -1,7 +1,5 @@
 #include "validators/sample/summary.h"
 
-#include "codecs/core/cutoffs.h"
-
 static bool check_shares(struct context *context, const struct sample_summary *stated)
 {
     uint64_t previous = 0;
@@ -58,30 +56,31 @@ static size_t band_of(const struct recount *recount, uint64_t count)
     return low;
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 void recount_function(struct recount *recount, uint64_t head)
 {
     uint64_t *fields = recount->fields[IN_FUNCTION];
     fields[SAMPLE_FUNCTION_COUNT]++;
-    fields[SAMPLE_MAX_HEAD] = larger(fields[SAMPLE_MAX_HEAD], head);
+    raise_to(&fields[SAMPLE_MAX_HEAD], head);
 }
 
-void recount_line(struct recount *recount, enum line_scope scope, uint64_t count)
+void add_to_band(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines)
 {
-    uint64_t *fields = recount->fields[scope];
-    fields[SAMPLE_LINE_COUNT]++;
-    fields[SAMPLE_MAX_COUNT] = larger(fields[SAMPLE_MAX_COUNT], count);
-    recount->wrapped |= __builtin_add_overflow(fields[SAMPLE_SUM], count, &fields[SAMPLE_SUM]);
-
     const size_t index = band_of(recount, count);
     struct band *band = &recount->bands[scope][index];
-    band->lines++;
-    band->sum += count;
-    band->at_minimum += index > 0 && recount->minimums[index - 1] == count;
+    band->lines += lines;
+    band->sum += count * lines;
+    band->at_minimum += index > 0 && recount->minimums[index - 1] == count ? lines : 0;
+}
+
+static void band_small_counts(struct recount *recount)
+{
+    for (enum line_scope scope = 0; scope < LINE_SCOPE_COUNT; scope++) {
+        for (size_t count = 0; count < SMALL_COUNTS; count++) {
+            if (recount->small[scope][count] > 0) {
+                add_to_band(recount, scope, count, recount->small[scope][count]);
+            }
+        }
+    }
 }
 
 bool recount_falls_short(const struct recount *recount)
@@ -105,7 +104,7 @@ static void accumulate(struct recount *recount)
         const uint64_t *inner = recount->fields[scope - 1];
         recount->wrapped |=
             __builtin_add_overflow(fields[SAMPLE_SUM], inner[SAMPLE_SUM], &fields[SAMPLE_SUM]);
-        fields[SAMPLE_MAX_COUNT] = larger(fields[SAMPLE_MAX_COUNT], inner[SAMPLE_MAX_COUNT]);
+        raise_to(&fields[SAMPLE_MAX_COUNT], inner[SAMPLE_MAX_COUNT]);
         fields[SAMPLE_MAX_HEAD] = inner[SAMPLE_MAX_HEAD];
         fields[SAMPLE_LINE_COUNT] += inner[SAMPLE_LINE_COUNT];
         fields[SAMPLE_FUNCTION_COUNT] = inner[SAMPLE_FUNCTION_COUNT];
@@ -172,6 +171,7 @@ static bool check_cutoff(struct context *context, const struct recount *recount,
 
 void check_recount(struct context *context, struct recount *recount, bool has_contexts)
 {
+    band_small_counts(recount);
     accumulate(recount);
     now_at(context, 0, "summary");
     if (has_contexts) {

@@ -2,6 +2,7 @@
 #ifndef VALIDATORS_SAMPLE_SUMMARY_H
 #define VALIDATORS_SAMPLE_SUMMARY_H
 
+#include "codecs/core/cutoffs.h"
 #include "codecs/sample/tables.h"
 
 /* A summary covers the lines up to one of these. Old writers leave out all inlinees; since LLVM
@@ -20,6 +21,7 @@ struct recount {
     uint64_t *minimums; /* rising */
     struct band *bands[LINE_SCOPE_COUNT];
     uint64_t fields[LINE_SCOPE_COUNT][SAMPLE_SUMMARY_FIELD_COUNT];
+    uint64_t small[LINE_SCOPE_COUNT][SMALL_COUNTS]; /* lines by count, not yet in their bands */
     bool cutoffs_sound;
     bool wrapped;
 };
@@ -29,7 +31,20 @@ bool recount_init(struct context *context, const struct sample_summary *stated,
                   struct recount *recount);
 
 void recount_function(struct recount *recount, uint64_t head);
-void recount_line(struct recount *recount, enum line_scope scope, uint64_t count);
+void add_to_band(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines);
+
+static inline void recount_line(struct recount *recount, enum line_scope scope, uint64_t count)
+{
+    uint64_t *fields = recount->fields[scope];
+    fields[SAMPLE_LINE_COUNT]++;
+    raise_to(&fields[SAMPLE_MAX_COUNT], count);
+    recount->wrapped |= __builtin_add_overflow(fields[SAMPLE_SUM], count, &fields[SAMPLE_SUM]);
+    if (count < SMALL_COUNTS) {
+        recount->small[scope][count]++;
+    } else {
+        add_to_band(recount, scope, count, 1);
+    }
+}
 
 /* Whether the summary counts functions and lines that were not seen. Call before check_recount. */
 bool recount_falls_short(const struct recount *recount);

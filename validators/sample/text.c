@@ -21,7 +21,8 @@ struct text_check {
     bool has_contexts; /* as the first function has it */
     struct function_mark awaiting_checksum;
     struct function_mark first_without_checksum;
-    struct sample_item previous;
+    uint64_t attributes_above; /* of the last line, if it had any */
+    size_t attributes_depth;
     uint64_t sum_of_all;
     bool sum_wrapped;
 };
@@ -72,14 +73,20 @@ static void end_function(struct text_check *check)
     }
 }
 
-static void take_function(struct text_check *check, const struct sample_item *item)
+/* These two are kept apart, so that other lines need few registers. */
+__attribute__((noinline)) static void take_function(struct text_check *check,
+                                                    const struct sample_item *item)
 {
     end_function(check);
     check->awaiting_checksum = (struct function_mark){
         true, check->census.items[SAMPLE_FUNCTION] - 1, item->offset, item->name.text};
     check_context(check, item);
-    const size_t known = check->identities.functions.strings.count;
-    if (sample_function_id(&check->identities, item->name) < known) {
+    /* Only a context has several spellings. */
+    struct sample_identities *identities = &check->identities;
+    const size_t known =
+        (check->has_contexts ? &identities->functions : &identities->names)->strings.count;
+    if ((check->has_contexts ? sample_function_id : sample_name_id)(identities, item->name) <
+        known) {
         report_repeated_function(check->context, item->offset);
     }
 }
@@ -94,7 +101,8 @@ static void check_inlinee(struct context *context, const struct sample_item *ite
     }
 }
 
-static void take_metadata(struct text_check *check, const struct sample_item *item)
+__attribute__((noinline)) static void take_metadata(struct text_check *check,
+                                                    const struct sample_item *item)
 {
     struct context *context = check->context;
     if (item->kind == SAMPLE_CHECKSUM) {
@@ -108,12 +116,11 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
     if (item->depth > 0) {
         require_releases(context, RELEASES_SINCE(14), item->offset, "the metadata of an inlinee");
     }
-    const struct sample_item *previous = &check->previous;
-    if (previous->kind == SAMPLE_ATTRIBUTES && previous->depth == item->depth &&
-        previous->value != 0) {
+    if (check->attributes_above != 0 && check->attributes_depth == item->depth) {
         report(context, RULE_SAMPLE_TEXT_ATTRIBUTES_LOST, item->offset,
-               "this line cancels the attributes %ju above it", previous->value);
+               "this line cancels the attributes %ju above it", check->attributes_above);
     }
+    check->attributes_depth = item->depth;
 }
 
 static void take_item(void *state, const struct sample_item *item)
@@ -135,7 +142,7 @@ static void take_item(void *state, const struct sample_item *item)
     } else if (item->kind == SAMPLE_VTABLE_SITE) {
         require_releases(check->context, RELEASES_SINCE(22), item->offset, "vtable counts");
     }
-    check->previous = *item;
+    check->attributes_above = item->kind == SAMPLE_ATTRIBUTES ? item->value : 0;
 }
 
 static void check_checksums(struct text_check *check)
