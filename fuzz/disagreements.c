@@ -35,6 +35,31 @@ static bool split_loses_contexts(const struct dispute *dispute)
     return dispute->we_refuse && says(dispute, "--split-layout loses them");
 }
 
+/* Whether two members of a list, in some profile of a raw file, have one address. */
+static bool share_address(const struct dispute *dispute, struct bytes list, struct bytes field)
+{
+    struct reader profiles = item_entry(dispute->layout, BYTES("profiles")).inside;
+    while (profiles.left > 0) {
+        struct reader members = item_entry(read_item(&profiles), list).inside;
+        while (members.left > 0) {
+            const uint64_t address = item_entry(read_item(&members), field).value;
+            for (struct reader later = members; address != 0 && later.left > 0;) {
+                if (item_entry(read_item(&later), field).value == address) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+static bool shared_address(const struct dispute *dispute)
+{
+    return (says(dispute, "/call_targets[") &&
+            share_address(dispute, BYTES("records"), BYTES("function_pointer"))) ||
+           (says(dispute, "/vtables[") && share_address(dispute, BYTES("vtables"), BYTES("address")));
+}
+
 static bool probes_without_symbol(const struct dispute *dispute)
 {
     return says(dispute, "/address: ") && cites(dispute->result, "probe.no-symbol");
@@ -48,6 +73,7 @@ static const struct {
     {"colon-in-context", colon_in_context},
     {"split-loses-contexts", split_loses_contexts},
     {"probes-without-symbol", probes_without_symbol},
+    {"shared-address", shared_address},
     {"needs-binary", needs_binary},
     {"big-endian-targets", big_endian_targets},
 };
