@@ -57,7 +57,8 @@ static bool shared_address(const struct dispute *dispute)
 {
     return (says(dispute, "/call_targets[") &&
             share_address(dispute, BYTES("records"), BYTES("function_pointer"))) ||
-           (says(dispute, "/vtables[") && share_address(dispute, BYTES("vtables"), BYTES("address")));
+           (says(dispute, "/vtables[") &&
+            share_address(dispute, BYTES("vtables"), BYTES("address")));
 }
 
 static bool probes_without_symbol(const struct dispute *dispute)
