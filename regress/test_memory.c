@@ -1,3 +1,4 @@
+#include "codecs/core/blake3.h"
 /* The arena, and what is built in it. */
 #include "codecs/core/digest.h"
 #include "codecs/core/document.h"
@@ -119,6 +120,28 @@ static void lanes_hash_as_libmd_does(void **state)
     }
 }
 
+/* test_memprof_llvm holds the portable path, which takes single messages, against LLVM. */
+static void a_batch_hashes_as_single_messages_do(void **state)
+{
+    (void)state;
+    uint8_t text[1100];
+    for (size_t i = 0; i < sizeof text; i++) {
+        text[i] = (uint8_t)(i * 167);
+    }
+    assert_int_equal(blake3_hash((struct bytes){0}), 0xa6a1f9f5b94913af);
+    for (size_t count = 0, made = 0; count <= BLAKE3_BATCH; count++) {
+        struct bytes messages[BLAKE3_BATCH];
+        uint64_t hashes[BLAKE3_BATCH];
+        for (size_t i = 0; i < count; i++) {
+            messages[i] = (struct bytes){text, 77 * made++ % (sizeof text - 3)};
+        }
+        blake3_hash_batch(messages, count, hashes);
+        for (size_t i = 0; i < count; i++) {
+            assert_int_equal(hashes[i], blake3_hash(messages[i]));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +152,7 @@ int main(void)
         cmocka_unit_test(a_document_has_two_encodings),
         cmocka_unit_test(main_has_its_well_known_hash),
         cmocka_unit_test(lanes_hash_as_libmd_does),
+        cmocka_unit_test(a_batch_hashes_as_single_messages_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

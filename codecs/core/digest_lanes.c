@@ -1,12 +1,11 @@
-/* MD5 (RFC 1321) of many names at once. One message leaves a processor idle between dependent
- * steps, so each lane of two vectors takes a name of its own, and the next when that is done. */
+/* MD5 (RFC 1321) of many names at once. Each step depends on the last, so it takes two vectors to
+ * keep a processor busy. */
 #include "codecs/core/digest.h"
 
+#include "codecs/core/lanes.h"
 #include "codecs/core/reader.h"
 
-typedef uint32_t vector __attribute__((vector_size(32)));
-
-enum { WIDTH = 8, VECTORS = 2, LANES = WIDTH * VECTORS };
+enum { VECTORS = 2, LANES = WIDTH * VECTORS };
 enum { BLOCK_WORDS = 16, BLOCK_SIZE = 64, LENGTH_SIZE = 8, STEPS = 64 };
 
 /* The integer part of 2^32 |sin(i + 1)|. */
@@ -48,9 +47,6 @@ struct machine {
     union words block[BLOCK_WORDS];
     struct lane lanes[LANES];
 };
-
-/* Each caller gets a copy that is compiled for its own instructions. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED void mix(vector state[static 4], const vector *word, unsigned step)
 {
@@ -100,6 +96,7 @@ SPECIALISED void start(struct machine *machine, size_t index, struct hashed_name
     }
     lane->tail[rest] = 0x80;
     uint8_t *length = &lane->tail[lane->padded.size - LENGTH_SIZE];
+#pragma GCC unroll 8
     for (size_t i = 0; i < LENGTH_SIZE; i++) {
         length[i] = (uint8_t)(8 * (uint64_t)size >> 8 * i);
     }
@@ -114,6 +111,7 @@ SPECIALISED void load_block(struct machine *machine, size_t index)
     struct bytes *from = lane->whole.size > 0 ? &lane->whole : &lane->padded;
     const uint8_t *block = from->data;
     *from = (struct bytes){block + BLOCK_SIZE, from->size - BLOCK_SIZE};
+#pragma GCC unroll 16
     for (size_t word = 0; word < BLOCK_WORDS; word++) {
         machine->block[word].lanes[index] = little_endian_u32(&block[4 * word]);
     }
@@ -151,23 +149,12 @@ void hash_names_portably(struct hashed_name *names, size_t count)
     hash_in_lanes(names, count);
 }
 
-#if defined(__x86_64__) || defined(__i386__)
-
-__attribute__((target("avx2"))) static void hash_with_avx2(struct hashed_name *names, size_t count)
+WITH_AVX2 static void hash_with_avx2(struct hashed_name *names, size_t count)
 {
     hash_in_lanes(names, count);
 }
 
 void hash_names(struct hashed_name *names, size_t count)
 {
-    (__builtin_cpu_supports("avx2") ? hash_with_avx2 : hash_names_portably)(names, count);
+    (HAS_AVX2() ? hash_with_avx2 : hash_names_portably)(names, count);
 }
-
-#else
-
-void hash_names(struct hashed_name *names, size_t count)
-{
-    hash_names_portably(names, count);
-}
-
-#endif

@@ -7,6 +7,9 @@
 
 enum { SMALLEST_ITEM = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
 
+/* A preview hops from size to size, and would wait for memory at each. */
+enum { PREFETCH_BYTES = 48 << 10 };
+
 static bool is_power_of_2(uint64_t value)
 {
     return value != 0 && (value & (value - 1)) == 0;
@@ -221,17 +224,40 @@ static bool enter_next_bucket(struct context *context, struct hash_table *table)
     return true;
 }
 
-/* Hashes this item's name with those of the next ones. The walk will come to the same items, or
- * else end at a fault before it. */
+/* The walk will come to the same items, or else end at a fault before them. */
+struct preview {
+    struct reader buckets;
+    size_t items_left;
+};
+
+static inline struct hash_item preview_item(struct preview *preview, enum hash_keys keys)
+{
+    if (preview->items_left == 0) {
+        preview->items_left = read_u16(&preview->buckets);
+    }
+    preview->items_left--;
+    return read_item(&preview->buckets, keys);
+}
+
+size_t hash_table_preview_data(const struct hash_table *table, struct bytes *data, size_t room)
+{
+    struct preview preview = {table->buckets, table->items_left};
+    size_t count = 0;
+    while (count < room && !preview.buckets.failed) {
+        data[count++] = reader_bytes(preview_item(&preview, table->keys).data);
+    }
+    return count;
+}
+
+/* Hashes this item's name with those of the next ones. */
 static void hash_ahead(struct hash_table *table, const struct hash_item *item)
 {
     struct hashed_name *names = table->names_ahead;
-    struct reader ahead = table->buckets;
+    struct preview preview = {table->buckets, table->items_left};
     size_t count = 0;
     names[count++].name = reader_bytes(item->key);
-    for (size_t left = table->items_left; count < NAME_BATCH && !ahead.failed; left--) {
-        left = left > 0 ? left : read_u16(&ahead);
-        names[count++].name = reader_bytes(read_item(&ahead, NAME_KEYS).key);
+    while (count < NAME_BATCH && !preview.buckets.failed) {
+        names[count++].name = reader_bytes(preview_item(&preview, NAME_KEYS).key);
     }
     hash_names(names, count);
     table->names_hashed = count;
@@ -297,6 +323,7 @@ bool hash_table_next(struct context *context, struct hash_table *table, struct h
     }
     table->items_left--;
     table->items_seen++;
+    reader_prefetch(reader_slice(before, PREFETCH_BYTES, before.left - table->buckets.left, 1));
     check_item_placement(context, table, item);
     return LIST_PUSH(&context->scratch, &table->bucket_keys, item->key);
 }

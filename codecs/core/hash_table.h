@@ -66,6 +66,10 @@ size_t hash_table_likely_count(const struct hash_table *table);
 /* The next item in file order. False at the end, and at a fault that hides the next item. */
 bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item);
 
+/* Gives the data of the items that come next, and says how many; at the end, some may be spurious.
+ * It is for hashing them together. */
+size_t hash_table_preview_data(const struct hash_table *table, struct bytes *data, size_t room);
+
 struct hash_entry {
     uint64_t hash;
     struct bytes key; /* only for NAME_KEYS */

@@ -94,6 +94,15 @@ static inline struct reader reader_slice(struct reader reader, uint64_t start, u
     return read_array(&reader, count, item_size);
 }
 
+/* Asks the cache for what is left. Unless it is inlined early, gcc drops the call. */
+static inline __attribute__((always_inline)) void reader_prefetch(struct reader reader)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < reader.left; at += CACHE_LINE) {
+        __builtin_prefetch(reader.next + at, 0, 2);
+    }
+}
+
 /* False, with the reader failed, unless so many bytes are left. */
 static inline bool reader_has(struct reader *reader, size_t size)
 {

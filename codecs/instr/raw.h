@@ -1,8 +1,9 @@
 /* Decodes .profraw files into views. A file is one or more profiles:
  *
  *     if (raw_open(context, &file))
- *         while (raw_next_profile(context, &file, &profile) && raw_find_sections(context,
- * &profile)) while (raw_next_record(context, &profile, &record))
+ *         while (raw_next_profile(context, &file, &profile) &&
+ *                raw_find_sections(context, &profile))
+ *             while (raw_next_record(context, &profile, &record))
  *
  * Only the records tell where a profile ends, so take them all before the next profile. */
 #ifndef CODECS_INSTR_RAW_H
@@ -105,6 +106,7 @@ static inline uint64_t raw_record_offset(const struct raw_profile *profile,
 static inline void raw_read_fields(struct reader structure, const struct field_place *places,
                                    size_t count, uint64_t *values)
 {
+#pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
         values[i] =
             peek_u64_at(&structure, places[i].word_offset) >> places[i].shift & places[i].mask;

@@ -3,18 +3,18 @@
 #include "codecs/instr/raw.h"
 
 /* Records may share their data, so each visit is charged to the budget. */
-static inline __attribute__((always_inline)) void
+static inline __attribute__((always_inline)) struct reader
 follow_pointer(struct context *context, const struct raw_profile *profile,
-               struct raw_record *record, enum raw_section section,
+               const struct raw_record *record, enum raw_section section,
                enum raw_record_field count_field, enum rule rule)
 {
     const struct raw_shape *shape = &profile->file->shape;
     const struct reader whole = profile->sections[section];
     const uint64_t start =
         raw_locate(shape, profile->header, record->field, record->index, section);
-    const uint64_t count = record->field[count_field];
+    const uint64_t count = (uint32_t)record->field[count_field]; /* so the size cannot wrap */
     const size_t item_size = raw_item_size(shape, profile->header, section);
-    const struct reader data = reader_slice(whole, start, count, item_size);
+    const struct reader data = reader_slice(whole, start, count * item_size, 1);
     if (data.failed) {
         const enum raw_record_field at_fault =
             start < whole.left ? count_field : raw_reference_to(section).pointer;
@@ -22,8 +22,9 @@ follow_pointer(struct context *context, const struct raw_profile *profile,
                "the record claims %ju bytes from byte %jd of the %s, which have %zu",
                count * item_size, (intmax_t)start, raw_sections[section].name, whole.left);
     } else if (spend_work(context, count * (section == RAW_COUNTERS ? 8 : item_size))) {
-        record->data[section] = data;
+        return data;
     }
+    return (struct reader){0};
 }
 
 static void find_counters(struct context *context, const struct raw_profile *profile,
@@ -33,17 +34,19 @@ static void find_counters(struct context *context, const struct raw_profile *pro
     const uint64_t count = record->field[shape->counter_count_field];
     const bool temporal = (profile->flags & FLAG_TEMPORAL) != 0;
     const uint64_t timestamp_slots = raw_timestamp_slots(profile->flags);
+    struct reader counters = {0};
     if (count <= timestamp_slots) {
         report(context, RULE_INSTR_NO_COUNTERS,
                raw_record_offset(profile, record, shape->counter_count_field),
                "the record has %ju counters; expected at least %ju%s", count, timestamp_slots + 1,
                temporal ? ", as the timestamp comes first" : "");
-        return;
+    } else {
+        counters = follow_pointer(context, profile, record, RAW_COUNTERS,
+                                  shape->counter_count_field, RULE_INSTR_COUNTER_RANGE);
     }
-    follow_pointer(context, profile, record, RAW_COUNTERS, shape->counter_count_field,
-                   RULE_INSTR_COUNTER_RANGE);
-    record->counters = record->data[RAW_COUNTERS];
-    record->timestamp = temporal ? read_u64(&record->counters) : 0;
+    record->data[RAW_COUNTERS] = counters;
+    record->timestamp = temporal ? read_u64(&counters) : 0;
+    record->counters = counters;
 }
 
 static void find_data(struct context *context, const struct raw_profile *profile,
@@ -52,16 +55,17 @@ static void find_data(struct context *context, const struct raw_profile *profile
     const struct raw_shape *shape = &profile->file->shape;
     find_counters(context, profile, record);
     if (record->field[RECORD_BITMAP_SIZE] > 0) {
-        follow_pointer(context, profile, record, RAW_BITMAP, RECORD_BITMAP_SIZE,
-                       RULE_INSTR_BITMAP_RANGE);
+        record->data[RAW_BITMAP] = follow_pointer(context, profile, record, RAW_BITMAP,
+                                                  RECORD_BITMAP_SIZE, RULE_INSTR_BITMAP_RANGE);
     }
     if (profile->header[HEADER_UNIFORM_COUNT] > 0) {
-        follow_pointer(context, profile, record, RAW_UNIFORM, shape->counter_count_field,
-                       RULE_INSTR_UNIFORM_RANGE);
+        record->data[RAW_UNIFORM] =
+            follow_pointer(context, profile, record, RAW_UNIFORM, shape->counter_count_field,
+                           RULE_INSTR_UNIFORM_RANGE);
     }
     if (shape->has_name_pointers) {
-        follow_pointer(context, profile, record, RAW_NAMES, RECORD_NAME_SIZE,
-                       RULE_INSTR_NAME_RANGE);
+        record->data[RAW_NAMES] = follow_pointer(context, profile, record, RAW_NAMES,
+                                                 RECORD_NAME_SIZE, RULE_INSTR_NAME_RANGE);
     }
 }
 
@@ -139,11 +143,8 @@ bool raw_next_record(struct context *context, struct raw_profile *profile,
     /* Clearing all of it would take longer than decoding it. */
     record->offset = bytes.offset;
     record->index = index;
-    for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
-        record->data[section] = (struct reader){0};
-    }
-    record->timestamp = 0;
-    record->counters = (struct reader){0};
+    record->data[RAW_BITMAP] = record->data[RAW_UNIFORM] = record->data[RAW_NAMES] =
+        (struct reader){0};
     record->has_values = false;
     raw_read_fields(bytes, shape->record, RECORD_FIELD_COUNT, record->field);
 

@@ -101,6 +101,7 @@ static struct reader read_any_items(struct reader *reader)
 static void inspect(struct reader *reader)
 {
     if (anything) {
+        reader_prefetch(*reader);
         peek_u8(reader);
         peek_at(reader, any_size(reader->left));
         peek_u64_at(reader, (uint8_t)any_size(reader->left));

@@ -31,7 +31,27 @@ static bool check_frame(struct context *context, struct reader *bytes, struct fr
     return frame->is_inline <= 1;
 }
 
-static void check_frame_item(struct context *context, const struct hash_item *item)
+/* The BLAKE3 hashes of the data of a table's items, made many at a time. */
+struct data_hashes {
+    uint64_t hashes[BLAKE3_BATCH];
+    size_t count;
+    size_t taken;
+};
+
+/* To be called for each item in turn. */
+static uint64_t hash_of_data(struct data_hashes *batch, const struct hash_table *table,
+                             const struct hash_item *item)
+{
+    if (batch->taken == batch->count) {
+        struct bytes data[BLAKE3_BATCH] = {reader_bytes(item->data)};
+        batch->count = 1 + hash_table_preview_data(table, data + 1, BLAKE3_BATCH - 1);
+        batch->taken = 0;
+        blake3_hash_batch(data, batch->count, batch->hashes);
+    }
+    return batch->hashes[batch->taken++];
+}
+
+static void check_frame_item(struct context *context, const struct hash_item *item, uint64_t hash)
 {
     if (item->data.left != FRAME_SIZE) {
         report(context, RULE_MEMPROF_DATA_SIZE, item->data_size_at,
@@ -42,12 +62,11 @@ static void check_frame_item(struct context *context, const struct hash_item *it
     struct reader key = item->key;
     const uint64_t id = read_u64(&key);
     struct frame frame;
-    if (check_frame(context, &bytes, &frame) && id != combined_frame_id(&frame) &&
-        id != blake3_hash(reader_bytes(item->data))) {
+    if (check_frame(context, &bytes, &frame) && id != combined_frame_id(&frame) && id != hash) {
         report(
             context, RULE_MEMPROF_FRAME_ID, item->key.offset,
             "the frame's id is 0x%016jx, but it hashes to 0x%016jx, or up to LLVM 19 to 0x%016jx",
-            id, blake3_hash(reader_bytes(item->data)), combined_frame_id(&frame));
+            id, hash, combined_frame_id(&frame));
     }
 }
 
@@ -91,18 +110,16 @@ static bool check_frame_ids(struct context *context, const struct stack_index *i
 }
 
 static void check_stack_item(struct context *context, const struct stack_index *index,
-                             const struct hash_item *item)
+                             const struct hash_item *item, uint64_t hash)
 {
     struct reader key = item->key;
     const uint64_t id = read_u64(&key);
     if (item->data.left % 8 != 0) {
         report(context, RULE_MEMPROF_DATA_SIZE, item->data_size_at,
                "a call stack takes %zu bytes; expected a multiple of 8", item->data.left);
-    } else if (check_frame_ids(context, index, item->data, "call stack", id) &&
-               id != blake3_hash(reader_bytes(item->data))) {
+    } else if (check_frame_ids(context, index, item->data, "call stack", id) && id != hash) {
         report(context, RULE_MEMPROF_CALL_STACK_ID, item->key.offset,
-               "the call stack's id is 0x%016jx, but its frames hash to 0x%016jx", id,
-               blake3_hash(reader_bytes(item->data)));
+               "the call stack's id is 0x%016jx, but its frames hash to 0x%016jx", id, hash);
     }
 }
 
@@ -110,17 +127,19 @@ static void index_tables(struct context *context, struct memprof_section *sectio
                          struct stack_index *index)
 {
     struct hash_item item;
+    struct data_hashes hashes = {0};
     key_map_reserve(&index->frames, hash_table_likely_count(&section->frames));
     key_map_reserve(&index->stacks, hash_table_likely_count(&section->stacks));
     while (next_keyed(context, &section->frames, "frames", &index->frames, &item)) {
-        check_frame_item(context, &item);
+        check_frame_item(context, &item, hash_of_data(&hashes, &section->frames, &item));
         note_key(&index->frames, &item);
     }
     index->frame_count = section->frames.items_seen;
     index->frames_whole = section->frames.complete;
     if (index->form == STACK_ID) {
+        hashes = (struct data_hashes){0};
         while (next_keyed(context, &section->stacks, "stacks", &index->stacks, &item)) {
-            check_stack_item(context, index, &item);
+            check_stack_item(context, index, &item, hash_of_data(&hashes, &section->stacks, &item));
             note_key(&index->stacks, &item);
         }
         index->stack_count = section->stacks.items_seen;

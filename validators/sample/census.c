@@ -45,6 +45,9 @@ void check_function_is_named(struct context *context, const struct sample_tables
     if (item->kind != SAMPLE_FUNCTION || (tables && tables->key_form == KEY_IS_CONTEXT_INDEX)) {
         return;
     }
+    if (tables && tables->names_rise && item->name.index > 0) {
+        return; /* an empty name would be the first, so the table need not be fetched */
+    }
     if ((tables ? tables->names.items[item->name.index] : item->name.text).size == 0) {
         require_releases(context, UNNAMED_FUNCTION_READERS, item->offset,
                          "a function without a name");
