@@ -54,6 +54,9 @@ static void rename_all(struct fitter *fitter, bool to_hashes)
 /* Before the table of contexts, a context was one name, and so one hash. */
 static bool holds_contexts(const struct fitter *fitter, bool were_hashed)
 {
+    if (fitter->content->bodies.count == 0) {
+        return is_ext_since(fitter, CONTEXT_TABLE_LLVM); /* the rest show them only in names */
+    }
     if (!(fitter->flags & SAMPLE_HASHED_NAMES) || has_since(fitter, CONTEXT_TABLE_LLVM)) {
         return has_since(fitter, CONTEXTS_LLVM);
     }

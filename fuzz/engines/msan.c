@@ -47,6 +47,13 @@ WRAP(cbor_stream_decode, struct cbor_decoder_result, cbor_data data, size_t size
     return result;
 }
 
+WRAP(LLVMFuzzerMutate, size_t, uint8_t *data, size_t size, size_t capacity)
+{
+    const size_t new_size = __real_LLVMFuzzerMutate(data, size, capacity);
+    __msan_unpoison(data, new_size);
+    return new_size;
+}
+
 WRAP(MD5Final, void, uint8_t digest[MD5_DIGEST_LENGTH], MD5_CTX *state)
 {
     __real_MD5Final(digest, state);

@@ -87,8 +87,36 @@ void damage_text(struct mutant *mutant)
     }
 }
 
+/* Whatever looks like an offset behind the section, or like its size, is taken for one. */
+void resize_section(struct mutant *mutant, size_t offset, size_t size)
+{
+    const size_t longest = one_in(mutant, 2) ? 4 : 32;
+    const size_t length = 1 + random_below(mutant, size < longest ? size : longest);
+    const size_t end = offset + size;
+    const bool shrinks = one_in(mutant, 2);
+    const uint64_t growth = shrinks ? 0 - (uint64_t)length : length;
+    const size_t old_file_size = mutant->size;
+    const struct bytes tail = {mutant->data + end - length, shrinks ? 0 : length};
+    if (!splice(mutant, shrinks ? end - length : end, shrinks ? length : 0, tail)) {
+        return;
+    }
+    for (size_t at = 8; at + 8 <= mutant->size; at++) {
+        struct reader fields = reader_at(mutant, at - 8);
+        const uint64_t previous = read_u64(&fields);
+        const uint64_t value = read_u64(&fields);
+        if ((value == size && previous == offset) || (value >= end && value <= old_file_size)) {
+            store(mutant->data + at, value + growth, 8, false);
+            at += 7;
+        }
+    }
+    /* Many sections start with a count of their items. */
+    if (length < size && one_in(mutant, 2)) {
+        mutant->data[offset] = (uint8_t)(mutant->data[offset] + (shrinks ? -1 : 1));
+    }
+}
+
 /* The section moves to the end of the file, so that nothing else has to. */
-void resize_section(struct mutant *mutant, size_t offset)
+void resize_elf_section(struct mutant *mutant, size_t offset)
 {
     struct reader header = reader_at(mutant, offsetof(Elf64_Ehdr, e_shoff));
     struct reader table = reader_at(mutant, read_u64(&header));

@@ -76,7 +76,9 @@ static void damage(struct mutant *mutant)
     if (!bytes_contain(file, 0)) {
         damage_text(mutant);
     } else if (bytes_start_with(file, BYTES(ELFMAG)) && one_in(mutant, 3)) {
-        resize_section(mutant, offset);
+        resize_elf_section(mutant, offset);
+    } else if (one_in(mutant, 5)) {
+        resize_section(mutant, offset, size);
     } else {
         damage_field(mutant, offset, size);
         mend_checksums(mutant);

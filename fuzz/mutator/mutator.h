@@ -49,7 +49,10 @@ void damage_field(struct mutant *mutant, size_t offset, size_t size);
 /* Changes one number or line of a text. */
 void damage_text(struct mutant *mutant);
 
-/* Makes the ELF section at `offset` longer or shorter. */
-void resize_section(struct mutant *mutant, size_t offset);
+/* Cuts or repeats the last few bytes of a section, and makes offsets and sizes fit again. */
+void resize_section(struct mutant *mutant, size_t offset, size_t size);
+
+/* Cuts or repeats any run of the ELF section at `offset`. */
+void resize_elf_section(struct mutant *mutant, size_t offset);
 
 #endif
