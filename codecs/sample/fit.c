@@ -62,7 +62,10 @@ static bool holds_contexts(const struct fitter *fitter, bool were_hashed)
     }
     bool are_whole = were_hashed && has_since(fitter, ATTRIBUTES_LLVM);
     for (size_t i = 0; i < fitter->content->bodies.count; i++) {
-        are_whole &= fitter->content->bodies.items[i].context.count <= 1;
+        const struct sample_frames *context = &fitter->content->bodies.items[i].context;
+        are_whole &=
+            context->count == 0 || (context->count == 1 && context->items[0].location.line == 0 &&
+                                    context->items[0].location.discriminator == 0);
     }
     return are_whole;
 }
