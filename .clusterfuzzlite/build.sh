@@ -7,7 +7,8 @@ shopt -s nullglob
 cd "$(dirname "$0")/.."
 
 # shellcheck disable=SC2016 # the loader expands it
-cmake -S . -B "$WORK/build" -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$CFLAGS -DPROFCHECK_SANITIZED" \
+cmake -S . -B "$WORK/build" -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_C_FLAGS="$CFLAGS -DPROFCHECK_SANITIZED" \
     -DPROFCHECK_FUZZ=ON -DPROFCHECK_FUZZ_ENGINE=given -DPROFCHECK_SECCOMP=OFF \
     -DCMAKE_BUILD_RPATH='$ORIGIN/lib'
 cmake --build "$WORK/build" -j "$(nproc)" --target fuzz-targets cases

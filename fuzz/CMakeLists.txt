@@ -41,7 +41,8 @@ else()
   target_link_libraries(engine INTERFACE replay)
   add_library(afl-mutator MODULE engines/afl_mutator.c)
   target_link_libraries(afl-mutator PRIVATE mutator properties)
-  set_target_properties(afl-mutator PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set_target_properties(afl-mutator PROPERTIES PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
 if(CMAKE_C_FLAGS MATCHES "-fsanitize=memory")
@@ -91,7 +92,8 @@ if(PROFCHECK_TESTS AND engine STREQUAL "replay")
   if(PROFCHECK_ORACLE)
     add_replay(llvm-reads corpus ${cases})
     add_replay(llvm-writes)
-    list(TRANSFORM PROFCHECK_ORACLE_MAJORS PREPEND ${PROJECT_BINARY_DIR}/bin/oracle- OUTPUT_VARIABLE oracles)
+    list(TRANSFORM PROFCHECK_ORACLE_MAJORS PREPEND ${PROJECT_BINARY_DIR}/bin/oracle-
+         OUTPUT_VARIABLE oracles)
     list(JOIN oracles ":" oracles)
     set_tests_properties(replay_llvm-reads replay_llvm-writes PROPERTIES
       LABELS llvm ENVIRONMENT PROFCHECK_ORACLES=${oracles})

@@ -9,6 +9,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* What a target returns to keep an input out of the corpus. Refused files far outnumber the rest,
+ * and would take up all the mutations of a property that is about accepted ones. */
+enum { UNWANTED = -1 };
+
 /* Low limits keep the runs short, and let the fuzzer reach them. */
 static inline struct profcheck_options fuzz_options(void)
 {

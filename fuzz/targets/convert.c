@@ -6,11 +6,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct profcheck_options options = fuzz_options();
     profcheck_result *result = profcheck_check(data, size, &options);
+    const bool is_wanted = profcheck_verdict(result) <= PROFCHECK_INCOMPATIBLE ||
+                           cites(result, "file.truncated"); /* which may be salvaged */
     require(round_trip_fault(result, &options));
     profcheck_free(result);
 
     result = profcheck_check(data, size, &options);
     require(conversion_fault(result, &options, name_hash((struct bytes){data, size})));
     profcheck_free(result);
-    return 0;
+    return is_wanted ? 0 : UNWANTED;
 }

@@ -6,9 +6,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct profcheck_options options = fuzz_options();
     const struct bytes file = {data, size};
+    profcheck_result *result = profcheck_check(data, size, &options);
+    if (profcheck_verdict(result) > PROFCHECK_INCOMPATIBLE) {
+        profcheck_free(result);
+        return UNWANTED;
+    }
     require(reading_fault(file, &options));
 
-    profcheck_result *result = profcheck_check(data, size, &options);
     struct profcheck_output output;
     if (profcheck_convert(result, NULL, &output)) {
         const struct bytes encoded = {output.data, output.size};
