@@ -166,8 +166,11 @@ static const struct format *find_format(struct context *context, const struct fo
                "ELF files are not rewritten; dump their probes instead");
         return NULL;
     }
+    if (!name) {
+        return own;
+    }
     for (const struct format *const *format = own->family->formats; *format; format++) {
-        if (name ? strcmp(name, (*format)->name) == 0 : *format == own) {
+        if (strcmp(name, (*format)->name) == 0) {
             return *format;
         }
     }

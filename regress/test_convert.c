@@ -112,15 +112,16 @@ static void check_target(const char *name, profcheck_result *source, const char 
     struct profile there = converted(source, &target);
     if (lacks_build_ids(&own, &target)) {
         assert_string_equal(first_rule(source), "convert.unsupported-target");
+        profile_free(there);
         return;
     }
-    if (!there.result) {
+    if (!there.file.data) {
         assert_true(cites(source, "convert.unrepresentable"));
         target.lossy = true;
         there = converted(source, &target);
         assert_true(cites(source, "convert.dropped"));
     }
-    if (!there.result) {
+    if (!there.file.data) {
         fail_msg("%s to %s:%u: %s", name, target.format, target.version, first_message(source));
         return;
     }
@@ -214,7 +215,10 @@ static void check_raw_shapes(const char *name, struct file file)
         target.big_endian = shape & 2 ? PROFCHECK_YES : PROFCHECK_NO;
         target.compress = shape & 4 ? PROFCHECK_YES : PROFCHECK_NO;
         const struct profile output = converted(source, &target);
-        assert_non_null(output.result);
+        if (!output.file.data) {
+            fail_msg("%s in shape %u: %s", name, shape, first_message(source));
+            break;
+        }
         assert_int_equal(output.file.data[0], shape & 2 ? 0xff : 0x81);
         assert_int_equal(output.file.data[shape & 2 ? 6 : 1], shape & 1 ? 'R' : 'r');
         assert_content(name, output, content);

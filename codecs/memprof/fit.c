@@ -66,7 +66,7 @@ static bool is_cold(const struct mib *mib)
 /* A summary that the input had is kept, since its classes depend on its writer's options. */
 static void summarise(struct memprof_model *model)
 {
-    enum { CONTEXTS, COLD_CONTEXTS, LARGEST_COLD = 3, LARGEST_WARM };
+    enum { CONTEXTS = 0, COLD_CONTEXTS = 1, LARGEST_COLD = 3, LARGEST_WARM = 4 };
     uint64_t *fields = arena_alloc(model->arena, SUMMARY_FIELDS, sizeof *fields);
     bool *is_counted = arena_alloc(model->arena, model->stacks.count, sizeof *is_counted);
     if (!fields || !is_counted) {

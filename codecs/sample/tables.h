@@ -45,7 +45,7 @@ static inline struct bytes sample_store_hash(struct arena *arena, uint64_t hash)
     for (size_t i = 0; stored && i < 8; i++) {
         stored[i] = (uint8_t)(hash >> (56 - 8 * i));
     }
-    return (struct bytes){stored, stored ? 8 : 0};
+    return stored ? (struct bytes){stored, 8} : BYTES("");
 }
 
 static inline size_t sample_key_count(const struct sample_tables *tables)

@@ -24,8 +24,8 @@ def write_raw(path: Path) -> int:
     delta = FUNCTIONS * RECORD_SIZE
     last_counter = HEADER_SIZE + delta + 8 * (FUNCTIONS * COUNTERS_EACH - 1)
     with path.open("wb") as file:
-        file.write(struct.pack("<16Q", 0xFF6C70726F667281, 10 | 1 << 56, 0, FUNCTIONS, 0,
-                               FUNCTIONS * COUNTERS_EACH, 0, 0, 0, len(names), delta, 0, 0, 0, 0, 2))
+        file.write(struct.pack("<QQ8xQ8xQ24xQQ32xQ", 0xFF6C70726F667281, 10 | 1 << 56, FUNCTIONS,
+                               FUNCTIONS * COUNTERS_EACH, len(names), delta, 2))
         for index, name in enumerate(NAMES):
             pointer = delta + index * (8 * COUNTERS_EACH - RECORD_SIZE)
             file.write(struct.pack("<8sQq24xI12x", hashlib.md5(name).digest(), 1, pointer,

@@ -36,7 +36,8 @@ def cost_of(command: list[str]) -> Cost:
 def least_costs(*commands: list[str], rounds: int = ROUNDS) -> list[Cost]:
     """The commands take turns, so that a busy spell of the machine falls on all alike."""
     runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
-    return [Cost(*map(min, zip(*costs))) for costs in zip(*runs)]
+    return [Cost(min(cost.processor for cost in costs), min(cost.wall for cost in costs))
+            for costs in zip(*runs)]
 
 
 def peak_megabytes(command: list[str]) -> float:
