@@ -265,6 +265,17 @@ static bool has_empty_stack(const struct stack_index *index, const struct site_v
            bit_set_has(index->empty_starts, site->stack);
 }
 
+void prefetch_site_stacks(const struct stack_index *index, struct reader record, size_t mib_size)
+{
+    const size_t gaps[] = {mib_size, 0}; /* after the ids of allocation sites, and of call sites */
+    for (size_t list = 0; index->stacks.count > 0 && list < COUNT_OF(gaps); list++) {
+        for (uint64_t left = read_u64(&record); left > 0 && !record.failed; left--) {
+            key_map_prefetch(&index->stacks, read_u64(&record));
+            read_span(&record, gaps[list]);
+        }
+    }
+}
+
 void check_site_stack(struct context *context, struct stack_index *index,
                       const struct site_view *site, uint64_t guid)
 {
