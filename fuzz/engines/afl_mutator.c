@@ -30,7 +30,8 @@ size_t afl_custom_fuzz(void *state, const uint8_t *data, size_t size, uint8_t **
     mutant->size = 0;
     mutant->capacity = max_size < CAPACITY ? max_size : CAPACITY;
     *output = mutant->data;
-    return splice(mutant, 0, 0, (struct bytes){data, size}) && mutate(mutant) ? mutant->size : 0;
+    return replace_bytes(mutant, 0, 0, (struct bytes){data, size}) && mutate(mutant) ? mutant->size
+                                                                                     : 0;
 }
 
 void afl_custom_deinit(void *state)

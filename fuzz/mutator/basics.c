@@ -35,7 +35,7 @@ uint64_t telling_number(struct mutant *mutant, uint64_t old)
     }
 }
 
-bool splice(struct mutant *mutant, size_t offset, size_t size, struct bytes with)
+bool replace_bytes(struct mutant *mutant, size_t offset, size_t size, struct bytes with)
 {
     const size_t new_size = mutant->size - size + with.size;
     uint8_t *copy = new_size <= mutant->capacity ? malloc(with.size + 1) : NULL;

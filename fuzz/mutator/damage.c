@@ -65,7 +65,7 @@ static void change_number(struct mutant *mutant)
     }
     char digits[32];
     snprintf(digits, sizeof digits, "%ju", telling_number(mutant, old));
-    splice(mutant, start, end - start, bytes_of_string(digits));
+    replace_bytes(mutant, start, end - start, bytes_of_string(digits));
 }
 
 void damage_text(struct mutant *mutant)
@@ -74,13 +74,14 @@ void damage_text(struct mutant *mutant)
     const size_t offset = (size_t)(line.data - mutant->data);
     switch (random_below(mutant, 6)) {
     case 0:
-        splice(mutant, offset, line.size, BYTES(""));
+        replace_bytes(mutant, offset, line.size, BYTES(""));
         break;
     case 1:
-        splice(mutant, offset, 0, random_line(mutant));
+        replace_bytes(mutant, offset, 0, random_line(mutant));
         break;
     case 2:
-        splice(mutant, offset, line.data[0] == ' ', one_in(mutant, 2) ? BYTES("  ") : BYTES(""));
+        replace_bytes(mutant, offset, line.data[0] == ' ',
+                      one_in(mutant, 2) ? BYTES("  ") : BYTES(""));
         break;
     default:
         change_number(mutant);
@@ -97,7 +98,7 @@ void resize_section(struct mutant *mutant, size_t offset, size_t size)
     const uint64_t growth = shrinks ? 0 - (uint64_t)length : length;
     const size_t old_file_size = mutant->size;
     const struct bytes tail = {mutant->data + end - length, shrinks ? 0 : length};
-    if (!splice(mutant, shrinks ? end - length : end, shrinks ? length : 0, tail)) {
+    if (!replace_bytes(mutant, shrinks ? end - length : end, shrinks ? length : 0, tail)) {
         return;
     }
     for (size_t at = 8; at + 8 <= mutant->size; at++) {
@@ -128,16 +129,17 @@ void resize_elf_section(struct mutant *mutant, size_t offset)
         const struct reader old = reader_slice(reader_at(mutant, offset), 0, read_u64(&entry), 1);
         const size_t moved = offset + old.left == mutant->size ? offset : mutant->size;
         if (!is_wanted || old.left == 0 ||
-            !splice(mutant, moved, mutant->size - moved, reader_bytes(old))) {
+            !replace_bytes(mutant, moved, mutant->size - moved, reader_bytes(old))) {
             continue;
         }
         const size_t from = random_below(mutant, old.left);
         const size_t to = random_below(mutant, old.left);
         const size_t length = 1 + random_below(mutant, old.left - from);
         if (one_in(mutant, 2)) {
-            splice(mutant, moved + from, length, BYTES(""));
+            replace_bytes(mutant, moved + from, length, BYTES(""));
         } else {
-            splice(mutant, moved + to, 0, (struct bytes){mutant->data + moved + from, length});
+            replace_bytes(mutant, moved + to, 0,
+                          (struct bytes){mutant->data + moved + from, length});
         }
         if (fields < moved) {
             store(mutant->data + fields, moved, 8, false);

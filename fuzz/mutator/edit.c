@@ -16,8 +16,8 @@ static void set_head(struct mutant *dump, struct item item, uint64_t value)
     uint8_t head[LONGEST_HEAD];
     const size_t size = cbor_encode_uint(value, head, sizeof head);
     head[0] |= (uint8_t)(item.type << 5);
-    splice(dump, offset_of(dump, item.whole.data), item.whole.size - item.inside.left,
-           (struct bytes){head, size});
+    replace_bytes(dump, offset_of(dump, item.whole.data), item.whole.size - item.inside.left,
+                  (struct bytes){head, size});
 }
 
 /* Replaces a part of what is inside an item, which then has `value` bytes, elements or entries. */
@@ -25,7 +25,7 @@ static void change_inside(struct mutant *dump, struct item item, struct bytes pa
                           struct bytes with, uint64_t value)
 {
     if (dump->size + with.size + LONGEST_HEAD <= dump->capacity &&
-        splice(dump, offset_of(dump, part.data), part.size, with)) {
+        replace_bytes(dump, offset_of(dump, part.data), part.size, with)) {
         set_head(dump, item, value);
     }
 }
@@ -129,7 +129,7 @@ void edit_dump(struct mutant *dump, bool content_only)
     const struct item item = random_item(dump, scope);
     const struct item other = random_item(dump, scope);
     if (item.type == other.type && one_in(dump, 3)) {
-        splice(dump, offset_of(dump, item.whole.data), item.whole.size, other.whole);
+        replace_bytes(dump, offset_of(dump, item.whole.data), item.whole.size, other.whole);
     } else if (item.type == ITEM_NUMBER) {
         set_head(dump, item, telling_number(dump, item.value));
     } else if (item.type == ITEM_SIMPLE) {

@@ -32,7 +32,8 @@ static bool encode(struct mutant *mutant, profcheck_result *result)
     store_streams(!one_in(mutant, 4));
     const bool converted = profcheck_convert(result, &target, &output);
     store_streams(false);
-    return converted && splice(mutant, 0, mutant->size, (struct bytes){output.data, output.size});
+    return converted &&
+           replace_bytes(mutant, 0, mutant->size, (struct bytes){output.data, output.size});
 }
 
 static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
@@ -41,7 +42,7 @@ static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
     struct mutant dump = {room, 0, sizeof room, random_below(mutant, UINT64_MAX)};
     struct profcheck_output output;
     if (!profcheck_dump(result, PROFCHECK_CBOR, &output) ||
-        !splice(&dump, 0, 0, (struct bytes){output.data, output.size})) {
+        !replace_bytes(&dump, 0, 0, (struct bytes){output.data, output.size})) {
         return false;
     }
     do {

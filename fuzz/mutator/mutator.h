@@ -32,7 +32,7 @@ static inline bool one_in(struct mutant *mutant, uint64_t times)
 uint64_t telling_number(struct mutant *mutant, uint64_t old);
 
 /* Replaces `size` bytes at `offset`. `with` may lie in the mutant. False if there is no room. */
-bool splice(struct mutant *mutant, size_t offset, size_t size, struct bytes with);
+bool replace_bytes(struct mutant *mutant, size_t offset, size_t size, struct bytes with);
 
 struct reader reader_at(const struct mutant *mutant, size_t offset);
 void store(uint8_t *place, uint64_t value, size_t width, bool big_endian);
