@@ -77,6 +77,7 @@ static void end_function(struct text_check *check)
 __attribute__((noinline)) static void take_function(struct text_check *check,
                                                     const struct sample_item *item)
 {
+    check_function_is_named(check->context, NULL, item);
     end_function(check);
     check->awaiting_checksum = (struct function_mark){
         true, check->census.items[SAMPLE_FUNCTION] - 1, item->offset, item->name.text};
@@ -127,7 +128,6 @@ static void take_item(void *state, const struct sample_item *item)
 {
     struct text_check *check = state;
     census_take(check->context, &check->census, item);
-    check_function_is_named(check->context, NULL, item);
     if (sample_is_metadata(item->kind)) {
         take_metadata(check, item);
     } else {
