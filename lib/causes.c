@@ -47,6 +47,9 @@ static bool is_sound_without_crlf(profcheck_result *result)
     result_init(&trial, writer_bytes(&restored), &result->options);
     check_file(&trial);
     const bool sound = end_operation(&trial) && is_well_formed(&trial);
+    if (trial.context.budget.system_refused) {
+        budget_allocation_failed(&result->context.budget);
+    }
     result_release(&trial);
     return sound;
 }
