@@ -36,6 +36,8 @@ static struct line_feeds scan_crlf(struct reader file, struct writer *restored)
     return feeds;
 }
 
+/* Not check_trial: the file has its verdict, which a limit on this guess at the cause must not
+ * replace. */
 static bool is_sound_without_crlf(profcheck_result *result)
 {
     struct writer restored = writer_in(&result->context.scratch);

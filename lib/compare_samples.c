@@ -33,11 +33,6 @@ struct comparer {
     uint64_t first_unknown_id;
 };
 
-static void add_saturating(uint64_t *sum, uint64_t amount)
-{
-    *sum = amount > UINT64_MAX - *sum ? UINT64_MAX : *sum + amount;
-}
-
 /* A name may carry a suffix that its descriptor lacks, or be the digits of a hash. */
 static struct sampled_function identify(const struct binary *binary, struct bytes name, bool hashed)
 {

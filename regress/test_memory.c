@@ -1,8 +1,6 @@
-#include "codecs/core/blake3.h"
 /* The arena, and what is built in it. */
-#include "codecs/core/digest.h"
 #include "codecs/core/document.h"
-#include "codecs/core/key_map.h"
+#include "codecs/core/key_set.h"
 #include "regress/support.h"
 
 static void assert_written(const struct writer *writer, struct bytes expected)
@@ -51,6 +49,27 @@ static void lists_and_maps_keep_their_contents_as_they_grow(void **state)
     arena_clear(&arena);
 }
 
+/* The first key and 0 are what a free slot could be taken for. */
+static void a_set_has_its_keys_and_no_others(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    uint64_t keys[260];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        keys[i] = (uint64_t)i << 40;
+    }
+    for (size_t first = 0; first < 2; first++) {
+        for (size_t count = 0; first + count <= COUNT_OF(keys); count++) {
+            const struct key_set set = key_set_of(&arena, count, keys + first, count);
+            for (size_t i = 0; i < COUNT_OF(keys); i++) {
+                assert_int_equal(key_set_has(&set, keys[i]), i >= first && i < first + count);
+            }
+        }
+    }
+    arena_clear(&arena);
+}
+
 static void a_patch_stays_inside_what_was_written(void **state)
 {
     (void)state;
@@ -90,69 +109,15 @@ static void a_document_has_two_encodings(void **state)
     arena_clear(&arena);
 }
 
-static void main_has_its_well_known_hash(void **state)
-{
-    (void)state;
-    assert_int_equal(name_hash(BYTES("main")), 0xdb956436e78dd5fa);
-}
-
-/* Sizes on both sides of each block's end, in batches that leave lanes idle and reuse them. */
-static void lanes_hash_as_libmd_does(void **state)
-{
-    (void)state;
-    enum { SIZES = 200 };
-    uint8_t text[2 * SIZES];
-    for (size_t i = 0; i < sizeof text; i++) {
-        text[i] = (uint8_t)(i * 167);
-    }
-    void (*const paths[])(struct hashed_name *, size_t) = {hash_names, hash_names_portably};
-    for (size_t path = 0; path < COUNT_OF(paths); path++) {
-        for (size_t count = 0; count <= SIZES; count++) {
-            struct hashed_name names[SIZES];
-            for (size_t i = 0; i < count; i++) {
-                names[i] = (struct hashed_name){.name = {text + i, (count + 77 * i) % SIZES}};
-            }
-            paths[path](names, count);
-            for (size_t i = 0; i < count; i++) {
-                assert_int_equal(names[i].hash, name_hash(names[i].name));
-            }
-        }
-    }
-}
-
-/* test_memprof_llvm holds the portable path, which takes single messages, against LLVM. */
-static void a_batch_hashes_as_single_messages_do(void **state)
-{
-    (void)state;
-    uint8_t text[1100];
-    for (size_t i = 0; i < sizeof text; i++) {
-        text[i] = (uint8_t)(i * 167);
-    }
-    assert_int_equal(blake3_hash((struct bytes){0}), 0xa6a1f9f5b94913af);
-    for (size_t count = 0, made = 0; count <= BLAKE3_BATCH; count++) {
-        struct bytes messages[BLAKE3_BATCH];
-        uint64_t hashes[BLAKE3_BATCH];
-        for (size_t i = 0; i < count; i++) {
-            messages[i] = (struct bytes){text, 77 * made++ % (sizeof text - 3)};
-        }
-        blake3_hash_batch(messages, count, hashes);
-        for (size_t i = 0; i < count; i++) {
-            assert_int_equal(hashes[i], blake3_hash(messages[i]));
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_charged_and_refunded),
         cmocka_unit_test(an_overflowing_size_is_refused),
         cmocka_unit_test(lists_and_maps_keep_their_contents_as_they_grow),
+        cmocka_unit_test(a_set_has_its_keys_and_no_others),
         cmocka_unit_test(a_patch_stays_inside_what_was_written),
         cmocka_unit_test(a_document_has_two_encodings),
-        cmocka_unit_test(main_has_its_well_known_hash),
-        cmocka_unit_test(lanes_hash_as_libmd_does),
-        cmocka_unit_test(a_batch_hashes_as_single_messages_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -1,5 +1,6 @@
 #include "codecs/core/escape.h"
 #include "codecs/core/text.h"
+#include "codecs/sample/fields.h"
 #include "regress/support.h"
 
 static void integers_follow_the_byte_order(void **state)
@@ -143,6 +144,28 @@ static void sleb128_keeps_its_sign_and_fits_64_bits_or_fails(void **state)
     assert_true(reader.failed);
 }
 
+/* Every mix of telling bytes, in numbers of 1 to 5 bytes that are followed by others or by none. */
+static void a_sample_number_is_any_uleb128(void **state)
+{
+    (void)state;
+    static const uint8_t digits[4] = {0, 1, 0x2a, 0x7f};
+    for (size_t size = 1; size <= 5; size++) {
+        for (unsigned mix = 0; mix < 2U << 2 * size; mix++) {
+            uint8_t bytes[8] = {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff};
+            uint64_t value = 0;
+            for (size_t i = 0; i < size; i++) {
+                const uint8_t digit = digits[mix >> (2 * i + 1) & 3];
+                bytes[i] = i + 1 < size ? digit | 0x80 : digit;
+                value |= (uint64_t)digit << 7 * i;
+            }
+            const struct bytes stored = {bytes, mix % 2 == 0 ? size : sizeof bytes};
+            struct fields fields = {.rest = reader_over(stored, 0)};
+            assert_int_equal(take_count(&fields, "a number"), value);
+            assert_int_equal(fields.rest.offset, size);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +175,7 @@ int main(void)
         cmocka_unit_test(sizes_cannot_wrap),
         cmocka_unit_test(uleb128_fits_64_bits_or_fails),
         cmocka_unit_test(sleb128_keeps_its_sign_and_fits_64_bits_or_fails),
+        cmocka_unit_test(a_sample_number_is_any_uleb128),
         cmocka_unit_test(lines_skip_blanks_and_comments),
         cmocka_unit_test(prefixes_choose_the_radix),
         cmocka_unit_test(only_harmless_utf8_passes_unescaped),

@@ -3,7 +3,7 @@
 #include "codecs/core/lanes.h"
 #include "codecs/core/reader.h"
 
-enum { BLOCK_SIZE = 64, BLOCK_WORDS = 16, CHAIN_WORDS = 8, CHUNK_SIZE = 1024 };
+enum { CHAIN_WORDS = 8, CHUNK_SIZE = 1024 };
 enum { ROUNDS = 7, MAX_TREE_HEIGHT = 54 };
 
 enum { CHUNK_START = 1, CHUNK_END = 2, PARENT = 4, ROOT = 8 };
@@ -15,24 +15,17 @@ struct chain {
 static const struct chain initial = {{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f,
                                       0x9b05688c, 0x1f83d9ab, 0x5be0cd19}};
 
-/* A chunk of a message, or a parent of two. */
-struct tree_node {
-    struct bytes rest;
+/* What a node of the tree is: a chunk of a message, or the parent of two nodes. */
+struct role {
     uint64_t counter;
     uint32_t first_flags;
     uint32_t last_flags;
-    struct chain chain; /* the result */
-};
-
-union words {
-    vector all;
-    uint32_t lanes[WIDTH];
 };
 
 struct machine {
-    union words chain[CHAIN_WORDS];
-    union words parameters[4]; /* the counter's halves, the block's size and its flags */
-    union words block[BLOCK_WORDS];
+    vector chain[CHAIN_WORDS];
+    vector parameters[4]; /* the counter's halves, the block's size and its flags */
+    vector block[BLOCK_WORDS];
 };
 
 SPECIALISED void step(vector *sum, const vector *addend, vector *rotated, unsigned bits)
@@ -48,10 +41,10 @@ SPECIALISED void compress(struct machine *machine)
                                                      1, 11, 12, 5,  9, 14, 15, 8};
     vector state[16];
     for (size_t i = 0; i < 4; i++) {
-        state[i] = machine->chain[i].all;
-        state[4 + i] = machine->chain[4 + i].all;
+        state[i] = machine->chain[i];
+        state[4 + i] = machine->chain[4 + i];
         state[8 + i] = (vector){0} + initial.word[i];
-        state[12 + i] = machine->parameters[i].all;
+        state[12 + i] = machine->parameters[i];
     }
     /* Unrolled, the permutation is only a renaming. */
     uint8_t order[BLOCK_WORDS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -66,92 +59,80 @@ SPECIALISED void compress(struct machine *machine)
             vector *b = &state[4 + (column + slant) % 4];
             vector *c = &state[8 + (column + 2 * slant) % 4];
             vector *d = &state[12 + (column + 3 * slant) % 4];
-            *a += machine->block[order[word]].all;
+            *a += machine->block[order[word]];
             step(a, b, d, word % 2 == 0 ? 16 : 8);
             step(c, d, b, word % 2 == 0 ? 12 : 7);
             order[word] = permutation[order[word]];
         }
     }
     for (size_t i = 0; i < CHAIN_WORDS; i++) {
-        machine->chain[i].all = state[i] ^ state[i + CHAIN_WORDS];
+        machine->chain[i] = state[i] ^ state[i + CHAIN_WORDS];
     }
 }
 
-SPECIALISED void load_block(struct machine *machine, size_t lane, struct tree_node *node)
+/* Hashes nodes of at most a chunk's size. */
+SPECIALISED void hash_nodes(const struct bytes nodes[static WIDTH], struct role role,
+                            vector results[static CHAIN_WORDS])
 {
-    const size_t size = node->rest.size < BLOCK_SIZE ? node->rest.size : BLOCK_SIZE;
-    const uint8_t *block = node->rest.data;
-    uint8_t padded[BLOCK_SIZE] = {0};
-    if (size > 0) {
-        node->rest = (struct bytes){block + size, node->rest.size - size};
+    const vector zeros = {0};
+    struct lane lanes[WIDTH];
+    vector sizes = zeros;
+    uint64_t longest = 1;
+    for (size_t i = 0; i < WIDTH; i++) {
+        lane_start(&lanes[i], nodes[i]);
+        sizes[i] = (uint32_t)nodes[i].size;
+        raise_to(&longest, nodes[i].size);
     }
-    if (size < BLOCK_SIZE) {
-        block = size > 0 ? memcpy(padded, block, size) : padded;
+    struct machine machine;
+    for (size_t i = 0; i < CHAIN_WORDS; i++) {
+        machine.chain[i] = results[i] = zeros + initial.word[i];
     }
-#pragma GCC unroll 16
-    for (size_t word = 0; word < BLOCK_WORDS; word++) {
-        machine->block[word].lanes[lane] = little_endian_u32(&block[4 * word]);
-    }
-    machine->parameters[0].lanes[lane] = (uint32_t)node->counter;
-    machine->parameters[1].lanes[lane] = (uint32_t)(node->counter >> 32);
-    machine->parameters[2].lanes[lane] = (uint32_t)size;
-    machine->parameters[3].lanes[lane] =
-        node->first_flags | (node->rest.size > 0 ? 0 : node->last_flags);
-    node->first_flags = 0;
-}
-
-SPECIALISED void hash_in_lanes(struct tree_node *nodes, size_t count)
-{
-    struct machine machine = {0};
-    struct tree_node *busy[WIDTH] = {0};
-    for (size_t started = 0, finished = 0; finished < count;) {
-        for (size_t lane = 0; lane < WIDTH; lane++) {
-            if (!busy[lane] && started < count) {
-                busy[lane] = &nodes[started++];
-                for (size_t i = 0; i < CHAIN_WORDS; i++) {
-                    machine.chain[i].lanes[lane] = initial.word[i];
-                }
-            }
-            if (busy[lane]) {
-                load_block(&machine, lane, busy[lane]);
-            }
-        }
+    machine.parameters[0] = zeros + (uint32_t)role.counter;
+    machine.parameters[1] = zeros + (uint32_t)(role.counter >> 32);
+    vector is_done = zeros;
+    for (uint32_t offset = 0; offset < longest; offset += BLOCK_SIZE) {
+        const vector is_last = (vector)(sizes <= offset + BLOCK_SIZE);
+        machine.parameters[2] = (is_last & (sizes - offset)) | (~is_last & BLOCK_SIZE);
+        machine.parameters[3] = (is_last & role.last_flags) | (offset == 0 ? role.first_flags : 0);
+        load_blocks(lanes, offset, machine.block);
         compress(&machine);
-        for (size_t lane = 0; lane < WIDTH; lane++) {
-            if (busy[lane] && busy[lane]->rest.size == 0) {
-                for (size_t i = 0; i < CHAIN_WORDS; i++) {
-                    busy[lane]->chain.word[i] = machine.chain[i].lanes[lane];
-                }
-                busy[lane] = NULL;
-                finished++;
-            }
+        for (size_t i = 0; i < CHAIN_WORDS; i++) {
+            results[i] = (is_done & results[i]) | (~is_done & machine.chain[i]);
         }
+        is_done = is_last;
     }
 }
 
-static void hash_portably(struct tree_node *nodes, size_t count)
+static void hash_portably(const struct bytes *nodes, struct role role, vector *results)
 {
-    hash_in_lanes(nodes, count);
+    hash_nodes(nodes, role, results);
 }
 
-WITH_AVX2 static void hash_with_avx2(struct tree_node *nodes, size_t count)
+WITH_AVX2 static void hash_with_avx2(const struct bytes *nodes, struct role role, vector *results)
 {
-    hash_in_lanes(nodes, count);
+    hash_nodes(nodes, role, results);
 }
 
-static struct tree_node chunk_node(struct bytes chunk, uint64_t index, uint32_t flags)
+static struct chain hash_node(struct bytes node, struct role role)
 {
-    return (struct tree_node){.rest = chunk,
-                              .counter = index,
-                              .first_flags = CHUNK_START,
-                              .last_flags = CHUNK_END | flags};
+    const struct bytes nodes[WIDTH] = {node};
+    vector results[CHAIN_WORDS];
+    (HAS_AVX2() ? hash_with_avx2 : hash_portably)(nodes, role, results);
+    struct chain chain;
+    for (size_t i = 0; i < CHAIN_WORDS; i++) {
+        chain.word[i] = results[i][0];
+    }
+    return chain;
+}
+
+static struct role chunk_role(uint64_t index, uint32_t flags)
+{
+    return (struct role){index, CHUNK_START, CHUNK_END | flags};
 }
 
 static struct chain hash_chunk(struct reader chunk, uint64_t index, uint32_t flags)
 {
-    struct tree_node node = chunk_node(reader_bytes(chunk), index, flags);
-    hash_portably(&node, 1);
-    return node.chain;
+    return hash_node(reader_bytes(chunk), chunk_role(index, flags));
 }
 
 static struct chain hash_parent(struct chain left, struct chain right, uint32_t flags)
@@ -161,14 +142,7 @@ static struct chain hash_parent(struct chain left, struct chain right, uint32_t 
         block[i] = (uint8_t)(left.word[i / 4] >> i % 4 * 8);
         block[BLOCK_SIZE / 2 + i] = (uint8_t)(right.word[i / 4] >> i % 4 * 8);
     }
-    struct tree_node node = {.rest = {block, sizeof block}, .first_flags = PARENT | flags};
-    hash_portably(&node, 1);
-    return node.chain;
-}
-
-static uint64_t first_8_bytes(struct chain chain)
-{
-    return chain.word[0] | (uint64_t)chain.word[1] << 32;
+    return hash_node((struct bytes){block, sizeof block}, (struct role){0, PARENT | flags, 0});
 }
 
 uint64_t blake3_hash(struct bytes message)
@@ -189,18 +163,39 @@ uint64_t blake3_hash(struct bytes message)
     while (height-- > 0) {
         chain = hash_parent(subtrees[height], chain, height == 0 ? ROOT : 0);
     }
-    return first_8_bytes(chain);
+    return (uint64_t)chain.word[1] << 32 | chain.word[0];
 }
 
-void blake3_hash_batch(const struct bytes *messages, size_t count, uint64_t *hashes)
+static void hash_batch(void (*hash)(const struct bytes *, struct role, vector *),
+                       const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    struct tree_node nodes[BLAKE3_BATCH];
-    for (size_t i = 0; i < count; i++) {
-        nodes[i] = chunk_node(messages[i].size <= CHUNK_SIZE ? messages[i] : BYTES(""), 0, ROOT);
+    uint8_t order[DIGEST_BATCH];
+    order_by_blocks(messages, count, 0, order);
+    for (size_t first = 0; first < count; first += WIDTH) {
+        const uint8_t *group = order + first;
+        const size_t size = count - first < WIDTH ? count - first : WIDTH;
+        struct bytes nodes[WIDTH] = {0};
+        for (size_t i = 0; i < size; i++) {
+            if (messages[group[i]].size <= CHUNK_SIZE) {
+                nodes[i] = messages[group[i]];
+            }
+        }
+        vector results[CHAIN_WORDS];
+        hash(nodes, chunk_role(0, ROOT), results);
+        for (size_t i = 0; i < size; i++) {
+            hashes[group[i]] = messages[group[i]].size <= CHUNK_SIZE
+                                   ? (uint64_t)results[1][i] << 32 | results[0][i]
+                                   : blake3_hash(messages[group[i]]);
+        }
     }
-    (HAS_AVX2() ? hash_with_avx2 : hash_portably)(nodes, count);
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = messages[i].size <= CHUNK_SIZE ? first_8_bytes(nodes[i].chain)
-                                                   : blake3_hash(messages[i]);
-    }
+}
+
+void blake3_batch_portably(const struct bytes *messages, size_t count, uint64_t *hashes)
+{
+    hash_batch(hash_portably, messages, count, hashes);
+}
+
+void blake3_batch(const struct bytes *messages, size_t count, uint64_t *hashes)
+{
+    hash_batch(HAS_AVX2() ? hash_with_avx2 : hash_portably, messages, count, hashes);
 }

@@ -32,6 +32,11 @@ static inline void raise_to(uint64_t *maximum, uint64_t value)
     *maximum = value > *maximum ? value : *maximum;
 }
 
+static inline void add_saturating(uint64_t *sum, uint64_t value)
+{
+    *sum = value <= UINT64_MAX - *sum ? *sum + value : UINT64_MAX;
+}
+
 /* Bytewise order, a prefix first. */
 static inline int bytes_compare(struct bytes a, struct bytes b)
 {

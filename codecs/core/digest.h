@@ -11,13 +11,16 @@ struct hashed_name {
     uint64_t hash;
 };
 
-/* So many names at a time keep hash_names busy, and stay in the cache. */
-enum { NAME_BATCH = 128 };
-
 /* Sets the hash of each, several times faster than one by one. */
 void hash_names(struct hashed_name *names, size_t count);
 
-/* What that does on a processor without AVX2. */
-void hash_names_portably(struct hashed_name *names, size_t count);
+/* So many messages at a time keep a digest busy, and stay in the cache. */
+enum { DIGEST_BATCH = 256 };
+
+/* Gives the first 8 bytes of the digests of up to so many messages, little-endian. */
+typedef void batch_digest(const struct bytes *messages, size_t count, uint64_t *hashes);
+
+batch_digest md5_batch;
+batch_digest md5_batch_portably; /* what that does on a processor without AVX2 */
 
 #endif

@@ -3,10 +3,9 @@
 #include "codecs/core/digest.h"
 
 #include "codecs/core/lanes.h"
-#include "codecs/core/reader.h"
 
 enum { VECTORS = 2, LANES = WIDTH * VECTORS };
-enum { BLOCK_WORDS = 16, BLOCK_SIZE = 64, LENGTH_SIZE = 8, STEPS = 64 };
+enum { LENGTH_SIZE = 8, SUFFIX_SIZE = 1 + LENGTH_SIZE, STEPS = 64 };
 
 /* The integer part of 2^32 |sin(i + 1)|. */
 static const uint32_t sines[STEPS] = {
@@ -30,24 +29,6 @@ static const struct {
                {5, 3, {4, 11, 16, 23}},
                {0, 7, {6, 10, 15, 21}}};
 
-union words {
-    vector vectors[VECTORS];
-    uint32_t lanes[LANES];
-};
-
-struct lane {
-    struct hashed_name *name; /* NULL if idle */
-    struct bytes whole;       /* the blocks still to take from the name itself */
-    struct bytes padded;      /* and then from the tail */
-    uint8_t tail[2 * BLOCK_SIZE];
-};
-
-struct machine {
-    union words state[4];
-    union words block[BLOCK_WORDS];
-    struct lane lanes[LANES];
-};
-
 SPECIALISED void mix(vector state[static 4], const vector *word, unsigned step)
 {
     vector *a = &state[(4 - step % 4) % 4];
@@ -60,101 +41,90 @@ SPECIALISED void mix(vector state[static 4], const vector *word, unsigned step)
     *a = b + (sum << bits | sum >> (32 - bits));
 }
 
-SPECIALISED void compress(struct machine *machine)
+SPECIALISED void compress(vector chains[static VECTORS][4], const struct lane lanes[static LANES],
+                          size_t offset)
 {
+    vector words[VECTORS][BLOCK_WORDS];
     vector state[VECTORS][4];
+    load_blocks(lanes, offset, words[0]);
+    load_blocks(lanes + WIDTH, offset, words[1]);
     for (size_t i = 0; i < 4; i++) {
-        state[0][i] = machine->state[i].vectors[0];
-        state[1][i] = machine->state[i].vectors[1];
+        state[0][i] = chains[0][i];
+        state[1][i] = chains[1][i];
     }
 #pragma GCC unroll 64
     for (unsigned step = 0; step < STEPS; step++) {
         const unsigned word =
             (rounds[step / 16].first_word + rounds[step / 16].word_step * step) % BLOCK_WORDS;
-        mix(state[0], &machine->block[word].vectors[0], step);
-        mix(state[1], &machine->block[word].vectors[1], step);
+        mix(state[0], &words[0][word], step);
+        mix(state[1], &words[1][word], step);
     }
     for (size_t i = 0; i < 4; i++) {
-        machine->state[i].vectors[0] += state[0][i];
-        machine->state[i].vectors[1] += state[1][i];
+        chains[0][i] += state[0][i];
+        chains[1][i] += state[1][i];
     }
 }
 
-SPECIALISED void start(struct machine *machine, size_t index, struct hashed_name *name)
+/* Returns the size with the suffix, in whole blocks. */
+SPECIALISED size_t start(struct lane *lane, struct bytes message)
 {
-    struct lane *lane = &machine->lanes[index];
-    const size_t size = name->name.size;
-    const size_t rest = size % BLOCK_SIZE;
-    lane->name = name;
-    lane->whole = (struct bytes){name->name.data, size - rest};
-    lane->padded =
-        (struct bytes){lane->tail, BLOCK_SIZE + (rest + LENGTH_SIZE) / BLOCK_SIZE * BLOCK_SIZE};
-    memset(lane->tail, 0, BLOCK_SIZE);
-    memset(lane->tail + BLOCK_SIZE, 0, BLOCK_SIZE);
-    if (rest > 0) {
-        memcpy(lane->tail, name->name.data + lane->whole.size, rest);
-    }
-    lane->tail[rest] = 0x80;
-    uint8_t *length = &lane->tail[lane->padded.size - LENGTH_SIZE];
+    const size_t size = (message.size + SUFFIX_SIZE + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
+    uint8_t *after = lane_start(lane, message);
+    uint8_t *length = after + (size - LENGTH_SIZE - message.size);
+    after[0] = 0x80;
 #pragma GCC unroll 8
     for (size_t i = 0; i < LENGTH_SIZE; i++) {
-        length[i] = (uint8_t)(8 * (uint64_t)size >> 8 * i);
+        length[i] = (uint8_t)(8 * (uint64_t)message.size >> 8 * i);
     }
+    return size;
+}
+
+SPECIALISED void hash_group(const struct bytes *messages, const uint8_t group[static LANES],
+                            uint64_t *hashes)
+{
+    struct lane lanes[LANES];
+    size_t sizes[LANES];
+    uint64_t longest = 0;
+    for (size_t i = 0; i < LANES; i++) {
+        sizes[i] = start(&lanes[i], messages[group[i]]);
+        raise_to(&longest, sizes[i]);
+    }
+    vector chains[VECTORS][4];
     for (size_t i = 0; i < 4; i++) {
-        machine->state[i].lanes[index] = initial[i];
+        chains[0][i] = chains[1][i] = (vector){0} + initial[i];
     }
-}
-
-SPECIALISED void load_block(struct machine *machine, size_t index)
-{
-    struct lane *lane = &machine->lanes[index];
-    struct bytes *from = lane->whole.size > 0 ? &lane->whole : &lane->padded;
-    const uint8_t *block = from->data;
-    *from = (struct bytes){block + BLOCK_SIZE, from->size - BLOCK_SIZE};
-#pragma GCC unroll 16
-    for (size_t word = 0; word < BLOCK_WORDS; word++) {
-        machine->block[word].lanes[index] = little_endian_u32(&block[4 * word]);
-    }
-}
-
-SPECIALISED void hash_in_lanes(struct hashed_name *names, size_t count)
-{
-    struct machine machine = {0};
-    for (size_t started = 0, finished = 0; finished < count;) {
-        for (size_t i = 0; i < LANES && started < count; i++) {
-            if (!machine.lanes[i].name) {
-                start(&machine, i, &names[started++]);
-            }
-        }
+    for (size_t offset = 0; offset < longest; offset += BLOCK_SIZE) {
+        compress(chains, lanes, offset);
         for (size_t i = 0; i < LANES; i++) {
-            if (machine.lanes[i].name) {
-                load_block(&machine, i);
-            }
-        }
-        compress(&machine);
-        for (size_t i = 0; i < LANES; i++) {
-            struct lane *lane = &machine.lanes[i];
-            if (lane->name && lane->padded.size == 0) {
-                const uint64_t high = machine.state[1].lanes[i];
-                lane->name->hash = high << 32 | machine.state[0].lanes[i];
-                lane->name = NULL;
-                finished++;
+            const vector *chain = chains[i / WIDTH];
+            if (offset + BLOCK_SIZE == sizes[i]) {
+                hashes[group[i]] = (uint64_t)chain[1][i % WIDTH] << 32 | chain[0][i % WIDTH];
             }
         }
     }
 }
 
-void hash_names_portably(struct hashed_name *names, size_t count)
+SPECIALISED void hash_in_lanes(const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    hash_in_lanes(names, count);
+    _Static_assert(DIGEST_BATCH % LANES == 0, "the last group is inside the order");
+    uint8_t order[DIGEST_BATCH] = {0}; /* so spare lanes hash the first message again */
+    order_by_blocks(messages, count, SUFFIX_SIZE, order);
+    for (size_t first = 0; first < count; first += LANES) {
+        hash_group(messages, order + first, hashes);
+    }
 }
 
-WITH_AVX2 static void hash_with_avx2(struct hashed_name *names, size_t count)
+void md5_batch_portably(const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    hash_in_lanes(names, count);
+    hash_in_lanes(messages, count, hashes);
 }
 
-void hash_names(struct hashed_name *names, size_t count)
+WITH_AVX2 static void hash_with_avx2(const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    (HAS_AVX2() ? hash_with_avx2 : hash_names_portably)(names, count);
+    hash_in_lanes(messages, count, hashes);
+}
+
+void md5_batch(const struct bytes *messages, size_t count, uint64_t *hashes)
+{
+    (HAS_AVX2() ? hash_with_avx2 : md5_batch_portably)(messages, count, hashes);
 }

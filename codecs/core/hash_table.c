@@ -10,23 +10,44 @@ enum { SMALLEST_ITEM = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
 /* A preview hops from size to size, and would wait for memory at each. */
 enum { PREFETCH_BYTES = 48 << 10 };
 
+/* Those of the next items, which are made together. */
+struct digests_ahead {
+    batch_digest *digest;
+    size_t count;
+    size_t taken;
+    uint64_t hashes[DIGEST_BATCH];
+};
+
+static bool digest_items(struct context *context, struct hash_table *table, batch_digest *digest)
+{
+    table->digests = arena_alloc(&context->scratch, 1, sizeof *table->digests);
+    if (table->digests) {
+        table->digests->digest = digest;
+    }
+    return table->digests != NULL;
+}
+
+void hash_table_digest_data(struct context *context, struct hash_table *table, batch_digest *digest)
+{
+    digest_items(context, table, digest);
+}
+
 static bool is_power_of_2(uint64_t value)
 {
     return value != 0 && (value & (value - 1)) == 0;
 }
 
 /* Fails `buckets` when the item does not fit. */
-static inline struct hash_item read_item(struct reader *buckets, enum hash_keys keys)
+static inline void read_item(struct reader *buckets, enum hash_keys keys, struct hash_item *item)
 {
-    struct hash_item item = {.offset = buckets->offset};
-    item.hash = read_u64(buckets);
-    item.key_size_at = buckets->offset;
+    item->offset = buckets->offset;
+    item->hash = read_u64(buckets);
+    item->key_size_at = buckets->offset;
     const uint64_t key_size = keys == BARE_NUMBER_KEYS ? 8 : read_u64(buckets);
-    item.data_size_at = buckets->offset;
+    item->data_size_at = buckets->offset;
     const uint64_t data_size = read_u64(buckets);
-    item.key = read_span(buckets, key_size);
-    item.data = read_span(buckets, data_size);
-    return item;
+    reader_assign(&item->key, read_span(buckets, key_size));
+    reader_assign(&item->data, read_span(buckets, data_size));
 }
 
 uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys)
@@ -43,7 +64,8 @@ uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys)
             break;
         }
         for (uint16_t i = 0; i < count && !buckets.failed; i++) {
-            read_item(&buckets, keys);
+            struct hash_item item;
+            read_item(&buckets, keys, &item);
         }
         items_seen += count;
     }
@@ -62,7 +84,7 @@ bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t en
 bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
                      struct reader *file, uint64_t landmark, enum hash_keys keys)
 {
-    *table = (struct hash_table){.keys = keys, .buckets = buckets};
+    *table = (struct hash_table){.keys = keys, .all_buckets = buckets, .buckets = buckets};
     struct reader whole = *file;
     struct reader counts;
     if (!read_fixed(context, file, "hash table's directory", DIRECTORY_HEADER_SIZE, &counts)) {
@@ -81,9 +103,7 @@ bool hash_table_open(struct context *context, struct hash_table *table, struct r
         return false;
     }
     table->directory = read_span(&whole, file->offset - whole.offset);
-    table->names_ahead = arena_alloc(&context->scratch, keys == NAME_KEYS ? NAME_BATCH : 0,
-                                     sizeof *table->names_ahead);
-    return table->names_ahead != NULL;
+    return keys != NAME_KEYS || digest_items(context, table, md5_batch);
 }
 
 size_t hash_table_likely_count(const struct hash_table *table)
@@ -97,15 +117,38 @@ static uint64_t slot_offset(const struct hash_table *table, uint64_t index)
     return table->directory.offset + DIRECTORY_HEADER_SIZE + index * SLOT_SIZE;
 }
 
-/* The offset in the next slot that has one, or 0. */
+/* Which slots are used cannot be predicted, so they are sorted out without a branch. */
+static void scan_slots(struct hash_table *table)
+{
+    struct reader slots = reader_over(reader_bytes(table->slots), table->slots.offset);
+    uint64_t used = 0;
+    table->first_scanned = table->bucket_count - slots.left / SLOT_SIZE;
+    for (unsigned i = 0; i < 64 && slots.left >= SLOT_SIZE; i++) {
+        used |= (uint64_t)(read_u64(&slots) != 0) << i;
+    }
+    table->used_slots = used;
+    reader_assign(&table->slots, slots);
+}
+
+static uint64_t slot_at(const struct hash_table *table, uint64_t index)
+{
+    struct reader slot = reader_from(table->directory, DIRECTORY_HEADER_SIZE + index * SLOT_SIZE);
+    return read_u64(&slot);
+}
+
+/* The offset in the next slot that has one. After the last it is 0, in the last slot. */
 static uint64_t next_used_slot(struct hash_table *table)
 {
-    uint64_t offset = 0;
-    while (offset == 0 && table->slots.left > 0) {
-        table->bucket_index = table->bucket_count - table->slots.left / SLOT_SIZE;
-        offset = read_u64(&table->slots);
+    while (table->used_slots == 0 && table->slots.left > 0) {
+        scan_slots(table);
     }
-    return offset;
+    if (table->used_slots == 0) {
+        table->bucket_index = table->bucket_count - 1;
+        return 0;
+    }
+    table->bucket_index = table->first_scanned + (unsigned)__builtin_ctzll(table->used_slots);
+    table->used_slots &= table->used_slots - 1;
+    return slot_at(table, table->bucket_index);
 }
 
 /* Whether zeroing the high bytes of `whole` would leave `part`. */
@@ -125,19 +168,18 @@ static void report_lost_bucket(struct context *context, const struct hash_table 
 {
     struct reader ahead = table->buckets;
     const uint16_t count = read_u16(&ahead);
-    const struct hash_item first = read_item(&ahead, table->keys);
+    struct hash_item first;
+    read_item(&ahead, table->keys, &first);
     const uint64_t home = first.hash & (table->bucket_count - 1);
     const bool is_bucket = count > 0 && !ahead.failed;
-    struct reader home_slot =
-        reader_from(table->directory, slot_offset(table, home) - table->directory.offset);
 
-    if (is_bucket && read_u64(&home_slot) == 0) {
+    if (is_bucket && slot_at(table, home) == 0) {
         report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, home),
                "bucket %ju is at offset %ju, but the directory says that it is empty", home,
                table->buckets.offset);
     } else if (is_bucket && pointed_at != 0) {
         if (is_low_part_of(pointed_at, table->buckets.offset)) {
-            suspect_bytes_until(context, table->slots.offset);
+            suspect_bytes_until(context, slot_offset(table, table->bucket_index + 1));
         }
         report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, table->bucket_index),
                "the directory puts bucket %ju at offset %ju, but the next bucket is at %ju",
@@ -174,10 +216,16 @@ static int compare_keys(const void *left, const void *right)
 /* Equal keys share a bucket, so no table of all keys is needed. */
 static void check_keys_differ(struct context *context, struct hash_table *table)
 {
-    if (table->bucket_has_twins) {
-        LIST_SORT(&table->bucket_keys, compare_keys);
+    struct reader bucket =
+        reader_from(table->all_buckets, table->bucket_offset - table->all_buckets.offset);
+    table->bucket_keys.count = 0;
+    for (uint16_t left = read_u16(&bucket); left > 0; left--) {
+        struct hash_item item;
+        read_item(&bucket, table->keys, &item);
+        (void)LIST_PUSH(&context->scratch, &table->bucket_keys, item.key);
     }
-    for (size_t i = 1; table->bucket_has_twins && i < table->bucket_keys.count; i++) {
+    LIST_SORT(&table->bucket_keys, compare_keys);
+    for (size_t i = 1; i < table->bucket_keys.count; i++) {
         const struct reader *key = &table->bucket_keys.items[i];
         if (bytes_equal(reader_bytes(key[-1]), reader_bytes(*key))) {
             report(context, RULE_TABLE_DUPLICATE_KEY, key->offset,
@@ -185,9 +233,6 @@ static void check_keys_differ(struct context *context, struct hash_table *table)
                    key[-1].offset);
         }
     }
-    table->bucket_keys.count = 0;
-    table->bucket_marks = 0;
-    table->bucket_has_twins = false;
 }
 
 static void finish_walk(struct context *context, struct hash_table *table)
@@ -202,7 +247,11 @@ static void finish_walk(struct context *context, struct hash_table *table)
 
 static bool enter_next_bucket(struct context *context, struct hash_table *table)
 {
-    check_keys_differ(context, table);
+    if (table->bucket_has_twins) {
+        check_keys_differ(context, table);
+    }
+    table->bucket_marks = 0;
+    table->bucket_has_twins = false;
     const uint64_t pointed_at = next_used_slot(table);
     if (pointed_at == 0 && table->buckets.left < 8) {
         finish_walk(context, table);
@@ -224,62 +273,46 @@ static bool enter_next_bucket(struct context *context, struct hash_table *table)
     return true;
 }
 
-/* The walk will come to the same items, or else end at a fault before them. */
-struct preview {
-    struct reader buckets;
-    size_t items_left;
-};
-
-static inline struct hash_item preview_item(struct preview *preview, enum hash_keys keys)
+static inline struct bytes digested_part(const struct hash_item *item, enum hash_keys keys)
 {
-    if (preview->items_left == 0) {
-        preview->items_left = read_u16(&preview->buckets);
-    }
-    preview->items_left--;
-    return read_item(&preview->buckets, keys);
+    return reader_bytes(keys == NAME_KEYS ? item->key : item->data);
 }
 
-size_t hash_table_preview_data(const struct hash_table *table, struct bytes *data, size_t room)
+/* Digests this item and the next ones. The walk will come to the same items, or else end at a fault
+ * before them. */
+static void digest_ahead(struct hash_table *table, const struct hash_item *item)
 {
-    struct preview preview = {table->buckets, table->items_left};
+    struct bytes messages[DIGEST_BATCH];
+    struct reader buckets = reader_over(reader_bytes(table->buckets), 0);
+    size_t items_left = table->items_left;
     size_t count = 0;
-    while (count < room && !preview.buckets.failed) {
-        data[count++] = reader_bytes(preview_item(&preview, table->keys).data);
+    messages[count++] = digested_part(item, table->keys);
+    while (count < DIGEST_BATCH && !buckets.failed) {
+        if (items_left == 0) {
+            items_left = read_u16(&buckets);
+        }
+        items_left--;
+        struct hash_item next;
+        read_item(&buckets, table->keys, &next);
+        messages[count++] = digested_part(&next, table->keys);
     }
-    return count;
+    table->digests->digest(messages, count, table->digests->hashes);
+    table->digests->count = count;
+    table->digests->taken = 0;
 }
 
-/* Hashes this item's name with those of the next ones. */
-static void hash_ahead(struct hash_table *table, const struct hash_item *item)
+static uint64_t digest_of(struct hash_table *table, const struct hash_item *item)
 {
-    struct hashed_name *names = table->names_ahead;
-    struct preview preview = {table->buckets, table->items_left};
-    size_t count = 0;
-    names[count++].name = reader_bytes(item->key);
-    while (count < NAME_BATCH && !preview.buckets.failed) {
-        names[count++].name = reader_bytes(preview_item(&preview, NAME_KEYS).key);
+    if (table->digests->taken == table->digests->count) {
+        digest_ahead(table, item);
     }
-    hash_names(names, count);
-    table->names_hashed = count;
-    table->names_taken = 0;
-}
-
-static uint64_t hash_of_key(struct hash_table *table, const struct hash_item *item)
-{
-    if (table->keys != NAME_KEYS) {
-        struct reader key = item->key;
-        return read_u64(&key);
-    }
-    if (table->names_taken == table->names_hashed) {
-        hash_ahead(table, item);
-    }
-    return table->names_ahead[table->names_taken++].hash;
+    return table->digests->hashes[table->digests->taken++];
 }
 
 static void check_item_placement(struct context *context, struct hash_table *table,
                                  const struct hash_item *item)
 {
-    const uint64_t hash = hash_of_key(table, item);
+    const uint64_t hash = table->keys == NAME_KEYS ? item->digest : peek_u64_at(&item->key, 0);
     const uint64_t mark = UINT64_C(1) << (hash >> 58);
     table->bucket_has_twins |= (table->bucket_marks & mark) != 0;
     table->bucket_marks |= mark;
@@ -295,35 +328,43 @@ static void check_item_placement(struct context *context, struct hash_table *tab
     }
 }
 
+static void report_item_size(struct context *context, const struct hash_table *table)
+{
+    struct reader rest = table->buckets;
+    struct hash_item item;
+    read_item(&rest, table->keys, &item);
+    if (table->buckets.left < SMALLEST_ITEM) {
+        report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
+               "bucket %ju lacks %u of its items where the buckets end", table->bucket_index,
+               table->items_left);
+    } else if (rest.failed) {
+        const uint64_t size_at = item.key.failed ? item.key_size_at : item.data_size_at;
+        struct reader size = reader_from(table->buckets, size_at - item.offset);
+        report(context, RULE_TABLE_ITEM_SIZE, size_at,
+               "the item's %s takes %ju bytes, but the buckets end %zu bytes after its start",
+               item.key.failed ? "key" : "data", read_u64(&size), table->buckets.left);
+    } else {
+        report(context, RULE_TABLE_ITEM_SIZE, item.key_size_at,
+               "the item's key takes %zu bytes; expected 8", item.key.left);
+    }
+}
+
 bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item)
 {
     if (table->items_left == 0 && !enter_next_bucket(context, table)) {
         return false;
     }
-    const struct reader before = table->buckets;
-    *item = read_item(&table->buckets, table->keys);
-    if (before.left < SMALLEST_ITEM) {
-        report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
-               "bucket %ju lacks %u of its items where the buckets end", table->bucket_index,
-               table->items_left);
+    struct reader rest = reader_over(reader_bytes(table->buckets), table->buckets.offset);
+    read_item(&rest, table->keys, item);
+    if (rest.failed || (table->keys != NAME_KEYS && item->key.left != 8)) {
+        report_item_size(context, table);
         return false;
     }
-    if (table->buckets.failed) {
-        const uint64_t size_at = item->key.failed ? item->key_size_at : item->data_size_at;
-        struct reader size = reader_from(before, size_at - before.offset);
-        report(context, RULE_TABLE_ITEM_SIZE, size_at,
-               "the item's %s takes %ju bytes, but the buckets end %zu bytes after its start",
-               item->key.failed ? "key" : "data", read_u64(&size), before.left);
-        return false;
-    }
-    if (table->keys != NAME_KEYS && item->key.left != 8) {
-        report(context, RULE_TABLE_ITEM_SIZE, item->key_size_at,
-               "the item's key takes %zu bytes; expected 8", item->key.left);
-        return false;
-    }
+    reader_prefetch(reader_slice(table->buckets, PREFETCH_BYTES, rest.offset - item->offset, 1));
+    reader_assign(&table->buckets, rest);
     table->items_left--;
     table->items_seen++;
-    reader_prefetch(reader_slice(before, PREFETCH_BYTES, before.left - table->buckets.left, 1));
+    item->digest = table->digests ? digest_of(table, item) : 0;
     check_item_placement(context, table, item);
-    return LIST_PUSH(&context->scratch, &table->bucket_keys, item->key);
+    return true;
 }

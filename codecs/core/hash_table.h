@@ -24,6 +24,7 @@ struct hash_item {
     struct reader data;
     uint64_t key_size_at;
     uint64_t data_size_at;
+    uint64_t digest; /* of a name; or of the data, after hash_table_digest_data */
 };
 
 struct hash_table {
@@ -31,19 +32,20 @@ struct hash_table {
     uint64_t bucket_count;
     uint64_t entry_count;
     struct reader directory; /* whole, with its two counts */
+    struct reader all_buckets;
 
     struct reader buckets; /* these and the following advance with the walk */
     struct reader slots;
+    uint64_t used_slots; /* a bit for each that was scanned and is still to be taken */
+    uint64_t first_scanned;
     uint64_t bucket_index;
     uint64_t bucket_offset;
     uint16_t items_left;
     uint64_t items_seen;
     LIST(struct reader) bucket_keys;
-    uint64_t bucket_marks;           /* a bit for the top of each key's hash */
-    bool bucket_has_twins;           /* two keys have the same bit, so they may be equal */
-    struct hashed_name *names_ahead; /* those of the next items, hashed together */
-    size_t names_hashed;
-    size_t names_taken;
+    uint64_t bucket_marks; /* a bit for the top of each key's hash */
+    bool bucket_has_twins; /* two keys have the same bit, so they may be equal */
+    struct digests_ahead *digests;
     bool complete; /* the walk reached the end without losing its way */
 };
 
@@ -66,9 +68,10 @@ size_t hash_table_likely_count(const struct hash_table *table);
 /* The next item in file order. False at the end, and at a fault that hides the next item. */
 bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item);
 
-/* Gives the data of the items that come next, and says how many; at the end, some may be spurious.
- * It is for hashing them together. */
-size_t hash_table_preview_data(const struct hash_table *table, struct bytes *data, size_t room);
+/* Has the walk of a table with numbers for keys give the digest of each item's data. Fails by
+ * exhausting the budget. */
+void hash_table_digest_data(struct context *context, struct hash_table *table,
+                            batch_digest *digest);
 
 struct hash_entry {
     uint64_t hash;

@@ -7,6 +7,15 @@
 
 #define NO_INDEX SIZE_MAX
 
+static inline size_t scatter(uint64_t key, uint64_t seed)
+{
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    key = (key ^ seed) * golden_ratio;
+    key = ((key ^ key >> 32) + seed) * golden_ratio;
+    key = (key ^ key >> 29) * golden_ratio;
+    return (size_t)(key ^ key >> 32);
+}
+
 struct key_slot {
     uint64_t key;
     size_t index_plus_1; /* so that a zeroed slot is free */
@@ -35,11 +44,7 @@ size_t key_map_add(struct key_map *map, uint64_t key, size_t index);
 /* These three need a map that has room. */
 static inline size_t key_map_home(const struct key_map *map, uint64_t key)
 {
-    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    key = (key ^ map->seed) * golden_ratio;
-    key = ((key ^ key >> 32) + map->seed) * golden_ratio;
-    key = (key ^ key >> 29) * golden_ratio;
-    return (size_t)(key ^ key >> 32) & (map->slot_count - 1);
+    return scatter(key, map->seed) & (map->slot_count - 1);
 }
 
 /* The key's slot, or the free one where it belongs. At least half of the slots are free. */

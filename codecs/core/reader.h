@@ -49,13 +49,15 @@ static inline const uint8_t *reader_pass(struct reader *reader, size_t size)
     return bytes;
 }
 
-/* Moves to where a copy has read to. An assignment of the whole would be made with
- * wide moves, which stall on the narrow stores before them. */
-static inline void reader_catch_up(struct reader *reader, const struct reader *copy)
+/* For hot paths. A plain assignment is made with wide moves, which stall on the narrow stores that
+ * come just before them. */
+static inline void reader_assign(struct reader *reader, struct reader value)
 {
-    reader->next = copy->next;
-    reader->left = copy->left;
-    reader->offset = copy->offset;
+    reader->next = value.next;
+    reader->left = value.left;
+    reader->offset = value.offset;
+    reader->big_endian = value.big_endian;
+    reader->failed = value.failed;
 }
 
 /* The next `size` bytes as a reader of their own. If they are not there, both readers fail. */

@@ -21,24 +21,35 @@ bool indexed_next_name(struct context *context, struct indexed_file *file, struc
     return true;
 }
 
+static void report_counted(struct context *context, struct reader data, const char *name)
+{
+    const uint64_t offset = data.offset;
+    const uint64_t count = read_u64(&data);
+    if (data.failed) {
+        report(context, RULE_INSTR_RECORD_SIZE, offset, "the records end before the number of %s",
+               name);
+    } else {
+        report(context, RULE_INSTR_RECORD_SIZE, offset,
+               "%ju %s do not fit the %zu bytes left of the records", count, name, data.left);
+    }
+}
+
 /* A 64-bit count, that many items, and padding. */
 static inline bool read_counted(struct context *context, struct reader *data, const char *name,
                                 size_t item_size, struct reader *items)
 {
-    const struct reader start = *data;
-    const uint64_t count = read_u64(data);
-    *items = read_array(data, count, item_size);
+    struct reader rest = reader_over(reader_bytes(*data), data->offset);
+    const uint64_t count = read_u64(&rest);
+    reader_assign(items, read_array(&rest, count, item_size));
+    if (rest.failed) {
+        report_counted(context, *data, name);
+        return false;
+    }
     if (items->left % 8 != 0) {
-        check_padding(context, read_span(data, padding_to_8(items->left)));
+        check_padding(context, read_span(&rest, padding_to_8(items->left)));
     }
-    if (start.left == 0) {
-        report(context, RULE_INSTR_RECORD_SIZE, start.offset,
-               "the records end before the number of %s", name);
-    } else if (data->failed) {
-        report(context, RULE_INSTR_RECORD_SIZE, start.offset,
-               "%ju %s do not fit the %zu bytes left of the records", count, name, start.left - 8);
-    }
-    return !data->failed;
+    reader_assign(data, rest);
+    return true;
 }
 
 static bool read_values(struct context *context, struct reader *data, struct value_block *block)
@@ -70,12 +81,13 @@ static bool read_record(struct context *context, uint32_t version, struct reader
     if (!read_counted(context, data, "counters", 8, &record->counters)) {
         return false;
     }
-    if (version >= INDEXED_BITMAP_SINCE &&
-        !read_counted(context, data, "bitmap bytes", record->bitmap_item_size, &record->bitmap)) {
-        return false;
-    }
-    if (version >= INDEXED_PACKED_BITS_SINCE &&
-        !read_counted(context, data, "uniformity bytes", 1, &record->uniformity)) {
+    if (version >= INDEXED_PACKED_BITS_SINCE) {
+        if (!read_counted(context, data, "bitmap bytes", 1, &record->bitmap) ||
+            !read_counted(context, data, "uniformity bytes", 1, &record->uniformity)) {
+            return false;
+        }
+    } else if (version >= INDEXED_BITMAP_SINCE &&
+               !read_counted(context, data, "bitmap bytes", 8, &record->bitmap)) {
         return false;
     }
     record->has_values =

@@ -16,17 +16,18 @@ static bool index_symbols(struct symbol_table *table)
     return true;
 }
 
-static bool append(struct context *context, struct symbol_table *table, struct hashed_name symbol)
+static inline bool append(struct context *context, struct symbol_table *table, struct bytes name,
+                          uint64_t hash)
 {
-    return spend_work(context, WORK_PER_NAME + (uint64_t)symbol.name.size) &&
-           LIST_PUSH(table->arena, &table->symbols, symbol);
+    return spend_work(context, WORK_PER_NAME + (uint64_t)name.size) &&
+           LIST_PUSH(table->arena, &table->symbols,
+                     (struct hashed_name){{name.data, name.size}, hash});
 }
 
 size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name)
 {
     const bool added = !context->budget.exhausted &&
-                       append(context, table, (struct hashed_name){name, name_hash(name)}) &&
-                       index_symbols(table);
+                       append(context, table, name, name_hash(name)) && index_symbols(table);
     return added ? table->symbols.count - 1 : NO_INDEX;
 }
 
@@ -45,7 +46,7 @@ static bool list_chunk(struct context *context, struct symbol_table *table, stru
                    table->symbols.count);
             return false;
         }
-        if (!append(context, table, (struct hashed_name){.name = reader_bytes(name)})) {
+        if (!append(context, table, reader_bytes(name), 0)) {
             return false;
         }
     }
@@ -61,7 +62,7 @@ bool symbols_list(struct context *context, struct symbol_table *table, struct re
     for (size_t hashed = table->symbols.count; sound && section.left > 0;) {
         sound = list_chunk(context, table, &section, chunks);
         const size_t waiting = table->symbols.count - hashed;
-        if (waiting >= (sound && section.left > 0 ? NAME_BATCH : 1)) {
+        if (waiting >= (sound && section.left > 0 ? DIGEST_BATCH : 1)) {
             hash_names(&table->symbols.items[hashed], waiting);
             hashed += waiting;
         }

@@ -109,7 +109,7 @@ text_expect_number(struct context *context, struct text_file *file,
     *offset = rest.offset;
     if (read_number(&rest, number->prefixed ? PREFIXED : DECIMAL, value) && read_line_end(&rest) &&
         *value <= number->max) {
-        reader_catch_up(&file->rest, &rest);
+        reader_assign(&file->rest, rest);
         return true;
     }
     text_report_number(context, file, number);

@@ -29,7 +29,7 @@ bool radix_next_entry(struct context *context, struct reader array, struct reade
         entry->jump_offset = ahead.offset - RADIX_WORD_SIZE;
         entry->target = entry->position + 1 + own + (uint32_t)(0 - word);
     }
-    reader_catch_up(rest, &ahead);
+    reader_assign(rest, ahead);
     if (is_negative(entry->length) || rest->failed || ahead.failed) {
         report(context, RULE_MEMPROF_RADIX_LENGTH, offset,
                "a call stack's length is %d, with %zu words left in the array",

@@ -47,16 +47,20 @@ static void take_call_site(struct walk *walk)
     walk->item.name.index = take_name_index(walk->fields, walk->tables);
 }
 
-static inline void take_targets(struct walk *walk, enum sample_kind kind)
+static void take_targets(struct walk *walk, enum sample_kind kind, uint32_t count)
 {
     struct fields *fields = walk->fields;
-    for (uint32_t left = take_small(fields, "a number of targets"); left > 0 && fields_ok(fields);
-         left--) {
+    for (; count > 0 && fields_ok(fields); count--) {
         walk->item.offset = fields->rest.offset;
         walk->item.name.index = take_name_index(fields, walk->tables);
         walk->item.value = take_count(fields, "a target's count");
         yield(walk, kind);
     }
+}
+
+static uint32_t take_target_count(struct walk *walk)
+{
+    return take_small(walk->fields, "a number of targets");
 }
 
 static void await_inlinees(struct walk *walk)
@@ -67,23 +71,36 @@ static void await_inlinees(struct walk *walk)
     }
 }
 
-/* The usual line is three numbers of one byte, and a fourth that says that it has no targets. */
-static inline void take_line(struct walk *walk)
+/* Takes up to `count` lines of the usual kind: three numbers of one byte, and a fourth that says
+ * that there are no targets. Returns how many are left. */
+static inline uint32_t take_short_lines(struct walk *walk, uint32_t count)
 {
-    struct reader *rest = &walk->fields->rest;
-    struct reader ahead = reader_over(reader_bytes(*rest), 0);
-    const uint32_t bytes = read_u32(&ahead);
-    if (!ahead.failed && (bytes & 0xff808080) == 0) {
-        walk->item.offset = read_span(rest, sizeof bytes).offset;
+    struct fields *fields = walk->fields;
+    struct reader rest = reader_over(reader_bytes(fields->rest), fields->rest.offset);
+    const struct budget *budget = &fields->context->budget;
+    walk->item.kind = SAMPLE_LINE;
+    for (; count > 0 && rest.left >= 4 && !budget->exhausted; count--) {
+        struct reader ahead = rest;
+        const uint32_t bytes = read_u32(&ahead);
+        if ((bytes & 0xff808080) != 0) {
+            break;
+        }
+        walk->item.offset = rest.offset;
         walk->item.location = (struct sample_location){bytes & 0xff, bytes >> 8 & 0xff};
         walk->item.value = bytes >> 16;
-        yield(walk, SAMPLE_LINE);
-        return;
+        walk->sink.take(walk->sink.state, &walk->item);
+        rest = ahead;
     }
+    reader_assign(&fields->rest, rest);
+    return count;
+}
+
+static void take_line(struct walk *walk)
+{
     take_location(walk);
     walk->item.value = take_count(walk->fields, "a line's count");
     yield(walk, SAMPLE_LINE);
-    take_targets(walk, SAMPLE_CALL);
+    take_targets(walk, SAMPLE_CALL, take_target_count(walk));
 }
 
 /* A body up to its first inlinee. */
@@ -92,9 +109,13 @@ static void take_counts(struct walk *walk, enum sample_kind kind)
     struct fields *fields = walk->fields;
     walk->item.value = take_count(fields, "a total");
     yield(walk, kind);
-    for (uint32_t left = take_small(fields, "a number of lines"); left > 0 && fields_ok(fields);
-         left--) {
-        take_line(walk);
+    uint32_t left = take_small(fields, "a number of lines");
+    while (left > 0 && fields_ok(fields)) {
+        left = take_short_lines(walk, left);
+        if (left > 0 && fields_ok(fields)) {
+            take_line(walk);
+            left--;
+        }
     }
     await_inlinees(walk);
 }
@@ -109,7 +130,7 @@ static void take_vtable_sites(struct walk *walk)
         take_location(walk);
         walk->item.value = 0;
         yield(walk, SAMPLE_VTABLE_SITE);
-        take_targets(walk, SAMPLE_VTABLE);
+        take_targets(walk, SAMPLE_VTABLE, take_target_count(walk));
     }
 }
 

@@ -200,11 +200,6 @@ static void drop_misfits(const struct fitter *fitter)
     content->rows.count = rows_kept;
 }
 
-static uint64_t saturating_sum(uint64_t a, uint64_t b)
-{
-    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
-}
-
 /* gcov stores none: a reader adds up the lines of a body and its inlinees. */
 static void check_totals(const struct fitter *fitter)
 {
@@ -216,10 +211,10 @@ static void check_totals(const struct fitter *fitter)
         uint64_t total = sums[body->depth + 1];
         for (; row > 0 && content->rows.items[row - 1].body == body->position; row--) {
             const struct content_row *last = &content->rows.items[row - 1];
-            total = saturating_sum(total, last->kind == SAMPLE_LINE ? last->count : 0);
+            add_saturating(&total, last->kind == SAMPLE_LINE ? last->count : 0);
         }
         sums[body->depth + 1] = 0;
-        sums[body->depth] = saturating_sum(sums[body->depth], total);
+        add_saturating(&sums[body->depth], total);
         lose_some(fitter->fitting, "totals that are not the sum of their lines",
                   total != body->total);
     }

@@ -11,7 +11,7 @@ static inline bool read_whole_number(struct reader *text, uint64_t *value)
     if (!read_decimal(&rest, value) || (rest.left > 0 && peek_u8(&rest) != ' ')) {
         return false;
     }
-    reader_catch_up(text, &rest);
+    reader_assign(text, rest);
     return true;
 }
 

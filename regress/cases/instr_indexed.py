@@ -20,6 +20,9 @@ def one(data, version=13, **options):
 
 SIMPLE = record(13, 7, [5])
 SMALL = Indexed(one(SIMPLE))
+# More names than are hashed at once.
+CROWD = indexed(13, [(b"name%03d" % i, SIMPLE) for i in range(300)],
+                (300, 300, 5, 5, 0, 1500, 999999, 5, 300))
 TWO_FIVES = (2, 2, 5, 5, 0, 10, 999999, 5, 2)
 
 
@@ -92,6 +95,9 @@ TABLE = [
     changed("data-size", FILE, X.data_size, 2**20, "table.item-size"),
     changed("stored-hash", FILE, X.item_hash, 8, "table.key-hash"),
     Case("renamed-key", overwrite(FILE, X.key, b"?"), "table.key-hash", at=X.item_hash.offset),
+    Case("many-names", CROWD),
+    *(Case(f"renamed-key-{i}", CROWD.replace(b"name%03d" % i, b"renamed"), "table.key-hash",
+           at=CROWD.index(b"name%03d" % i) - 24) for i in (255, 256, 299)),
     Case("wrong-bucket", one(SIMPLE, buckets=4), "table.wrong-bucket"),
     Case("duplicate-key", indexed(13, [(b"f", SIMPLE), (b"g", SIMPLE), (b"f", SIMPLE)]),
          "table.duplicate-key"),

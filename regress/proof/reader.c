@@ -108,7 +108,7 @@ static void inspect(struct reader *reader)
     } else if (anything) {
         struct reader copy = *reader;
         read_if(&copy, (uint8_t)anything);
-        reader_catch_up(reader, &copy);
+        reader_assign(reader, copy);
     } else if (anything) {
         assert(reader_trailing_zeros(*reader) <= reader->left);
     } else if (anything) {
@@ -167,6 +167,7 @@ int main(void)
 {
     uint64_t maximum = anything;
     raise_to(&maximum, anything);
+    add_saturating(&maximum, anything);
     assert(bytes_of_string("abc").size == 3);
     for (size_t size = 0; size <= MAX_WINDOW; size++) {
         try_window(size);

@@ -31,27 +31,7 @@ static bool check_frame(struct context *context, struct reader *bytes, struct fr
     return frame->is_inline <= 1;
 }
 
-/* The BLAKE3 hashes of the data of a table's items, made many at a time. */
-struct data_hashes {
-    uint64_t hashes[BLAKE3_BATCH];
-    size_t count;
-    size_t taken;
-};
-
-/* To be called for each item in turn. */
-static uint64_t hash_of_data(struct data_hashes *batch, const struct hash_table *table,
-                             const struct hash_item *item)
-{
-    if (batch->taken == batch->count) {
-        struct bytes data[BLAKE3_BATCH] = {reader_bytes(item->data)};
-        batch->count = 1 + hash_table_preview_data(table, data + 1, BLAKE3_BATCH - 1);
-        batch->taken = 0;
-        blake3_hash_batch(data, batch->count, batch->hashes);
-    }
-    return batch->hashes[batch->taken++];
-}
-
-static void check_frame_item(struct context *context, const struct hash_item *item, uint64_t hash)
+static void check_frame_item(struct context *context, const struct hash_item *item)
 {
     if (item->data.left != FRAME_SIZE) {
         report(context, RULE_MEMPROF_DATA_SIZE, item->data_size_at,
@@ -62,44 +42,44 @@ static void check_frame_item(struct context *context, const struct hash_item *it
     struct reader key = item->key;
     const uint64_t id = read_u64(&key);
     struct frame frame;
-    if (check_frame(context, &bytes, &frame) && id != combined_frame_id(&frame) && id != hash) {
+    if (check_frame(context, &bytes, &frame) && id != combined_frame_id(&frame) &&
+        id != item->digest) {
         report(
             context, RULE_MEMPROF_FRAME_ID, item->key.offset,
             "the frame's id is 0x%016jx, but it hashes to 0x%016jx, or up to LLVM 19 to 0x%016jx",
-            id, hash, combined_frame_id(&frame));
+            id, item->digest, combined_frame_id(&frame));
     }
 }
 
-/* Goes on to the next item of a table, whose slot in `keys` is fetched while it is checked. */
-static bool next_keyed(struct context *context, struct hash_table *table, const char *label,
-                       const struct key_map *keys, struct hash_item *item)
+typedef LIST(uint64_t) id_list;
+
+static void note_id(struct context *context, id_list *ids, const struct hash_item *item)
+{
+    (void)LIST_PUSH(&context->scratch, ids, peek_u64_at(&item->key, 0));
+}
+
+static struct key_set set_of_ids(struct context *context, id_list ids)
+{
+    return key_set_of(&context->scratch, context->hash_seed, ids.items, ids.count);
+}
+
+static bool next_item(struct context *context, struct hash_table *table, const char *label,
+                      struct hash_item *item)
 {
     now_at_item(context, 1, label, table->items_seen);
-    if (context->budget.exhausted || !hash_table_next(context, table, item)) {
-        return false;
-    }
-    if (keys->slot_count > 0) {
-        key_map_prefetch(keys, item->hash);
-    }
-    return true;
-}
-
-/* Notes the key with the size of its data. */
-static void note_key(struct key_map *keys, const struct hash_item *item)
-{
-    struct reader key = item->key;
-    key_map_add(keys, read_u64(&key), item->data.left);
+    return !context->budget.exhausted && hash_table_next(context, table, item);
 }
 
 static bool check_frame_ids(struct context *context, const struct stack_index *index,
-                            struct reader ids, const char *holder, uint64_t holder_id)
+                            const struct reader *stored, const char *holder, uint64_t holder_id)
 {
-    for (struct reader ahead = ids; index->frames.count > 0 && ahead.left >= 8;) {
-        key_map_prefetch(&index->frames, read_u64(&ahead));
+    if (!index->frames_whole) {
+        return true;
     }
-    while (index->frames_whole && ids.left > 0) {
+    const struct key_set frames = index->frames;
+    for (struct reader ids = reader_over(reader_bytes(*stored), stored->offset); ids.left >= 8;) {
         const uint64_t id = read_u64(&ids);
-        if (key_map_find(&index->frames, id) == NO_INDEX) {
+        if (!key_set_has(&frames, id)) {
             report(context, RULE_MEMPROF_DANGLING_FRAME, ids.offset - 8,
                    "frame 0x%jx is not among the %ju in the frame table, in %s 0x%jx", id,
                    index->frame_count, holder, holder_id);
@@ -110,41 +90,52 @@ static bool check_frame_ids(struct context *context, const struct stack_index *i
 }
 
 static void check_stack_item(struct context *context, const struct stack_index *index,
-                             const struct hash_item *item, uint64_t hash)
+                             const struct hash_item *item)
 {
     struct reader key = item->key;
     const uint64_t id = read_u64(&key);
     if (item->data.left % 8 != 0) {
         report(context, RULE_MEMPROF_DATA_SIZE, item->data_size_at,
                "a call stack takes %zu bytes; expected a multiple of 8", item->data.left);
-    } else if (check_frame_ids(context, index, item->data, "call stack", id) && id != hash) {
+    } else if (check_frame_ids(context, index, &item->data, "call stack", id) &&
+               id != item->digest) {
         report(context, RULE_MEMPROF_CALL_STACK_ID, item->key.offset,
-               "the call stack's id is 0x%016jx, but its frames hash to 0x%016jx", id, hash);
+               "the call stack's id is 0x%016jx, but its frames hash to 0x%016jx", id,
+               item->digest);
     }
 }
 
-static void index_tables(struct context *context, struct memprof_section *section,
-                         struct stack_index *index)
+static void index_frame_table(struct context *context, struct hash_table *table,
+                              struct stack_index *index)
 {
-    struct hash_item item;
-    struct data_hashes hashes = {0};
-    key_map_reserve(&index->frames, hash_table_likely_count(&section->frames));
-    key_map_reserve(&index->stacks, hash_table_likely_count(&section->stacks));
-    while (next_keyed(context, &section->frames, "frames", &index->frames, &item)) {
-        check_frame_item(context, &item, hash_of_data(&hashes, &section->frames, &item));
-        note_key(&index->frames, &item);
+    id_list ids = {0};
+    hash_table_digest_data(context, table, blake3_batch);
+    for (struct hash_item item; next_item(context, table, "frames", &item);) {
+        check_frame_item(context, &item);
+        note_id(context, &ids, &item);
     }
-    index->frame_count = section->frames.items_seen;
-    index->frames_whole = section->frames.complete;
-    if (index->form == STACK_ID) {
-        hashes = (struct data_hashes){0};
-        while (next_keyed(context, &section->stacks, "stacks", &index->stacks, &item)) {
-            check_stack_item(context, index, &item, hash_of_data(&hashes, &section->stacks, &item));
-            note_key(&index->stacks, &item);
+    index->frames = set_of_ids(context, ids);
+    index->frame_count = table->items_seen;
+    index->frames_whole = table->complete;
+}
+
+static void index_stack_table(struct context *context, struct hash_table *table,
+                              struct stack_index *index)
+{
+    id_list ids = {0};
+    id_list empty_ids = {0};
+    hash_table_digest_data(context, table, blake3_batch);
+    for (struct hash_item item; next_item(context, table, "stacks", &item);) {
+        check_stack_item(context, index, &item);
+        note_id(context, &ids, &item);
+        if (item.data.left == 0) {
+            note_id(context, &empty_ids, &item);
         }
-        index->stack_count = section->stacks.items_seen;
-        index->stacks_whole = section->stacks.complete;
     }
+    index->stacks = set_of_ids(context, ids);
+    index->empty_stacks = set_of_ids(context, empty_ids);
+    index->stack_count = table->items_seen;
+    index->stacks_whole = table->complete;
 }
 
 static void mark_entry(struct context *context, struct stack_index *index, struct radix_entry entry)
@@ -222,15 +213,14 @@ static void index_arrays(struct context *context, const struct memprof_section *
 void index_stacks(struct context *context, struct memprof_section *section,
                   struct stack_index *index)
 {
-    *index = (struct stack_index){
-        .form = stack_form_of(section->version),
-        .frames = key_map_in(&context->scratch, context->hash_seed),
-        .stacks = key_map_in(&context->scratch, context->hash_seed),
-    };
+    *index = (struct stack_index){.form = stack_form_of(section->version)};
     if (index->form == RADIX_INDEX) {
         index_arrays(context, section, index);
-    } else {
-        index_tables(context, section, index);
+        return;
+    }
+    index_frame_table(context, &section->frames, index);
+    if (index->form == STACK_ID) {
+        index_stack_table(context, &section->stacks, index);
     }
 }
 
@@ -259,21 +249,10 @@ static bool has_empty_stack(const struct stack_index *index, const struct site_v
         return site->frame_ids.left == 0;
     }
     if (index->form == STACK_ID) {
-        return key_map_find(&index->stacks, site->stack) == 0;
+        return key_set_has(&index->empty_stacks, site->stack);
     }
     return index->stacks_whole && starts_stack(index, site->stack) &&
            bit_set_has(index->empty_starts, site->stack);
-}
-
-void prefetch_site_stacks(const struct stack_index *index, struct reader record, size_t mib_size)
-{
-    const size_t gaps[] = {mib_size, 0}; /* after the ids of allocation sites, and of call sites */
-    for (size_t list = 0; index->stacks.count > 0 && list < COUNT_OF(gaps); list++) {
-        for (uint64_t left = read_u64(&record); left > 0 && !record.failed; left--) {
-            key_map_prefetch(&index->stacks, read_u64(&record));
-            read_span(&record, gaps[list]);
-        }
-    }
 }
 
 void check_site_stack(struct context *context, struct stack_index *index,
@@ -284,12 +263,12 @@ void check_site_stack(struct context *context, struct stack_index *index,
     }
     if (index->form == INLINE_FRAME_IDS) {
         index->stack_count++;
-        check_frame_ids(context, index, site->frame_ids, "the record of function", guid);
+        check_frame_ids(context, index, &site->frame_ids, "the record of function", guid);
     } else if (!index->stacks_whole) {
         return;
     } else if (index->form == RADIX_INDEX) {
         check_radix_index(context, index, site, guid);
-    } else if (key_map_find(&index->stacks, site->stack) == NO_INDEX) {
+    } else if (!key_set_has(&index->stacks, site->stack)) {
         report(context, RULE_MEMPROF_DANGLING_CALL_STACK, site->stack_offset,
                "call stack 0x%jx is not among the %ju in the call-stack table, in the record of "
                "function 0x%jx",

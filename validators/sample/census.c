@@ -18,7 +18,7 @@ void census_finish(struct context *context, const struct census *census, unsigne
     now_at_whole_file(context);
     if (functions == 0) {
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "the profile has no functions");
-    } else if (!census->any_count) {
+    } else if (!census->any_count && census->samples == 0) {
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "every count in the profile is 0");
     }
 

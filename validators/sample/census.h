@@ -9,14 +9,29 @@ struct census {
     uint64_t samples;                /* the sum of the lines' counts, or 2^64-1 */
     uint64_t blank_functions_at_end; /* with every field 0 */
     size_t deepest;
-    bool any_count;
+    bool any_count; /* other than a line's */
 };
 
 void report_high_line(struct context *context, const struct sample_item *item);
 
+static inline void census_take_line(struct context *context, struct census *census,
+                                    const struct sample_item *item)
+{
+    census->items[SAMPLE_LINE]++;
+    census->blank_functions_at_end = 0;
+    add_saturating(&census->samples, item->value);
+    if (item->location.line > SAMPLE_MAX_LINE) {
+        report_high_line(context, item);
+    }
+}
+
 static inline void census_take(struct context *context, struct census *census,
                                const struct sample_item *item)
 {
+    if (item->kind == SAMPLE_LINE) {
+        census_take_line(context, census, item);
+        return;
+    }
     census->items[item->kind]++;
     if (sample_is_metadata(item->kind)) {
         return;
@@ -30,10 +45,6 @@ static inline void census_take(struct context *context, struct census *census,
         census->deepest = item->depth > census->deepest ? item->depth : census->deepest;
     } else {
         census->blank_functions_at_end = 0;
-    }
-    if (item->kind == SAMPLE_LINE &&
-        __builtin_add_overflow(census->samples, item->value, &census->samples)) {
-        census->samples = UINT64_MAX;
     }
     if (item->location.line > SAMPLE_MAX_LINE) {
         report_high_line(context, item);

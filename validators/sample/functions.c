@@ -41,9 +41,7 @@ static void take_function(struct function_check *check, const struct sample_item
     }
 }
 
-/* Kept apart, so that a line needs few registers. */
-__attribute__((noinline)) static void take_body(struct function_check *check,
-                                                const struct sample_item *item)
+static void take_body(struct function_check *check, const struct sample_item *item)
 {
     const struct metadata_entry *metadata =
         check->metadata.entries.count > 0 ? match_metadata(&check->metadata, item) : NULL;
@@ -58,15 +56,27 @@ __attribute__((noinline)) static void take_body(struct function_check *check,
     }
 }
 
-static void take_item(void *state, const struct sample_item *item)
+/* Kept apart, so that a usual line needs no stack frame. */
+__attribute__((noinline)) static void take_other(struct function_check *check,
+                                                 const struct sample_item *item)
 {
-    struct function_check *check = state;
     if (item->kind == SAMPLE_LINE) {
         recount_line(&check->recount, check->scope, item->value);
     }
     census_take(check->context, &check->census, item);
     if (sample_is_body(item->kind)) {
         take_body(check, item);
+    }
+}
+
+static void take_item(void *state, const struct sample_item *item)
+{
+    struct function_check *check = state;
+    if (item->kind == SAMPLE_LINE && item->value < SMALL_COUNTS) {
+        recount_line(&check->recount, check->scope, item->value);
+        census_take(check->context, &check->census, item);
+    } else {
+        take_other(check, item);
     }
 }
 

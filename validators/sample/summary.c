@@ -63,8 +63,14 @@ void recount_function(struct recount *recount, uint64_t head)
     raise_to(&fields[SAMPLE_MAX_HEAD], head);
 }
 
-void add_to_band(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines)
+void recount_lines(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines)
 {
+    uint64_t *fields = recount->fields[scope];
+    fields[SAMPLE_LINE_COUNT] += lines;
+    raise_to(&fields[SAMPLE_MAX_COUNT], count);
+    recount->wrapped |=
+        __builtin_add_overflow(fields[SAMPLE_SUM], count * lines, &fields[SAMPLE_SUM]);
+
     const size_t index = band_of(recount, count);
     struct band *band = &recount->bands[scope][index];
     band->lines += lines;
@@ -72,19 +78,21 @@ void add_to_band(struct recount *recount, enum line_scope scope, uint64_t count,
     band->at_minimum += index > 0 && recount->minimums[index - 1] == count ? lines : 0;
 }
 
-static void band_small_counts(struct recount *recount)
+static void recount_small_lines(struct recount *recount)
 {
     for (enum line_scope scope = 0; scope < LINE_SCOPE_COUNT; scope++) {
         for (size_t count = 0; count < SMALL_COUNTS; count++) {
             if (recount->small[scope][count] > 0) {
-                add_to_band(recount, scope, count, recount->small[scope][count]);
+                recount_lines(recount, scope, count, recount->small[scope][count]);
+                recount->small[scope][count] = 0;
             }
         }
     }
 }
 
-bool recount_falls_short(const struct recount *recount)
+bool recount_falls_short(struct recount *recount)
 {
+    recount_small_lines(recount);
     const uint64_t *stated = recount->stated->fields;
     const uint64_t *own = recount->fields[IN_FUNCTION];
     const uint64_t *inlined = recount->fields[IN_INLINEE];
@@ -171,7 +179,7 @@ static bool check_cutoff(struct context *context, const struct recount *recount,
 
 void check_recount(struct context *context, struct recount *recount, bool has_contexts)
 {
-    band_small_counts(recount);
+    recount_small_lines(recount);
     accumulate(recount);
     now_at(context, 0, "summary");
     if (has_contexts) {

@@ -21,7 +21,7 @@ struct recount {
     uint64_t *minimums; /* rising */
     struct band *bands[LINE_SCOPE_COUNT];
     uint64_t fields[LINE_SCOPE_COUNT][SAMPLE_SUMMARY_FIELD_COUNT];
-    uint64_t small[LINE_SCOPE_COUNT][SMALL_COUNTS]; /* lines by count, not yet in their bands */
+    uint64_t small[LINE_SCOPE_COUNT][SMALL_COUNTS]; /* lines by count, not yet in the above */
     bool cutoffs_sound;
     bool wrapped;
 };
@@ -31,23 +31,19 @@ bool recount_init(struct context *context, const struct sample_summary *stated,
                   struct recount *recount);
 
 void recount_function(struct recount *recount, uint64_t head);
-void add_to_band(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines);
+void recount_lines(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines);
 
 static inline void recount_line(struct recount *recount, enum line_scope scope, uint64_t count)
 {
-    uint64_t *fields = recount->fields[scope];
-    fields[SAMPLE_LINE_COUNT]++;
-    raise_to(&fields[SAMPLE_MAX_COUNT], count);
-    recount->wrapped |= __builtin_add_overflow(fields[SAMPLE_SUM], count, &fields[SAMPLE_SUM]);
     if (count < SMALL_COUNTS) {
         recount->small[scope][count]++;
     } else {
-        add_to_band(recount, scope, count, 1);
+        recount_lines(recount, scope, count, 1);
     }
 }
 
 /* Whether the summary counts functions and lines that were not seen. Call before check_recount. */
-bool recount_falls_short(const struct recount *recount);
+bool recount_falls_short(struct recount *recount);
 
 /* Of a profile with contexts, only the sum can be compared: the rest is taken after merging. */
 void check_recount(struct context *context, struct recount *recount, bool has_contexts);

@@ -23,8 +23,7 @@ struct text_check {
     struct function_mark first_without_checksum;
     uint64_t attributes_above; /* of the last line, if it had any */
     size_t attributes_depth;
-    uint64_t sum_of_all;
-    bool sum_wrapped;
+    uint64_t sum_of_others; /* the counts that are not among the census's samples */
 };
 
 static void check_frame(struct context *context, const struct spelled_frame *frame, bool is_caller,
@@ -73,9 +72,7 @@ static void end_function(struct text_check *check)
     }
 }
 
-/* These two are kept apart, so that other lines need few registers. */
-__attribute__((noinline)) static void take_function(struct text_check *check,
-                                                    const struct sample_item *item)
+static void take_function(struct text_check *check, const struct sample_item *item)
 {
     check_function_is_named(check->context, NULL, item);
     end_function(check);
@@ -102,8 +99,7 @@ static void check_inlinee(struct context *context, const struct sample_item *ite
     }
 }
 
-__attribute__((noinline)) static void take_metadata(struct text_check *check,
-                                                    const struct sample_item *item)
+static void take_metadata(struct text_check *check, const struct sample_item *item)
 {
     struct context *context = check->context;
     if (item->kind == SAMPLE_CHECKSUM) {
@@ -124,16 +120,16 @@ __attribute__((noinline)) static void take_metadata(struct text_check *check,
     check->attributes_depth = item->depth;
 }
 
-static void take_item(void *state, const struct sample_item *item)
+/* Kept apart, so that a line with a count needs no stack frame. */
+__attribute__((noinline)) static void take_other(struct text_check *check,
+                                                 const struct sample_item *item)
 {
-    struct text_check *check = state;
     census_take(check->context, &check->census, item);
     if (sample_is_metadata(item->kind)) {
         take_metadata(check, item);
     } else {
-        uint64_t *sum = &check->sum_of_all;
-        check->sum_wrapped |= __builtin_add_overflow(*sum, item->value, sum) ||
-                              __builtin_add_overflow(*sum, item->head, sum);
+        add_saturating(&check->sum_of_others, item->value);
+        add_saturating(&check->sum_of_others, item->head);
     }
     if (item->kind == SAMPLE_FUNCTION) {
         take_function(check, item);
@@ -143,6 +139,17 @@ static void take_item(void *state, const struct sample_item *item)
         require_releases(check->context, RELEASES_SINCE(22), item->offset, "vtable counts");
     }
     check->attributes_above = item->kind == SAMPLE_ATTRIBUTES ? item->value : 0;
+}
+
+static void take_item(void *state, const struct sample_item *item)
+{
+    struct text_check *check = state;
+    if (item->kind == SAMPLE_LINE) {
+        check->attributes_above = 0;
+        census_take(check->context, &check->census, item);
+    } else {
+        take_other(check, item);
+    }
 }
 
 static void check_checksums(struct text_check *check)
@@ -157,7 +164,7 @@ static void check_checksums(struct text_check *check)
     }
 }
 
-/* Only a model can tell which counts add up. It is built only if all together pass 64 bits. */
+/* Only a model can tell which counts add up. It is built only if all together reach 2^64-1. */
 static void check_sums(struct context *context)
 {
     struct sample_model model;
@@ -187,7 +194,7 @@ void sample_text_validate(struct context *context)
     if (flags & SAMPLE_PROBES) {
         check_checksums(&check);
     }
-    if (check.sum_wrapped) {
+    if (check.census.samples >= UINT64_MAX - check.sum_of_others) {
         check_sums(context);
     }
     describe_span(context, "profiles", file_reader(context));
