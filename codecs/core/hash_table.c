@@ -7,7 +7,7 @@
 
 enum { SMALLEST_ITEM = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
 
-/* A preview hops from size to size, and would wait for memory at each. */
+/* digest_ahead hops from size to size, and would wait for memory at each. */
 enum { PREFETCH_BYTES = 48 << 10 };
 
 /* Those of the next items, which are made together. */
@@ -18,18 +18,13 @@ struct digests_ahead {
     uint64_t hashes[DIGEST_BATCH];
 };
 
-static bool digest_items(struct context *context, struct hash_table *table, batch_digest *digest)
+bool hash_table_digest(struct context *context, struct hash_table *table, batch_digest *digest)
 {
     table->digests = arena_alloc(&context->scratch, 1, sizeof *table->digests);
     if (table->digests) {
         table->digests->digest = digest;
     }
     return table->digests != NULL;
-}
-
-void hash_table_digest_data(struct context *context, struct hash_table *table, batch_digest *digest)
-{
-    digest_items(context, table, digest);
 }
 
 static bool is_power_of_2(uint64_t value)
@@ -103,13 +98,7 @@ bool hash_table_open(struct context *context, struct hash_table *table, struct r
         return false;
     }
     table->directory = read_span(&whole, file->offset - whole.offset);
-    return keys != NAME_KEYS || digest_items(context, table, md5_batch);
-}
-
-size_t hash_table_likely_count(const struct hash_table *table)
-{
-    const size_t room = table->buckets.left / SMALLEST_ITEM;
-    return table->entry_count < room ? (size_t)table->entry_count : room;
+    return keys != NAME_KEYS || hash_table_digest(context, table, md5_batch);
 }
 
 static uint64_t slot_offset(const struct hash_table *table, uint64_t index)

@@ -24,7 +24,7 @@ struct hash_item {
     struct reader data;
     uint64_t key_size_at;
     uint64_t data_size_at;
-    uint64_t digest; /* of a name; or of the data, after hash_table_digest_data */
+    uint64_t digest; /* see hash_table_digest */
 };
 
 struct hash_table {
@@ -62,16 +62,12 @@ bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t en
 bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
                      struct reader *file, uint64_t landmark, enum hash_keys keys);
 
-/* The stated number of items, or as many as fit if that is fewer. */
-size_t hash_table_likely_count(const struct hash_table *table);
-
 /* The next item in file order. False at the end, and at a fault that hides the next item. */
 bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item);
 
-/* Has the walk of a table with numbers for keys give the digest of each item's data. Fails by
- * exhausting the budget. */
-void hash_table_digest_data(struct context *context, struct hash_table *table,
-                            batch_digest *digest);
+/* Has the walk give a digest for each item: of its key if that is a name, and else of its data. A
+ * table of names has MD5 from the start. False when memory ran out. */
+bool hash_table_digest(struct context *context, struct hash_table *table, batch_digest *digest);
 
 struct hash_entry {
     uint64_t hash;

@@ -109,7 +109,7 @@ static void index_frame_table(struct context *context, struct hash_table *table,
                               struct stack_index *index)
 {
     id_list ids = {0};
-    hash_table_digest_data(context, table, blake3_batch);
+    hash_table_digest(context, table, blake3_batch);
     for (struct hash_item item; next_item(context, table, "frames", &item);) {
         check_frame_item(context, &item);
         note_id(context, &ids, &item);
@@ -124,7 +124,7 @@ static void index_stack_table(struct context *context, struct hash_table *table,
 {
     id_list ids = {0};
     id_list empty_ids = {0};
-    hash_table_digest_data(context, table, blake3_batch);
+    hash_table_digest(context, table, blake3_batch);
     for (struct hash_item item; next_item(context, table, "stacks", &item);) {
         check_stack_item(context, index, &item);
         note_id(context, &ids, &item);
