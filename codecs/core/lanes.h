@@ -6,6 +6,7 @@
 #include "codecs/core/digest.h"
 
 enum { WIDTH = 8, BLOCK_SIZE = 64, HALF_BLOCK = 32, BLOCK_WORDS = 16 };
+enum { PADDING_SIZE = 2 * BLOCK_SIZE };
 
 typedef uint32_t vector __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
 
@@ -28,7 +29,7 @@ void order_by_blocks(const struct bytes *messages, size_t count, size_t suffix, 
 struct lane {
     struct bytes message;
     /* The message's last bytes end where the first block does. */
-    uint8_t ending[3 * BLOCK_SIZE];
+    uint8_t ending[BLOCK_SIZE + PADDING_SIZE];
 };
 
 /* Returns the two blocks of zeros after the message, where a digest may put its suffix. */
@@ -56,7 +57,7 @@ SPECIALISED const uint8_t *lane_block(const struct lane *lane, size_t offset)
     const size_t rest = lane->message.size % BLOCK_SIZE;
     const size_t whole = lane->message.size - rest;
     const uint8_t *const starts[2] = {lane->message.data, lane->ending};
-    const size_t distances[2] = {offset, BLOCK_SIZE - rest + (offset - whole) % (2 * BLOCK_SIZE)};
+    const size_t distances[2] = {offset, BLOCK_SIZE - rest + (offset - whole) % PADDING_SIZE};
     return starts[offset >= whole] + distances[offset >= whole];
 }
 
