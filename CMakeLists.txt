@@ -37,7 +37,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
 
 # Compiled once for every form of the library.
-file(GLOB library_sources CONFIGURE_DEPENDS codecs/*/*.c validators/*/*.c lib/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS codecs/*.c validators/*.c lib/*.c)
 add_library(profcheck_objects OBJECT ${library_sources})
 set_target_properties(profcheck_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -52,7 +52,7 @@ target_link_libraries(libprofcheck PRIVATE PkgConfig::PROFCHECK_NEEDS
                                    PUBLIC profcheck_instrumentation)
 
 find_package(Threads REQUIRED)
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(profcheck ${command_sources})
 target_include_directories(profcheck PRIVATE .)
 target_compile_definitions(profcheck PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)

@@ -1,10 +1,10 @@
 /* The convert command. */
 #include "cli/convert.h"
 
-#include "cli/input.h"
-#include "cli/output.h"
-#include "cli/report.h"
-#include "cli/terminal.h"
+#include "cli/io/input.h"
+#include "cli/io/output.h"
+#include "cli/report/report.h"
+#include "cli/report/terminal.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* The commands. */
-#include "cli/arguments.h"
-#include "cli/batch.h"
+#include "cli/batch/batch.h"
 #include "cli/convert.h"
-#include "cli/help.h"
-#include "cli/input.h"
-#include "cli/report.h"
-#include "cli/text_report.h"
+#include "cli/io/input.h"
+#include "cli/options/arguments.h"
+#include "cli/options/help.h"
+#include "cli/report/report.h"
+#include "cli/report/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

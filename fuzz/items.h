@@ -3,7 +3,7 @@
 #ifndef FUZZ_ITEMS_H
 #define FUZZ_ITEMS_H
 
-#include "codecs/core/reader.h"
+#include "codecs/base/reader.h"
 
 /* CBOR's major types. */
 enum item_type {

@@ -1,6 +1,6 @@
 /* Encoding probes is not public, so this looks behind the result. */
 #include "fuzz/properties.h"
-#include "lib/result.h"
+#include "lib/api/result.h"
 #include "validators/probe/validate.h"
 
 #include <string.h>

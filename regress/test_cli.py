@@ -163,7 +163,7 @@ class OtherCommands(TestCase):
             text=True, cwd=self.folder).split()
 
     def test_help_completion_and_manuals_have_every_option(self):
-        source = (SOURCE / "cli/arguments.c").read_text()
+        source = (SOURCE / "cli/options/arguments.c").read_text()
         options = {f"--{name}" for name in re.findall(r'\{"([a-z0-9-]+)", \w+_argument', source)}
         self.assertEqual(set(self.completions("--")), options)
         for text in (run("--help").stdout.decode(),

@@ -1,6 +1,6 @@
 /* Batches of messages hash as each does alone. libmd gives the single MD5, and test_memprof_llvm
  * holds the single BLAKE3 against LLVM's. */
-#include "codecs/core/blake3.h"
+#include "codecs/digest/blake3.h"
 #include "regress/support.h"
 
 /* Past two chunks of BLAKE3, and past the lengths by which lanes are grouped. */

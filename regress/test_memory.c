@@ -1,6 +1,6 @@
 /* The arena, and what is built in it. */
-#include "codecs/core/document.h"
-#include "codecs/core/key_set.h"
+#include "codecs/base/key_set.h"
+#include "codecs/document/tree.h"
 #include "regress/support.h"
 
 static void assert_written(const struct writer *writer, struct bytes expected)

@@ -1,6 +1,6 @@
-#include "codecs/core/escape.h"
-#include "codecs/core/text.h"
-#include "codecs/sample/fields.h"
+#include "codecs/fields/fields.h"
+#include "codecs/fields/text.h"
+#include "codecs/report/escape.h"
 #include "regress/support.h"
 
 static void integers_follow_the_byte_order(void **state)

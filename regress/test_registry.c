@@ -1,5 +1,5 @@
 /* The registry against the tests' files and the docs. */
-#include "lib/registry.h"
+#include "lib/families/registry.h"
 #include "regress/support.h"
 
 #include <glob.h>

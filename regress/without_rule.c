@@ -1,5 +1,5 @@
 /* Linked with --wrap, this drops each finding of the rule that $DISABLED_RULE names. */
-#include "codecs/core/findings.h"
+#include "codecs/report/findings.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "codecs/instr/binary_ids.h"
 
-#include "codecs/core/sections.h"
+#include "codecs/fields/sections.h"
 
 bool check_binary_ids_size(struct context *context, uint64_t size, uint64_t stated_at)
 {

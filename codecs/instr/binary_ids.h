@@ -2,8 +2,8 @@
 #ifndef CODECS_INSTR_BINARY_IDS_H
 #define CODECS_INSTR_BINARY_IDS_H
 
-#include "codecs/core/context.h"
-#include "codecs/core/writer.h"
+#include "codecs/base/writer.h"
+#include "codecs/report/context.h"
 
 typedef LIST(struct bytes) binary_id_list;
 

@@ -1,6 +1,6 @@
 #include "codecs/instr/flags.h"
 
-#include "codecs/core/sections.h"
+#include "codecs/fields/sections.h"
 
 const struct instr_flag instr_flags[INSTR_FLAG_COUNT] = {
     {FLAG_LOOP_ENTRIES, "loop-entries", "loop-entry counters", 20, 0},

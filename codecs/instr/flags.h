@@ -2,7 +2,7 @@
 #ifndef CODECS_INSTR_FLAGS_H
 #define CODECS_INSTR_FLAGS_H
 
-#include "codecs/core/context.h"
+#include "codecs/report/context.h"
 
 /* Both binary formats start with a magic and the version word. */
 enum { MAGIC_SIZE = 8, VERSION_WORD_OFFSET = 8 };

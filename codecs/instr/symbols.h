@@ -2,10 +2,10 @@
 #ifndef CODECS_INSTR_SYMBOLS_H
 #define CODECS_INSTR_SYMBOLS_H
 
-#include "codecs/core/context.h"
-#include "codecs/core/digest.h"
-#include "codecs/core/key_map.h"
-#include "codecs/core/name_blob.h"
+#include "codecs/base/key_map.h"
+#include "codecs/digest/name_hash.h"
+#include "codecs/llvm/name_chunks.h"
+#include "codecs/report/context.h"
 
 struct symbol_table {
     struct arena *arena;

@@ -1,6 +1,6 @@
 #include "codecs/instr/values.h"
 
-#include "codecs/core/sections.h"
+#include "codecs/fields/sections.h"
 
 uint32_t peek_value_block_size(struct context *context, struct reader from)
 {

@@ -3,8 +3,8 @@
 #ifndef CODECS_INSTR_VALUES_H
 #define CODECS_INSTR_VALUES_H
 
-#include "codecs/core/context.h"
-#include "codecs/core/writer.h"
+#include "codecs/base/writer.h"
+#include "codecs/report/context.h"
 
 enum value_kind { VALUE_CALL_TARGET, VALUE_MEMORY_SIZE, VALUE_VTABLE, VALUE_KIND_COUNT };
 

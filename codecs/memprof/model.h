@@ -4,10 +4,10 @@
 #ifndef CODECS_MEMPROF_MODEL_H
 #define CODECS_MEMPROF_MODEL_H
 
-#include "codecs/core/key_map.h"
-#include "codecs/core/name_blob.h"
-#include "codecs/core/numbers.h"
-#include "codecs/memprof/section.h"
+#include "codecs/base/key_map.h"
+#include "codecs/base/numbers.h"
+#include "codecs/llvm/name_chunks.h"
+#include "codecs/memprof/section/section.h"
 
 struct model_frame {
     struct frame frame;

@@ -2,7 +2,7 @@
 #ifndef CODECS_PROBE_MODEL_H
 #define CODECS_PROBE_MODEL_H
 
-#include "codecs/core/document.h"
+#include "codecs/document/tree.h"
 #include "codecs/probe/probes.h"
 
 struct model_node {

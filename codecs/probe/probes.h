@@ -7,7 +7,7 @@
 #ifndef CODECS_PROBE_PROBES_H
 #define CODECS_PROBE_PROBES_H
 
-#include "codecs/probe/elf.h"
+#include "codecs/object/elf/elf.h"
 
 /* A LEB128 number with its length in the file: assemblers pad some. */
 struct leb {

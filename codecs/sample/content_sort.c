@@ -1,5 +1,5 @@
 /* Puts merged bodies and their rows in the content's order. */
-#include "codecs/core/sets.h"
+#include "codecs/base/sorting.h"
 #include "codecs/sample/content.h"
 
 /* Gives each name's place by its id, or NULL when memory ran out. */

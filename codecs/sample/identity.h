@@ -6,7 +6,7 @@
 #ifndef CODECS_SAMPLE_IDENTITY_H
 #define CODECS_SAMPLE_IDENTITY_H
 
-#include "codecs/sample/interner.h"
+#include "codecs/base/interner.h"
 #include "codecs/sample/tables.h"
 
 struct sample_identities {

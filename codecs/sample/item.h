@@ -5,8 +5,8 @@
 #ifndef CODECS_SAMPLE_ITEM_H
 #define CODECS_SAMPLE_ITEM_H
 
-#include "codecs/core/context.h"
-#include "codecs/core/key_map.h"
+#include "codecs/base/key_map.h"
+#include "codecs/report/context.h"
 
 /* The compiler keeps 16 bits of a line's distance from the start of its function. */
 enum { SAMPLE_MAX_LINE = 0xffff };

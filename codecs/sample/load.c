@@ -1,8 +1,8 @@
 /* Builds the model from each decoder's items. */
+#include "codecs/sample/binary/raw.h"
 #include "codecs/sample/builder.h"
-#include "codecs/sample/ext.h"
-#include "codecs/sample/raw.h"
-#include "codecs/sample/text.h"
+#include "codecs/sample/ext/ext.h"
+#include "codecs/sample/text/text.h"
 
 bool sample_raw_load(struct context *context, struct sample_model *model)
 {

@@ -2,8 +2,8 @@
 #ifndef CODECS_SAMPLE_SPELLING_H
 #define CODECS_SAMPLE_SPELLING_H
 
-#include "codecs/core/text.h"
-#include "codecs/core/writer.h"
+#include "codecs/base/writer.h"
+#include "codecs/fields/text.h"
 #include "codecs/sample/tables.h"
 
 /* Advances past a location. False if none comes next. */

@@ -2,7 +2,7 @@
 #ifndef FUZZ_MUTATOR_MUTATOR_H
 #define FUZZ_MUTATOR_MUTATOR_H
 
-#include "codecs/core/reader.h"
+#include "codecs/base/reader.h"
 
 /* An input that is changed in place. */
 struct mutant {

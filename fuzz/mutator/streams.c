@@ -1,6 +1,6 @@
 /* Lets mutations reach inside compressed data. The encoders are made to write zlib streams that
  * merely store their bytes, so any field there can be changed in place like the rest. */
-#include "codecs/core/zlib.h"
+#include "codecs/llvm/zlib.h"
 #include "fuzz/mutator/mutator.h"
 
 #include <zlib.h>

@@ -1,5 +1,5 @@
 /* Any bytes get a consistent verdict, and so they do when an allocation fails. */
-#include "codecs/core/digest.h"
+#include "codecs/digest/name_hash.h"
 #include "fuzz/allocation.h"
 #include "fuzz/target.h"
 

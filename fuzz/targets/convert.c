@@ -1,5 +1,5 @@
 /* A file that is accepted round-trips, and converts to each other version of its family. */
-#include "codecs/core/digest.h"
+#include "codecs/digest/name_hash.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* Hashing many messages at once gives what libmd gives for each, or BLAKE3 of each alone. The input
  * is messages, each after its length. */
-#include "codecs/core/blake3.h"
-#include "codecs/core/reader.h"
+#include "codecs/base/reader.h"
+#include "codecs/digest/blake3.h"
 #include "fuzz/target.h"
 
 static void compare(batch_digest *batch, uint64_t (*single)(struct bytes),

@@ -1,5 +1,5 @@
 /* Any bytes, read as a CBOR dump, get a verdict; and what they convert to has their content. */
-#include "codecs/core/digest.h"
+#include "codecs/digest/name_hash.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -3,7 +3,7 @@
  *
  * A window is an allocation of its own, so any access outside it is an alarm. Every reader that
  * results is shown to be a part of that window, so the result holds for any sequence of calls. */
-#include "codecs/core/reader.c" /* NOLINT(bugprone-suspicious-include): one copy of each inline */
+#include "codecs/base/reader.c" /* NOLINT(bugprone-suspicious-include): one copy of each inline */
 
 #include <assert.h>
 #include <stdlib.h>

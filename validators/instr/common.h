@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_INSTR_COMMON_H
 #define VALIDATORS_INSTR_COMMON_H
 
-#include "codecs/core/sets.h"
+#include "codecs/base/sorting.h"
 #include "codecs/instr/flags.h"
 #include "codecs/instr/values.h"
 

@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_INSTR_RAW_COUNTERS_H
 #define VALIDATORS_INSTR_RAW_COUNTERS_H
 
-#include "codecs/instr/raw.h"
+#include "codecs/instr/raw/raw.h"
 #include "validators/instr/common.h"
 
 void check_record_counters(struct context *context, const struct raw_profile *profile,

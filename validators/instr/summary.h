@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_INSTR_SUMMARY_H
 #define VALIDATORS_INSTR_SUMMARY_H
 
-#include "codecs/instr/tally.h"
+#include "codecs/instr/indexed/tally.h"
 
 void check_cutoffs(struct context *context, const struct summary_view *summary);
 

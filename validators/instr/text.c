@@ -1,4 +1,4 @@
-#include "codecs/instr/text.h"
+#include "codecs/instr/text/text.h"
 
 #include "validators/instr/common.h"
 #include "validators/instr/validate.h"

@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_INSTR_VALIDATE_H
 #define VALIDATORS_INSTR_VALIDATE_H
 
-#include "codecs/core/context.h"
+#include "codecs/report/context.h"
 
 void raw_validate(struct context *context);
 void text_validate(struct context *context);

@@ -1,8 +1,8 @@
 #include "validators/memprof/data_access.h"
 
-#include "codecs/core/escape.h"
-#include "codecs/memprof/data_access.h"
 #include "codecs/memprof/names.h"
+#include "codecs/memprof/section/data_access.h"
+#include "codecs/report/escape.h"
 
 void check_data_keys(struct context *context, struct data_keys *keys)
 {

@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_MEMPROF_DATA_ACCESS_H
 #define VALIDATORS_MEMPROF_DATA_ACCESS_H
 
-#include "codecs/memprof/yaml_profile.h"
+#include "codecs/memprof/yaml/yaml.h"
 
 /* Checks a section's data-access profile. Returns how many records and cold entries it has. */
 uint64_t check_data_access(struct context *context, struct reader bytes);

@@ -1,8 +1,8 @@
 #include "validators/memprof/stacks.h"
 
-#include "codecs/core/blake3.h"
+#include "codecs/digest/blake3.h"
 #include "codecs/memprof/names.h"
-#include "codecs/memprof/radix.h"
+#include "codecs/memprof/section/radix.h"
 
 /* A frame's word is marked with the number of frames from there to the root, which is what a jump
  * to it must still need. So no stack is ever walked. A jump's word stays 0. */

@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_MEMPROF_VALIDATE_H
 #define VALIDATORS_MEMPROF_VALIDATE_H
 
-#include "codecs/core/context.h"
+#include "codecs/report/context.h"
 
 void memprof_validate_section(struct context *context, struct reader bytes);
 void memprof_validate_raw(struct context *context);

@@ -1,7 +1,7 @@
 #include "validators/probe/validate.h"
 
-#include "codecs/core/digest.h"
-#include "codecs/core/escape.h"
+#include "codecs/digest/name_hash.h"
+#include "codecs/report/escape.h"
 
 struct validator {
     struct context *context;

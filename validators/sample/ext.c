@@ -1,4 +1,4 @@
-#include "codecs/core/name_blob.h"
+#include "codecs/llvm/name_chunks.h"
 #include "validators/sample/ext_flags.h"
 #include "validators/sample/functions.h"
 #include "validators/sample/validate.h"

@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_SAMPLE_EXT_FLAGS_H
 #define VALIDATORS_SAMPLE_EXT_FLAGS_H
 
-#include "codecs/sample/ext.h"
+#include "codecs/sample/ext/ext.h"
 
 /* Checks types and flags, narrows the readers by them, and describes the sections. False if the
  * flags leave it unclear how to read on. */

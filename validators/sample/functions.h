@@ -2,8 +2,8 @@
 #ifndef VALIDATORS_SAMPLE_FUNCTIONS_H
 #define VALIDATORS_SAMPLE_FUNCTIONS_H
 
-#include "codecs/core/bit_set.h"
-#include "validators/sample/census.h"
+#include "codecs/base/bit_set.h"
+#include "validators/sample/item_totals.h"
 #include "validators/sample/metadata.h"
 #include "validators/sample/summary.h"
 

@@ -1,6 +1,6 @@
-#include "codecs/sample/gcov.h"
+#include "codecs/sample/gcov/gcov.h"
 
-#include "validators/sample/census.h"
+#include "validators/sample/item_totals.h"
 #include "validators/sample/validate.h"
 
 struct gcov_check {

@@ -3,7 +3,7 @@
 #ifndef VALIDATORS_SAMPLE_METADATA_H
 #define VALIDATORS_SAMPLE_METADATA_H
 
-#include "codecs/sample/binary.h"
+#include "codecs/sample/binary/binary.h"
 #include "codecs/sample/identity.h"
 
 struct metadata_entry {

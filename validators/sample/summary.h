@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_SAMPLE_SUMMARY_H
 #define VALIDATORS_SAMPLE_SUMMARY_H
 
-#include "codecs/core/cutoffs.h"
+#include "codecs/llvm/cutoffs.h"
 #include "codecs/sample/tables.h"
 
 /* A summary covers the lines up to one of these. Old writers leave out all inlinees; since LLVM

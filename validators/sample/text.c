@@ -1,9 +1,9 @@
-#include "codecs/sample/text.h"
+#include "codecs/sample/text/text.h"
 
-#include "codecs/core/escape.h"
+#include "codecs/report/escape.h"
 #include "codecs/sample/content.h"
 #include "codecs/sample/spelling.h"
-#include "validators/sample/census.h"
+#include "validators/sample/item_totals.h"
 #include "validators/sample/validate.h"
 
 /* Where a function was seen. */

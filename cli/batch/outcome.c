@@ -1,0 +1,99 @@
+#include "cli/batch/outcome.h"
+
+#include "cli/io/merge_list.h"
+#include "cli/report/report.h"
+
+#include <stdlib.h>
+
+static const char *cause_of(const profcheck_result *result)
+{
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        if (finding->rule->verdict == profcheck_verdict(result)) {
+            return finding->rule->id;
+        }
+    }
+    return NULL;
+}
+
+static void render(const struct judge *judge, struct outcome *outcome, profcheck_result *result)
+{
+    const struct arguments *arguments = judge->arguments;
+    const struct terminal terminal = {
+        need_memory(open_memstream(&outcome->report, &outcome->report_size)), judge->coloured};
+    const bool written =
+        write_report(arguments, arguments->format, terminal, outcome->path, result);
+    const bool whole = !ferror(terminal.stream);
+    need_memory(fclose(terminal.stream) == 0 && whole ? outcome->report : NULL);
+    if (!written) {
+        outcome->status = EXIT_TROUBLE;
+    }
+}
+
+/* Takes over the path and the file. */
+static struct outcome outcome_of(const struct judge *judge, char *path, struct checked_file file)
+{
+    const struct arguments *arguments = judge->arguments;
+    struct outcome outcome = {.verdict = PROFCHECK_UNREADABLE};
+    outcome.path = path;
+    outcome.status = status_of(arguments, file.result);
+    if (file.result) {
+        outcome.verdict = profcheck_verdict(file.result);
+        outcome.cause = cause_of(file.result);
+        outcome.format = format_text(file.result);
+        outcome.kind = profcheck_kind_of(file.result);
+    }
+    if (outcome.status == EXIT_ALL_VALID && arguments->write_list &&
+        (file.is_stream || !merge_list_can_name(path))) {
+        outcome.status = EXIT_REFUSED;
+        outcome.unlistable = true;
+        outcome.cause = "cannot be listed";
+    }
+    if (!arguments->quiet || outcome.status != EXIT_ALL_VALID) {
+        render(judge, &outcome, file.result);
+    }
+    if (arguments->mergeable && file.is_stream && outcome.verdict == PROFCHECK_VALID) {
+        outcome.stream = file;
+    } else {
+        checked_file_free(&file);
+    }
+    return outcome;
+}
+
+struct outcome judge_file(const struct judge *judge, struct found_path found, struct buffer *buffer)
+{
+    const struct profcheck_options *options = &judge->arguments->options;
+    struct checked_file file = {0};
+    if (found.problem) {
+        file.result = profcheck_unreadable(found.problem);
+    } else {
+        file = found.is_regular ? check_regular_file(found.path, options, buffer)
+                                : check_path(found.path, options);
+    }
+    return outcome_of(judge, found.path, file);
+}
+
+void judge_against(const struct judge *judge, struct outcome *outcome, profcheck_kind majority,
+                   struct buffer *buffer)
+{
+    if (outcome->verdict != PROFCHECK_VALID || profcheck_merges_with(outcome->kind, majority)) {
+        return;
+    }
+    const struct checked_file file =
+        outcome->stream.result
+            ? outcome->stream
+            : check_regular_file(outcome->path, &judge->arguments->options, buffer);
+    if (file.result) {
+        profcheck_require_merge(file.result, majority);
+    }
+    free(outcome->report);
+    *outcome = outcome_of(judge, outcome->path, file);
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    free(outcome->path);
+    free(outcome->report);
+    checked_file_free(&outcome->stream);
+    *outcome = (struct outcome){0};
+}

@@ -1,0 +1,71 @@
+#include "cli/batch/summary.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct summary_row *row_named(struct summary_table *table, const char *name)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        if (strcmp(table->rows[i].name, name) == 0) {
+            return &table->rows[i];
+        }
+    }
+    table->count += table->count < MAX_SUMMARY_ROWS;
+    struct summary_row *row = &table->rows[table->count - 1];
+    snprintf(row->name, sizeof row->name, "%s", table->count < MAX_SUMMARY_ROWS ? name : "others");
+    return row;
+}
+
+static void count_in(struct summary_table *table, const char *name, bool refused)
+{
+    struct summary_row *row = row_named(table, name);
+    row->files++;
+    row->refused += refused;
+}
+
+void summary_add(struct summary *summary, const struct outcome *outcome)
+{
+    const bool refused = outcome->status != EXIT_ALL_VALID;
+    summary->files++;
+    summary->refused += refused;
+    summary->verdicts[outcome->verdict]++;
+    if (outcome->cause) {
+        count_in(&summary->causes, outcome->cause, refused);
+    }
+    const char *format = outcome->format.text;
+    count_in(&summary->versions, *format != '\0' ? format : "no known format", refused);
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+    const struct summary_row *a = left;
+    const struct summary_row *b = right;
+    if (a->files != b->files) {
+        return a->files > b->files ? -1 : 1;
+    }
+    return strcmp(a->name, b->name);
+}
+
+static void print_table(struct terminal terminal, const char *title, struct summary_table *table)
+{
+    if (table->count == 0) {
+        return;
+    }
+    qsort(table->rows, table->count, sizeof *table->rows, commonest_first);
+    fputc('\n', terminal.stream);
+    print_styled(terminal, BOLD, "   files  refused  ", 0);
+    print_styled(terminal, BOLD, title, 0);
+    fputc('\n', terminal.stream);
+    for (const struct summary_row *row = table->rows; row < table->rows + table->count; row++) {
+        fprintf(terminal.stream, "%8" PRIu64 " %8" PRIu64 "  %s\n", row->files, row->refused,
+                row->name);
+    }
+}
+
+void print_summary(struct terminal terminal, struct summary *summary)
+{
+    print_table(terminal, "cause", &summary->causes);
+    print_table(terminal, "version", &summary->versions);
+    print_tally(terminal, summary->verdicts);
+}

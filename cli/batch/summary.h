@@ -1,0 +1,33 @@
+/* What a batch came to: by verdict, by cause and by version. */
+#ifndef CLI_BATCH_SUMMARY_H
+#define CLI_BATCH_SUMMARY_H
+
+#include "cli/batch/outcome.h"
+
+/* Damaged files can state any number of versions. Those past the last row but one share it. */
+enum { MAX_SUMMARY_ROWS = 64 };
+
+struct summary_row {
+    char name[sizeof(struct format_text)];
+    uint64_t files;
+    uint64_t refused;
+};
+
+struct summary_table {
+    struct summary_row rows[MAX_SUMMARY_ROWS];
+    size_t count;
+};
+
+/* All zeros is an empty summary. */
+struct summary {
+    uint64_t files;
+    uint64_t refused;
+    uint64_t verdicts[PROFCHECK_UNREADABLE + 1];
+    struct summary_table causes;
+    struct summary_table versions;
+};
+
+void summary_add(struct summary *summary, const struct outcome *outcome);
+void print_summary(struct terminal terminal, struct summary *summary);
+
+#endif

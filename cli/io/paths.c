@@ -1,0 +1,116 @@
+#include "cli/io/paths.h"
+
+#include "cli/report/terminal.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool paths_open(struct paths *paths, const struct arguments *arguments)
+{
+    *paths = (struct paths){.arguments = arguments};
+    if (arguments->write_list) {
+        walk_leave_out(&paths->walk, arguments->write_list);
+    }
+    const char *list = arguments->files_from;
+    if (list) {
+        paths->list = strcmp(list, "-") == 0 ? stdin : fopen(list, "r");
+        if (!paths->list) {
+            complain_of_error("cannot read the list", list, errno);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void close_list(struct paths *paths)
+{
+    if (paths->list && paths->list != stdin) {
+        fclose(paths->list);
+    }
+    paths->list = NULL;
+}
+
+static const char *give_up(struct paths *paths, const char *problem, int error)
+{
+    complain_of_error(problem, paths->arguments->files_from, error);
+    paths->failed = true;
+    return NULL;
+}
+
+/* The next entry without its line end, which is empty for a blank line. NULL past the last. */
+static const char *read_entry(struct paths *paths)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const bool by_lines = !paths->arguments->null_separated;
+    const ssize_t size =
+        getdelim(&paths->line, &paths->line_capacity, by_lines ? '\n' : '\0', paths->list);
+    if (size < 0) {
+        return feof(paths->list) ? NULL : give_up(paths, "cannot read the list", errno);
+    }
+    char *line = paths->line;
+    if (!by_lines) {
+        return line;
+    }
+    size_t length = strlen(line);
+    if (length < (size_t)size) {
+        return give_up(paths, "without --null, there can be no zero byte in the list", 0);
+    }
+    length -= length > 0 && line[length - 1] == '\n';
+    length -= length > 0 && line[length - 1] == '\r';
+    line[length] = '\0';
+    if (!paths->past_first_line && strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0) {
+        line += strlen(byte_order_mark);
+    }
+    paths->past_first_line = true;
+    return line[strspn(line, " \t")] == '\0' ? "" : line;
+}
+
+static bool start_operand(struct paths *paths, struct found_path *found)
+{
+    const char *path = paths->arguments->operands[paths->next_operand++];
+    if (strcmp(path, "-") == 0 || paths->arguments->command == INFO) {
+        *found = (struct found_path){.path = need_memory(strdup(path))};
+        return true;
+    }
+    return walk_start(&paths->walk, path, true, found);
+}
+
+static bool start_entry(struct paths *paths, struct found_path *found)
+{
+    const char *path = read_entry(paths);
+    if (!path) {
+        close_list(paths);
+    }
+    return path && *path != '\0' && walk_start(&paths->walk, path, false, found);
+}
+
+static bool has_operands(const struct paths *paths)
+{
+    return paths->next_operand < paths->arguments->operand_count;
+}
+
+bool paths_next(struct paths *paths, struct found_path *found)
+{
+    while (!walk_next(&paths->walk, found)) {
+        if (!paths_may_go_on(paths)) {
+            return false;
+        }
+        if (has_operands(paths) ? start_operand(paths, found) : start_entry(paths, found)) {
+            break;
+        }
+    }
+    return true;
+}
+
+bool paths_may_go_on(const struct paths *paths)
+{
+    return paths->walk.folder || has_operands(paths) || paths->list;
+}
+
+void paths_close(struct paths *paths)
+{
+    close_list(paths);
+    free(paths->line);
+    walk_free(&paths->walk);
+}

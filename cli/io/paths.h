@@ -1,0 +1,32 @@
+/* The files of a batch, one at a time: those of the operands, then those of --files-from. */
+#ifndef CLI_IO_PATHS_H
+#define CLI_IO_PATHS_H
+
+#include "cli/io/walk.h"
+#include "cli/options/arguments.h"
+
+#include <stdio.h>
+
+struct paths {
+    const struct arguments *arguments;
+    int next_operand;
+    struct walk walk;
+    FILE *list; /* NULL once it has ended */
+    char *line;
+    size_t line_capacity;
+    bool past_first_line;
+    bool failed; /* the list could not be read to its end, and a message has said so */
+};
+
+/* False, with a message, if the list cannot be opened. */
+bool paths_open(struct paths *paths, const struct arguments *arguments);
+
+/* False past the last. */
+bool paths_next(struct paths *paths, struct found_path *found);
+
+/* False only if there are certainly no more. */
+bool paths_may_go_on(const struct paths *paths);
+
+void paths_close(struct paths *paths);
+
+#endif

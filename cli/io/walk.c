@@ -1,0 +1,206 @@
+/* Not fts, which holds about 300 bytes for each entry of a folder that it sorts. */
+#include "cli/io/walk.h"
+
+#include "cli/report/terminal.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct folder {
+    struct folder *parent;
+    struct file_id id;
+    char *path;
+    char *names; /* one after another, each with its terminator */
+    const char **sorted;
+    size_t count;
+    size_t next;
+};
+
+static struct file_id id_of(const struct stat *status)
+{
+    return (struct file_id){status->st_dev, status->st_ino};
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const struct file_id *a = left;
+    const struct file_id *b = right;
+    return a->device != b->device ? (a->device > b->device) - (a->device < b->device)
+                                  : (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Returns an errno value. */
+static int read_names(struct folder *folder)
+{
+    DIR *entries = opendir(folder->path);
+    if (!entries) {
+        return errno;
+    }
+    size_t size = 0;
+    FILE *names = need_memory(open_memstream(&folder->names, &size));
+    int error = 0;
+    while (error == 0) {
+        errno = 0;
+        const struct dirent *entry = readdir(entries);
+        if (!entry) {
+            error = errno;
+            break;
+        }
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            error = fwrite(entry->d_name, strlen(entry->d_name) + 1, 1, names) == 1 ? 0 : ENOMEM;
+            folder->count++;
+        }
+    }
+    closedir(entries);
+    return fclose(names) == 0 && folder->names ? error : ENOMEM;
+}
+
+static void sort_names(struct folder *folder)
+{
+    folder->sorted = need_memory(calloc(folder->count + 1, sizeof *folder->sorted));
+    const char *name = folder->names;
+    for (size_t i = 0; i < folder->count; i++, name += strlen(name) + 1) {
+        folder->sorted[i] = name;
+    }
+    qsort(folder->sorted, folder->count, sizeof *folder->sorted, compare_names);
+}
+
+static void leave_folder(struct walk *walk)
+{
+    struct folder *folder = walk->folder;
+    walk->folder = folder->parent;
+    free(folder->sorted);
+    free(folder->names);
+    free(folder->path);
+    free(folder);
+}
+
+/* Returns an errno value. */
+static int enter_folder(struct walk *walk, const char *path, struct file_id id)
+{
+    struct folder *folder = need_memory(malloc(sizeof *folder));
+    *folder = (struct folder){.parent = walk->folder, .id = id, .path = need_memory(strdup(path))};
+    walk->folder = folder;
+    const int error = read_names(folder);
+    if (error == 0) {
+        sort_names(folder);
+    } else {
+        leave_folder(walk);
+    }
+    return error;
+}
+
+/* A link may lead back up for ever, and pairs of links can double the paths at every level. */
+static bool would_repeat(struct walk *walk, struct file_id id, bool is_link)
+{
+    for (const struct folder *folder = walk->folder; folder; folder = folder->parent) {
+        if (compare_ids(&folder->id, &id) == 0) {
+            return true;
+        }
+    }
+    if (!is_link || !walk->folder) {
+        return false;
+    }
+    if (tfind(&id, &walk->linked, compare_ids)) {
+        return true;
+    }
+    struct file_id *kept = need_memory(malloc(sizeof *kept));
+    *kept = id;
+    need_memory(tsearch(kept, &walk->linked, compare_ids));
+    return false;
+}
+
+/* False for a folder, which is entered, and for what is left out. */
+static bool examine(struct walk *walk, bool may_be_stream, struct found_path *found)
+{
+    struct stat status;
+    const bool exists = lstat(found->path, &status) == 0;
+    const bool is_link = exists && S_ISLNK(status.st_mode);
+    if (!exists || (is_link && stat(found->path, &status) != 0)) {
+        found->problem = strerror(errno);
+        return true;
+    }
+    const struct file_id id = id_of(&status);
+    if (S_ISDIR(status.st_mode)) {
+        const int error = would_repeat(walk, id, is_link) ? 0 : enter_folder(walk, found->path, id);
+        found->problem = error != 0 ? strerror(error) : NULL;
+        return error != 0;
+    }
+    found->is_regular = S_ISREG(status.st_mode);
+    found->size = found->is_regular ? (uint64_t)status.st_size : 0;
+    /* Reading a pipe or device that nobody asked for could block for ever. */
+    found->problem = found->is_regular || may_be_stream ? NULL : "not a regular file";
+    return !(walk->folder && walk->has_own_file && compare_ids(&id, &walk->own_file) == 0);
+}
+
+/* Takes over `path`. */
+static bool visit(struct walk *walk, char *path, bool may_be_stream, struct found_path *found)
+{
+    *found = (struct found_path){.path = need_memory(path)};
+    if (!examine(walk, may_be_stream, found)) {
+        free(path);
+        return false;
+    }
+    return true;
+}
+
+void walk_leave_out(struct walk *walk, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        walk->has_own_file = true;
+        walk->own_file = id_of(&status);
+    }
+}
+
+static void forget_links(struct walk *walk)
+{
+    while (walk->linked) {
+        struct file_id *id = *(struct file_id **)walk->linked;
+        tdelete(id, &walk->linked, compare_ids);
+        free(id);
+    }
+}
+
+bool walk_start(struct walk *walk, const char *path, bool may_be_stream, struct found_path *found)
+{
+    forget_links(walk);
+    return visit(walk, strdup(path), may_be_stream, found);
+}
+
+static char *join(const char *folder, const char *name)
+{
+    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    char *path = NULL;
+    return asprintf(&path, "%s%s%s", folder, separator, name) >= 0 ? path : NULL;
+}
+
+bool walk_next(struct walk *walk, struct found_path *found)
+{
+    while (walk->folder) {
+        struct folder *folder = walk->folder;
+        if (folder->next == folder->count) {
+            leave_folder(walk);
+        } else if (visit(walk, join(folder->path, folder->sorted[folder->next++]), false, found)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void walk_free(struct walk *walk)
+{
+    while (walk->folder) {
+        leave_folder(walk);
+    }
+    forget_links(walk);
+}

@@ -1,0 +1,183 @@
+#include "cli/options/values.h"
+
+#include "cli/report/terminal.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool usage_error(const char *problem, const char *culprit)
+{
+    complain(problem, culprit);
+    fputs("Try 'profcheck --help'.\n", stderr);
+    return false;
+}
+
+/* Digits, with what follows them in `rest`. */
+static bool parse_digits(const char *text, uint64_t *value, char **rest)
+{
+    errno = 0;
+    *value = strtoumax(text, rest, 10);
+    return text[0] >= '0' && text[0] <= '9' && errno == 0;
+}
+
+static bool parse_number(const char *text, uint64_t min, uint64_t max, uint64_t *value)
+{
+    char *rest = NULL;
+    return parse_digits(text, value, &rest) && *rest == '\0' && *value >= min && *value <= max;
+}
+
+bool parse_limit(const char *text, uint64_t *limit)
+{
+    static const char suffixes[] = "KMGT";
+    char *rest = NULL;
+    if (parse_digits(text, limit, &rest) && *limit > 0) {
+        if (rest[0] == '\0') {
+            return true;
+        }
+        const char *suffix = strchr(suffixes, rest[0]);
+        const unsigned shift = suffix ? 10 * (unsigned)(suffix - suffixes + 1) : 0;
+        if (suffix && rest[1] == '\0' && *limit <= UINT64_MAX >> shift) {
+            *limit <<= shift;
+            return true;
+        }
+    }
+    return usage_error("a limit is a positive number such as 500 or 64M, not", text);
+}
+
+#define TEXT_OF(macro) SPELLING_OF(macro)
+#define SPELLING_OF(token) #token
+
+bool parse_llvm(const char *text, unsigned *llvm)
+{
+    uint64_t major = 0;
+    if (!parse_number(text, PROFCHECK_OLDEST_LLVM, PROFCHECK_NEWEST_LLVM, &major)) {
+        return usage_error("--llvm takes a major version from " TEXT_OF(
+                               PROFCHECK_OLDEST_LLVM) " to " TEXT_OF(PROFCHECK_NEWEST_LLVM) ", not",
+                           text);
+    }
+    *llvm = (unsigned)major;
+    return true;
+}
+
+/* The percent sign is optional. */
+static bool is_percentage(const char *text, double *percent)
+{
+    char *rest = NULL;
+    *percent = strtod(text, &rest);
+    const bool is_number = rest > text && (rest[0] == '\0' || strcmp(rest, "%") == 0);
+    return is_number && *percent >= 0 && *percent <= 100;
+}
+
+bool parse_max_stale(const char *text, double *percent)
+{
+    return is_percentage(text, percent) ||
+           usage_error("--max-stale takes a percentage from 0 to 100, not", text);
+}
+
+bool parse_allowance(const char *text, struct allowance *allowance)
+{
+    *allowance = (struct allowance){.given = true, .is_share = strchr(text, '%') != NULL};
+    double percent = 0;
+    if (allowance->is_share && is_percentage(text, &percent)) {
+        allowance->amount = (uint64_t)(2 * percent / 100 * WHOLE_SHARE + 1) / 2;
+        return true;
+    }
+    return parse_number(text, 0, UINT64_MAX, &allowance->amount) ||
+           usage_error("--allow-refused takes a number of files or a share such as 5%, not", text);
+}
+
+bool parse_jobs(const char *text, unsigned *jobs)
+{
+    uint64_t count = 0;
+    const bool parsed = parse_number(text, 0, UINT64_MAX, &count);
+    *jobs = count < MAX_JOBS ? (unsigned)count : MAX_JOBS;
+    return parsed || usage_error("-j takes a number of threads, not", text);
+}
+
+static bool ignore_rule(const char *id, const char *ignored[static MAX_IGNORED + 1])
+{
+    const struct profcheck_rule *rule = profcheck_rule_named(id);
+    if (!rule) {
+        return usage_error("'profcheck explain' lists all rules; there is none called", id);
+    }
+    if (rule->verdict != PROFCHECK_VALID) {
+        return usage_error("only a warning can be ignored, and this rule is an error:", id);
+    }
+    for (size_t i = 0; i < MAX_IGNORED; i++) {
+        if (!ignored[i] || ignored[i] == rule->id) {
+            ignored[i] = rule->id;
+            return true;
+        }
+    }
+    return usage_error("too many rules to ignore, at", id);
+}
+
+bool parse_ignored(char *text, const char *ignored[static MAX_IGNORED + 1])
+{
+    while (text) {
+        if (!ignore_rule(strsep(&text, ","), ignored)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int find_word(const char *word, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (strcmp(word, words[i]) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool parse_format(const char *text, enum output_format *format)
+{
+    static const char *const names[] = {[TEXT] = "text", [JSON] = "json", [CBOR] = "cbor"};
+    const int index = find_word(text, names, CBOR + 1);
+    if (index < 0) {
+        return usage_error("--format takes text, json or cbor, not", text);
+    }
+    *format = (enum output_format)index;
+    return true;
+}
+
+bool parse_sandbox(const char *text, enum sandbox_mode *mode)
+{
+    static const char *const names[] = {
+        [SANDBOX_AUTO] = "auto", [SANDBOX_REQUIRE] = "require", [SANDBOX_OFF] = "off"};
+    const int index = find_word(text, names, SANDBOX_OFF + 1);
+    if (index < 0) {
+        return usage_error("--sandbox takes require, auto or off, not", text);
+    }
+    *mode = (enum sandbox_mode)index;
+    return true;
+}
+
+bool parse_target(const char *text, struct profcheck_target *target)
+{
+    if (strcmp(text, "cbor") == 0) {
+        target->format = text;
+        target->version = 0;
+        return true;
+    }
+    const size_t length = strcspn(text, ":");
+    const char *name = NULL;
+    for (size_t i = 0; (name = profcheck_format_at(i)) != NULL; i++) {
+        if (strlen(name) == length && strncmp(name, text, length) == 0) {
+            break;
+        }
+    }
+    uint64_t version = 0;
+    if (!name ||
+        (text[length] == ':' && !parse_number(text + length + 1, 1, UINT32_MAX, &version))) {
+        return usage_error("--to takes a format such as instr-indexed, instr-raw:10 or cbor, not",
+                           text);
+    }
+    target->format = name;
+    target->version = (uint32_t)version;
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Text for people: colour, wrapping, and escaping of whatever is not ours. */
+#ifndef CLI_REPORT_TERMINAL_H
+#define CLI_REPORT_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW };
+
+struct terminal {
+    FILE *stream;
+    bool coloured;
+};
+
+/* Whether the stream is a terminal that can colour and erase. */
+bool takes_control_codes(FILE *stream);
+
+struct terminal terminal_on(FILE *stream);
+
+/* Padded with spaces to `width`. */
+void print_styled(struct terminal terminal, enum style style, const char *text, int width);
+
+void print_escaped(FILE *stream, const char *text);
+
+/* Continues a line that has `indent` columns already, wraps between words, and ends the line. */
+void print_wrapped(FILE *stream, int indent, const char *text);
+
+/* Prints "profcheck: PROBLEM 'CULPRIT'" on standard error. The culprit may be NULL. */
+void complain(const char *problem, const char *culprit);
+
+/* The same, followed by the meaning of an errno value. */
+void complain_of_error(const char *problem, const char *culprit, int error);
+
+/* For the command's own small allocations: returns `memory`, or ends the process with a message
+ * if that is NULL. */
+__attribute__((returns_nonnull)) void *need_memory(void *memory);
+
+#endif

@@ -1,0 +1,28 @@
+/* Reports for people. Scripts should read JSON or CBOR: this layout may change. */
+#ifndef CLI_REPORT_TEXT_H
+#define CLI_REPORT_TEXT_H
+
+#include "cli/report/terminal.h"
+
+#include <profcheck.h>
+
+/* Such as "instr-raw v10"; empty if the file has no format. */
+struct format_text {
+    char text[64];
+};
+
+struct format_text format_text(const profcheck_result *result);
+
+/* A line with the verdict, then the findings. */
+void print_report(struct terminal terminal, const char *path, const profcheck_result *result);
+
+/* The same, with the description. */
+void print_info(struct terminal terminal, const char *path, const profcheck_result *result);
+
+/* How many files got each verdict. */
+void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1]);
+
+void print_rule(struct terminal terminal, const struct profcheck_rule *rule);
+void print_catalogue(struct terminal terminal);
+
+#endif

@@ -1,0 +1,210 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
+#include "codecs/base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+struct arena_block {
+    struct arena_block *next;
+    struct arena_block *previous;
+    size_t size;
+    alignas(max_align_t) uint8_t data[];
+};
+
+/* Larger allocations get a block of their own, which can grow in place. Sanitizer builds give
+ * one to every allocation, so that an overrun cannot hide in a neighbour. */
+#ifdef PROFCHECK_SANITIZED
+enum { LARGEST_SHARED = 0 };
+#else
+enum { LARGEST_SHARED = 16 << 10 };
+#endif
+enum { FIRST_SHARED_BLOCK = 16 << 10, LARGEST_SHARED_BLOCK = 16 << 20, FIRST_CAPACITY = 8 };
+
+/* Faults on small pages cost more than most of what is then done with them. */
+static void ask_for_huge_pages(uint8_t *data, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20, PAGE = 4096 };
+    if (size >= HUGE_PAGE) {
+        /* From its first page, so that the mapping stays whole and realloc can move it. */
+        const size_t before = (uintptr_t)data % PAGE;
+        madvise(data - before, before + size, MADV_HUGEPAGE);
+    }
+#else
+    (void)data;
+    (void)size;
+#endif
+}
+
+static bool has_own_block(size_t size)
+{
+    return size > LARGEST_SHARED;
+}
+
+/* False, with the budget exhausted, for a size that no allocation can have. */
+static bool size_of_items(struct arena *arena, uint64_t count, size_t item_size, size_t *size)
+{
+    if (count > PTRDIFF_MAX / 2 / item_size) {
+        budget_allocation_failed(arena->budget);
+        return false;
+    }
+    *size = (size_t)count * item_size;
+    return true;
+}
+
+static void link_block(struct arena *arena, struct arena_block *block)
+{
+    if (block->next) {
+        block->next->previous = block;
+    }
+    if (block->previous) {
+        block->previous->next = block;
+    } else {
+        arena->blocks = block;
+    }
+}
+
+static uint8_t *new_block(struct arena *arena, size_t size)
+{
+    if (!budget_spend(arena->budget, RESOURCE_MEMORY, size)) {
+        return NULL;
+    }
+    struct arena_block *block = calloc(1, sizeof *block + size);
+    if (!block) {
+        budget_refund(arena->budget, RESOURCE_MEMORY, size);
+        budget_allocation_failed(arena->budget);
+        return NULL;
+    }
+    ask_for_huge_pages(block->data, size);
+    block->size = size;
+    block->next = arena->blocks;
+    link_block(arena, block);
+    return block->data;
+}
+
+static uint8_t *grow_block(struct arena *arena, uint8_t *data, size_t size)
+{
+    struct arena_block *block = (void *)(data - offsetof(struct arena_block, data));
+    const size_t growth = size - block->size;
+    if (!budget_spend(arena->budget, RESOURCE_MEMORY, growth)) {
+        return NULL;
+    }
+    struct arena_block *grown = realloc(block, sizeof *block + size);
+    if (!grown) {
+        budget_refund(arena->budget, RESOURCE_MEMORY, growth);
+        budget_allocation_failed(arena->budget);
+        return NULL;
+    }
+    ask_for_huge_pages(grown->data, size);
+    grown->size = size;
+    link_block(arena, grown);
+    return grown->data;
+}
+
+/* They double, but never take much of what the budget has left. */
+static size_t next_shared_size(const struct arena *arena)
+{
+    const struct budget *budget = arena->budget;
+    const uint64_t room = budget->limit[RESOURCE_MEMORY] - budget->spent[RESOURCE_MEMORY];
+    size_t size = FIRST_SHARED_BLOCK;
+    while (size <= arena->shared_size && size < LARGEST_SHARED_BLOCK && size < room / 16) {
+        size *= 2;
+    }
+    return size;
+}
+
+static void *share_block(struct arena *arena, size_t size)
+{
+    size += (alignof(max_align_t) - size % alignof(max_align_t)) % alignof(max_align_t);
+    if (size > arena->free_size) {
+        const size_t block_size = next_shared_size(arena);
+        uint8_t *space = new_block(arena, block_size);
+        if (!space) {
+            return NULL;
+        }
+        arena->free_space = space;
+        arena->free_size = arena->shared_size = block_size;
+    }
+    void *items = arena->free_space;
+    arena->free_space += size;
+    arena->free_size -= size;
+    return items;
+}
+
+void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size)
+{
+    size_t size = 0;
+    if (!size_of_items(arena, count, item_size, &size)) {
+        return NULL;
+    }
+    if (size == 0) {
+        size = 1;
+    }
+    return has_own_block(size) ? new_block(arena, size) : share_block(arena, size);
+}
+
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size)
+{
+    void *copy = arena_alloc(arena, count, item_size);
+    if (copy && count > 0) {
+        memcpy(copy, items, count * item_size);
+    }
+    return copy;
+}
+
+void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t needed,
+                 size_t item_size)
+{
+    const size_t old_size = *capacity * item_size;
+    uint64_t count = *capacity > 0 ? 2 * (uint64_t)*capacity : FIRST_CAPACITY;
+    if (count < needed) {
+        count = needed;
+    }
+    size_t size = 0;
+    if (!size_of_items(arena, count, item_size, &size)) {
+        return items;
+    }
+
+    void *grown = NULL;
+    if (items && has_own_block(old_size)) {
+        grown = grow_block(arena, items, size);
+    } else {
+        grown = arena_alloc(arena, count, item_size);
+        if (grown && items) {
+            memcpy(grown, items, old_size);
+        }
+    }
+    if (!grown) {
+        return items;
+    }
+    *capacity = (size_t)count;
+    return grown;
+}
+
+void arena_clear(struct arena *arena)
+{
+    struct arena_block *block = arena->blocks;
+    while (block) {
+        struct arena_block *next = block->next;
+        budget_refund(arena->budget, RESOURCE_MEMORY, block->size);
+        free(block);
+        block = next;
+    }
+    *arena = arena_on(arena->budget);
+}
+
+void sort_items(void *items, size_t count, size_t item_size,
+                int (*compare)(const void *, const void *))
+{
+    if (count > 1) {
+        qsort(items, count, item_size, compare);
+    }
+}
+
+int compare_numbers(const void *left, const void *right)
+{
+    return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
+}

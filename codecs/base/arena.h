@@ -1,0 +1,62 @@
+/* Memory that is charged to a budget and freed all at once, so that no error path frees anything.
+ * A failed allocation returns NULL and exhausts the budget. */
+#ifndef CODECS_BASE_ARENA_H
+#define CODECS_BASE_ARENA_H
+
+#include "codecs/base/budget.h"
+#include "codecs/base/bytes.h"
+
+struct arena {
+    struct budget *budget;
+    struct arena_block *blocks;
+    uint8_t *free_space;
+    size_t free_size;
+    size_t shared_size; /* of the block that has the free space */
+};
+
+static inline struct arena arena_on(struct budget *budget)
+{
+    return (struct arena){.budget = budget};
+}
+
+/* `count` zeroed items. Not NULL for a count of 0. */
+void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size);
+
+/* A copy of `count` items. */
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size);
+
+/* Frees everything; the arena can be used again. */
+void arena_clear(struct arena *arena);
+
+/* Returns `items`, perhaps moved, with room for at least `needed` of them. The new room is not
+ * zeroed. On failure the items and their capacity stay as they were. */
+void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t needed,
+                 size_t item_size);
+
+/* A growing array in an arena. All zeros is an empty list. */
+#define LIST(type)       \
+    struct {             \
+        type *items;     \
+        size_t count;    \
+        size_t capacity; \
+    }
+
+/* Appends a value, which may move the items. False when memory ran out. */
+#define LIST_PUSH(arena, list, ...)                                                             \
+    (((list)->count < (list)->capacity ||                                                       \
+      ((list)->items = arena_grow((arena), (list)->items, &(list)->capacity, (list)->count + 1, \
+                                  sizeof *(list)->items),                                       \
+       (list)->count < (list)->capacity)) &&                                                    \
+     ((list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count > 0))
+
+/* qsort, also for an empty list whose items are NULL. */
+void sort_items(void *items, size_t count, size_t item_size,
+                int (*compare)(const void *, const void *));
+
+/* For sorting uint64_t. */
+int compare_numbers(const void *left, const void *right);
+
+#define LIST_SORT(list, compare) \
+    sort_items((list)->items, (list)->count, sizeof *(list)->items, (compare))
+
+#endif

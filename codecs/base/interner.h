@@ -1,0 +1,26 @@
+/* Numbers byte strings from 0, in the order first seen, and equal ones alike. */
+#ifndef CODECS_BASE_INTERNER_H
+#define CODECS_BASE_INTERNER_H
+
+#include "codecs/base/key_map.h"
+#include "codecs/report/context.h"
+
+struct interner {
+    struct key_map numbers;
+    LIST(struct bytes) strings;
+};
+
+static inline struct interner interner_in(struct context *context)
+{
+    return (struct interner){.numbers = key_map_in(&context->scratch, context->hash_seed)};
+}
+
+/* Both give NO_INDEX when memory ran out. The first borrows the string; the second keeps a copy,
+ * aligned for any type. */
+size_t intern(struct interner *interner, struct bytes string);
+size_t intern_copy(struct interner *interner, const void *data, size_t size);
+
+/* NO_INDEX for a string not seen. */
+size_t interner_find(const struct interner *interner, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,19 @@
+/* An array of decoded numbers in a model. */
+#ifndef CODECS_BASE_NUMBERS_H
+#define CODECS_BASE_NUMBERS_H
+
+#include "codecs/base/reader.h"
+#include "codecs/base/writer.h"
+
+struct numbers {
+    uint64_t *items;
+    size_t count;
+};
+
+/* Reads all of `from` as numbers of `width` bytes. False when memory ran out. */
+bool load_numbers(struct arena *arena, struct reader from, size_t width, struct numbers *numbers);
+
+/* As 8 bytes each. */
+void write_numbers(struct writer *writer, struct numbers numbers);
+
+#endif

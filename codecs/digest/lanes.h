@@ -1,0 +1,113 @@
+/* What the digests that hash several messages at once share. Each lane of a vector takes a message
+ * of its own. Messages of like length go together, so that no lane needs a branch of its own. */
+#ifndef CODECS_DIGEST_LANES_H
+#define CODECS_DIGEST_LANES_H
+
+#include "codecs/digest/name_hash.h"
+
+enum { WIDTH = 8, BLOCK_SIZE = 64, HALF_BLOCK = 32, BLOCK_WORDS = 16 };
+enum { PADDING_SIZE = 2 * BLOCK_SIZE };
+
+typedef uint32_t vector __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
+
+/* Each caller gets a copy that is compiled for its own instructions. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+#if defined(__x86_64__) || defined(__i386__)
+#define WITH_AVX2 __attribute__((target("avx2")))
+#define HAS_AVX2() __builtin_cpu_supports("avx2")
+#else
+#define WITH_AVX2
+#define HAS_AVX2() 0
+#endif
+
+/* Lists the indexes of up to DIGEST_BATCH messages, roughly by their number of blocks once `suffix`
+ * bytes are added. */
+void order_by_blocks(const struct bytes *messages, size_t count, size_t suffix, uint8_t *order);
+
+/* A message and the zeros after it, for which it has no room of its own. */
+struct lane {
+    struct bytes message;
+    /* The message's last bytes end where the first block does. */
+    uint8_t ending[BLOCK_SIZE + PADDING_SIZE];
+};
+
+/* Returns the two blocks of zeros after the message, where a digest may put its suffix. */
+SPECIALISED uint8_t *lane_start(struct lane *lane, struct bytes message)
+{
+    uint8_t *after = lane->ending + BLOCK_SIZE;
+    /* More than the last block needs, since copies of a fixed size take no branch. */
+    const size_t size = message.size < BLOCK_SIZE ? message.size : BLOCK_SIZE;
+    lane->message = message;
+    if (size >= HALF_BLOCK) {
+        const uint8_t *end = message.data + message.size;
+        memcpy(after - size, end - size, HALF_BLOCK);
+        memcpy(after - HALF_BLOCK, end - HALF_BLOCK, HALF_BLOCK);
+    } else if (size > 0) {
+        memcpy(after - size, message.data, size);
+    }
+    memset(after, 0, BLOCK_SIZE);
+    memset(after + BLOCK_SIZE, 0, BLOCK_SIZE);
+    return after;
+}
+
+/* The block at `offset`, a multiple of its size. Past those zeros it is any block. */
+SPECIALISED const uint8_t *lane_block(const struct lane *lane, size_t offset)
+{
+    const size_t rest = lane->message.size % BLOCK_SIZE;
+    const size_t whole = lane->message.size - rest;
+    const uint8_t *const starts[2] = {lane->message.data, lane->ending};
+    const size_t distances[2] = {offset, BLOCK_SIZE - rest + (offset - whole) % PADDING_SIZE};
+    return starts[offset >= whole] + distances[offset >= whole];
+}
+
+/* Words of two vectors by their numbers, 0 to 15. */
+#ifdef __clang__
+#define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (vector){__VA_ARGS__})
+#endif
+
+/* Rows of eight words become columns. */
+SPECIALISED void transpose(const vector rows[static WIDTH], vector columns[static WIDTH])
+{
+    vector pairs[WIDTH];
+    vector quads[WIDTH];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < WIDTH; i += 2) {
+        pairs[i] = PICK(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[i + 1] = PICK(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < WIDTH; i += 2) {
+        const size_t from = i - i / 2 % 2;
+        quads[i] = PICK(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        quads[i + 1] = PICK(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < WIDTH / 2; i++) {
+        columns[i] = PICK(quads[i], quads[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        columns[i + 4] = PICK(quads[i], quads[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+}
+
+/* The little-endian words of each lane's block at `offset`. */
+SPECIALISED void load_blocks(const struct lane lanes[static WIDTH], size_t offset,
+                             vector words[static BLOCK_WORDS])
+{
+    vector rows[2][WIDTH];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < WIDTH; i++) {
+        const uint8_t *block = lane_block(&lanes[i], offset);
+        memcpy(&rows[0][i], block, sizeof(vector));
+        memcpy(&rows[1][i], block + sizeof(vector), sizeof(vector));
+    }
+    transpose(rows[0], words);
+    transpose(rows[1], words + WIDTH);
+    for (size_t i = 0; __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && i < BLOCK_WORDS; i++) {
+        const vector word = words[i];
+        words[i] = word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+    }
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* Decodes .profraw files into views. A file is one or more profiles:
+ *
+ *     if (raw_open(context, &file))
+ *         while (raw_next_profile(context, &file, &profile) &&
+ *                raw_find_sections(context, &profile))
+ *             while (raw_next_record(context, &profile, &record))
+ *
+ * Only the records tell where a profile ends, so take them all before the next profile. */
+#ifndef CODECS_INSTR_RAW_RAW_H
+#define CODECS_INSTR_RAW_RAW_H
+
+#include "codecs/instr/binary_ids.h"
+#include "codecs/instr/flags.h"
+#include "codecs/instr/raw/shape.h"
+#include "codecs/instr/values.h"
+
+enum { RAW_TIMESTAMP_SIZE = 8 };
+
+#define RAW_LARGEST_COUNT (UINT64_C(1) << 56)
+
+static inline uint64_t raw_timestamp_slots(uint64_t flags)
+{
+    const uint64_t slots = flags & FLAG_BYTE_COVERAGE ? RAW_TIMESTAMP_SIZE : 1;
+    return flags & FLAG_TEMPORAL ? slots : 0;
+}
+
+struct raw_file {
+    struct raw_shape shape;
+    struct reader rest; /* failed once a fault hides where things go on */
+    uint64_t profile_count;
+};
+
+struct raw_profile {
+    struct raw_file *file;
+    uint64_t offset;
+    uint64_t flags;
+    uint64_t header[HEADER_FIELD_COUNT]; /* 0 where the version has no such field */
+    struct reader sections[RAW_SECTION_COUNT];
+    struct reader paddings[RAW_SECTION_COUNT]; /* after each section */
+    uint64_t values_offset;
+    uint64_t records_read;
+    bool values_missing;
+    size_t zeros_after; /* known after the last record */
+};
+
+struct raw_record {
+    uint64_t offset;
+    uint64_t index;
+    uint64_t field[RECORD_FIELD_COUNT];
+    /* What the record points at, from the counters to the names. Empty where it has none, or after
+     * a finding. */
+    struct reader data[RAW_SECTION_COUNT];
+    uint64_t timestamp;
+    struct reader counters; /* without the timestamp */
+    bool has_values;
+    struct value_block values; /* set only if it has any */
+};
+
+struct raw_vtable {
+    uint64_t offset;
+    uint64_t name_hash;
+    uint64_t address;
+    uint32_t size;
+};
+
+enum likeness raw_detect(struct bytes file);
+
+/* Each returns false at the end, and at a fault that hides what comes next. */
+bool raw_open(struct context *context, struct raw_file *file);
+bool raw_next_profile(struct context *context, struct raw_file *file, struct raw_profile *profile);
+bool raw_find_sections(struct context *context, struct raw_profile *profile);
+bool raw_next_record(struct context *context, struct raw_profile *profile,
+                     struct raw_record *record);
+
+/* Ends a profile after its last record; raw_next_record calls it. */
+void raw_finish_profile(struct context *context, struct raw_profile *profile);
+
+/* The profile's vtables in file order. NULL when memory ran out. */
+struct raw_vtable *raw_read_vtables(struct arena *arena, const struct raw_profile *profile);
+
+/* By address, then in file order. */
+void raw_sort_vtables(struct raw_vtable *vtables, size_t count);
+
+/* Whether the records and names stayed in the binary. */
+bool raw_is_correlated(const uint64_t header[HEADER_FIELD_COUNT]);
+
+static inline enum id_padding raw_id_padding(const struct raw_shape *shape)
+{
+    return shape->version == 7 ? IDS_UNPADDED : IDS_PADDED;
+}
+
+static inline uint64_t raw_header_offset(const struct raw_profile *profile,
+                                         enum raw_header_field field)
+{
+    return profile->offset + profile->file->shape.header[field].offset;
+}
+
+static inline uint64_t raw_record_offset(const struct raw_profile *profile,
+                                         const struct raw_record *record,
+                                         enum raw_record_field field)
+{
+    return record->offset + profile->file->shape.record[field].offset;
+}
+
+/* Reads a structure whose fields are at `places`. */
+static inline void raw_read_fields(struct reader structure, const struct field_place *places,
+                                   size_t count, uint64_t *values)
+{
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        values[i] =
+            peek_u64_at(&structure, places[i].word_offset) >> places[i].shift & places[i].mask;
+    }
+}
+
+#endif

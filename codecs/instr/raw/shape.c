@@ -1,0 +1,118 @@
+#include "codecs/instr/raw/shape.h"
+
+enum { POINTER = 0, CURRENT = 0 };
+
+const struct raw_field raw_header_fields[HEADER_FIELD_COUNT] = {
+    [HEADER_MAGIC] = {8, 1, CURRENT, NULL},
+    [HEADER_VERSION] = {8, 1, CURRENT, "version_word"},
+    [HEADER_BINARY_IDS_SIZE] = {8, 7, CURRENT, NULL},
+    [HEADER_RECORD_COUNT] = {8, 1, CURRENT, NULL},
+    [HEADER_PADDING_BEFORE_COUNTERS] = {8, 5, CURRENT, "padding_before_counters"},
+    [HEADER_COUNTER_COUNT] = {8, 1, CURRENT, "counter_count"},
+    [HEADER_PADDING_AFTER_COUNTERS] = {8, 5, CURRENT, "padding_after_counters"},
+    [HEADER_BITMAP_SIZE] = {8, 9, CURRENT, "bitmap_size"},
+    [HEADER_PADDING_AFTER_BITMAP] = {8, 9, CURRENT, "padding_after_bitmap"},
+    [HEADER_UNIFORM_COUNT] = {8, 11, CURRENT, "uniform_count"},
+    [HEADER_PADDING_AFTER_UNIFORM] = {8, 11, CURRENT, "padding_after_uniform"},
+    [HEADER_UNIFORM_DELTA] = {8, 11, CURRENT, "uniform_delta"},
+    [HEADER_NAMES_SIZE] = {8, 1, CURRENT, NULL},
+    [HEADER_COUNTERS_DELTA] = {8, 1, CURRENT, "counters_delta"},
+    [HEADER_BITMAP_DELTA] = {8, 9, CURRENT, "bitmap_delta"},
+    [HEADER_NAMES_DELTA] = {8, 1, CURRENT, "names_delta"},
+    [HEADER_VTABLE_COUNT] = {8, 10, CURRENT, NULL},
+    [HEADER_VTABLE_NAMES_SIZE] = {8, 10, CURRENT, NULL},
+    [HEADER_VALUE_KIND_LAST] = {8, 2, CURRENT, "value_kind_last"},
+    [HEADER_VALUES_SIZE] = {8, 2, 2, NULL},
+    [HEADER_VALUES_DELTA] = {8, 2, 2, "values_delta"},
+};
+
+const struct raw_field raw_record_fields[RECORD_FIELD_COUNT] = {
+    [RECORD_NAME_SIZE] = {4, 1, 2, NULL},
+    [RECORD_EARLY_COUNTER_COUNT] = {4, 1, 2, NULL},
+    [RECORD_NAME_HASH] = {8, 4, CURRENT, NULL},
+    [RECORD_HASH] = {8, 1, CURRENT, NULL},
+    [RECORD_NAME_POINTER] = {POINTER, 1, 2, "name_pointer"},
+    [RECORD_COUNTER_POINTER] = {POINTER, 1, CURRENT, "counter_pointer"},
+    [RECORD_UNIFORM_POINTER] = {POINTER, 11, CURRENT, "uniform_pointer"},
+    [RECORD_BITMAP_POINTER] = {POINTER, 9, CURRENT, "bitmap_pointer"},
+    [RECORD_FUNCTION_POINTER] = {POINTER, 2, CURRENT, "function_pointer"},
+    [RECORD_VALUES_POINTER] = {POINTER, 2, CURRENT, "values_pointer"},
+    [RECORD_COUNTER_COUNT] = {4, 4, CURRENT, NULL},
+    [RECORD_CALL_SITES] = {2, 2, CURRENT, "call_sites"},
+    [RECORD_MEMORY_SITES] = {2, 4, CURRENT, "memory_sites"},
+    [RECORD_VTABLE_SITES] = {2, 10, CURRENT, "vtable_sites"},
+    [RECORD_WAVE_SIZE] = {2, 11, CURRENT, NULL},
+    [RECORD_BITMAP_SIZE] = {4, 9, CURRENT, NULL},
+};
+
+const struct raw_section_spec raw_sections[RAW_SECTION_COUNT] = {
+    [RAW_BINARY_IDS] = {"binary ids", "binary_ids", HEADER_BINARY_IDS_SIZE, NO_PADDING_FIELD},
+    [RAW_RECORDS] = {"records", "records", HEADER_RECORD_COUNT, HEADER_PADDING_BEFORE_COUNTERS},
+    [RAW_COUNTERS] = {"counters", "counters", HEADER_COUNTER_COUNT, HEADER_PADDING_AFTER_COUNTERS},
+    [RAW_BITMAP] = {"bitmap", "bitmap", HEADER_BITMAP_SIZE, HEADER_PADDING_AFTER_BITMAP},
+    [RAW_UNIFORM] = {"uniform counters", "uniform_counters", HEADER_UNIFORM_COUNT,
+                     HEADER_PADDING_AFTER_UNIFORM},
+    [RAW_NAMES] = {"names", "names", HEADER_NAMES_SIZE, NO_PADDING_FIELD},
+    [RAW_VTABLES] = {"vtables", "vtables", HEADER_VTABLE_COUNT, NO_PADDING_FIELD},
+    [RAW_VTABLE_NAMES] = {"vtable names", "vtable_names", HEADER_VTABLE_NAMES_SIZE,
+                          NO_PADDING_FIELD},
+};
+
+static struct field_place place_at(const struct raw_shape *shape, size_t offset, uint8_t width)
+{
+    const size_t before = offset % 8;
+    return (struct field_place){
+        .offset = (uint8_t)offset,
+        .width = width,
+        .word_offset = (uint8_t)(offset - before),
+        .shift = (uint8_t)(8 * (shape->big_endian ? 8 - before - width : before)),
+        .mask = UINT64_MAX >> (64 - 8 * width)};
+}
+
+/* Lays fields out as a C compiler does, and returns the size of the structure. */
+static size_t place_fields(const struct raw_shape *shape, const struct raw_field *fields,
+                           size_t count, struct field_place *places)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct raw_field *field = &fields[i];
+        if (shape->version >= field->since &&
+            (field->until == CURRENT || shape->version <= field->until)) {
+            const uint8_t width = field->width == POINTER ? shape->pointer_size : field->width;
+            size += (width - size % width) % width;
+            places[i] = place_at(shape, size, width);
+            size += width;
+        }
+    }
+    return size + (size_t)padding_to_8(size);
+}
+
+struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_endian)
+{
+    struct raw_shape shape = {
+        .version = version,
+        .pointer_size = pointer_size,
+        .big_endian = big_endian,
+        .vtable_size = 8 + 2 * (size_t)pointer_size,
+        .has_relative_pointers = version >= 8,
+    };
+    shape.header_size = place_fields(&shape, raw_header_fields, HEADER_FIELD_COUNT, shape.header);
+    shape.record_size = place_fields(&shape, raw_record_fields, RECORD_FIELD_COUNT, shape.record);
+    shape.has_name_pointers = shape.record[RECORD_NAME_POINTER].width > 0;
+    shape.counter_count_field = shape.record[RECORD_COUNTER_COUNT].width > 0
+                                    ? RECORD_COUNTER_COUNT
+                                    : RECORD_EARLY_COUNTER_COUNT;
+    return shape;
+}
+
+uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
+                           enum raw_section section)
+{
+    const struct raw_section_spec *spec = &raw_sections[section];
+    if (spec->padding != NO_PADDING_FIELD) {
+        return header[spec->padding];
+    }
+    /* Version 1 ends with its names; what pads them is no part of the profile. */
+    const bool padded = (section == RAW_NAMES && shape->version > 1) || section == RAW_VTABLE_NAMES;
+    return padded ? padding_to_8(header[spec->count]) : 0;
+}

@@ -1,0 +1,31 @@
+/* Makes any model ready for an encoder: drops what the target cannot hold, and gives it a layout
+ * that depends on the content alone. Failure shows in the budget. */
+#ifndef CODECS_MEMPROF_TRANSFORM_FIT_H
+#define CODECS_MEMPROF_TRANSFORM_FIT_H
+
+#include "codecs/memprof/model.h"
+#include "codecs/memprof/names.h"
+#include "codecs/memprof/raw/raw.h"
+#include "codecs/report/fitting.h"
+
+/* For the version and compression that the model states. */
+void memprof_lay_out_section(struct fitting *fitting, struct memprof_model *model,
+                             enum symbol_rule rule);
+
+void memprof_lay_out_yaml(struct fitting *fitting, struct memprof_model *model);
+
+/* The dumps must have build ids if the version does. */
+void memprof_lay_out_raw(struct fitting *fitting, raw_dumps *dumps);
+
+/* Whether the model has callees or a data-access profile. */
+bool memprof_needs_version_4(const struct memprof_model *model);
+
+/* Shares the stacks' callers as the radix array does, and gives frames and stacks their ids if
+ * the version has them. */
+bool share_stacks(struct context *context, struct memprof_model *model);
+
+/* Sorts it, and gives each string one index. */
+void fit_data_access(struct fitting *fitting, struct memprof_model *model, enum symbol_rule rule,
+                     bool as_yaml);
+
+#endif

@@ -1,0 +1,69 @@
+/* libyaml's events, with byte offsets, and with findings for what LLVM would not take. The caller
+ * descends by the profile's fixed schema, so nesting beyond it is refused at its first bracket. */
+#ifndef CODECS_MEMPROF_YAML_EVENTS_H
+#define CODECS_MEMPROF_YAML_EVENTS_H
+
+#include "codecs/report/context.h"
+
+#include <yaml.h>
+
+/* After a fault every function returns false, so loops end by themselves. */
+struct yaml_reader {
+    struct context *context;
+    yaml_parser_t parser;
+    yaml_event_t event;  /* the next one to be taken */
+    uint64_t offset;     /* of that event */
+    uint64_t scalar_end; /* of the last scalar */
+    bool failed;
+
+    struct reader text; /* libyaml counts characters; this has passed `characters` of them */
+    size_t characters;
+};
+
+/* Call yaml_close whatever yaml_open returns. It stops at the first document with content, or at
+ * the end. */
+bool yaml_open(struct context *context, struct yaml_reader *yaml);
+void yaml_close(struct yaml_reader *yaml);
+
+static inline bool yaml_is_at(const struct yaml_reader *yaml, yaml_event_type_t type)
+{
+    return !yaml->failed && yaml->event.type == type;
+}
+
+/* After the first document: whether the file has nothing more. */
+bool yaml_finish(struct yaml_reader *yaml);
+
+/* Whether the next value is left out altogether, as in "key:". It is then taken. */
+bool yaml_take_nothing(struct yaml_reader *yaml);
+
+/*     for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) take a value
+ * A null counts as an empty list. */
+bool yaml_first_item(struct yaml_reader *yaml);
+bool yaml_next_item(struct yaml_reader *yaml);
+
+struct yaml_mapping {
+    const char *(*key_name)(int key); /* NULL past the last */
+    const char *const *keys;          /* used if there is no such function; ends in NULL */
+    uint32_t required;                /* a bit for each key */
+    uint32_t seen;
+    uint64_t offset;
+    bool started;
+};
+
+/*     while (yaml_next_key(yaml, &mapping, &key)) take a value
+ * Refuses a key that is unknown, repeated or, at the end, missing. */
+bool yaml_next_key(struct yaml_reader *yaml, struct yaml_mapping *mapping, int *key);
+
+/* The next value, which stays in libyaml's memory until yaml_advance. */
+bool yaml_peek_scalar(struct yaml_reader *yaml, const char *what, struct bytes *scalar);
+bool yaml_advance(struct yaml_reader *yaml);
+
+/* Reports that the next value is not `what`. Always false. */
+bool yaml_refuse_value(struct yaml_reader *yaml, const char *what);
+
+/* These take a value, and yield 0 or nothing after a fault. */
+uint64_t yaml_take_number(struct yaml_reader *yaml, size_t width);
+bool yaml_take_boolean(struct yaml_reader *yaml);
+struct bytes yaml_take_string(struct yaml_reader *yaml, struct arena *arena);
+
+#endif

@@ -1,0 +1,89 @@
+/* Finds what a profile knows an ELF file by: the build id among its notes, and its code. */
+#include "codecs/object/elf/elf.h"
+
+enum { SECTION_NOTES = 7, NOTE_BUILD_ID = 3, NOTE_HEADER_SIZE = 12 };
+enum { SEGMENT_LOADED = 1, SEGMENT_NOTES = 4, FLAG_EXECUTABLE = 1 };
+
+/* The last note's padding may be left out. */
+static void skip_padding(struct reader *notes, uint64_t start, uint64_t alignment)
+{
+    const uint64_t padding = (alignment - (notes->offset - start) % alignment) % alignment;
+    read_span(notes, padding < notes->left ? padding : notes->left);
+}
+
+static bool search_notes(struct context *context, struct elf_file *elf, struct reader notes,
+                         uint64_t stated_alignment)
+{
+    const uint64_t alignment = stated_alignment == 8 ? 8 : 4;
+    while (notes.left >= NOTE_HEADER_SIZE && elf->build_id.size == 0) {
+        const uint64_t start = notes.offset;
+        const uint32_t owner_size = read_u32(&notes);
+        const uint32_t data_size = read_u32(&notes);
+        const uint32_t type = read_u32(&notes);
+        const struct reader owner = read_span(&notes, owner_size);
+        skip_padding(&notes, start, alignment);
+        const struct reader data = read_span(&notes, data_size);
+        skip_padding(&notes, start, alignment);
+        if (notes.failed) {
+            report(context, RULE_ELF_TABLE, start,
+                   "a note of %u and %u bytes does not fit its section", owner_size, data_size);
+            return false;
+        }
+        if (type == NOTE_BUILD_ID && bytes_equal(reader_bytes(owner), BYTES("GNU\0"))) {
+            elf->build_id = reader_bytes(data);
+        }
+    }
+    return true;
+}
+
+static bool read_segment(struct context *context, struct elf_file *elf, struct reader header)
+{
+    const size_t pointer = elf->pointer_size;
+    struct elf_range range = {.name = "notes", .stated_at = header.offset};
+    const uint32_t type = read_u32(&header);
+    const uint32_t early_flags = pointer == 8 ? read_u32(&header) : 0;
+    range.offset = read_uint(&header, pointer);
+    const uint64_t address = read_uint(&header, pointer);
+    read_span(&header, pointer); /* the physical address */
+    range.size = read_uint(&header, pointer);
+    const uint64_t loaded_size = read_uint(&header, pointer);
+    const uint32_t flags = pointer == 8 ? early_flags : read_u32(&header);
+
+    if (type == SEGMENT_LOADED && (flags & FLAG_EXECUTABLE)) {
+        elf->code_segment_count++;
+        elf->code_address = address;
+        elf->code_size = loaded_size;
+    }
+    /* The notes are for a binary that was stripped of its section table. */
+    struct reader notes;
+    return type != SEGMENT_NOTES || elf->section_count > 0 ||
+           (elf_fetch(context, elf, range, &notes) &&
+            search_notes(context, elf, notes, read_uint(&header, pointer)));
+}
+
+static bool read_segments(struct context *context, struct elf_file *elf)
+{
+    const size_t entry_size = 8 + 6 * (size_t)elf->pointer_size;
+    const struct elf_range range = {"segment table", elf->segments_offset,
+                                    elf->segment_count * (uint64_t)entry_size, 0};
+    struct reader table;
+    now_at(context, 0, "segments");
+    bool sound = elf_fetch(context, elf, range, &table);
+    while (sound && table.left > 0) {
+        sound = read_segment(context, elf, read_span(&table, entry_size));
+    }
+    return sound;
+}
+
+bool elf_read_build_id(struct context *context, struct elf_file *elf)
+{
+    for (size_t i = 0; i < elf->section_count && elf->build_id.size == 0; i++) {
+        struct reader notes;
+        if (elf->sections[i].type == SECTION_NOTES &&
+            (!elf_fetch_section(context, elf, i, &notes) ||
+             !search_notes(context, elf, notes, elf->sections[i].alignment))) {
+            return false;
+        }
+    }
+    return read_segments(context, elf);
+}

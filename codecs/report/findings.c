@@ -1,0 +1,197 @@
+#include "codecs/report/findings.h"
+
+#include "codecs/report/context.h"
+#include "codecs/report/escape.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* More of one warning would tell nothing new, and crowd out errors. */
+enum { MAX_LISTED_PER_WARNING = 5 };
+
+static void format_path(char text[static WHERE_SIZE], const struct path *path)
+{
+    text[0] = '\0';
+    for (size_t level = 0; level < path->depth; level++) {
+        size_t length = strlen(text);
+        snprintf(text + length, WHERE_SIZE - length, "%s%s", level > 0 ? "/" : "",
+                 path->steps[level].label);
+        length = strlen(text);
+        if (path->steps[level].index != NOT_AN_ITEM) {
+            snprintf(text + length, WHERE_SIZE - length, "[%ju]", path->steps[level].index);
+        }
+    }
+}
+
+/* Counts on from the previous finding, so that a file is not scanned once for each. */
+static uint64_t line_at(const struct context *context, uint64_t offset)
+{
+    const struct findings *findings = &context->findings;
+    uint64_t start = 0;
+    uint64_t line = 1;
+    if (findings->listed.count > 0) {
+        const struct stored_finding *last = findings->listed.items[findings->listed.count - 1];
+        if (last->finding.offset <= offset) {
+            start = last->finding.offset;
+            line = last->finding.line;
+        }
+    }
+    struct reader text = reader_slice(file_reader(context), start, offset - start, 1);
+    for (bool found = true; found; line += found) {
+        read_until(&text, '\n', &found);
+    }
+    return line;
+}
+
+static void locate(const struct context *context, struct profcheck_finding *finding,
+                   uint64_t offset)
+{
+    const struct findings *findings = &context->findings;
+    finding->offset = offset;
+    for (size_t i = findings->inflated.count; i > 0 && !finding->compressed; i--) {
+        const struct inflated_range *range = &findings->inflated.items[i - 1];
+        if (offset >= range->start) {
+            finding->compressed = true;
+            finding->offset = range->file_offset;
+            finding->inner_offset = offset - range->start;
+        }
+    }
+    if (context->is_text) {
+        finding->line = line_at(context, offset);
+    }
+}
+
+__attribute__((format(printf, 3, 0))) static void
+fill(struct stored_finding *stored, enum rule rule, const char *format, va_list arguments)
+{
+    stored->finding.rule = &rule_catalogue[rule];
+    stored->finding.where = stored->where;
+    stored->finding.message = stored->message;
+    vsnprintf(stored->message, sizeof stored->message, format, arguments);
+}
+
+/* The finding that decides the verdict is always listed, if need be in place of another. */
+static bool make_room(struct findings *findings, enum rule rule)
+{
+    const enum profcheck_verdict verdict = rule_catalogue[rule].verdict;
+    if (verdict == PROFCHECK_VALID) {
+        if (findings->warnings_listed[rule] == MAX_LISTED_PER_WARNING) {
+            findings->omitted++;
+            return false;
+        }
+        findings->warnings_listed[rule]++;
+    }
+    if (findings->listed.count < findings->max_listed) {
+        return true;
+    }
+    findings->omitted++;
+    if (verdict <= findings->verdict) {
+        return false;
+    }
+    findings->listed.count--;
+    return true;
+}
+
+static void worsen(struct findings *findings, enum rule rule)
+{
+    if (rule_catalogue[rule].verdict > findings->verdict) {
+        findings->verdict = rule_catalogue[rule].verdict;
+    }
+}
+
+void report(struct context *context, enum rule rule, uint64_t offset, const char *format, ...)
+{
+    struct findings *findings = &context->findings;
+    if (context->budget.exhausted || findings->muted || context->ignored[rule] ||
+        !make_room(findings, rule)) {
+        return;
+    }
+    struct stored_finding *stored = arena_alloc(&context->kept, 1, sizeof *stored);
+    if (!stored) {
+        return;
+    }
+
+    va_list arguments;
+    va_start(arguments, format);
+    fill(stored, rule, format, arguments);
+    va_end(arguments);
+    if (findings->path.function && findings->path.function->size > 0) {
+        const size_t length = strlen(stored->message);
+        snprintf(stored->message + length, sizeof stored->message - length, ", in function %s",
+                 quote(*findings->path.function).text);
+    }
+    format_path(stored->where, &findings->path);
+    locate(context, &stored->finding, offset);
+
+    if (LIST_PUSH(&context->kept, &findings->listed, stored)) {
+        if (rule_catalogue[rule].verdict == PROFCHECK_INVALID) {
+            suspect_bytes_until(context, stored->finding.offset + 1);
+        }
+        worsen(findings, rule);
+    }
+}
+
+void suspect_bytes_until(struct context *context, uint64_t end)
+{
+    if (context->findings.first_error_reach == 0) {
+        context->findings.first_error_reach = end;
+    }
+}
+
+void report_ending(struct context *context, enum rule rule, const char *format, ...)
+{
+    struct findings *findings = &context->findings;
+    va_list arguments;
+    va_start(arguments, format);
+    fill(&findings->ending, rule, format, arguments);
+    va_end(arguments);
+    worsen(findings, rule);
+}
+
+void findings_withdraw(struct findings *findings)
+{
+    *findings = (struct findings){.max_listed = findings->max_listed};
+}
+
+struct findings_mark mark_findings(const struct findings *findings)
+{
+    const size_t count = findings->listed.count;
+    struct findings_mark mark = {.verdict = findings->verdict,
+                                 .count = count,
+                                 .last = count > 0 ? findings->listed.items[count - 1] : NULL,
+                                 .omitted = findings->omitted};
+    memcpy(mark.warnings_listed, findings->warnings_listed, sizeof mark.warnings_listed);
+    return mark;
+}
+
+void rewind_findings(struct findings *findings, const struct findings_mark *mark)
+{
+    findings->verdict = mark->verdict;
+    findings->listed.count = mark->count;
+    if (mark->last) {
+        findings->listed.items[mark->count - 1] = mark->last;
+    }
+    findings->omitted = mark->omitted;
+    memcpy(findings->warnings_listed, mark->warnings_listed, sizeof mark->warnings_listed);
+}
+
+const struct profcheck_finding *finding_at(const struct findings *findings, size_t index)
+{
+    if (index < findings->listed.count) {
+        return &findings->listed.items[index]->finding;
+    }
+    const bool is_ending = index == findings->listed.count && findings->ending.finding.rule;
+    return is_ending ? &findings->ending.finding : NULL;
+}
+
+uint64_t place_inflated(struct context *context, uint64_t file_offset, uint64_t size)
+{
+    /* A spare offset after the file and after each range lets a finding point at its end. */
+    struct findings *findings = &context->findings;
+    const struct inflated_range range = {context->file.size + 1 + findings->inflated_size,
+                                         file_offset};
+    if (!findings->muted && LIST_PUSH(&context->kept, &findings->inflated, range)) {
+        findings->inflated_size += size + 1;
+    }
+    return range.start;
+}

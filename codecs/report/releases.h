@@ -1,0 +1,75 @@
+/* Which LLVM releases read a file: those that know its version, less those that refuse or
+ * misread a feature that it uses. */
+#ifndef CODECS_REPORT_RELEASES_H
+#define CODECS_REPORT_RELEASES_H
+
+#include "profcheck.h"
+
+struct context;
+
+/* Bit N stands for LLVM N. */
+typedef uint64_t release_set;
+
+#define RELEASES(first, last) ((UINT64_C(2) << (last)) - (UINT64_C(1) << (first)))
+#define RELEASES_SINCE(first) RELEASES(first, PROFCHECK_NEWEST_LLVM)
+#define RELEASES_UNTIL(last) RELEASES(PROFCHECK_OLDEST_LLVM, last)
+#define ALL_RELEASES RELEASES_SINCE(PROFCHECK_OLDEST_LLVM)
+
+static inline bool releases_include(release_set releases, unsigned major)
+{
+    return major <= PROFCHECK_NEWEST_LLVM && (releases >> major & 1) != 0;
+}
+
+/* Of a set that is not empty. */
+static inline unsigned oldest_release(release_set releases)
+{
+    return (unsigned)__builtin_ctzll(releases);
+}
+
+static inline unsigned newest_release(release_set releases)
+{
+    return 63 - (unsigned)__builtin_clzll(releases);
+}
+
+struct format_version {
+    uint32_t number;
+    release_set readers;
+};
+
+/* The released versions of a format, oldest first. */
+struct version_list {
+    const struct format_version *items;
+    size_t count;
+};
+
+struct requirement {
+    const char *feature; /* NULL for the format's version */
+    release_set releases;
+    uint64_t offset;
+};
+
+struct compatibility {
+    unsigned wanted; /* the release that must read the file, or 0 */
+    bool has_version;
+    uint32_t version;
+    release_set version_readers;
+    release_set readers;
+    const char *unreadable_feature;    /* see read_by_no_llvm */
+    struct requirement against_wanted; /* what ruled out the wanted release */
+    struct requirement against_all;    /* what ruled out the last one */
+};
+
+/* Records the file's version. False, with a finding, unless it is a released one. */
+bool accept_version(struct context *context, uint32_t version, uint64_t offset);
+
+/* Notes that only `releases` get `feature` right. Messages keep the string. */
+void require_releases(struct context *context, release_set releases, uint64_t offset,
+                      const char *feature);
+
+/* Notes a sound feature that every release gets wrong, and that leaves the file valid. */
+void read_by_no_llvm(struct context *context, const char *feature);
+
+/* Reports a well-formed file that the wanted release, or every release, cannot read. */
+void report_incompatibility(struct context *context);
+
+#endif

@@ -1,0 +1,146 @@
+/* A result as JSON or CBOR. */
+#include "codecs/report/escape.h"
+#include "validators/match/build_ids.h"
+
+/* A path that is not UTF-8 cannot be a text string. It is given readably, and exactly as well. */
+static void add_path(struct arena *arena, struct node *report, const char *path)
+{
+    const struct bytes bytes = bytes_of_string(path);
+    if (is_utf8(bytes)) {
+        add_text(report, "path", path);
+        return;
+    }
+    const size_t capacity = bytes.size * sizeof "\\x00" + 1;
+    char *escaped = arena_alloc(arena, capacity, 1);
+    if (escaped) {
+        escape_text(escaped, capacity, bytes);
+        add_text(report, "path", escaped);
+        add_blob(report, "path_bytes", bytes);
+    }
+}
+
+static void add_identity(struct node *report, const profcheck_result *result)
+{
+    if (result->format) {
+        add_text(report, "format", result->format->name);
+    } else {
+        add_null(report, "format");
+    }
+    uint32_t version = 0;
+    if (profcheck_format_version(result, &version)) {
+        add_number(report, "version", version);
+    } else {
+        add_null(report, "version");
+    }
+    if (profcheck_memprof_version(result, &version)) {
+        add_number(report, "memprof_version", version);
+    }
+    struct node *llvm = add_array(report, "llvm");
+    for (unsigned major = PROFCHECK_OLDEST_LLVM; major <= PROFCHECK_NEWEST_LLVM; major++) {
+        if (profcheck_llvm_reads(result, major)) {
+            add_number(llvm, NULL, major);
+        }
+    }
+}
+
+static void add_finding(struct node *map, const struct profcheck_finding *finding)
+{
+    add_text(map, "rule", finding->rule->id);
+    add_text(map, "severity", finding->rule->verdict == PROFCHECK_VALID ? "warning" : "error");
+    add_number(map, "offset", finding->offset);
+    if (finding->compressed) {
+        add_number(map, "inner_offset", finding->inner_offset);
+    }
+    if (finding->line != 0) {
+        add_number(map, "line", finding->line);
+    }
+    add_text(map, "where", finding->where);
+    add_text(map, "message", finding->message);
+    add_text(map, "hint", finding->rule->hint);
+}
+
+static void add_description(struct node *report, const struct description *description)
+{
+    struct node *traits = add_array(report, "traits");
+    for (size_t i = 0; i < description->traits.count; i++) {
+        add_text(traits, NULL, description->traits.items[i]);
+    }
+    struct node *totals = add_map(report, "totals");
+    for (size_t i = 0; i < description->totals.count; i++) {
+        add_number(totals, description->totals.items[i].name, description->totals.items[i].value);
+    }
+    struct node *sections = add_array(report, "sections");
+    for (size_t i = 0; i < description->sections.count; i++) {
+        const struct profcheck_section *section = &description->sections.items[i];
+        struct node *map = add_map(sections, NULL);
+        add_text(map, "name", section->name);
+        add_number(map, "offset", section->offset);
+        add_number(map, "size", section->size);
+        if (section->flags) {
+            add_number(map, "type", section->type);
+            struct node *flags = add_array(map, "flags");
+            for (const char *const *flag = section->flags; *flag; flag++) {
+                add_text(flags, NULL, *flag);
+            }
+            add_number(map, "plain_size", section->plain_size);
+        }
+    }
+}
+
+static void add_share(struct node *map, const struct profcheck_share *share)
+{
+    add_number(map, "total", share->total);
+    add_number(map, "stale", share->stale);
+    add_number(map, "absent", share->absent);
+    add_number(map, "per_million", (uint64_t)(percent_unusable(share) * 1e4 + 0.5));
+}
+
+static void add_comparison(struct node *map, const profcheck_result *result)
+{
+    static const char *const kinds[] = {"nothing", "build-id", "checksums"};
+    const struct profcheck_comparison *comparison = &result->comparison;
+    add_text(map, "compared", kinds[comparison->compared]);
+    add_bool(map, "matches", comparison->matches);
+    if (comparison->compared != PROFCHECK_COMPARED_CHECKSUMS) {
+        return;
+    }
+    add_share(add_map(map, "functions"), &comparison->functions);
+    add_share(add_map(map, "samples"), &comparison->samples);
+    struct node *hottest = add_array(map, "hottest");
+    for (size_t i = 0; i < result->stale_functions.count; i++) {
+        const struct profcheck_stale_function *function = &result->stale_functions.items[i];
+        struct node *entry = add_map(hottest, NULL);
+        add_text(entry, "name", function->name);
+        add_number(entry, "guid", function->guid);
+        add_number(entry, "samples", function->samples);
+        add_text(entry, "state", function->absent ? "absent" : "stale");
+    }
+}
+
+bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
+                      struct profcheck_output *output)
+{
+    arena_clear(&result->output);
+    result->report_budget = budget_unlimited();
+    result->output = arena_on(&result->report_budget);
+
+    struct node *report = document_new(&result->output);
+    add_path(&result->output, report, path);
+    add_text(report, "verdict", profcheck_verdict_name(profcheck_verdict(result)));
+    add_identity(report, result);
+    struct node *findings = add_array(report, "findings");
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        add_finding(add_map(findings, NULL), finding);
+    }
+    if (profcheck_findings_omitted(result) > 0) {
+        add_number(report, "findings_omitted", profcheck_findings_omitted(result));
+    }
+    if (result->was_compared) {
+        add_comparison(add_map(report, "binary"), result);
+    }
+    if (result->options.describe) {
+        add_description(report, &result->context.description);
+    }
+    return output_document(result, report, encoding, output);
+}

@@ -1,0 +1,138 @@
+#include "lib/detect/foreign.h"
+
+#include "codecs/document/dump_reader.h"
+#include "codecs/fields/text.h"
+#include "codecs/llvm/zlib.h"
+
+struct signature {
+    enum rule rule;
+    const char *what;
+    size_t offset;
+    const char *magic;
+    size_t size;
+};
+
+#define SIGNATURE(rule, what, offset, magic) {rule, what, offset, magic, sizeof(magic) - 1}
+
+static const struct signature signatures[] = {
+    SIGNATURE(RULE_GIT_LFS, "a Git LFS pointer", 0, "version https://git-lfs."),
+    SIGNATURE(RULE_GZIP, "gzip data", 0, "\x1f\x8b"),
+    SIGNATURE(RULE_BZIP2, "bzip2 data", 4, "1AY&SY"),
+    SIGNATURE(RULE_XZ, "xz data", 0, "\3757zXZ\0"),
+    SIGNATURE(RULE_ZSTD, "Zstandard data", 0, "\x28\xb5\x2f\xfd"),
+    SIGNATURE(RULE_ZSTD, "Zstandard data", 0, "\x50\x2a\x4d\x18"), /* pzstd's first frame */
+    SIGNATURE(RULE_ZIP, "a zip archive", 0, "PK\3\4"),
+    SIGNATURE(RULE_ZIP, "a zip archive", 0, "PK\5\6"),
+    SIGNATURE(RULE_TAR, "a tar archive", 257, "ustar\0"),
+    SIGNATURE(RULE_TAR, "a tar archive", 257, "ustar  \0"),
+    SIGNATURE(RULE_GCOV, "a gcov .gcda file", 0, "adcg"),
+    SIGNATURE(RULE_GCOV, "a gcov .gcda file", 0, "gcda"),
+    SIGNATURE(RULE_GCOV, "a gcov .gcno file", 0, "oncg"),
+    SIGNATURE(RULE_GCOV, "a gcov .gcno file", 0, "gcno"),
+    SIGNATURE(RULE_PERF_DATA, "a perf.data recording", 0, "PERFILE2"),
+    SIGNATURE(RULE_PERF_DATA, "a perf.data recording", 0, "2ELIFREP"),
+    SIGNATURE(RULE_PPROF, "a gperftools CPU profile", 0,
+              "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
+    SIGNATURE(RULE_PPROF, "a gperftools heap profile", 0, "heap profile: "),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xcf\xfa\xed\xfe"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xce\xfa\xed\xfe"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xfe\xed\xfa\xcf"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xfe\xed\xfa\xce"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a universal Mach-O binary", 0, "\xca\xfe\xba\xbe\0\0\0"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a PE/COFF binary", 0, "MZ\x90\0"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a PE/COFF binary", 0, "MZx\0"), /* from lld */
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for x86-64", 0, "\x64\x86"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for x86", 0, "\x4c\x01"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM64", 0, "\x64\xaa"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM", 0, "\xc4\x01"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a large COFF object", 0, "\0\0\xff\xff\2\0"),
+    /* A profile's magic, with U+FFFD in place of its first byte. */
+    SIGNATURE(RULE_REENCODED, "a raw profile saved as text", 0, "\xef\xbf\xbdrforp"),
+    SIGNATURE(RULE_REENCODED, "a raw profile saved as text", 0, "\xef\xbf\xbdRforp"),
+    SIGNATURE(RULE_REENCODED, "a profile saved as text", 0, "\xef\xbf\xbdlprof"),
+};
+
+/* pprof has no magic: it is a protocol buffer with few fields, whose first string is empty. */
+static bool is_pprof_message(struct bytes bytes)
+{
+    enum { VARINT = 0, DELIMITED = 2, STRING_TABLE = 6, LAST_FIELD = 15 };
+
+    struct reader message = reader_over(bytes, 0);
+    uint64_t strings = 0;
+    while (message.left > 0) {
+        const uint64_t tag = read_uleb128(&message);
+        const uint64_t field = tag >> 3;
+        const uint64_t value = read_uleb128(&message);
+        if (field == 0 || field > LAST_FIELD || ((tag & 7) != VARINT && (tag & 7) != DELIMITED) ||
+            (field == STRING_TABLE && strings++ == 0 && value != 0)) {
+            return false;
+        }
+        read_span(&message, (tag & 7) == DELIMITED ? value : 0);
+    }
+    return !message.failed && strings > 1;
+}
+
+static bool is_pprof(struct context *context)
+{
+    /* Beyond this, the finding is content to say "gzip". */
+    enum { LARGEST_INFLATED = 64 << 20 };
+
+    if (bytes_start_with(context->file, BYTES("\x1f\x8b"))) {
+        return is_pprof_message(gzip_inflate(context, file_reader(context), LARGEST_INFLATED));
+    }
+    return is_pprof_message(context->file);
+}
+
+static bool is_markup(struct reader text)
+{
+    static const char *const openings[] = {"<!doctype", "<html", "<head", "<body",  "<title",
+                                           "<?xml",     "<!--",  "<h1",   "<error", "<a href"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        if (read_ignoring_case(&text, openings[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_json(struct reader text)
+{
+    const uint8_t opening = read_u8(&text);
+    text = trim_spaces(text);
+    const uint8_t next = read_u8(&text);
+    return (opening == '{' && (next == '"' || next == '}')) ||
+           (opening == '[' && (next == '"' || next == '{' || next == ']'));
+}
+
+static bool report_kind(struct context *context, enum rule rule, const char *what)
+{
+    report(context, rule, 0, "the file is %s, not %s", what,
+           rule == RULE_OTHER_CONTAINER ? "ELF" : "an LLVM profile");
+    return true;
+}
+
+bool report_foreign_file(struct context *context)
+{
+    if (looks_like_dump(context->file)) {
+        return report_kind(context, RULE_CBOR, "CBOR");
+    }
+    if (is_pprof(context)) {
+        return report_kind(context, RULE_PPROF, "a pprof profile");
+    }
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        const struct signature *signature = &signatures[i];
+        struct reader place = reader_from(file_reader(context), signature->offset);
+        const struct bytes magic = {(const uint8_t *)signature->magic, signature->size};
+        if (read_literal(&place, magic)) {
+            return report_kind(context, signature->rule, signature->what);
+        }
+    }
+
+    struct reader text = file_reader(context);
+    read_literal(&text, BYTES(UTF8_BYTE_ORDER_MARK));
+    text = trim_spaces(text);
+    if (is_markup(text)) {
+        return report_kind(context, RULE_HTML, "an HTML or XML page");
+    }
+    return is_json(text) && report_kind(context, RULE_JSON, "JSON");
+}

@@ -1,0 +1,10 @@
+/* Names the things that end up where a profile should be. */
+#ifndef LIB_DETECT_FOREIGN_H
+#define LIB_DETECT_FOREIGN_H
+
+#include "codecs/report/context.h"
+
+/* True, with a finding, if the file is one of them. */
+bool report_foreign_file(struct context *context);
+
+#endif

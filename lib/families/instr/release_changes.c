@@ -1,0 +1,107 @@
+#include "lib/families/instr/release_changes.h"
+
+#include "codecs/instr/indexed/tally.h"
+
+enum { SEMICOLON_LLVM = 18, SHORT_HASHES_LLVM = 22 };
+
+/* What in a profile a change can affect. */
+enum {
+    FRONT_END = 1 << 0,
+    BITMAPS = 1 << 1,
+    PSEUDO_COUNTS = 1 << 2,
+    FILE_PREFIXES = 1 << 3, /* "file;name" */
+    LONG_HASHES = 1 << 4,   /* which clang has cut to 60 bits since 22 */
+    DIGEST_HASHES = 1 << 5  /* too large for the plain list of statements in a small function */
+};
+
+#define MISMATCH ", so -fprofile-instr-use may take functions for out of date"
+
+static const struct {
+    unsigned release;
+    unsigned affects;
+    const char *change;
+} changes[] = {
+    {6, FRONT_END, "changed the front-end hash" MISMATCH},
+    {11, FRONT_END, "changed the front-end hash" MISMATCH},
+    {12, FRONT_END, "added front-end counters for && and ||, so those after them will not match"},
+    {16, PSEUDO_COUNTS, "made first counters from 2^64-2 up into marks for warm and hot"},
+    {19, BITMAPS, "changed what the bits of an MC/DC bitmap stand for"},
+    {SHORT_HASHES_LLVM, FRONT_END, "changed the front-end hash" MISMATCH},
+};
+
+static unsigned traits_of(const struct instr_model *model)
+{
+    const bool is_front_end = !(model->flags & FLAG_IR);
+    unsigned traits = is_front_end && model->detached.count > 0 ? FRONT_END : 0;
+    for (size_t i = 0; i < model->functions.count; i++) {
+        const struct instr_function *function = &model->functions.items[i];
+        traits |= function->bitmap.size > 0 ? BITMAPS : 0;
+        traits |= function->counters.items[0] >= SMALLEST_PSEUDO_COUNT ? PSEUDO_COUNTS : 0;
+        if (is_front_end) {
+            traits |= FRONT_END | (function->hash >> 60 != 0 ? LONG_HASHES : 0) |
+                      (function->hash >> 54 != 0 ? DIGEST_HASHES : 0);
+        }
+    }
+    for (size_t i = 0; i < model->names.symbols.count && !is_front_end; i++) {
+        traits |= bytes_contain(model->names.symbols.items[i].name, ';') ? FILE_PREFIXES : 0;
+    }
+    return traits;
+}
+
+release_set makers_of(const struct origin *origin, const struct instr_model *model)
+{
+    const release_set stated =
+        origin->version != 0 ? writers_of(origin->format, origin->version) : 0;
+    const unsigned traits = traits_of(model);
+    /* One raw version spans the last change of the hash, but the hashes tell. If all are small,
+     * both ways give the same. */
+    const bool are_cut = (traits & (LONG_HASHES | DIGEST_HASHES)) == DIGEST_HASHES;
+    const release_set likely =
+        are_cut ? RELEASES_SINCE(SHORT_HASHES_LLVM) : RELEASES_UNTIL(SHORT_HASHES_LLVM - 1);
+    return stated & likely ? stated & likely : stated;
+}
+
+static bool spans(release_set before, release_set after, unsigned release)
+{
+    return (before & RELEASES_UNTIL(release - 1)) && (after & RELEASES_SINCE(release));
+}
+
+void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model)
+{
+    struct context *context = conversion->context;
+    const struct origin *origin = conversion->origin;
+    const struct format *format = conversion->format;
+    const uint32_t version = conversion->fitting.version;
+    const unsigned llvm = conversion->target->llvm;
+    const unsigned traits = traits_of(model);
+    if ((traits & FILE_PREFIXES) && llvm != 0 && llvm < SEMICOLON_LLVM) {
+        report(context, RULE_CONVERT_MEANING, 0,
+               "LLVM %d names a local function \"file;name\", and LLVM %u will not find those",
+               SEMICOLON_LLVM, llvm);
+    }
+    if (origin->version == 0 || version == 0 ||
+        (format == origin->format && version == origin->version)) {
+        return;
+    }
+    if (model->detached.count > 0 && !model->from_debug_info) {
+        report(context, RULE_CONVERT_MEANING, 0,
+               "the records that stayed in the binary still have the layout of version %u",
+               origin->version);
+    }
+
+    /* A raw file gets its label from the release that merges it. */
+    const release_set from = makers_of(origin, model);
+    release_set to = writers_of(format, version);
+    if (format == &instr_raw_format) {
+        to &= llvm != 0 ? conversion->allowed : (to & from ? from : ALL_RELEASES);
+    }
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        const unsigned release = changes[i].release;
+        if ((traits & changes[i].affects) &&
+            (spans(from, to, release) || spans(to, from, release))) {
+            report(context, RULE_CONVERT_MEANING, 0,
+                   "between %s version %u and %s version %u, LLVM %u %s", origin->format->name,
+                   origin->version, format->name, version, release, changes[i].change);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+/* What the numbers of an instrumentation profile mean depends on the compiler that made them. Its
+ * version says which that was, and a compiler that reads an indexed file goes by it. */
+#ifndef LIB_FAMILIES_INSTR_RELEASE_CHANGES_H
+#define LIB_FAMILIES_INSTR_RELEASE_CHANGES_H
+
+#include "codecs/instr/model.h"
+#include "lib/families/conversion.h"
+
+/* The releases that may have made the profile. None if nothing tells. */
+release_set makers_of(const struct origin *origin, const struct instr_model *model);
+
+/* Warns of each change that lies between them and the target. */
+void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model);
+
+#endif
