@@ -1,10 +1,14 @@
 # The distribution's Python comes first, since it has the distribution's cbor2.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 
+set(python_path PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR})
+string(APPEND python_path :${CMAKE_CURRENT_SOURCE_DIR}/builders :${CMAKE_CURRENT_SOURCE_DIR}/support)
+
 set(cases_dir ${PROJECT_BINARY_DIR}/cases)
-file(GLOB recipes CONFIGURE_DEPENDS *.py cases/*.py ../corpus/*/*/*)
+file(GLOB recipes CONFIGURE_DEPENDS builders/*.py cases/*.py ../corpus/*/*/*)
 add_custom_command(OUTPUT ${cases_dir}/expected.tsv DEPENDS ${recipes}
-  COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/make_cases.py ${cases_dir})
+  COMMAND ${CMAKE_COMMAND} -E env ${python_path}
+          ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/builders/make_cases.py ${cases_dir})
 add_custom_target(cases ALL DEPENDS ${cases_dir}/expected.tsv)
 
 if(NOT PROFCHECK_TESTS)
@@ -12,12 +16,12 @@ if(NOT PROFCHECK_TESTS)
 endif()
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(support STATIC support.c)
+add_library(support STATIC support/support.c)
 target_compile_definitions(support PUBLIC
   _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}" CASES_DIR="${cases_dir}")
 target_link_libraries(support PUBLIC properties PkgConfig::CMOCKA)
 
-file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -26,16 +30,16 @@ foreach(source ${programs})
 endforeach()
 
 # The tests of the command load this into it.
-add_library(intruder MODULE helpers/intruder.c)
+add_library(intruder MODULE support/intruder.c)
 target_compile_definitions(intruder PRIVATE _GNU_SOURCE)
 set_target_properties(intruder PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 # test_package builds this again, under ThreadSanitizer.
-add_executable(threads EXCLUDE_FROM_ALL helpers/threads.c)
+add_executable(threads EXCLUDE_FROM_ALL support/threads.c)
 target_link_libraries(threads PRIVATE libprofcheck Threads::Threads)
 
 # These run the command as a user would. Those labelled "llvm" compare it with LLVM.
-file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py llvm/test_*.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   if(name MATCHES "oracle" AND NOT PROFCHECK_ORACLE)
@@ -44,14 +48,15 @@ foreach(script ${scripts})
     continue()
   endif()
   add_test(NAME ${name} COMMAND ${PYTHON} -B ${script})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT PROFCHECK_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "PROFCHECK_BUILD=${PROJECT_BINARY_DIR};${python_path}")
   if(name MATCHES "oracle|llvm")
     set_tests_properties(${name} PROPERTIES LABELS llvm)
   endif()
 endforeach()
 
 # For ci/disable-rules.
-add_executable(cases_without_rule EXCLUDE_FROM_ALL test_cases.c without_rule.c)
+add_executable(cases_without_rule EXCLUDE_FROM_ALL unit/test_cases.c support/without_rule.c)
 target_link_libraries(cases_without_rule PRIVATE support)
 target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report,--wrap=report_ending)
 

@@ -1,6 +1,6 @@
 /* Which files llvm-profdata merge can take together. It refuses few mixtures. In most it takes
  * the union of the files' flags, so that one file relabels all the others, or it skips a file
- * without a word. regress/test_merge_llvm.py shows each. */
+ * without a word. regress/llvm/test_merge_llvm.py shows each. */
 #include "codecs/instr/flags.h"
 #include "codecs/sample/item.h"
 #include "lib/api/result.h"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cbor2
 
-SOURCE = Path(__file__).resolve().parent.parent
+SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["PROFCHECK_BUILD"])
 PROFCHECK = BUILD / "bin" / "profcheck"
 CASES = BUILD / "cases" / "files"
@@ -44,7 +44,7 @@ def capped(limit, value):
 
 
 def intruding(**settings):
-    """Options for run that load helpers/intruder.c."""
+    """Options for run that load intruder.c."""
     return {"env": {**os.environ, "LD_PRELOAD": BUILD / "bin/libintruder.so",
                     "ASAN_OPTIONS": "verify_asan_link_order=0", **settings}}
 

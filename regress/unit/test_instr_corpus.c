@@ -1,5 +1,5 @@
 /* Real instrumentation profiles: re-encoded, cut, and zeroed. */
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Every real file, to every target of its family and back. */
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 #include <string.h>

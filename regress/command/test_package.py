@@ -127,7 +127,7 @@ class Fetched(WithGates):
 
     def test_the_library_in_many_threads(self):
         output_of(self.compiler, "-fsanitize=thread", "-pthread", f"-I{SOURCE}/include",
-                  SOURCE / "regress/helpers/threads.c", f"-L{self.fetched}", "-lprofcheck",
+                  SOURCE / "regress/support/threads.c", f"-L{self.fetched}", "-lprofcheck",
                   f"-Wl,-rpath,{self.fetched}", "-o", self.folder / "threads")
         sizes = output_of(self.folder / "threads", CASES / "merging.elf", *CORPUS).split()
         self.assertEqual(sizes, sizes[:1] * 3)

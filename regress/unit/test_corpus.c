@@ -1,6 +1,6 @@
 /* What holds for every real file in the corpus. */
 #include "fuzz/properties.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The structure-aware mutator, loaded as AFL++ loads it. No fuzzer notices if it is idle. */
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Fails each allocation in turn. */
 #include "fuzz/allocation.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The arena, and what is built in it. */
 #include "codecs/base/key_set.h"
 #include "codecs/document/tree.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 static void assert_written(const struct writer *writer, struct bytes expected)
 {

@@ -1,4 +1,4 @@
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Batches of messages hash as each does alone. libmd gives the single MD5, and test_memprof_llvm
  * holds the single BLAKE3 against LLVM's. */
 #include "codecs/digest/blake3.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 /* Past two chunks of BLAKE3, and past the lengths by which lanes are grouped. */
 enum { TEXT_SIZE = 2203 };

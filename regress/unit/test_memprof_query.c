@@ -1,5 +1,5 @@
 /* The public look-ups, on one profile as YAML and as LLVM indexed it. */
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 

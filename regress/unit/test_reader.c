@@ -1,7 +1,7 @@
 #include "codecs/fields/fields.h"
 #include "codecs/fields/text.h"
 #include "codecs/report/escape.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 static void integers_follow_the_byte_order(void **state)
 {

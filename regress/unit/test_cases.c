@@ -1,6 +1,6 @@
 /* Runs the cases that make_cases.py wrote, one test each. */
 #include "fuzz/properties.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 #include <string.h>

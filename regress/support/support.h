@@ -1,6 +1,6 @@
 /* What the cmocka programs share. */
-#ifndef REGRESS_SUPPORT_H
-#define REGRESS_SUPPORT_H
+#ifndef REGRESS_SUPPORT_SUPPORT_H
+#define REGRESS_SUPPORT_SUPPORT_H
 
 #include <profcheck.h>
 

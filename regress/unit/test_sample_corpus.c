@@ -1,5 +1,5 @@
 /* What holds for the real sample profiles. */
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 #include <string.h>

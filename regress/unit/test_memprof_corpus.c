@@ -1,5 +1,5 @@
 /* Real MemProf profiles: re-encoded, and cut. */
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The registry against the tests' files and the docs. */
 #include "lib/families/registry.h"
-#include "regress/support.h"
+#include "regress/support/support.h"
 
 #include <glob.h>
 #include <stdio.h>
