@@ -36,12 +36,22 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
 
+# The rule catalogue. The rules that all families share come first.
+file(GLOB rule_lists CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  codecs/*/rules.def validators/*/rules.def lib/*/rules.def)
+list(PREPEND rule_lists codecs/report/rules.def)
+list(REMOVE_DUPLICATES rule_lists)
+list(TRANSFORM rule_lists REPLACE ".+" "#include \"\\0\"\n")
+list(JOIN rule_lists "" rule_lists)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(CONFIGURE OUTPUT ${generated}/all_rules.def CONTENT "${rule_lists}")
+
 # Compiled once for every form of the library.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS codecs/*.c validators/*.c lib/*.c)
 add_library(profcheck_objects OBJECT ${library_sources})
 set_target_properties(profcheck_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_include_directories(profcheck_objects PRIVATE include .)
+target_include_directories(profcheck_objects PRIVATE include . ${generated})
 target_link_libraries(profcheck_objects PRIVATE PkgConfig::PROFCHECK_NEEDS profcheck_instrumentation)
 
 # The form for this project's own programs: tests and fuzzers can reach its internal functions.

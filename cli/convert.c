@@ -21,17 +21,6 @@ static enum exit_status deliver(const char *path, struct profcheck_output output
     return error != 0 ? EXIT_TROUBLE : EXIT_ALL_VALID;
 }
 
-/* A check refuses a dump, since LLVM cannot read it. */
-static void reopen_if_dump(struct checked_file *file, const struct profcheck_options *options)
-{
-    const struct profcheck_finding *first =
-        file->result ? profcheck_finding_at(file->result, 0) : NULL;
-    if (first && first->rule == profcheck_rule_named("file.cbor")) {
-        profcheck_free(file->result);
-        file->result = profcheck_open_dump(file->data, file->size, options);
-    }
-}
-
 static bool produce(const struct arguments *arguments, profcheck_result *result,
                     struct profcheck_output *output)
 {
@@ -47,14 +36,15 @@ enum exit_status run_convert(struct arguments *arguments)
     arguments->options.llvm = 0;
 
     struct checked_file file = check_path(path, &arguments->options);
-    reopen_if_dump(&file, &arguments->options);
+    reopen_if_dump(path, &arguments->options, &file);
     struct profcheck_output output;
-    const enum exit_status status = produce(arguments, file.result, &output)
-                                        ? deliver(arguments->output_path, output)
-                                        : status_of(arguments, file.result);
+    const bool produced = produce(arguments, file.result, &output);
+    file.result = unless_out_of_memory(file.result);
+    const enum exit_status status =
+        produced ? deliver(arguments->output_path, output) : status_of(arguments, file.result);
 
     const bool for_scripts = arguments->format != TEXT;
-    const bool stdout_is_free = strcmp(arguments->output_path, "-") != 0;
+    const bool stdout_is_free = !is_standard_output(arguments->output_path);
     if (for_scripts || !file.result || profcheck_finding_at(file.result, 0)) {
         put_report(arguments, arguments->format, for_scripts && stdout_is_free ? stdout : stderr,
                    path, file.result);

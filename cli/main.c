@@ -22,6 +22,7 @@ static enum exit_status run_dump(const struct arguments *arguments)
     if (file.result && profcheck_dump(file.result, encoding_of(arguments->format), &output)) {
         put_output(stdout, output);
     }
+    file.result = unless_out_of_memory(file.result);
     if (!file.result || profcheck_finding_at(file.result, 0)) {
         put_report(arguments, TEXT, stderr, path, file.result);
     }
@@ -98,7 +99,7 @@ static enum exit_status run(struct arguments *arguments)
         print_help();
         return EXIT_ALL_VALID;
     case VERSION:
-        puts("profcheck " PROFCHECK_VERSION);
+        printf("profcheck %s\n", profcheck_version());
         return EXIT_ALL_VALID;
     default:
         return run_confined(arguments);

@@ -6,9 +6,10 @@ set(engine ${PROFCHECK_FUZZ_ENGINE})
 add_compile_definitions(_GNU_SOURCE)
 pkg_check_modules(FUZZ_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
 
-add_library(properties STATIC properties.c probe_properties.c conversion.c allocation.c items.c
-                              agreement.c disagreements.c oracle_client.c)
-target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR})
+add_library(properties STATIC properties.c probe_properties.c conversion.c allocation.c
+                              allocation_property.c items.c agreement.c disagreements.c
+                              oracle_client.c)
+target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
 target_link_libraries(properties PUBLIC libprofcheck PkgConfig::FUZZ_NEEDS)
 target_link_options(properties INTERFACE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--undefined=fail_allocation)

@@ -59,8 +59,18 @@ static bool disputes(struct oracle *oracle, const char *task, struct dispute *di
 const char *reading_fault(struct bytes file, const struct profcheck_options *options)
 {
     profcheck_result *result = profcheck_check(file.data, file.size, options);
+    const bool is_well_formed = profcheck_verdict(result) <= PROFCHECK_INCOMPATIBLE;
     struct profcheck_output output;
-    if (!profcheck_dump(result, PROFCHECK_CBOR, &output)) {
+    if (is_well_formed && !profcheck_dump(result, PROFCHECK_CBOR, &output)) {
+        /* The fuzzers' low limits must not keep an accepted file from being compared. */
+        profcheck_free(result);
+        result = profcheck_check(file.data, file.size, NULL);
+        if (!profcheck_dump(result, PROFCHECK_CBOR, &output)) {
+            profcheck_free(result);
+            return "a well-formed file could not be dumped";
+        }
+    }
+    if (!is_well_formed) {
         profcheck_free(result);
         return NULL;
     }

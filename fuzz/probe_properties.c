@@ -7,16 +7,22 @@
 
 const char *probe_encoding_fault(profcheck_result *result)
 {
-    struct context *context = &result->context;
-    begin_operation(result);
-    struct writer writer = writer_in(&result->output);
-    bool same = result->format->encode(context, result->format->codec, &writer);
-    struct reader encoded = reader_over(writer_bytes(&writer), 0);
-    const struct elf_file *elf = &context->binary->elf;
-    for (size_t i = 0; same && i < elf->probe_sections.count; i++) {
-        same = read_literal(&encoded, reader_bytes(elf->probe_sections.items[i].bytes));
+    const struct checked *checked = &result->checked;
+    struct operation encoding;
+    begin_operation_on(checked, &encoding);
+    struct writer writer = writer_in(&encoding.scratch);
+    const void *model = load_model(checked, &encoding.context, &encoding.scratch);
+    if (model) {
+        checked->family->encode(&encoding.context, checked->format, model, &writer);
     }
-    const bool limited = !end_operation(result);
+    struct reader encoded = reader_over(writer_bytes(&writer), 0);
+    const struct probe_sections *sections = &((const struct probe_index *)checked->part)->sections;
+    bool same = model != NULL;
+    for (size_t i = 0; same && i < sections->list.count; i++) {
+        same = read_literal(&encoded, reader_bytes(sections->list.items[i].bytes));
+    }
+    const bool limited = !operation_end(&encoding);
+    operation_release(&encoding);
     return limited || (same && encoded.left == 0) ? NULL : "the probe sections encode differently";
 }
 
@@ -25,6 +31,11 @@ static bool read_memory(void *state, uint64_t offset, void *buffer, size_t size)
     const struct bytes *file = state;
     memcpy(buffer, file->data + offset, size);
     return true;
+}
+
+struct profcheck_source source_over(struct bytes *file)
+{
+    return (struct profcheck_source){file->size, read_memory, file};
 }
 
 profcheck_result *binary_from(const uint8_t *data, size_t size,

@@ -32,7 +32,7 @@ static bool is_elf(const profcheck_result *result)
     return strcmp(profcheck_format(result), "pseudo-probe") == 0;
 }
 
-const char *verdict_fault(profcheck_result *result, size_t file_size)
+const char *findings_fault(profcheck_result *result, size_t file_size)
 {
     enum profcheck_verdict worst = PROFCHECK_VALID;
     const struct profcheck_finding *finding = NULL;
@@ -52,15 +52,21 @@ const char *verdict_fault(profcheck_result *result, size_t file_size)
         !is_elf(result) && strcmp(profcheck_format(result), "cbor") != 0) {
         return "a valid file has no readers";
     }
-    if (worst > PROFCHECK_INCOMPATIBLE && has_readers(result)) {
-        return "a file that is not well formed has readers";
-    }
+
     struct profcheck_output output;
     if (!profcheck_report(result, "file", PROFCHECK_JSON, &output) ||
         !profcheck_report(result, "file", PROFCHECK_CBOR, &output)) {
         return "the report failed";
     }
     return NULL;
+}
+
+const char *verdict_fault(profcheck_result *result, size_t file_size)
+{
+    if (profcheck_verdict(result) > PROFCHECK_INCOMPATIBLE && has_readers(result)) {
+        return "a file that is not well formed has readers";
+    }
+    return findings_fault(result, file_size);
 }
 
 bool cites(const profcheck_result *result, const char *rule)

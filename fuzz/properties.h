@@ -4,6 +4,11 @@
 
 #include <profcheck.h>
 
+#include "codecs/base/bytes.h"
+
+/* A source that reads from memory. */
+struct profcheck_source source_over(struct bytes *file);
+
 /* profcheck_open_binary for a file that is in memory. */
 profcheck_result *binary_from(const uint8_t *data, size_t size,
                               const struct profcheck_options *options);
@@ -13,9 +18,15 @@ bool cites(const profcheck_result *result, const char *rule);
 /* Sets those options of a conversion that its format has, as `choice` picks them. */
 struct profcheck_target with_options(struct profcheck_target target, uint64_t choice);
 
+/* How many allocations it takes to check, query, dump and convert a file. */
+uint64_t allocations_of_use(struct bytes file, const struct profcheck_options *options);
+
 /* Each of the rest returns NULL, or what went wrong. */
 
-/* The verdict agrees with the findings and the readers, and can be reported. */
+/* The verdict agrees with the findings, and can be reported. */
+const char *findings_fault(profcheck_result *result, size_t file_size);
+
+/* The same straight after a check, when a refusal also means that there are no readers. */
 const char *verdict_fault(profcheck_result *result, size_t file_size);
 
 /* A well-formed file can be dumped, and its re-encoding is valid and has the same dump. */
@@ -37,5 +48,9 @@ const char *probe_encoding_fault(profcheck_result *result);
 /* A file that is read in pieces gets a consistent verdict, and so does a profile held against it.
  */
 const char *binary_fault(const uint8_t *data, size_t size, const struct profcheck_options *options);
+
+/* If the one of those allocations with that number fails, a finding says so. */
+const char *allocation_fault(struct bytes file, const struct profcheck_options *options,
+                             uint64_t number);
 
 #endif

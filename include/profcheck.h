@@ -8,6 +8,10 @@
  * different results at once. A structure returned by pointer belongs to the library, and may
  * gain fields at its end.
  *
+ * A structure that the caller fills starts with its size, so that it can grow too. A size of 0
+ * stands for the structure as it was first released. If the caller's is larger than the library's,
+ * and any of the extra bytes is not 0, the call is refused with "library.unknown-option".
+ *
  * SPDX-License-Identifier: Apache-2.0 */
 #ifndef PROFCHECK_H
 #define PROFCHECK_H
@@ -26,6 +30,9 @@ extern "C" {
 #endif
 
 #define PROFCHECK_VERSION "0.1.0"
+
+/* The version of the library that is running, which may differ from that of this header. */
+const char *profcheck_version(void);
 
 /* The LLVM majors that profcheck knows. 3 stands for the 3.x releases. */
 #define PROFCHECK_OLDEST_LLVM 3
@@ -99,21 +106,36 @@ struct profcheck_source {
     void *state;
 };
 
-/* As profcheck_check, for an ELF file of any size: reads only the parts that its probes need. */
+/* As profcheck_check, for any file. A profile is read whole, into memory that belongs to the
+ * result. Of a binary only the parts that are needed are read, so max_file_size does not apply. */
+profcheck_result *profcheck_check_source(const struct profcheck_source *source,
+                                         const struct profcheck_options *options);
+
+/* The same for what must be an ELF file, of any size: reads only the parts that its probes need. */
 profcheck_result *profcheck_check_elf(const struct profcheck_source *source,
                                       const struct profcheck_options *options);
 
 /* Reads an ELF file's build id and probes, neither of which it need have. If the verdict is valid,
- * the result can be options.binary for any number of checks, also in several threads. */
+ * the result can be options.binary for any number of checks, also in several threads. A fault
+ * in the probes does not count here: it is "binary.unusable" for each profile that needs them. */
 profcheck_result *profcheck_open_binary(const struct profcheck_source *source,
                                         const struct profcheck_options *options);
 
 /* The result for a file that the caller could not read, so that it is reported like the rest. */
 profcheck_result *profcheck_unreadable(const char *reason);
 
+/* The same where the machine, not the file, is at fault: it has no memory or descriptor left. */
+profcheck_result *profcheck_not_checked(const char *reason);
+
+/* Whether an over-limit verdict is because the system refused memory that max_memory allows. It
+ * then says nothing about the file. */
+bool profcheck_system_refused(const profcheck_result *result);
+
 /* Frees a result and everything obtained from it. Accepts NULL. */
 void profcheck_free(profcheck_result *result);
 
+/* The worst of the result's findings: those on the file, and those of the last dump, conversion or
+ * query. The latter never change what any other function says of the file. */
 enum profcheck_verdict profcheck_verdict(const profcheck_result *result);
 
 /* Such as "instr-raw"; NULL when the bytes are no known format. */
@@ -269,6 +291,7 @@ struct profcheck_target {
     enum profcheck_choice big_endian; /* instr-raw */
     enum profcheck_choice compress;   /* instr-raw, instr-indexed and sample-ext */
     bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
+    unsigned : 24; /* older callers leave these bytes unset, so no later field may use them */
 };
 
 #define PROFCHECK_TARGET_INIT         \

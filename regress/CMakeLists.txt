@@ -42,13 +42,11 @@ target_link_libraries(threads PRIVATE libprofcheck Threads::Threads)
 file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py llvm/test_*.py)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
-  if(name MATCHES "oracle" AND NOT PROFCHECK_ORACLE)
-    continue()
-  elseif(name STREQUAL "test_package" AND NOT TARGET profcheck_shared)
+  if(name STREQUAL "test_package" AND NOT TARGET profcheck_shared)
     continue()
   endif()
   add_test(NAME ${name} COMMAND ${PYTHON} -B ${script})
-  set_tests_properties(${name} PROPERTIES
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT "PROFCHECK_BUILD=${PROJECT_BINARY_DIR};${python_path}")
   if(name MATCHES "oracle|llvm")
     set_tests_properties(${name} PROPERTIES LABELS llvm)
@@ -58,7 +56,7 @@ endforeach()
 # For ci/disable-rules.
 add_executable(cases_without_rule EXCLUDE_FROM_ALL unit/test_cases.c support/without_rule.c)
 target_link_libraries(cases_without_rule PRIVATE support)
-target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report,--wrap=report_ending)
+target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report_range,--wrap=report_ending)
 
 # For ci/damage.
 add_library(fork_server MODULE EXCLUDE_FROM_ALL damage/fork_server.c)

@@ -12,7 +12,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - run: ci/test
+      - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4
         with:

@@ -13,11 +13,11 @@
 
 struct batch {
     const struct arguments *arguments;
-    struct judge judge;
+    struct batch_settings settings;
     struct terminal reports;
     bool reports_on_terminal;
     FILE *list;
-    struct ballot ballot;
+    struct majority_vote vote;
     struct progress progress;
     struct summary summary;
     bool met_unreadable;
@@ -92,7 +92,7 @@ static bool receive(struct outcome *outcome, void *state)
 {
     struct batch *batch = state;
     const bool received = batch->arguments->mergeable
-                              ? ballot_add(&batch->ballot, outcome) || lose_scratch_file(batch)
+                              ? vote_add(&batch->vote, outcome) || lose_scratch_file(batch)
                               : publish(batch, outcome);
     progress_count(&batch->progress, outcome->status != EXIT_ALL_VALID);
     return received;
@@ -101,18 +101,16 @@ static bool receive(struct outcome *outcome, void *state)
 static void publish_against_majority(struct batch *batch)
 {
     profcheck_kind majority = 0;
-    struct buffer buffer = {0};
-    bool going = ballot_decide(&batch->ballot, &majority) || lose_scratch_file(batch);
+    bool going = vote_decide(&batch->vote, &majority) || lose_scratch_file(batch);
     for (uint64_t i = 0; going && i < batch->progress.checked; i++) {
         struct outcome outcome;
-        going = ballot_replay(&batch->ballot, &outcome) || lose_scratch_file(batch);
+        going = vote_replay(&batch->vote, &outcome) || lose_scratch_file(batch);
         if (going) {
-            judge_against(&batch->judge, &outcome, majority, &buffer);
+            hold_against_majority(&batch->settings, &outcome, majority);
             going = publish(batch, &outcome);
         }
         outcome_free(&outcome);
     }
-    buffer_free(&buffer);
 }
 
 static void check_all(struct batch *batch)
@@ -122,14 +120,14 @@ static void check_all(struct batch *batch)
         batch->broken_off = true;
         return;
     }
-    check_in_parallel(&paths, &batch->judge, receive, batch);
+    check_in_parallel(&paths, &batch->settings, receive, batch);
     progress_hide(&batch->progress);
     if (batch->arguments->mergeable && !batch->broken_off) {
         publish_against_majority(batch);
     }
     batch->broken_off |= paths.failed;
     paths_close(&paths);
-    ballot_free(&batch->ballot);
+    vote_free(&batch->vote);
 }
 
 static uint64_t refusals_allowed(const struct batch *batch)
@@ -185,9 +183,9 @@ enum exit_status run_batch(const struct arguments *arguments, struct scratch_fil
                           .reports = terminal_on(stream),
                           .reports_on_terminal = isatty(fileno(stream)),
                           .list = scratch.list,
-                          .ballot.spool = scratch.outcomes,
+                          .vote.spool = scratch.outcomes,
                           .progress = progress_start(arguments->quiet)};
-    batch.judge = (struct judge){arguments, batch.reports.coloured};
+    batch.settings = (struct batch_settings){arguments, batch.reports.coloured};
 
     check_all(&batch);
     if (batch.broken_off) {

@@ -18,24 +18,23 @@ struct record {
 };
 
 /* The library knows few kinds, whatever the files say. */
-static void count_vote(struct ballot *ballot, profcheck_kind kind)
+static void count_vote(struct majority_vote *vote, profcheck_kind kind)
 {
     size_t i = 0;
-    while (i < ballot->vote_count && ballot->votes[i].kind != kind) {
+    while (i < vote->vote_count && vote->votes[i].kind != kind) {
         i++;
     }
-    if (i == ballot->vote_count) {
-        ballot->votes = need_memory(realloc(ballot->votes, (i + 1) * sizeof *ballot->votes));
-        ballot->votes[ballot->vote_count++] = (struct profcheck_vote){kind, 0};
+    if (i == vote->vote_count) {
+        vote->votes = need_memory(realloc(vote->votes, (i + 1) * sizeof *vote->votes));
+        vote->votes[vote->vote_count++] = (struct profcheck_vote){kind, 0};
     }
-    ballot->votes[i].files++;
+    vote->votes[i].files++;
 }
 
-static void keep_stream(struct ballot *ballot, struct checked_file *stream)
+static void keep_stream(struct majority_vote *vote, struct checked_file *stream)
 {
-    ballot->streams =
-        need_memory(realloc(ballot->streams, (ballot->stream_count + 1) * sizeof *stream));
-    ballot->streams[ballot->stream_count++] = *stream;
+    vote->streams = need_memory(realloc(vote->streams, (vote->stream_count + 1) * sizeof *stream));
+    vote->streams[vote->stream_count++] = *stream;
     *stream = (struct checked_file){0};
 }
 
@@ -50,7 +49,7 @@ static bool get(FILE *spool, void *data, size_t size)
     return size == 0 || fread(data, size, 1, spool) == 1;
 }
 
-bool ballot_add(struct ballot *ballot, struct outcome *outcome)
+bool vote_add(struct majority_vote *vote, struct outcome *outcome)
 {
     const struct record record = {.format = outcome->format,
                                   .kind = outcome->kind,
@@ -61,26 +60,26 @@ bool ballot_add(struct ballot *ballot, struct outcome *outcome)
                                   .status = (uint16_t)outcome->status,
                                   .unlistable = outcome->unlistable,
                                   .has_stream = outcome->stream.result != NULL};
-    count_vote(ballot, outcome->kind);
+    count_vote(vote, outcome->kind);
     if (record.has_stream) {
-        keep_stream(ballot, &outcome->stream);
+        keep_stream(vote, &outcome->stream);
     }
-    return put(ballot->spool, &record, sizeof record) &&
-           put(ballot->spool, outcome->path, record.path_size) &&
-           put(ballot->spool, outcome->report, outcome->report_size);
+    return put(vote->spool, &record, sizeof record) &&
+           put(vote->spool, outcome->path, record.path_size) &&
+           put(vote->spool, outcome->report, outcome->report_size);
 }
 
-bool ballot_decide(struct ballot *ballot, profcheck_kind *majority)
+bool vote_decide(struct majority_vote *vote, profcheck_kind *majority)
 {
-    *majority = profcheck_majority(ballot->votes, ballot->vote_count);
-    return fseek(ballot->spool, 0, SEEK_SET) == 0;
+    *majority = profcheck_majority(vote->votes, vote->vote_count);
+    return fseek(vote->spool, 0, SEEK_SET) == 0;
 }
 
-bool ballot_replay(struct ballot *ballot, struct outcome *outcome)
+bool vote_replay(struct majority_vote *vote, struct outcome *outcome)
 {
     struct record record;
     *outcome = (struct outcome){0};
-    if (!get(ballot->spool, &record, sizeof record)) {
+    if (!get(vote->spool, &record, sizeof record)) {
         return false;
     }
     *outcome = (struct outcome){.verdict = (enum profcheck_verdict)record.verdict,
@@ -93,17 +92,17 @@ bool ballot_replay(struct ballot *ballot, struct outcome *outcome)
                                 .report = need_memory(malloc(record.report_size + 1)),
                                 .report_size = record.report_size};
     if (record.has_stream) {
-        outcome->stream = ballot->streams[ballot->next_stream++];
+        outcome->stream = vote->streams[vote->next_stream++];
     }
-    return get(ballot->spool, outcome->path, record.path_size) &&
-           get(ballot->spool, outcome->report, outcome->report_size);
+    return get(vote->spool, outcome->path, record.path_size) &&
+           get(vote->spool, outcome->report, outcome->report_size);
 }
 
-void ballot_free(struct ballot *ballot)
+void vote_free(struct majority_vote *vote)
 {
-    while (ballot->next_stream < ballot->stream_count) {
-        checked_file_free(&ballot->streams[ballot->next_stream++]);
+    while (vote->next_stream < vote->stream_count) {
+        checked_file_free(&vote->streams[vote->next_stream++]);
     }
-    free(ballot->streams);
-    free(ballot->votes);
+    free(vote->streams);
+    free(vote->votes);
 }

@@ -6,7 +6,7 @@
 #include "cli/batch/outcome.h"
 
 /* Starts as all zeros but for `spool`. */
-struct ballot {
+struct majority_vote {
     FILE *spool;
     struct profcheck_vote *votes;
     size_t vote_count;
@@ -17,14 +17,14 @@ struct ballot {
 
 /* These three are false, with errno set, if the scratch file fails. */
 
-bool ballot_add(struct ballot *ballot, struct outcome *outcome);
+bool vote_add(struct majority_vote *vote, struct outcome *outcome);
 
 /* After the last outcome. */
-bool ballot_decide(struct ballot *ballot, profcheck_kind *majority);
+bool vote_decide(struct majority_vote *vote, profcheck_kind *majority);
 
 /* Gives the outcomes back, one for each call, in the order in which they were added. */
-bool ballot_replay(struct ballot *ballot, struct outcome *outcome);
+bool vote_replay(struct majority_vote *vote, struct outcome *outcome);
 
-void ballot_free(struct ballot *ballot);
+void vote_free(struct majority_vote *vote);
 
 #endif

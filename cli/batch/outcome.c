@@ -16,11 +16,12 @@ static const char *cause_of(const profcheck_result *result)
     return NULL;
 }
 
-static void render(const struct judge *judge, struct outcome *outcome, profcheck_result *result)
+static void render(const struct batch_settings *settings, struct outcome *outcome,
+                   profcheck_result *result)
 {
-    const struct arguments *arguments = judge->arguments;
+    const struct arguments *arguments = settings->arguments;
     const struct terminal terminal = {
-        need_memory(open_memstream(&outcome->report, &outcome->report_size)), judge->coloured};
+        need_memory(open_memstream(&outcome->report, &outcome->report_size)), settings->coloured};
     const bool written =
         write_report(arguments, arguments->format, terminal, outcome->path, result);
     const bool whole = !ferror(terminal.stream);
@@ -31,9 +32,10 @@ static void render(const struct judge *judge, struct outcome *outcome, profcheck
 }
 
 /* Takes over the path and the file. */
-static struct outcome outcome_of(const struct judge *judge, char *path, struct checked_file file)
+static struct outcome outcome_of(const struct batch_settings *settings, char *path,
+                                 struct checked_file file)
 {
-    const struct arguments *arguments = judge->arguments;
+    const struct arguments *arguments = settings->arguments;
     struct outcome outcome = {.verdict = PROFCHECK_UNREADABLE};
     outcome.path = path;
     outcome.status = status_of(arguments, file.result);
@@ -50,7 +52,7 @@ static struct outcome outcome_of(const struct judge *judge, char *path, struct c
         outcome.cause = "cannot be listed";
     }
     if (!arguments->quiet || outcome.status != EXIT_ALL_VALID) {
-        render(judge, &outcome, file.result);
+        render(settings, &outcome, file.result);
     }
     if (arguments->mergeable && file.is_stream && outcome.verdict == PROFCHECK_VALID) {
         outcome.stream = file;
@@ -60,34 +62,34 @@ static struct outcome outcome_of(const struct judge *judge, char *path, struct c
     return outcome;
 }
 
-struct outcome judge_file(const struct judge *judge, struct found_path found, struct buffer *buffer)
+struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found)
 {
-    const struct profcheck_options *options = &judge->arguments->options;
+    const struct profcheck_options *options = &settings->arguments->options;
     struct checked_file file = {0};
-    if (found.problem) {
-        file.result = profcheck_unreadable(found.problem);
+    if (found.error != 0) {
+        file.result = result_for_error(found.error);
     } else {
-        file = found.is_regular ? check_regular_file(found.path, options, buffer)
+        file = found.is_regular ? check_regular_file(found.path, options)
                                 : check_path(found.path, options);
     }
-    return outcome_of(judge, found.path, file);
+    return outcome_of(settings, found.path, file);
 }
 
-void judge_against(const struct judge *judge, struct outcome *outcome, profcheck_kind majority,
-                   struct buffer *buffer)
+void hold_against_majority(const struct batch_settings *settings, struct outcome *outcome,
+                           profcheck_kind majority)
 {
     if (outcome->verdict != PROFCHECK_VALID || profcheck_merges_with(outcome->kind, majority)) {
         return;
     }
-    const struct checked_file file =
-        outcome->stream.result
-            ? outcome->stream
-            : check_regular_file(outcome->path, &judge->arguments->options, buffer);
+    struct checked_file file =
+        outcome->stream.result ? outcome->stream
+                               : check_regular_file(outcome->path, &settings->arguments->options);
     if (file.result) {
         profcheck_require_merge(file.result, majority);
+        file.result = unless_out_of_memory(file.result);
     }
     free(outcome->report);
-    *outcome = outcome_of(judge, outcome->path, file);
+    *outcome = outcome_of(settings, outcome->path, file);
 }
 
 void outcome_free(struct outcome *outcome)

@@ -21,18 +21,17 @@ struct outcome {
 };
 
 /* What the outcomes of a batch depend on. */
-struct judge {
+struct batch_settings {
     const struct arguments *arguments;
     bool coloured;
 };
 
 /* Takes over the path. */
-struct outcome judge_file(const struct judge *judge, struct found_path found,
-                          struct buffer *buffer);
+struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found);
 
 /* Holds a valid file against the majority. That takes a second reading only if it differs. */
-void judge_against(const struct judge *judge, struct outcome *outcome, profcheck_kind majority,
-                   struct buffer *buffer);
+void hold_against_majority(const struct batch_settings *settings, struct outcome *outcome,
+                           profcheck_kind majority);
 
 void outcome_free(struct outcome *outcome);
 

@@ -15,12 +15,12 @@ enum {
     MAX_AHEAD = 1024,              /* files taken and not yet delivered */
     MAX_WAITING_BYTES = 8 << 20,   /* of their reports */
     MAX_READING_BYTES = 512 << 20, /* of the files being checked; a larger one goes alone */
-    MAX_KEPT_BYTES = 32 << 20,     /* of a thread's buffer, from one file to the next */
+    MAX_KEPT_BYTES = 32 << 20,     /* of freed memory, from one file to the next */
     STACK_SIZE = 1 << 20           /* nothing recurses */
 };
 
 struct pool {
-    const struct judge *judge;
+    const struct batch_settings *settings;
     outcome_receiver *receive;
     void *state;
     size_t job_count;
@@ -140,27 +140,23 @@ static void deliver(struct pool *pool, const struct job *job, struct outcome out
 static void *work(void *shared)
 {
     struct pool *pool = shared;
-    struct buffer buffer = {0};
     for (struct job job; take(pool, &job);) {
-        const struct outcome outcome = judge_file(pool->judge, job.found, &buffer);
-        if (buffer.capacity > MAX_KEPT_BYTES) {
-            buffer_free(&buffer);
-        }
+        const struct outcome outcome = outcome_of_path(pool->settings, job.found);
+
         deliver(pool, &job, outcome);
     }
-    buffer_free(&buffer);
     return NULL;
 }
 
-void check_in_parallel(struct paths *paths, const struct judge *judge, outcome_receiver *receive,
-                       void *state)
+void check_in_parallel(struct paths *paths, const struct batch_settings *settings,
+                       outcome_receiver *receive, void *state)
 {
     struct pool *pool = need_memory(calloc(1, sizeof *pool));
-    pool->judge = judge;
+    pool->settings = settings;
     pool->receive = receive;
     pool->state = state;
     pool->paths = paths;
-    const size_t wanted = judge->arguments->jobs != 0 ? judge->arguments->jobs : core_count();
+    const size_t wanted = settings->arguments->jobs != 0 ? settings->arguments->jobs : core_count();
     pool->job_count = wanted < MAX_JOBS ? wanted : MAX_JOBS;
     pthread_mutex_init(&pool->taking, NULL);
     pthread_mutex_init(&pool->delivering, NULL);

@@ -9,7 +9,7 @@
  * the batch. */
 typedef bool outcome_receiver(struct outcome *outcome, void *state);
 
-void check_in_parallel(struct paths *paths, const struct judge *judge, outcome_receiver *receive,
-                       void *state);
+void check_in_parallel(struct paths *paths, const struct batch_settings *settings,
+                       outcome_receiver *receive, void *state);
 
 #endif

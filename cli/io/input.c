@@ -11,12 +11,14 @@
 #define st_mtim st_mtimespec
 #endif
 
-enum { FIRST_STREAM_CAPACITY = 64 * 1024 };
+enum { FIRST_STREAM_CAPACITY = 64 << 10, LARGEST_READ = 1 << 30 /* Darwin refuses 2 GiB */ };
 
 struct input {
     int descriptor;
     bool is_stdin;
     struct stat status; /* when it was opened */
+    int error;          /* of a read that failed */
+    bool ended_early;
 };
 
 static void close_input(const struct input *input)
@@ -26,22 +28,40 @@ static void close_input(const struct input *input)
     }
 }
 
-/* Returns NULL, or why it failed. */
-static const char *open_input(const char *path, bool must_be_regular, struct input *input)
+profcheck_result *result_for_error(int error)
+{
+    if (error == ENOMEM || error == EMFILE || error == ENFILE) {
+        return profcheck_not_checked(strerror(error));
+    }
+    return profcheck_unreadable(error == NOT_A_REGULAR_FILE ? "not a regular file"
+                                                            : strerror(error));
+}
+
+profcheck_result *unless_out_of_memory(profcheck_result *result)
+{
+    if (result && !profcheck_system_refused(result)) {
+        return result;
+    }
+    profcheck_free(result);
+    return result_for_error(ENOMEM);
+}
+
+/* Returns an errno value. */
+static int open_input(const char *path, bool must_be_regular, struct input *input)
 {
     const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0);
     *input = (struct input){.is_stdin = !must_be_regular && strcmp(path, "-") == 0};
     input->descriptor = input->is_stdin ? STDIN_FILENO : open(path, flags);
-    const char *problem = NULL;
+    int error = 0;
     if (input->descriptor < 0 || fstat(input->descriptor, &input->status) != 0) {
-        problem = strerror(errno);
+        error = errno;
     } else if (must_be_regular && !S_ISREG(input->status.st_mode)) {
-        problem = "not a regular file";
+        error = NOT_A_REGULAR_FILE;
     }
-    if (problem) {
+    if (error != 0) {
         close_input(input);
     }
-    return problem;
+    return error;
 }
 
 /* A mixture of a file's old and new bytes could pass where neither would. */
@@ -53,79 +73,78 @@ static profcheck_result *unless_changed(const struct input *input, profcheck_res
         (fstat(input->descriptor, &now) == 0 && now.st_size == before->st_size &&
          now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
          now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)) {
-        return result;
+        return unless_out_of_memory(result);
     }
     profcheck_free(result);
     return profcheck_unreadable("the file changed while it was read");
 }
 
-/* Reads until the file ends or the buffer holds `size` bytes. Returns an errno value. */
-static int fill(int descriptor, size_t size, struct buffer *buffer)
+static size_t read_size(size_t wanted)
 {
-    while (buffer->size < size) {
-        const ssize_t count = read(descriptor, buffer->data + buffer->size, size - buffer->size);
+    return wanted < LARGEST_READ ? wanted : LARGEST_READ;
+}
+
+/* Reads until the stream ends or the file's data holds `capacity` bytes. Returns an errno value. */
+static int fill(int descriptor, size_t capacity, struct checked_file *file)
+{
+    char *grown = realloc(file->data, capacity);
+    if (!grown) {
+        return ENOMEM;
+    }
+    file->data = grown;
+    while (file->size < capacity) {
+        const ssize_t count =
+            read(descriptor, file->data + file->size, read_size(capacity - file->size));
         if (count == 0) {
             break;
         }
         if (count < 0 && errno != EINTR) {
             return errno;
         }
-        buffer->size += count > 0 ? (size_t)count : 0;
+        file->size += count > 0 ? (size_t)count : 0;
     }
     return 0;
 }
 
-/* Reads to the end, or to one byte past `max_size`. */
-static int read_stream(int descriptor, size_t max_size, struct buffer *buffer)
+/* No more than a buffer can hold. */
+static struct profcheck_options with_size_limit(struct profcheck_options options)
 {
-    buffer_free(buffer);
-    int error = 0;
-    while (error == 0 && buffer->size == buffer->capacity && buffer->size <= max_size) {
-        const size_t wanted = buffer->size + buffer->size / 4 + FIRST_STREAM_CAPACITY;
-        error = buffer_grow(buffer, wanted <= max_size ? wanted : max_size + 1)
-                    ? fill(descriptor, buffer->capacity, buffer)
-                    : ENOMEM;
+    if (options.max_file_size == 0) {
+        options.max_file_size = PROFCHECK_DEFAULT_MAX_FILE_SIZE;
     }
-    return error;
+    if (options.max_file_size >= SIZE_MAX / 4) {
+        options.max_file_size = SIZE_MAX / 4 - 1;
+    }
+    return options;
 }
 
-static profcheck_result *check_whole(const struct input *input,
-                                     const struct profcheck_options *options, struct buffer *buffer)
-{
-    struct profcheck_options bounded = *options;
-    if (bounded.max_file_size == 0) {
-        bounded.max_file_size = PROFCHECK_DEFAULT_MAX_FILE_SIZE;
-    }
-    if (bounded.max_file_size >= SIZE_MAX / 2) {
-        bounded.max_file_size = SIZE_MAX / 2 - 1;
-    }
-    const size_t max_size = (size_t)bounded.max_file_size;
+typedef profcheck_result *opener(const void *, size_t, const struct profcheck_options *);
 
-    /* Some regular files, such as those in /proc, state no size. */
-    const uint64_t size = S_ISREG(input->status.st_mode) ? (uint64_t)input->status.st_size : 0;
-    if (size > max_size) {
-        return profcheck_check(NULL, max_size + 1, &bounded);
+/* Reads to the end, or to one byte past the limit. */
+static void open_as_stream(const struct input *input, opener *open_bytes,
+                           const struct profcheck_options *options, struct checked_file *file)
+{
+    const struct profcheck_options bounded = with_size_limit(*options);
+    const size_t max_size = (size_t)bounded.max_file_size;
+    int error = 0;
+    for (size_t capacity = 0; error == 0 && file->size == capacity && capacity <= max_size;) {
+        const size_t wanted = capacity + capacity / 4 + FIRST_STREAM_CAPACITY;
+        capacity = wanted <= max_size ? wanted : max_size + 1;
+        error = fill(input->descriptor, capacity, file);
     }
-    int error = ENOMEM;
-    if (size == 0) {
-        error = read_stream(input->descriptor, max_size, buffer);
-    } else if (buffer_prepare(buffer, (size_t)size)) {
-        error = fill(input->descriptor, (size_t)size, buffer);
-    }
-    if (error != 0) {
-        return profcheck_unreadable(strerror(error));
-    }
-    buffer_fence(buffer);
-    return unless_changed(input, profcheck_check(buffer->data, buffer->size, &bounded));
+    file->result = error != 0 ? result_for_error(error)
+                              : unless_changed(input, open_bytes(file->data, file->size, &bounded));
 }
 
 static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
 {
-    const struct input *input = state;
+    struct input *input = state;
     for (size_t done = 0; done < size;) {
-        const ssize_t count =
-            pread(input->descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
+        const ssize_t count = pread(input->descriptor, (char *)buffer + done,
+                                    read_size(size - done), (off_t)(offset + done));
         if (count == 0 || (count < 0 && errno != EINTR)) {
+            input->ended_early = count == 0;
+            input->error = count < 0 ? errno : 0;
             return false;
         }
         done += count > 0 ? (size_t)count : 0;
@@ -133,45 +152,51 @@ static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
     return true;
 }
 
-static struct profcheck_source source_of(struct input *input)
-{
-    return (struct profcheck_source){(uint64_t)input->status.st_size, read_range, input};
-}
+typedef profcheck_result *source_opener(const struct profcheck_source *,
+                                        const struct profcheck_options *);
 
-static bool is_elf(struct input *input)
+static profcheck_result *open_as_source(struct input *input, source_opener *open_source,
+                                        const struct profcheck_options *options)
 {
-    char magic[4];
-    return read_range(input, 0, magic, sizeof magic) && memcmp(magic, "\177ELF", sizeof magic) == 0;
+    const struct profcheck_options bounded = with_size_limit(*options);
+    const struct profcheck_source source = {(uint64_t)input->status.st_size, read_range, input};
+    profcheck_result *result = open_source(&source, &bounded);
+    if (input->error != 0) {
+        profcheck_free(result);
+        return result_for_error(input->error);
+    }
+    return unless_changed(input, result);
 }
 
 profcheck_result *open_binary(const char *path, const struct profcheck_options *options)
 {
     struct input input;
-    const char *problem = open_input(path, true, &input);
-    if (problem) {
-        return profcheck_unreadable(problem);
+    const int error = open_input(path, true, &input);
+    if (error != 0) {
+        return result_for_error(error);
     }
-    const struct profcheck_source source = source_of(&input);
-    profcheck_result *result = unless_changed(&input, profcheck_open_binary(&source, options));
+    profcheck_result *result = open_as_source(&input, profcheck_open_binary, options);
     close_input(&input);
     return result;
 }
 
 static struct checked_file open_and_check(const char *path, bool must_be_regular,
-                                          const struct profcheck_options *options,
-                                          struct buffer *buffer)
+                                          const struct profcheck_options *options)
 {
     struct input input;
-    const char *problem = open_input(path, must_be_regular, &input);
-    if (problem) {
-        return (struct checked_file){.result = profcheck_unreadable(problem)};
+    const int error = open_input(path, must_be_regular, &input);
+    if (error != 0) {
+        return (struct checked_file){.result = result_for_error(error)};
     }
     struct checked_file file = {.is_stream = input.is_stdin || !S_ISREG(input.status.st_mode)};
-    if (!file.is_stream && is_elf(&input)) {
-        const struct profcheck_source source = source_of(&input);
-        file.result = unless_changed(&input, profcheck_check_elf(&source, options));
-    } else {
-        file.result = check_whole(&input, options, buffer);
+    /* Files in /proc state no size, and those in /sys more than they have. */
+    const bool has_size = !file.is_stream && input.status.st_size > 0;
+    if (has_size) {
+        file.result = open_as_source(&input, profcheck_check_source, options);
+    }
+    if (!has_size || input.ended_early) {
+        profcheck_free(file.result);
+        open_as_stream(&input, profcheck_check, options, &file);
     }
     close_input(&input);
     return file;
@@ -179,17 +204,35 @@ static struct checked_file open_and_check(const char *path, bool must_be_regular
 
 struct checked_file check_path(const char *path, const struct profcheck_options *options)
 {
-    struct buffer buffer = {0};
-    struct checked_file file = open_and_check(path, false, options, &buffer);
-    file.data = buffer.data;
-    file.size = buffer.size;
-    return file;
+    return open_and_check(path, false, options);
 }
 
-struct checked_file check_regular_file(const char *path, const struct profcheck_options *options,
-                                       struct buffer *buffer)
+struct checked_file check_regular_file(const char *path, const struct profcheck_options *options)
 {
-    return open_and_check(path, true, options, buffer);
+    return open_and_check(path, true, options);
+}
+
+void reopen_if_dump(const char *path, const struct profcheck_options *options,
+                    struct checked_file *file)
+{
+    const struct profcheck_finding *first =
+        file->result ? profcheck_finding_at(file->result, 0) : NULL;
+    if (!first || first->rule != profcheck_rule_named("file.cbor")) {
+        return;
+    }
+    profcheck_free(file->result);
+    if (file->data) {
+        file->result = profcheck_open_dump(file->data, file->size, options);
+        return;
+    }
+    struct input input;
+    const int error = open_input(path, true, &input);
+    if (error != 0) {
+        file->result = result_for_error(error);
+        return;
+    }
+    open_as_stream(&input, profcheck_open_dump, options, file);
+    close_input(&input);
 }
 
 void checked_file_free(struct checked_file *file)

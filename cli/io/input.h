@@ -1,26 +1,37 @@
-/* Reads a file into private memory, so that it cannot change while it is checked. Of an ELF
- * file it reads only the parts that the library asks for. */
+/* Gives a file to the library, which reads what it needs into private memory, so that the bytes
+ * cannot change while they are checked. */
 #ifndef CLI_IO_INPUT_H
 #define CLI_IO_INPUT_H
 
-#include "cli/io/buffer.h"
-
 #include <profcheck.h>
 
+#include "profcheck.h"
+
 struct checked_file {
-    void *data; /* NULL if the bytes are in the caller's buffer */
+    char *data; /* NULL if the library holds the bytes */
     size_t size;
     bool is_stream;           /* it cannot be read a second time */
     profcheck_result *result; /* NULL only when memory ran out */
 };
 
+/* Goes with the errno values. */
+enum { NOT_A_REGULAR_FILE = -1 };
+
+/* The result for a file that an errno value kept from being checked. */
+profcheck_result *result_for_error(int error);
+
+/* The result; or, if the machine had too little memory for it, one that says so in its place. */
+profcheck_result *unless_out_of_memory(profcheck_result *result);
+
 /* "-" is standard input. A path that cannot be read gives an unreadable verdict. */
 struct checked_file check_path(const char *path, const struct profcheck_options *options);
 
-/* The same for a path that must be a regular file's, so that it never waits for a writer. The
- * result needs `buffer` until it is freed. */
-struct checked_file check_regular_file(const char *path, const struct profcheck_options *options,
-                                       struct buffer *buffer);
+/* The same for a path that must be a regular file's, so that it never waits for a writer. */
+struct checked_file check_regular_file(const char *path, const struct profcheck_options *options);
+
+/* If the check has refused the file for being a CBOR dump, opens it as one instead. */
+void reopen_if_dump(const char *path, const struct profcheck_options *options,
+                    struct checked_file *file);
 
 /* The binary for --binary. NULL only when memory ran out. */
 profcheck_result *open_binary(const char *path, const struct profcheck_options *options);

@@ -1,6 +1,7 @@
 /* Not fts, which holds about 300 bytes for each entry of a folder that it sorts. */
 #include "cli/io/walk.h"
 
+#include "cli/io/input.h"
 #include "cli/report/terminal.h"
 
 #include <dirent.h>
@@ -126,19 +127,19 @@ static bool examine(struct walk *walk, bool may_be_stream, struct found_path *fo
     const bool exists = lstat(found->path, &status) == 0;
     const bool is_link = exists && S_ISLNK(status.st_mode);
     if (!exists || (is_link && stat(found->path, &status) != 0)) {
-        found->problem = strerror(errno);
+        found->error = errno;
         return true;
     }
     const struct file_id id = id_of(&status);
     if (S_ISDIR(status.st_mode)) {
         const int error = would_repeat(walk, id, is_link) ? 0 : enter_folder(walk, found->path, id);
-        found->problem = error != 0 ? strerror(error) : NULL;
+        found->error = error;
         return error != 0;
     }
     found->is_regular = S_ISREG(status.st_mode);
     found->size = found->is_regular ? (uint64_t)status.st_size : 0;
     /* Reading a pipe or device that nobody asked for could block for ever. */
-    found->problem = found->is_regular || may_be_stream ? NULL : "not a regular file";
+    found->error = found->is_regular || may_be_stream ? 0 : NOT_A_REGULAR_FILE;
     return !(walk->folder && walk->has_own_file && compare_ids(&id, &walk->own_file) == 0);
 }
 

@@ -13,8 +13,8 @@ struct file_id {
 };
 
 struct found_path {
-    char *path;          /* the receiver frees it */
-    const char *problem; /* why it cannot be read, or NULL */
+    char *path; /* the receiver frees it */
+    int error;  /* why it cannot be read, or 0 */
     bool is_regular;
     uint64_t size;
 };

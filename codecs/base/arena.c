@@ -67,12 +67,13 @@ static void link_block(struct arena *arena, struct arena_block *block)
     }
 }
 
-static uint8_t *new_block(struct arena *arena, size_t size)
+static uint8_t *new_block(struct arena *arena, size_t size, bool zeroed)
 {
     if (!budget_spend(arena->budget, RESOURCE_MEMORY, size)) {
         return NULL;
     }
-    struct arena_block *block = calloc(1, sizeof *block + size);
+    struct arena_block *block =
+        zeroed ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
     if (!block) {
         budget_refund(arena->budget, RESOURCE_MEMORY, size);
         budget_allocation_failed(arena->budget);
@@ -81,6 +82,7 @@ static uint8_t *new_block(struct arena *arena, size_t size)
     ask_for_huge_pages(block->data, size);
     block->size = size;
     block->next = arena->blocks;
+    block->previous = NULL;
     link_block(arena, block);
     return block->data;
 }
@@ -121,7 +123,7 @@ static void *share_block(struct arena *arena, size_t size)
     size += (alignof(max_align_t) - size % alignof(max_align_t)) % alignof(max_align_t);
     if (size > arena->free_size) {
         const size_t block_size = next_shared_size(arena);
-        uint8_t *space = new_block(arena, block_size);
+        uint8_t *space = new_block(arena, block_size, true);
         if (!space) {
             return NULL;
         }
@@ -143,7 +145,13 @@ void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size)
     if (size == 0) {
         size = 1;
     }
-    return has_own_block(size) ? new_block(arena, size) : share_block(arena, size);
+    return has_own_block(size) ? new_block(arena, size, true) : share_block(arena, size);
+}
+
+void *arena_alloc_unset(struct arena *arena, uint64_t size)
+{
+    size_t checked = 0;
+    return size_of_items(arena, size, 1, &checked) ? new_block(arena, checked, false) : NULL;
 }
 
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size)
@@ -207,4 +215,18 @@ void sort_items(void *items, size_t count, size_t item_size,
 int compare_numbers(const void *left, const void *right)
 {
     return compare_u64(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+void arena_take_over(struct arena *arena, struct arena *other)
+{
+    while (other->blocks) {
+        struct arena_block *block = other->blocks;
+        other->blocks = block->next;
+        budget_refund(other->budget, RESOURCE_MEMORY, block->size);
+        arena->budget->spent[RESOURCE_MEMORY] += block->size;
+        block->previous = NULL;
+        block->next = arena->blocks;
+        link_block(arena, block);
+    }
+    *other = arena_on(other->budget);
 }

@@ -20,18 +20,24 @@ static inline struct arena arena_on(struct budget *budget)
 }
 
 /* `count` zeroed items. Not NULL for a count of 0. */
-void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size);
+MUST_USE void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size);
+
+/* Room for `size` bytes that the caller is about to fill, and so not zeroed. */
+MUST_USE void *arena_alloc_unset(struct arena *arena, uint64_t size);
 
 /* A copy of `count` items. */
-void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size);
+MUST_USE void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size);
 
 /* Frees everything; the arena can be used again. */
 void arena_clear(struct arena *arena);
 
+/* Moves all that `other` holds into an arena whose budget is unlimited. */
+void arena_take_over(struct arena *arena, struct arena *other);
+
 /* Returns `items`, perhaps moved, with room for at least `needed` of them. The new room is not
  * zeroed. On failure the items and their capacity stay as they were. */
-void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t needed,
-                 size_t item_size);
+MUST_USE void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t needed,
+                          size_t item_size);
 
 /* A growing array in an arena. All zeros is an empty list. */
 #define LIST(type)       \

@@ -3,6 +3,7 @@
 #ifndef CODECS_BASE_BUDGET_H
 #define CODECS_BASE_BUDGET_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,6 +14,9 @@ enum resource {
     RESOURCE_NESTING,
     RESOURCE_COUNT
 };
+
+/* Tiny names compress a thousandfold, and each is hashed or sorted. */
+enum { WORK_PER_NAME = 64 };
 
 struct budget {
     uint64_t limit[RESOURCE_COUNT];
@@ -47,7 +51,15 @@ static inline bool budget_spend(struct budget *budget, enum resource resource, u
 
 static inline void budget_refund(struct budget *budget, enum resource resource, uint64_t amount)
 {
+    assert(amount <= budget->spent[resource]);
     budget->spent[resource] -= amount;
+}
+
+/* Allows the same work and inflating again, for a step that reads the input once more. */
+static inline void budget_renew(struct budget *budget)
+{
+    budget->spent[RESOURCE_INFLATED] = 0;
+    budget->spent[RESOURCE_WORK] = 0;
 }
 
 /* Passes on the failure of a budget that a part of the work had for itself. */

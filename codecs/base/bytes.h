@@ -2,12 +2,16 @@
 #ifndef CODECS_BASE_BYTES_H
 #define CODECS_BASE_BYTES_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Marks a function whose failure shows only in its result. */
+#define MUST_USE __attribute__((warn_unused_result))
 
 struct bytes {
     const uint8_t *data;
@@ -27,7 +31,7 @@ static inline int compare_u64(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-static inline void raise_to(uint64_t *maximum, uint64_t value)
+static inline void keep_larger(uint64_t *maximum, uint64_t value)
 {
     *maximum = value > *maximum ? value : *maximum;
 }
@@ -35,6 +39,18 @@ static inline void raise_to(uint64_t *maximum, uint64_t value)
 static inline void add_saturating(uint64_t *sum, uint64_t value)
 {
     *sum = value <= UINT64_MAX - *sum ? *sum + value : UINT64_MAX;
+}
+
+/* The byte at `index`, or 0 past the end. */
+static inline uint8_t byte_at(struct bytes bytes, size_t index)
+{
+    return index < bytes.size ? bytes.data[index] : 0;
+}
+
+/* The first `size` bytes, or all if there are fewer. */
+static inline struct bytes bytes_prefix(struct bytes bytes, size_t size)
+{
+    return (struct bytes){bytes.data, size < bytes.size ? size : bytes.size};
 }
 
 /* Bytewise order, a prefix first. */

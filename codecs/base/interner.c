@@ -1,5 +1,7 @@
 #include "codecs/base/interner.h"
 
+#include "codecs/base/reader.h"
+
 static uint64_t rotate(uint64_t value, int bits)
 {
     return value << bits | value >> (64 - bits);

@@ -3,16 +3,15 @@
 #define CODECS_BASE_INTERNER_H
 
 #include "codecs/base/key_map.h"
-#include "codecs/report/context.h"
 
 struct interner {
     struct key_map numbers;
     LIST(struct bytes) strings;
 };
 
-static inline struct interner interner_in(struct context *context)
+static inline struct interner interner_in(struct arena *arena, uint64_t seed)
 {
-    return (struct interner){.numbers = key_map_in(&context->scratch, context->hash_seed)};
+    return (struct interner){.numbers = key_map_in(arena, seed)};
 }
 
 /* Both give NO_INDEX when memory ran out. The first borrows the string; the second keeps a copy,

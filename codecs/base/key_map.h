@@ -35,7 +35,7 @@ static inline struct key_map key_map_in(struct arena *arena, uint64_t seed)
 }
 
 /* Makes room for `count` keys in all, to save growing step by step. */
-bool key_map_reserve(struct key_map *map, size_t count);
+MUST_USE bool key_map_reserve(struct key_map *map, size_t count);
 
 /* Maps `key` to `index` unless it is mapped already. Returns what the key now maps to, or
  * NO_INDEX when memory ran out. */

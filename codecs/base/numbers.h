@@ -11,7 +11,8 @@ struct numbers {
 };
 
 /* Reads all of `from` as numbers of `width` bytes. False when memory ran out. */
-bool load_numbers(struct arena *arena, struct reader from, size_t width, struct numbers *numbers);
+MUST_USE bool load_numbers(struct arena *arena, struct reader from, size_t width,
+                           struct numbers *numbers);
 
 /* As 8 bytes each. */
 void write_numbers(struct writer *writer, struct numbers numbers);

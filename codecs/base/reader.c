@@ -1,22 +1,49 @@
 #include "codecs/base/reader.h"
 
-int64_t read_sleb128(struct reader *reader)
+/* The low 64 bits of a number of either kind. `last` is its last byte, and `size` its length. */
+struct leb128 {
+    uint64_t bits;
+    uint8_t last;
+    unsigned size;
+};
+
+/* The size is 0 if the number is cut off or too long. */
+static struct leb128 peek_leb128(const struct reader *reader)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        const uint8_t byte = read_u8(reader);
-        /* Of the tenth byte only the sign fits, so its bits must all agree. */
-        if (reader->failed || (shift == 63 && byte != 0 && byte != 0x7f)) {
-            break;
-        }
-        value |= (uint64_t)(byte & 0x7fU) << shift;
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < reader->left && i < LONGEST_LEB128; i++) {
+        const uint8_t byte = peek_at(reader, i);
+        bits |= (uint64_t)(byte & 0x7fU) << 7 * i;
         if (byte < 0x80) {
-            const bool extends_sign = (byte & 0x40) != 0 && shift < 63;
-            return (int64_t)(extends_sign ? value | UINT64_MAX << (shift + 7) : value);
+            return (struct leb128){bits, byte, i + 1};
         }
     }
-    reader_fail(reader);
-    return 0;
+    return (struct leb128){0};
+}
+
+uint64_t read_long_uleb128(struct reader *reader)
+{
+    const struct leb128 number = peek_leb128(reader);
+    if (number.size == 0 || (number.size == LONGEST_LEB128 && number.last > 1)) {
+        reader_fail(reader);
+        return 0;
+    }
+    read_span(reader, number.size);
+    return number.bits;
+}
+
+int64_t read_sleb128(struct reader *reader)
+{
+    const struct leb128 number = peek_leb128(reader);
+    /* Of the tenth byte only the sign fits, so its bits must all agree. */
+    const bool is_longest = number.size == LONGEST_LEB128;
+    if (number.size == 0 || (is_longest && number.last != 0 && number.last != 0x7f)) {
+        reader_fail(reader);
+        return 0;
+    }
+    read_span(reader, number.size);
+    const bool extends_sign = (number.last & 0x40) != 0 && !is_longest;
+    return (int64_t)(extends_sign ? number.bits | UINT64_MAX << 7 * number.size : number.bits);
 }
 
 size_t read_zeros(struct reader *reader)

@@ -1,4 +1,4 @@
-/* The only code that touches input bytes.
+/* How decoders get at input bytes. Only this folder does arithmetic on pointers into the input.
  *
  * A reader is a shrinking window that knows its offset in the file. A read that does not fit
  * fails the reader for good: it yields zeros and empty windows from then on, so a decoder reads a
@@ -8,6 +8,8 @@
 #define CODECS_BASE_READER_H
 
 #include "codecs/base/bytes.h"
+
+enum { LONGEST_LEB128 = 10 };
 
 struct reader {
     const uint8_t *next;
@@ -39,9 +41,10 @@ static inline void reader_fail(struct reader *reader)
     reader->failed = true;
 }
 
-/* Advances past bytes that are known to be there, and gives them. */
-static inline const uint8_t *reader_pass(struct reader *reader, size_t size)
+/* Advances past bytes that are known to be there, and gives them. Only for this file. */
+static inline const uint8_t *reader_pass_unchecked(struct reader *reader, size_t size)
 {
+    assert(size <= reader->left);
     const uint8_t *bytes = reader->next;
     reader->next += size;
     reader->left -= size;
@@ -60,6 +63,16 @@ static inline void reader_assign(struct reader *reader, struct reader value)
     reader->failed = value.failed;
 }
 
+/* A copy of a little-endian reader, for hot paths: the compiler then knows the byte order. */
+static inline struct reader little_endian_copy(const struct reader *reader)
+{
+    assert(!reader->big_endian);
+    return (struct reader){.next = reader->next,
+                           .left = reader->left,
+                           .offset = reader->offset,
+                           .failed = reader->failed};
+}
+
 /* The next `size` bytes as a reader of their own. If they are not there, both readers fail. */
 static inline struct reader read_span(struct reader *reader, uint64_t size)
 {
@@ -70,7 +83,7 @@ static inline struct reader read_span(struct reader *reader, uint64_t size)
     struct reader span = *reader;
     span.left = (size_t)size;
     if (size > 0) {
-        reader_pass(reader, (size_t)size);
+        reader_pass_unchecked(reader, (size_t)size);
     }
     return span;
 }
@@ -142,14 +155,14 @@ static inline bool read_if(struct reader *reader, uint8_t byte)
 {
     const bool present = reader->left > 0 && reader->next[0] == byte;
     if (present) {
-        reader_pass(reader, 1);
+        reader_pass_unchecked(reader, 1);
     }
     return present;
 }
 
 static inline uint8_t read_u8(struct reader *reader)
 {
-    return reader_has(reader, 1) ? *reader_pass(reader, 1) : 0;
+    return reader_has(reader, 1) ? *reader_pass_unchecked(reader, 1) : 0;
 }
 
 static inline uint16_t read_u16(struct reader *reader)
@@ -157,20 +170,22 @@ static inline uint16_t read_u16(struct reader *reader)
     if (!reader_has(reader, 2)) {
         return 0;
     }
-    const uint8_t *byte = reader_pass(reader, 2);
+    const uint8_t *byte = reader_pass_unchecked(reader, 2);
     const uint16_t value = (uint16_t)(byte[0] | byte[1] << 8);
     return reader->big_endian ? __builtin_bswap16(value) : value;
 }
 
 static inline uint32_t read_u32(struct reader *reader)
 {
-    const uint32_t value = reader_has(reader, 4) ? little_endian_u32(reader_pass(reader, 4)) : 0;
+    const uint32_t value =
+        reader_has(reader, 4) ? little_endian_u32(reader_pass_unchecked(reader, 4)) : 0;
     return reader->big_endian ? __builtin_bswap32(value) : value;
 }
 
 static inline uint64_t read_u64(struct reader *reader)
 {
-    const uint64_t value = reader_has(reader, 8) ? little_endian_u64(reader_pass(reader, 8)) : 0;
+    const uint64_t value =
+        reader_has(reader, 8) ? little_endian_u64(reader_pass_unchecked(reader, 8)) : 0;
     return reader->big_endian ? __builtin_bswap64(value) : value;
 }
 
@@ -197,26 +212,33 @@ static inline uint64_t read_uint(struct reader *reader, size_t width)
     }
 }
 
-/* These fail on a number that is cut off or does not fit 64 bits. */
-static inline uint64_t read_uleb128(struct reader *reader)
+/* read_uleb128 for a number of any length. */
+uint64_t read_long_uleb128(struct reader *reader);
+
+/* Reads an unsigned LEB128 number if it is at most `max`, takes at most four bytes, and four are
+ * left. It takes no branch on the length, which is hard to predict. */
+static inline bool read_short_uleb128(struct reader *reader, uint64_t max, uint32_t *value)
 {
-    enum { LONGEST = 10 };
-    uint64_t value = 0;
-    for (size_t i = 0; i < reader->left && i < LONGEST; i++) {
-        const uint8_t byte = reader->next[i];
-        value |= (uint64_t)(byte & 0x7fU) << 7 * i;
-        if (byte < 0x80) {
-            if (i + 1 == LONGEST && byte > 1) {
-                break;
-            }
-            reader_pass(reader, i + 1);
-            return value;
-        }
+    const uint32_t word = reader->left >= 4 ? little_endian_u32(reader->next) : UINT32_MAX;
+    const uint32_t ends = ~word & 0x80808080;
+    const uint32_t bytes = word & (ends ^ (ends - 1));
+    *value = (bytes & 0x7f) | (bytes >> 1 & 0x7f << 7) | (bytes >> 2 & 0x7f << 14) |
+             (bytes >> 3 & 0x7f << 21);
+    if (ends == 0 || *value > max) {
+        return false;
     }
-    reader_fail(reader);
-    return 0;
+    reader_pass_unchecked(reader, (size_t)__builtin_ctz(ends) / 8 + 1);
+    return true;
 }
 
+/* An unsigned LEB128 number. Fails on one that is cut off or does not fit 64 bits. */
+static inline uint64_t read_uleb128(struct reader *reader)
+{
+    uint32_t value = 0;
+    return read_short_uleb128(reader, UINT64_MAX, &value) ? value : read_long_uleb128(reader);
+}
+
+/* The same for a signed one. */
 int64_t read_sleb128(struct reader *reader);
 
 /* The bytes before the next `separator`, which is consumed; or all that is left, if there is
@@ -229,7 +251,7 @@ static inline struct reader read_until(struct reader *reader, uint8_t separator,
         return read_span(reader, reader->left);
     }
     const struct reader span = read_span(reader, (size_t)(end - reader->next));
-    reader_pass(reader, 1);
+    reader_pass_unchecked(reader, 1);
     return span;
 }
 

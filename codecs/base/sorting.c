@@ -77,16 +77,3 @@ size_t find_string(const struct bytes *sorted, size_t count, struct bytes string
         count > 0 ? bsearch(&string, sorted, count, sizeof *sorted, compare_strings) : NULL;
     return found ? (size_t)(found - sorted) : NO_INDEX;
 }
-
-void add_set(struct node *array, void (*add)(struct node *, const char *, struct bytes),
-             struct placed_bytes *strings, size_t count, size_t *positions)
-{
-    sort_items(strings, count, sizeof *strings, compare_placed_bytes);
-    for (size_t i = 0, added = 0; i < count; i++) {
-        if (i == 0 || !bytes_equal(strings[i].value, strings[i - 1].value)) {
-            add(array, NULL, strings[i].value);
-            added++;
-        }
-        positions[strings[i].place] = added - 1;
-    }
-}

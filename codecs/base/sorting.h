@@ -2,7 +2,7 @@
 #ifndef CODECS_BASE_SORTING_H
 #define CODECS_BASE_SORTING_H
 
-#include "codecs/document/tree.h"
+#include "codecs/base/arena.h"
 
 /* LLVM's hash maps mark free and deleted slots with the two largest keys. */
 static inline bool is_reserved_key(uint64_t key)
@@ -35,10 +35,5 @@ size_t distinct_strings(struct bytes *strings, size_t count);
 
 /* Where a string is among distinct ones, or NO_INDEX. */
 size_t find_string(const struct bytes *sorted, size_t count, struct bytes string);
-
-/* Adds the strings to `array`, sorted and without repeats. Sets positions[place] to where each
- * went. */
-void add_set(struct node *array, void (*add)(struct node *, const char *, struct bytes),
-             struct placed_bytes *strings, size_t count, size_t *positions);
 
 #endif

@@ -75,13 +75,13 @@ SPECIALISED void hash_nodes(const struct bytes nodes[static WIDTH], struct role 
                             vector results[static CHAIN_WORDS])
 {
     const vector zeros = {0};
-    struct lane lanes[WIDTH];
+    struct padded_message lanes[WIDTH];
     vector sizes = zeros;
     uint64_t longest = 1;
     for (size_t i = 0; i < WIDTH; i++) {
-        lane_start(&lanes[i], nodes[i]);
+        pad_message(&lanes[i], nodes[i]);
         sizes[i] = (uint32_t)nodes[i].size;
-        raise_to(&longest, nodes[i].size);
+        keep_larger(&longest, nodes[i].size);
     }
     struct machine machine;
     for (size_t i = 0; i < CHAIN_WORDS; i++) {

@@ -3,10 +3,10 @@
 #ifndef CODECS_DIGEST_LANES_H
 #define CODECS_DIGEST_LANES_H
 
+#include "codecs/base/blocks.h"
 #include "codecs/digest/name_hash.h"
 
-enum { WIDTH = 8, BLOCK_SIZE = 64, HALF_BLOCK = 32, BLOCK_WORDS = 16 };
-enum { PADDING_SIZE = 2 * BLOCK_SIZE };
+enum { WIDTH = 8, BLOCK_WORDS = 16 };
 
 typedef uint32_t vector __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
 
@@ -24,42 +24,6 @@ typedef uint32_t vector __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
 /* Lists the indexes of up to DIGEST_BATCH messages, roughly by their number of blocks once `suffix`
  * bytes are added. */
 void order_by_blocks(const struct bytes *messages, size_t count, size_t suffix, uint8_t *order);
-
-/* A message and the zeros after it, for which it has no room of its own. */
-struct lane {
-    struct bytes message;
-    /* The message's last bytes end where the first block does. */
-    uint8_t ending[BLOCK_SIZE + PADDING_SIZE];
-};
-
-/* Returns the two blocks of zeros after the message, where a digest may put its suffix. */
-SPECIALISED uint8_t *lane_start(struct lane *lane, struct bytes message)
-{
-    uint8_t *after = lane->ending + BLOCK_SIZE;
-    /* More than the last block needs, since copies of a fixed size take no branch. */
-    const size_t size = message.size < BLOCK_SIZE ? message.size : BLOCK_SIZE;
-    lane->message = message;
-    if (size >= HALF_BLOCK) {
-        const uint8_t *end = message.data + message.size;
-        memcpy(after - size, end - size, HALF_BLOCK);
-        memcpy(after - HALF_BLOCK, end - HALF_BLOCK, HALF_BLOCK);
-    } else if (size > 0) {
-        memcpy(after - size, message.data, size);
-    }
-    memset(after, 0, BLOCK_SIZE);
-    memset(after + BLOCK_SIZE, 0, BLOCK_SIZE);
-    return after;
-}
-
-/* The block at `offset`, a multiple of its size. Past those zeros it is any block. */
-SPECIALISED const uint8_t *lane_block(const struct lane *lane, size_t offset)
-{
-    const size_t rest = lane->message.size % BLOCK_SIZE;
-    const size_t whole = lane->message.size - rest;
-    const uint8_t *const starts[2] = {lane->message.data, lane->ending};
-    const size_t distances[2] = {offset, BLOCK_SIZE - rest + (offset - whole) % PADDING_SIZE};
-    return starts[offset >= whole] + distances[offset >= whole];
-}
 
 /* Words of two vectors by their numbers, 0 to 15. */
 #ifdef __clang__
@@ -92,13 +56,13 @@ SPECIALISED void transpose(const vector rows[static WIDTH], vector columns[stati
 }
 
 /* The little-endian words of each lane's block at `offset`. */
-SPECIALISED void load_blocks(const struct lane lanes[static WIDTH], size_t offset,
+SPECIALISED void load_blocks(const struct padded_message lanes[static WIDTH], size_t offset,
                              vector words[static BLOCK_WORDS])
 {
     vector rows[2][WIDTH];
 #pragma GCC unroll 8
     for (size_t i = 0; i < WIDTH; i++) {
-        const uint8_t *block = lane_block(&lanes[i], offset);
+        const uint8_t *block = message_block(&lanes[i], offset);
         memcpy(&rows[0][i], block, sizeof(vector));
         memcpy(&rows[1][i], block + sizeof(vector), sizeof(vector));
     }

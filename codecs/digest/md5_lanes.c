@@ -41,8 +41,8 @@ SPECIALISED void mix(vector state[static 4], const vector *word, unsigned step)
     *a = b + (sum << bits | sum >> (32 - bits));
 }
 
-SPECIALISED void compress(vector chains[static VECTORS][4], const struct lane lanes[static LANES],
-                          size_t offset)
+SPECIALISED void compress(vector chains[static VECTORS][4],
+                          const struct padded_message lanes[static LANES], size_t offset)
 {
     vector words[VECTORS][BLOCK_WORDS];
     vector state[VECTORS][4];
@@ -66,10 +66,10 @@ SPECIALISED void compress(vector chains[static VECTORS][4], const struct lane la
 }
 
 /* Returns the size with the suffix, in whole blocks. */
-SPECIALISED size_t start(struct lane *lane, struct bytes message)
+SPECIALISED size_t start(struct padded_message *lane, struct bytes message)
 {
     const size_t size = (message.size + SUFFIX_SIZE + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
-    uint8_t *after = lane_start(lane, message);
+    uint8_t *after = pad_message(lane, message);
     uint8_t *length = after + (size - LENGTH_SIZE - message.size);
     after[0] = 0x80;
 #pragma GCC unroll 8
@@ -82,12 +82,12 @@ SPECIALISED size_t start(struct lane *lane, struct bytes message)
 SPECIALISED void hash_group(const struct bytes *messages, const uint8_t group[static LANES],
                             uint64_t *hashes)
 {
-    struct lane lanes[LANES];
+    struct padded_message lanes[LANES];
     size_t sizes[LANES];
     uint64_t longest = 0;
     for (size_t i = 0; i < LANES; i++) {
         sizes[i] = start(&lanes[i], messages[group[i]]);
-        raise_to(&longest, sizes[i]);
+        keep_larger(&longest, sizes[i]);
     }
     vector chains[VECTORS][4];
     for (size_t i = 0; i < 4; i++) {

@@ -182,7 +182,7 @@ bool dump_next_at(struct dump_items *list, size_t level, struct dump_value *item
     struct context *context = list->rest.context;
     now_at_item(context, level, list->rest.key, list->taken);
     const bool has_next = dump_next(list, item);
-    context->findings.path.depth -= !has_next;
+    context->path.depth -= !has_next;
     return has_next;
 }
 
@@ -192,7 +192,7 @@ struct numbers dump_numbers(struct dump_value value, uint64_t max)
     struct dump_value item;
     for (struct dump_items list = dump_items_of(value); dump_next(&list, &item);) {
         const uint64_t number = dump_number(item, max);
-        (void)LIST_PUSH(&value.context->scratch, &numbers, number);
+        (void)LIST_PUSH(value.context->arena, &numbers, number);
     }
     return (struct numbers){numbers.items, numbers.count};
 }

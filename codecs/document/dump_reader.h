@@ -38,7 +38,7 @@ struct dump_parts dump_open(struct context *context);
 
 static inline bool dump_failed(const struct context *context)
 {
-    return context->findings.verdict > PROFCHECK_INCOMPATIBLE || context->budget.exhausted;
+    return context->findings.verdict > PROFCHECK_INCOMPATIBLE || context->budget->exhausted;
 }
 
 static inline bool dump_has(struct dump_value value)
@@ -50,7 +50,7 @@ static inline bool dump_has(struct dump_value value)
 void dump_refuse(struct dump_value value, const char *expected);
 
 uint64_t dump_number(struct dump_value value, uint64_t max);
-bool dump_bool(struct dump_value value);
+MUST_USE bool dump_bool(struct dump_value value);
 struct bytes dump_string(struct dump_value value);
 
 /* A number below `count`. Look at dump_failed before using it. */
@@ -64,7 +64,7 @@ struct dump_items dump_items_of(struct dump_value value);
 bool dump_next(struct dump_items *list, struct dump_value *item);
 
 /* The same, which also makes the item that level of the path in findings. */
-bool dump_next_at(struct dump_items *list, size_t level, struct dump_value *item);
+MUST_USE bool dump_next_at(struct dump_items *list, size_t level, struct dump_value *item);
 
 /* A list of numbers, in the scratch arena. */
 struct numbers dump_numbers(struct dump_value value, uint64_t max);

@@ -74,3 +74,25 @@ void add_blob(struct node *parent, const char *key, struct bytes blob)
 {
     add(parent, key, (struct node){.kind = NODE_BLOB, .bytes = blob});
 }
+
+void add_set(struct node *array, void (*add_string)(struct node *, const char *, struct bytes),
+             struct placed_bytes *strings, size_t count, size_t *positions)
+{
+    sort_items(strings, count, sizeof *strings, compare_placed_bytes);
+    for (size_t i = 0, added = 0; i < count; i++) {
+        if (i == 0 || !bytes_equal(strings[i].value, strings[i - 1].value)) {
+            add_string(array, NULL, strings[i].value);
+            added++;
+        }
+        positions[strings[i].place] = added - 1;
+    }
+}
+
+bool write_document(struct writer *writer, const struct node *root,
+                    enum profcheck_encoding encoding)
+{
+    if (!writer_failed(writer)) {
+        (encoding == PROFCHECK_CBOR ? write_cbor : write_json)(writer, root);
+    }
+    return !writer_failed(writer);
+}

@@ -7,7 +7,9 @@
 #ifndef CODECS_DOCUMENT_TREE_H
 #define CODECS_DOCUMENT_TREE_H
 
+#include "codecs/base/sorting.h"
 #include "codecs/base/writer.h"
+#include "profcheck.h"
 
 enum node_kind {
     NODE_NULL,
@@ -62,5 +64,14 @@ void write_json_text(struct writer *writer, struct bytes text);
 
 /* The deterministic encoding of RFC 8949, section 4.2.1. */
 void write_cbor(struct writer *writer, const struct node *root);
+
+/* Adds the strings to `array`, sorted and without repeats. Sets positions[place] to where each
+ * went. */
+void add_set(struct node *array, void (*add_string)(struct node *, const char *, struct bytes),
+             struct placed_bytes *strings, size_t count, size_t *positions);
+
+/* Either of the two. False when the writer's budget is exhausted. */
+MUST_USE bool write_document(struct writer *writer, const struct node *root,
+                             enum profcheck_encoding encoding);
 
 #endif

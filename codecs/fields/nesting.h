@@ -18,7 +18,7 @@ static inline size_t nesting_open_count(const struct nesting *nesting)
 static inline void nesting_open(struct context *context, struct nesting *nesting, uint32_t children)
 {
     if (may_nest(context, nesting_open_count(nesting))) {
-        (void)LIST_PUSH(&context->scratch, &nesting->children_left, children);
+        (void)LIST_PUSH(context->arena, &nesting->children_left, children);
     }
 }
 

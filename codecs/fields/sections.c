@@ -3,11 +3,11 @@
 /* A claim beyond this is a damaged field, not a file that was cut short. */
 #define LARGEST_CONCEIVABLE_SECTION (UINT64_C(1) << 48)
 
-bool read_section(struct context *context, struct reader *file, struct section_claim claim,
+bool take_section(struct context *context, struct reader *file, struct section_claim claim,
                   struct reader *section)
 {
     const uint64_t present = file->left;
-    const bool ends_with_file = reader_end(*file) == context->file.size;
+    const bool ends_with_file = reader_end(*file) == context->input->size;
     *section = read_array(file, claim.count, claim.item_size);
     if (!section->failed) {
         return true;
@@ -18,12 +18,43 @@ bool read_section(struct context *context, struct reader *file, struct section_c
                "the %s would take %ju x %zu bytes, but %ju are left", claim.name, claim.count,
                claim.item_size, present);
     } else {
-        suspect_no_tail(context);
-        report(context, RULE_TRUNCATED, claim.stated_at,
-               "the file ends in the %s: %ju bytes present, %ju needed", claim.name, present,
-               claim.count * claim.item_size);
+        report_range(context, RULE_TRUNCATED, (struct suspects){claim.stated_at, NOT_THE_TAIL},
+                     "the file ends in the %s: %ju bytes present, %ju needed", claim.name, present,
+                     claim.count * claim.item_size);
     }
     return false;
+}
+
+bool take_range(struct context *context, struct file_range range, struct reader *bytes)
+{
+    const struct input *input = context->input;
+    const uint64_t present = range.offset < input->size ? input->size - range.offset : 0;
+    if (range.size > present) {
+        report(context, RULE_TRUNCATED, range.stated_at,
+               "the file ends in the %s: %ju bytes present, %ju needed", range.name, present,
+               range.size);
+        return false;
+    }
+    /* Ranges can overlap, so each is charged. */
+    if (!spend_work(context, range.size)) {
+        return false;
+    }
+    if (!input->source.read) {
+        *bytes =
+            reader_slice(file_reader(context), range.size > 0 ? range.offset : 0, range.size, 1);
+        return true;
+    }
+    uint8_t *copy = arena_alloc(context->kept, range.size, 1);
+    if (!copy) {
+        return false;
+    }
+    if (range.size > 0 &&
+        !input->source.read(input->source.state, range.offset, copy, (size_t)range.size)) {
+        report(context, RULE_UNREADABLE, range.offset, "the %s could not be read", range.name);
+        return false;
+    }
+    *bytes = reader_over((struct bytes){copy, (size_t)range.size}, range.offset);
+    return true;
 }
 
 void check_padding(struct context *context, struct reader padding)

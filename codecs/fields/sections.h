@@ -1,4 +1,5 @@
-/* Taking the sections of a binary file one after another, with the findings that all share. */
+/* Takes the sections of a binary file, and tells a file that was cut from a size that is wrong.
+ * A section of fixed fields is then read without further checks; for others, see fields.h. */
 #ifndef CODECS_FIELDS_SECTIONS_H
 #define CODECS_FIELDS_SECTIONS_H
 
@@ -15,16 +16,28 @@ struct section_claim {
 /* Takes a section from `file`, which is the rest of the file or of a larger section. False, with a
  * finding, when it does not fit. A file that still has a later part was not cut, so then the count
  * is wrong. */
-bool read_section(struct context *context, struct reader *file, struct section_claim claim,
-                  struct reader *section);
+MUST_USE bool take_section(struct context *context, struct reader *file, struct section_claim claim,
+                           struct reader *section);
 
 /* Takes a part whose size the format fixes. */
-static inline bool read_fixed(struct context *context, struct reader *file, const char *name,
-                              uint64_t size, struct reader *part)
+MUST_USE static inline bool take_fixed_section(struct context *context, struct reader *file,
+                                               const char *name, uint64_t size, struct reader *part)
 {
     const struct section_claim claim = {name, size, 1, file->offset, 0};
-    return read_section(context, file, claim, part);
+    return take_section(context, file, claim, part);
 }
+
+struct file_range {
+    const char *name;
+    uint64_t offset;
+    uint64_t size;
+    uint64_t stated_at;
+};
+
+/* Takes a range from anywhere in the input. Of one that is read in pieces, the bytes are copied
+ * into the kept arena, so that what was checked is what is used. False, with a finding or an
+ * exhausted budget, on failure. */
+MUST_USE bool take_range(struct context *context, struct file_range range, struct reader *bytes);
 
 /* Warns unless the padding is zeros. */
 void check_padding(struct context *context, struct reader padding);

@@ -20,9 +20,11 @@ struct reader trim_spaces(struct reader text)
 
 bool read_past(struct reader *text, struct bytes part)
 {
+    struct reader rest_of_part = reader_over(part, 0);
+    const uint8_t first = read_u8(&rest_of_part);
     for (bool found = true; found;) {
-        read_until(text, part.data[0], &found);
-        if (found && read_literal(text, (struct bytes){part.data + 1, part.size - 1})) {
+        read_until(text, first, &found);
+        if (found && read_literal(text, reader_bytes(rest_of_part))) {
             return true;
         }
     }

@@ -61,7 +61,7 @@ static inline bool is_digit(uint8_t byte)
 struct reader trim_spaces(struct reader text);
 
 /* Advances past the first `part`, which is not empty; or to the end, with the result false. */
-bool read_past(struct reader *text, struct bytes part);
+MUST_USE bool read_past(struct reader *text, struct bytes part);
 
 /* Splits at the last `separator`, which goes to neither part. False if there is none. */
 static inline bool split_at_last(struct reader text, uint8_t separator, struct reader *before,
@@ -78,7 +78,7 @@ static inline bool split_at_last(struct reader text, uint8_t separator, struct r
 }
 
 /* Advances past `lower_case` if that comes next, in either case. */
-bool read_ignoring_case(struct reader *text, const char *lower_case);
+MUST_USE bool read_ignoring_case(struct reader *text, const char *lower_case);
 
 enum radix {
     DECIMAL,
@@ -102,7 +102,7 @@ static inline bool read_decimal(struct reader *text, uint64_t *value)
 }
 
 /* The same for a number that starts with 0, and so may be in another base. */
-bool read_prefixed(struct reader *text, uint64_t *value);
+MUST_USE bool read_prefixed(struct reader *text, uint64_t *value);
 
 static inline bool read_number(struct reader *text, enum radix radix, uint64_t *value)
 {
@@ -110,9 +110,9 @@ static inline bool read_number(struct reader *text, enum radix radix, uint64_t *
         return read_decimal(text, value);
     }
     /* A copy, so that the caller's can stay in registers. */
-    struct reader rest = reader_over(reader_bytes(*text), 0);
+    struct reader rest = little_endian_copy(text);
     const bool fits = read_prefixed(&rest, value);
-    read_span(text, rest.offset);
+    read_span(text, rest.offset - text->offset);
     return fits;
 }
 
@@ -128,6 +128,6 @@ static inline bool parse_number(struct reader text, enum radix radix, uint64_t *
 }
 
 /* False, with a finding, if the text holds a zero byte. */
-bool check_no_nul(struct context *context, struct reader text);
+MUST_USE bool check_no_nul(struct context *context, struct reader text);
 
 #endif

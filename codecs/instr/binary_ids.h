@@ -11,7 +11,7 @@ typedef LIST(struct bytes) binary_id_list;
 enum id_padding { IDS_PADDED, IDS_UNPADDED };
 
 /* False, with a finding, when the size stated at `stated_at` cannot be that of a padded list. */
-bool check_binary_ids_size(struct context *context, uint64_t size, uint64_t stated_at);
+MUST_USE bool check_binary_ids_size(struct context *context, uint64_t size, uint64_t stated_at);
 
 /* Appends the section's ids. False, with a finding or an exhausted budget, on failure. */
 bool read_binary_ids(struct context *context, struct arena *arena, struct reader section,

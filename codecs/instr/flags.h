@@ -2,6 +2,7 @@
 #ifndef CODECS_INSTR_FLAGS_H
 #define CODECS_INSTR_FLAGS_H
 
+#include "codecs/instr/features.h"
 #include "codecs/report/context.h"
 
 /* Both binary formats start with a magic and the version word. */
@@ -25,13 +26,13 @@ struct version_word {
 };
 
 /* Of the profile that starts here. False, with a finding, when the file ends first. */
-bool peek_version_word(struct context *context, struct reader start, struct version_word *word);
+MUST_USE bool peek_version_word(struct context *context, struct reader start,
+                                struct version_word *word);
 
 struct instr_flag {
     uint64_t bit;
-    const char *name;    /* in dumps and traits */
-    const char *feature; /* in messages */
-    unsigned since;      /* the first LLVM major that understands it */
+    const char *name; /* in dumps and traits */
+    const struct feature *feature;
     uint64_t implies;
 };
 

@@ -26,7 +26,7 @@ static inline bool append(struct context *context, struct symbol_table *table, s
 
 size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name)
 {
-    const bool added = !context->budget.exhausted &&
+    const bool added = !context->budget->exhausted &&
                        append(context, table, name, name_hash(name)) && index_symbols(table);
     return added ? table->symbols.count - 1 : NO_INDEX;
 }

@@ -14,13 +14,13 @@ uint32_t peek_value_block_size(struct context *context, struct reader from)
     return size;
 }
 
-void require_value_kind(struct context *context, enum value_kind kind, uint64_t offset)
+const struct feature *feature_of_kind(unsigned kind)
 {
-    if (kind == VALUE_MEMORY_SIZE) {
-        require_releases(context, RELEASES_SINCE(5), offset, "memory-operation sizes");
-    } else if (kind == VALUE_VTABLE) {
-        require_releases(context, RELEASES_SINCE(19), offset, "vtable values");
-    }
+    static const struct feature call_targets = {"call targets", ALL_RELEASES};
+    static const struct feature *const features[VALUE_KIND_COUNT] = {
+        &call_targets, &instr_memory_sizes, &instr_vtables};
+    assert(kind < VALUE_KIND_COUNT);
+    return features[kind];
 }
 
 void report_bad_value_kind(struct context *context, uint64_t offset, uint64_t kind)
@@ -57,7 +57,7 @@ static bool read_kind(struct context *context, struct reader *bytes, struct valu
     view->present = true;
     view->offset = start.offset;
     check_padding(context, padding);
-    require_value_kind(context, kind, start.offset);
+    require_feature(context, feature_of_kind(kind), start.offset);
     return true;
 }
 
@@ -82,10 +82,10 @@ bool read_value_block(struct context *context, struct reader bytes, struct value
         }
     }
     if (bytes.left > 0) {
-        suspect_bytes_until(context, reader_end(bytes));
-        report(context, RULE_INSTR_VALUE_BLOCK, block->offset,
-               "the value data states %u bytes, but its %u kinds fill only %zu", size, kind_count,
-               size - bytes.left);
+        report_range(context, RULE_INSTR_VALUE_BLOCK,
+                     (struct suspects){block->offset, reader_end(bytes)},
+                     "the value data states %u bytes, but its %u kinds fill only %zu", size,
+                     kind_count, size - bytes.left);
     }
     return bytes.left == 0;
 }
@@ -105,7 +105,7 @@ bool load_value_block(struct arena *arena, const struct value_block *block,
             return false;
         }
         for (size_t i = 0; i < count; i++) {
-            values[i].value = values[i].stored = read_u64(&pairs);
+            values[i].value = read_u64(&pairs);
             values[i].count = read_u64(&pairs);
         }
         kinds[kind] = (struct value_sites){sizes.data, sizes.size, values, count};
@@ -123,7 +123,8 @@ uint32_t count_value_kinds(const struct value_sites kinds[static VALUE_KIND_COUN
 }
 
 void write_value_block(struct writer *writer,
-                       const struct value_sites kinds[static VALUE_KIND_COUNT])
+                       const struct value_sites kinds[static VALUE_KIND_COUNT],
+                       const uint64_t *const *addresses)
 {
     const size_t start = writer->size;
     write_u32(writer, 0);
@@ -137,8 +138,9 @@ void write_value_block(struct writer *writer,
         write_uint(writer, sites->site_count, 4);
         write_bytes(writer, (struct bytes){sites->site_sizes, sites->site_count});
         write_padding(writer, start);
+        const uint64_t *stored = addresses ? addresses[kind] : NULL;
         for (size_t i = 0; i < sites->value_count; i++) {
-            write_u64(writer, sites->values[i].stored);
+            write_u64(writer, stored ? stored[i] : sites->values[i].value);
             write_u64(writer, sites->values[i].count);
         }
     }

@@ -1,9 +1,10 @@
 /* Value profiles: for each kind, a function's sites, and at each site the values seen there. Raw
- * and indexed profiles store them in the same block. */
+ * and indexed profiles store them in the same block, LLVM's ValueProfData. */
 #ifndef CODECS_INSTR_VALUES_H
 #define CODECS_INSTR_VALUES_H
 
 #include "codecs/base/writer.h"
+#include "codecs/instr/features.h"
 #include "codecs/report/context.h"
 
 enum value_kind { VALUE_CALL_TARGET, VALUE_MEMORY_SIZE, VALUE_VTABLE, VALUE_KIND_COUNT };
@@ -26,10 +27,10 @@ struct value_block {
 uint32_t peek_value_block_size(struct context *context, struct reader from);
 
 /* Decodes a block that fills `bytes`. False, with a finding, when it is malformed. */
-bool read_value_block(struct context *context, struct reader bytes, struct value_block *block);
+MUST_USE bool read_value_block(struct context *context, struct reader bytes,
+                               struct value_block *block);
 
-/* Notes that the file needs a release that knows this kind. */
-void require_value_kind(struct context *context, enum value_kind kind, uint64_t offset);
+const struct feature *feature_of_kind(unsigned kind);
 
 /* Reports a kind that is unknown, or else repeated. */
 void report_bad_value_kind(struct context *context, uint64_t offset, uint64_t kind);
@@ -37,7 +38,6 @@ void report_bad_value_kind(struct context *context, uint64_t offset, uint64_t ki
 struct value {
     uint64_t value; /* a size, or a name hash; 0 for an unknown target */
     uint64_t count;
-    uint64_t stored; /* in a raw profile the address behind the hash, otherwise `value` */
 };
 
 struct value_sites {
@@ -48,13 +48,15 @@ struct value_sites {
 };
 
 /* False when memory ran out. */
-bool load_value_block(struct arena *arena, const struct value_block *block,
-                      struct value_sites kinds[static VALUE_KIND_COUNT]);
+MUST_USE bool load_value_block(struct arena *arena, const struct value_block *block,
+                               struct value_sites kinds[static VALUE_KIND_COUNT]);
 
 /* How many kinds have sites. */
 uint32_t count_value_kinds(const struct value_sites kinds[static VALUE_KIND_COUNT]);
 
+/* A raw profile gives `addresses`: for each kind NULL, or what to write in place of the values. */
 void write_value_block(struct writer *writer,
-                       const struct value_sites kinds[static VALUE_KIND_COUNT]);
+                       const struct value_sites kinds[static VALUE_KIND_COUNT],
+                       const uint64_t *const *addresses);
 
 #endif

@@ -36,7 +36,7 @@ static inline bool tally_add(struct arena *arena, struct count_tally *tally, uin
 }
 
 /* Takes the tallied counts from the largest down, all equal ones at once. */
-struct descent {
+struct cutoff_search {
     const struct count_tally *tally;
     size_t large_left;
     size_t small_left;
@@ -46,9 +46,9 @@ struct descent {
 };
 
 /* Sorts the tally. */
-struct descent begin_descent(struct count_tally *tally);
+struct cutoff_search begin_cutoff_search(struct count_tally *tally);
 
 /* Goes on until the sum of the counts taken reaches `goal`. */
-void descend_to(struct descent *descent, uint64_t goal);
+void search_until(struct cutoff_search *cutoff_search, uint64_t goal);
 
 #endif

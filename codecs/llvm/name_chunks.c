@@ -4,7 +4,7 @@
 
 bool may_inflate_names(struct context *context, struct reader section)
 {
-    struct budget *budget = &context->budget;
+    struct budget *budget = context->budget;
     const uint64_t room = budget->limit[RESOURCE_INFLATED] - budget->spent[RESOURCE_INFLATED];
     uint64_t total = 0;
     while (section.left > 0 && total <= room) {
@@ -61,7 +61,7 @@ void write_name_chunks(struct context *context, struct writer *writer, const sto
                        struct bytes (*name_at)(const void *source, size_t index),
                        const void *source)
 {
-    struct writer joined = writer_in(&context->scratch);
+    struct writer joined = writer_in(context->arena);
     for (size_t i = 0; i < chunks->count; i++) {
         const struct stored_chunk *chunk = &chunks->items[i];
         joined.size = 0;

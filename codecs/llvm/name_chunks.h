@@ -8,9 +8,6 @@
 
 #define NAME_SEPARATOR 0x01
 
-/* Tiny names compress a thousandfold, and each is hashed or sorted. */
-enum { WORK_PER_NAME = 64 };
-
 /* How a run of names was stored. */
 struct stored_chunk {
     size_t first;
@@ -33,12 +30,12 @@ struct name_chunk {
 
 /* False, with the budget exhausted, if the section's chunks state more than may be inflated. It
  * spares the work on those that would fit. */
-bool may_inflate_names(struct context *context, struct reader section);
+MUST_USE bool may_inflate_names(struct context *context, struct reader section);
 
 /* Takes the next chunk from a section that is not yet empty, inflating it into `arena`. False,
  * with a finding or an exhausted budget, when it is malformed. */
-bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
-                     struct name_chunk *chunk);
+MUST_USE bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
+                              struct name_chunk *chunk);
 
 /* The chunk's next name, which may be empty. False after the last. */
 static inline bool next_name(struct name_chunk *chunk, struct reader *name)

@@ -18,9 +18,10 @@ struct digests_ahead {
     uint64_t hashes[DIGEST_BATCH];
 };
 
-bool hash_table_digest(struct context *context, struct hash_table *table, batch_digest *digest)
+bool on_disk_table_digest(struct context *context, struct on_disk_table *table,
+                          batch_digest *digest)
 {
-    table->digests = arena_alloc(&context->scratch, 1, sizeof *table->digests);
+    table->digests = arena_alloc(context->arena, 1, sizeof *table->digests);
     if (table->digests) {
         table->digests->digest = digest;
     }
@@ -33,7 +34,7 @@ static bool is_power_of_2(uint64_t value)
 }
 
 /* Fails `buckets` when the item does not fit. */
-static inline void read_item(struct reader *buckets, enum hash_keys keys, struct hash_item *item)
+static inline void read_item(struct reader *buckets, enum table_keys keys, struct table_item *item)
 {
     item->offset = buckets->offset;
     item->hash = read_u64(buckets);
@@ -45,7 +46,7 @@ static inline void read_item(struct reader *buckets, enum hash_keys keys, struct
     reader_assign(&item->data, read_span(buckets, data_size));
 }
 
-uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys)
+uint64_t on_disk_table_find_directory(struct reader buckets, enum table_keys keys)
 {
     uint64_t items_seen = 0;
     while (!buckets.failed) {
@@ -59,7 +60,7 @@ uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys)
             break;
         }
         for (uint16_t i = 0; i < count && !buckets.failed; i++) {
-            struct hash_item item;
+            struct table_item item;
             read_item(&buckets, keys, &item);
         }
         items_seen += count;
@@ -67,7 +68,7 @@ uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys)
     return 0;
 }
 
-bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t end)
+bool on_disk_table_directory_spans(struct reader from, uint64_t offset, uint64_t end)
 {
     struct reader directory = reader_from(from, offset - from.offset);
     const uint64_t bucket_count = read_u64(&directory);
@@ -76,13 +77,14 @@ bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t en
     return !directory.failed && directory.offset == end;
 }
 
-bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
-                     struct reader *file, uint64_t landmark, enum hash_keys keys)
+bool on_disk_table_open(struct context *context, struct on_disk_table *table, struct reader buckets,
+                        struct reader *file, uint64_t landmark, enum table_keys keys)
 {
-    *table = (struct hash_table){.keys = keys, .all_buckets = buckets, .buckets = buckets};
+    *table = (struct on_disk_table){.keys = keys, .all_buckets = buckets, .buckets = buckets};
     struct reader whole = *file;
     struct reader counts;
-    if (!read_fixed(context, file, "hash table's directory", DIRECTORY_HEADER_SIZE, &counts)) {
+    if (!take_fixed_section(context, file, "hash table's directory", DIRECTORY_HEADER_SIZE,
+                            &counts)) {
         return false;
     }
     table->bucket_count = read_u64(&counts);
@@ -94,22 +96,22 @@ bool hash_table_open(struct context *context, struct hash_table *table, struct r
     }
     const struct section_claim slots = {"hash table's directory", table->bucket_count, SLOT_SIZE,
                                         whole.offset, landmark};
-    if (!read_section(context, file, slots, &table->slots)) {
+    if (!take_section(context, file, slots, &table->slots)) {
         return false;
     }
     table->directory = read_span(&whole, file->offset - whole.offset);
-    return keys != NAME_KEYS || hash_table_digest(context, table, md5_batch);
+    return keys != NAME_KEYS || on_disk_table_digest(context, table, md5_batch);
 }
 
-static uint64_t slot_offset(const struct hash_table *table, uint64_t index)
+static uint64_t slot_offset(const struct on_disk_table *table, uint64_t index)
 {
     return table->directory.offset + DIRECTORY_HEADER_SIZE + index * SLOT_SIZE;
 }
 
 /* Which slots are used cannot be predicted, so they are sorted out without a branch. */
-static void scan_slots(struct hash_table *table)
+static void scan_slots(struct on_disk_table *table)
 {
-    struct reader slots = reader_over(reader_bytes(table->slots), table->slots.offset);
+    struct reader slots = little_endian_copy(&table->slots);
     uint64_t used = 0;
     table->first_scanned = table->bucket_count - slots.left / SLOT_SIZE;
     for (unsigned i = 0; i < 64 && slots.left >= SLOT_SIZE; i++) {
@@ -119,14 +121,14 @@ static void scan_slots(struct hash_table *table)
     reader_assign(&table->slots, slots);
 }
 
-static uint64_t slot_at(const struct hash_table *table, uint64_t index)
+static uint64_t slot_at(const struct on_disk_table *table, uint64_t index)
 {
     struct reader slot = reader_from(table->directory, DIRECTORY_HEADER_SIZE + index * SLOT_SIZE);
     return read_u64(&slot);
 }
 
 /* The offset in the next slot that has one. After the last it is 0, in the last slot. */
-static uint64_t next_used_slot(struct hash_table *table)
+static uint64_t next_used_slot(struct on_disk_table *table)
 {
     while (table->used_slots == 0 && table->slots.left > 0) {
         scan_slots(table);
@@ -152,12 +154,12 @@ static bool is_low_part_of(uint64_t part, uint64_t whole)
 
 /* The directory and the buckets are out of step: either a slot points astray, or the slot of the
  * bucket that comes next is empty. That bucket's first item says which slot is its own. */
-static void report_lost_bucket(struct context *context, const struct hash_table *table,
+static void report_lost_bucket(struct context *context, const struct on_disk_table *table,
                                uint64_t pointed_at)
 {
     struct reader ahead = table->buckets;
     const uint16_t count = read_u16(&ahead);
-    struct hash_item first;
+    struct table_item first;
     read_item(&ahead, table->keys, &first);
     const uint64_t home = first.hash & (table->bucket_count - 1);
     const bool is_bucket = count > 0 && !ahead.failed;
@@ -167,12 +169,13 @@ static void report_lost_bucket(struct context *context, const struct hash_table 
                "bucket %ju is at offset %ju, but the directory says that it is empty", home,
                table->buckets.offset);
     } else if (is_bucket && pointed_at != 0) {
-        if (is_low_part_of(pointed_at, table->buckets.offset)) {
-            suspect_bytes_until(context, slot_offset(table, table->bucket_index + 1));
-        }
-        report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, table->bucket_index),
-               "the directory puts bucket %ju at offset %ju, but the next bucket is at %ju",
-               table->bucket_index, pointed_at, table->buckets.offset);
+        const uint64_t end = is_low_part_of(pointed_at, table->buckets.offset)
+                                 ? slot_offset(table, table->bucket_index + 1)
+                                 : ONLY_THIS_FIELD;
+        report_range(context, RULE_TABLE_BUCKET_OFFSET,
+                     (struct suspects){slot_offset(table, table->bucket_index), end},
+                     "the directory puts bucket %ju at offset %ju, but the next bucket is at %ju",
+                     table->bucket_index, pointed_at, table->buckets.offset);
     } else if (table->buckets.left < 8) {
         report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, table->bucket_index),
                "the directory puts bucket %ju at offset %ju, but the buckets ended at %ju",
@@ -184,7 +187,7 @@ static void report_lost_bucket(struct context *context, const struct hash_table 
     }
 }
 
-static struct quoted show_key(const struct hash_table *table, struct reader key)
+static struct quoted show_key(const struct on_disk_table *table, struct reader key)
 {
     if (table->keys == NAME_KEYS) {
         return quote(reader_bytes(key));
@@ -203,15 +206,15 @@ static int compare_keys(const void *left, const void *right)
 }
 
 /* Equal keys share a bucket, so no table of all keys is needed. */
-static void check_keys_differ(struct context *context, struct hash_table *table)
+static void check_keys_differ(struct context *context, struct on_disk_table *table)
 {
     struct reader bucket =
         reader_from(table->all_buckets, table->bucket_offset - table->all_buckets.offset);
     table->bucket_keys.count = 0;
     for (uint16_t left = read_u16(&bucket); left > 0; left--) {
-        struct hash_item item;
+        struct table_item item;
         read_item(&bucket, table->keys, &item);
-        (void)LIST_PUSH(&context->scratch, &table->bucket_keys, item.key);
+        (void)LIST_PUSH(context->arena, &table->bucket_keys, item.key);
     }
     LIST_SORT(&table->bucket_keys, compare_keys);
     for (size_t i = 1; i < table->bucket_keys.count; i++) {
@@ -224,7 +227,7 @@ static void check_keys_differ(struct context *context, struct hash_table *table)
     }
 }
 
-static void finish_walk(struct context *context, struct hash_table *table)
+static void finish_walk(struct context *context, struct on_disk_table *table)
 {
     check_padding(context, table->buckets);
     if (table->items_seen != table->entry_count) {
@@ -234,7 +237,7 @@ static void finish_walk(struct context *context, struct hash_table *table)
     table->complete = true;
 }
 
-static bool enter_next_bucket(struct context *context, struct hash_table *table)
+static bool enter_next_bucket(struct context *context, struct on_disk_table *table)
 {
     if (table->bucket_has_twins) {
         check_keys_differ(context, table);
@@ -262,17 +265,17 @@ static bool enter_next_bucket(struct context *context, struct hash_table *table)
     return true;
 }
 
-static inline struct bytes digested_part(const struct hash_item *item, enum hash_keys keys)
+static inline struct bytes digested_part(const struct table_item *item, enum table_keys keys)
 {
     return reader_bytes(keys == NAME_KEYS ? item->key : item->data);
 }
 
 /* Digests this item and the next ones. The walk will come to the same items, or else end at a fault
  * before them. */
-static void digest_ahead(struct hash_table *table, const struct hash_item *item)
+static void digest_ahead(struct on_disk_table *table, const struct table_item *item)
 {
     struct bytes messages[DIGEST_BATCH];
-    struct reader buckets = reader_over(reader_bytes(table->buckets), 0);
+    struct reader buckets = little_endian_copy(&table->buckets);
     size_t items_left = table->items_left;
     size_t count = 0;
     messages[count++] = digested_part(item, table->keys);
@@ -281,7 +284,7 @@ static void digest_ahead(struct hash_table *table, const struct hash_item *item)
             items_left = read_u16(&buckets);
         }
         items_left--;
-        struct hash_item next;
+        struct table_item next;
         read_item(&buckets, table->keys, &next);
         messages[count++] = digested_part(&next, table->keys);
     }
@@ -290,7 +293,7 @@ static void digest_ahead(struct hash_table *table, const struct hash_item *item)
     table->digests->taken = 0;
 }
 
-static uint64_t digest_of(struct hash_table *table, const struct hash_item *item)
+static uint64_t digest_of(struct on_disk_table *table, const struct table_item *item)
 {
     if (table->digests->taken == table->digests->count) {
         digest_ahead(table, item);
@@ -298,8 +301,8 @@ static uint64_t digest_of(struct hash_table *table, const struct hash_item *item
     return table->digests->hashes[table->digests->taken++];
 }
 
-static void check_item_placement(struct context *context, struct hash_table *table,
-                                 const struct hash_item *item)
+static void check_item_placement(struct context *context, struct on_disk_table *table,
+                                 const struct table_item *item)
 {
     const uint64_t hash = table->keys == NAME_KEYS ? item->digest : peek_u64_at(&item->key, 0);
     const uint64_t mark = UINT64_C(1) << (hash >> 58);
@@ -317,10 +320,10 @@ static void check_item_placement(struct context *context, struct hash_table *tab
     }
 }
 
-static void report_item_size(struct context *context, const struct hash_table *table)
+static void report_item_size(struct context *context, const struct on_disk_table *table)
 {
     struct reader rest = table->buckets;
-    struct hash_item item;
+    struct table_item item;
     read_item(&rest, table->keys, &item);
     if (table->buckets.left < SMALLEST_ITEM) {
         report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
@@ -338,12 +341,13 @@ static void report_item_size(struct context *context, const struct hash_table *t
     }
 }
 
-bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item)
+bool on_disk_table_next(struct context *context, struct on_disk_table *table,
+                        struct table_item *item)
 {
     if (table->items_left == 0 && !enter_next_bucket(context, table)) {
         return false;
     }
-    struct reader rest = reader_over(reader_bytes(table->buckets), table->buckets.offset);
+    struct reader rest = little_endian_copy(&table->buckets);
     read_item(&rest, table->keys, item);
     if (rest.failed || (table->keys != NAME_KEYS && item->key.left != 8)) {
         report_item_size(context, table);

@@ -1,4 +1,4 @@
-/* LLVM's chained hash table on disk: the non-empty buckets in index order, padding to 8, then a
+/* LLVM's OnDiskIterableChainedHashTable: the non-empty buckets in index order, padding to 8, then a
  * directory of the bucket count, the entry count and one file offset per bucket. A bucket is a
  * 16-bit item count and its items; an item is its hash, key length, data length, key and data.
  *
@@ -11,24 +11,24 @@
 #include "codecs/digest/name_hash.h"
 #include "codecs/report/context.h"
 
-enum hash_keys {
+enum table_keys {
     NAME_KEYS,       /* hashed with name_hash */
     NUMBER_KEYS,     /* 8 bytes, which are their own hash */
     BARE_NUMBER_KEYS /* the same, but items have no key length */
 };
 
-struct hash_item {
+struct table_item {
     uint64_t offset;
     uint64_t hash;
     struct reader key;
     struct reader data;
     uint64_t key_size_at;
     uint64_t data_size_at;
-    uint64_t digest; /* see hash_table_digest */
+    uint64_t digest; /* see on_disk_table_digest */
 };
 
-struct hash_table {
-    enum hash_keys keys;
+struct on_disk_table {
+    enum table_keys keys;
     uint64_t bucket_count;
     uint64_t entry_count;
     struct reader directory; /* whole, with its two counts */
@@ -51,44 +51,47 @@ struct hash_table {
 
 /* Walks the buckets at the start of `buckets` until it meets a directory that counts them, and
  * returns that directory's offset, or 0. It tells a wrong offset from a damaged table. */
-uint64_t hash_table_find_directory(struct reader buckets, enum hash_keys keys);
+uint64_t on_disk_table_find_directory(struct reader buckets, enum table_keys keys);
 
 /* Whether a directory at `offset`, ahead of `from`, would end at `end`. */
-bool hash_table_directory_spans(struct reader from, uint64_t offset, uint64_t end);
+MUST_USE bool on_disk_table_directory_spans(struct reader from, uint64_t offset, uint64_t end);
 
 /* Takes the directory from `file`, which reaches to the end of the file. `buckets` ends where the
  * directory starts, and `landmark` is as in a section_claim. False, with a finding, when the
  * directory is malformed. */
-bool hash_table_open(struct context *context, struct hash_table *table, struct reader buckets,
-                     struct reader *file, uint64_t landmark, enum hash_keys keys);
+MUST_USE bool on_disk_table_open(struct context *context, struct on_disk_table *table,
+                                 struct reader buckets, struct reader *file, uint64_t landmark,
+                                 enum table_keys keys);
 
 /* The next item in file order. False at the end, and at a fault that hides the next item. */
-bool hash_table_next(struct context *context, struct hash_table *table, struct hash_item *item);
+MUST_USE bool on_disk_table_next(struct context *context, struct on_disk_table *table,
+                                 struct table_item *item);
 
 /* Has the walk give a digest for each item: of its key if that is a name, and else of its data. A
  * table of names has MD5 from the start. False when memory ran out. */
-bool hash_table_digest(struct context *context, struct hash_table *table, batch_digest *digest);
+bool on_disk_table_digest(struct context *context, struct on_disk_table *table,
+                          batch_digest *digest);
 
-struct hash_entry {
+struct table_entry {
     uint64_t hash;
     struct bytes key; /* only for NAME_KEYS */
     size_t id;        /* for the caller to find the data by */
 };
 
-struct hash_table_contents {
-    const struct hash_entry *entries; /* within a bucket they keep this order */
+struct table_contents {
+    const struct table_entry *entries; /* within a bucket they keep this order */
     size_t entry_count;
     uint64_t bucket_count;
     void (*write_data)(struct writer *writer, const void *source, size_t id);
     const void *source;
-    enum hash_keys keys;
+    enum table_keys keys;
 };
 
 /* As many as LLVM gives that many entries. */
-uint64_t hash_table_bucket_count(uint64_t entry_count);
+uint64_t on_disk_table_bucket_count(uint64_t entry_count);
 
 /* Writes the whole table, and returns the offset of its directory. */
-uint64_t hash_table_write(struct context *context, struct writer *writer,
-                          const struct hash_table_contents *contents);
+uint64_t on_disk_table_write(struct context *context, struct writer *writer,
+                             const struct table_contents *contents);
 
 #endif

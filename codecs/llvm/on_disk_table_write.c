@@ -7,8 +7,8 @@ struct chain {
     uint64_t offset;
 };
 
-static void write_item(struct writer *writer, const struct hash_table_contents *contents,
-                       const struct hash_entry *entry)
+static void write_item(struct writer *writer, const struct table_contents *contents,
+                       const struct table_entry *entry)
 {
     write_u64(writer, entry->hash);
     if (contents->keys != BARE_NUMBER_KEYS) {
@@ -26,7 +26,7 @@ static void write_item(struct writer *writer, const struct hash_table_contents *
     patch_uint(writer, data_size_at, writer->size - data_start, 8);
 }
 
-uint64_t hash_table_bucket_count(uint64_t entry_count)
+uint64_t on_disk_table_bucket_count(uint64_t entry_count)
 {
     uint64_t count = 1;
     while (entry_count > 2 && count <= entry_count + entry_count / 3) {
@@ -35,11 +35,11 @@ uint64_t hash_table_bucket_count(uint64_t entry_count)
     return count;
 }
 
-uint64_t hash_table_write(struct context *context, struct writer *writer,
-                          const struct hash_table_contents *contents)
+uint64_t on_disk_table_write(struct context *context, struct writer *writer,
+                             const struct table_contents *contents)
 {
-    struct chain *chains = arena_alloc(&context->scratch, contents->bucket_count, sizeof *chains);
-    size_t *following = arena_alloc(&context->scratch, contents->entry_count, sizeof *following);
+    struct chain *chains = arena_alloc(context->arena, contents->bucket_count, sizeof *chains);
+    size_t *following = arena_alloc(context->arena, contents->entry_count, sizeof *following);
     if (!chains || !following) {
         return 0;
     }

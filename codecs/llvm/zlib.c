@@ -31,9 +31,9 @@ static void release(void *budget, void *memory)
 
 static z_stream *new_stream(struct context *context)
 {
-    z_stream *stream = allocate(&context->budget, 1, sizeof *stream);
+    z_stream *stream = allocate(context->budget, 1, sizeof *stream);
     if (stream) {
-        *stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = &context->budget};
+        *stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = context->budget};
     }
     return stream;
 }
@@ -69,15 +69,16 @@ static struct outcome run(int (*step)(z_stream *, int), z_stream *stream, struct
 static uint8_t *prepare_to_inflate(struct context *context, struct arena *arena, uint64_t size,
                                    int wrapper)
 {
-    if (!budget_spend(&context->budget, RESOURCE_INFLATED, size) ||
+    if (!budget_spend(context->budget, RESOURCE_INFLATED, size) ||
         !spend_work(context, WORK_PER_STREAM)) {
         return NULL;
     }
-    if (!context->decompressor && (context->decompressor = new_stream(context)) != NULL) {
-        inflateInit(context->decompressor);
+    if (!context->zlib->decompressor &&
+        (context->zlib->decompressor = new_stream(context)) != NULL) {
+        inflateInit(context->zlib->decompressor);
     }
-    return inflateReset2(context->decompressor, wrapper) == Z_OK ? arena_alloc(arena, size, 1)
-                                                                 : NULL;
+    return inflateReset2(context->zlib->decompressor, wrapper) == Z_OK ? arena_alloc(arena, size, 1)
+                                                                       : NULL;
 }
 
 bool zlib_inflate(struct context *context, struct arena *arena, struct reader packed,
@@ -95,10 +96,10 @@ bool zlib_inflate(struct context *context, struct arena *arena, struct reader pa
 
     const struct bytes stream = reader_bytes(packed);
     const struct outcome outcome =
-        run(inflate, context->decompressor, stream, room, (size_t)plain_size);
+        run(inflate, context->zlib->decompressor, stream, room, (size_t)plain_size);
     const size_t used = outcome.used;
     const size_t produced = outcome.produced;
-    if (context->budget.exhausted) {
+    if (context->budget->exhausted) {
         return false;
     }
     if (outcome.status == Z_STREAM_END && produced == plain_size && used == stream.size) {
@@ -106,20 +107,19 @@ bool zlib_inflate(struct context *context, struct arena *arena, struct reader pa
                              place_inflated(context, packed.offset, produced));
         return true;
     }
-
-    suspect_bytes_until(context, reader_end(packed));
+    const uint64_t end = reader_end(packed);
     if (outcome.status == Z_BUF_ERROR && used < stream.size) {
-        report(context, RULE_ZLIB_SIZE, stated_at,
-               "the zlib stream inflates to more than the stated %ju bytes", plain_size);
+        report_range(context, RULE_ZLIB_SIZE, (struct suspects){stated_at, end},
+                     "the zlib stream inflates to more than the stated %ju bytes", plain_size);
     } else if (outcome.status != Z_STREAM_END) {
-        report(context, RULE_ZLIB_DAMAGED, packed.offset, "the zlib stream of %zu bytes is damaged",
-               stream.size);
+        report_range(context, RULE_ZLIB_DAMAGED, (struct suspects){packed.offset, end},
+                     "the zlib stream of %zu bytes is damaged", stream.size);
     } else if (produced != plain_size) {
-        report(context, RULE_ZLIB_SIZE, stated_at,
-               "the zlib stream inflates to %zu bytes; %ju are stated", produced, plain_size);
+        report_range(context, RULE_ZLIB_SIZE, (struct suspects){stated_at, end},
+                     "the zlib stream inflates to %zu bytes; %ju are stated", produced, plain_size);
     } else {
-        report(context, RULE_ZLIB_SIZE, packed.offset + used,
-               "the zlib stream ends after %zu bytes; %zu are stated", used, stream.size);
+        report_range(context, RULE_ZLIB_SIZE, (struct suspects){packed.offset + used, end},
+                     "the zlib stream ends after %zu bytes; %zu are stated", used, stream.size);
     }
     return false;
 }
@@ -129,38 +129,37 @@ struct bytes gzip_inflate(struct context *context, struct reader packed, size_t 
     const struct bytes stream = reader_bytes(packed);
     struct reader trailer = read_suffix(&packed, 4);
     const uint32_t size = read_u32(&trailer);
-    uint8_t *room = size <= max_size
-                        ? prepare_to_inflate(context, &context->scratch, size, GZIP_WRAPPER)
-                        : NULL;
+    uint8_t *room =
+        size <= max_size ? prepare_to_inflate(context, context->arena, size, GZIP_WRAPPER) : NULL;
     if (!room) {
         return (struct bytes){0};
     }
-    const struct outcome outcome = run(inflate, context->decompressor, stream, room, size);
+    const struct outcome outcome = run(inflate, context->zlib->decompressor, stream, room, size);
     return (struct bytes){room, outcome.status == Z_STREAM_END ? outcome.produced : 0};
 }
 
 struct bytes zlib_deflate(struct context *context, struct bytes plain)
 {
-    if (!context->compressor && (context->compressor = new_stream(context)) != NULL) {
-        deflateInit(context->compressor, Z_BEST_COMPRESSION);
+    if (!context->zlib->compressor && (context->zlib->compressor = new_stream(context)) != NULL) {
+        deflateInit(context->zlib->compressor, Z_BEST_COMPRESSION);
     }
-    if (deflateReset(context->compressor) != Z_OK) {
+    if (deflateReset(context->zlib->compressor) != Z_OK) {
         return (struct bytes){0};
     }
-    const size_t bound = deflateBound(context->compressor, plain.size);
-    uint8_t *room = arena_alloc(&context->scratch, bound, 1);
+    const size_t bound = deflateBound(context->zlib->compressor, plain.size);
+    uint8_t *room = arena_alloc(context->arena, bound, 1);
     if (!room) {
         return (struct bytes){0};
     }
-    return (struct bytes){room, run(deflate, context->compressor, plain, room, bound).produced};
+    return (struct bytes){room,
+                          run(deflate, context->zlib->compressor, plain, room, bound).produced};
 }
 
-void zlib_release(struct context *context)
+void zlib_release(struct zlib_streams *streams)
 {
-    inflateEnd(context->decompressor);
-    deflateEnd(context->compressor);
-    free(context->decompressor);
-    free(context->compressor);
-    context->decompressor = NULL;
-    context->compressor = NULL;
+    inflateEnd(streams->decompressor);
+    deflateEnd(streams->compressor);
+    free(streams->decompressor);
+    free(streams->compressor);
+    *streams = (struct zlib_streams){0};
 }

@@ -5,10 +5,16 @@
 #include "codecs/base/writer.h"
 #include "codecs/report/context.h"
 
+/* zlib's state, which an operation keeps from one stream to the next. All zeros to begin with. */
+struct zlib_streams {
+    struct z_stream_s *decompressor;
+    struct z_stream_s *compressor;
+};
+
 /* Inflates a stream that must fill `packed` and yield exactly `plain_size` bytes, a size stated
  * at `stated_at`. False, with a finding or an exhausted budget, otherwise. */
-bool zlib_inflate(struct context *context, struct arena *arena, struct reader packed,
-                  uint64_t plain_size, uint64_t stated_at, struct reader *plain);
+MUST_USE bool zlib_inflate(struct context *context, struct arena *arena, struct reader packed,
+                           uint64_t plain_size, uint64_t stated_at, struct reader *plain);
 
 /* Inflates a whole gzip file of at most `max_size` bytes, or yields nothing. No findings. */
 struct bytes gzip_inflate(struct context *context, struct reader packed, size_t max_size);
@@ -16,7 +22,6 @@ struct bytes gzip_inflate(struct context *context, struct reader packed, size_t 
 /* The stream for `plain`, in the scratch arena. Empty when the budget is exhausted. */
 struct bytes zlib_deflate(struct context *context, struct bytes plain);
 
-/* Frees the library state that the functions above keep in the context. */
-void zlib_release(struct context *context);
+void zlib_release(struct zlib_streams *streams);
 
 #endif

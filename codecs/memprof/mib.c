@@ -50,9 +50,10 @@ struct mib_schema schema_until(unsigned last_tag)
 
 struct mib_schema fixed_schema_of(unsigned release)
 {
-    enum { DENSITIES_LLVM = 16 };
-    return schema_until(release < DENSITIES_LLVM ? PROFCHECK_MIB_DATA_TYPE_ID
-                                                 : PROFCHECK_MIB_MAX_LIFETIME_ACCESS_DENSITY);
+
+    return schema_until(!releases_include(memprof_densities.readers, release)
+                            ? PROFCHECK_MIB_DATA_TYPE_ID
+                            : PROFCHECK_MIB_MAX_LIFETIME_ACCESS_DENSITY);
 }
 
 void read_mib(struct reader from, const struct mib_schema *schema, struct mib *mib)

@@ -4,6 +4,7 @@
 
 #include "codecs/base/reader.h"
 #include "codecs/base/writer.h"
+#include "codecs/memprof/features.h"
 #include "profcheck.h"
 
 /* A field's tag is its enum profcheck_mib_field. There is no tag 0. */
@@ -37,8 +38,7 @@ static inline bool schema_has(const struct mib_schema *schema, unsigned tag)
 /* Appends a valid tag, unless the schema has it. */
 void schema_add(struct mib_schema *schema, unsigned tag);
 
-/* The first release that follows a file's schema. Each one before it has its own. */
-enum { ANY_SCHEMA_LLVM = 19 };
+/* A release that does not follow a file's schema has its own; see memprof_any_schema. */
 struct mib_schema fixed_schema_of(unsigned release);
 
 /* All tags from 1. */

@@ -20,40 +20,40 @@ static int compare_frames(const void *left, const void *right)
 }
 
 /* Leaves NO_INDEX for what no site reaches. */
-static void mark_used(const struct memprof_model *model, const struct stack_tree *tree)
+static void mark_used(const struct memprof_content *content, const struct stack_tree *tree)
 {
-    for (size_t i = 0; i < model->frames.count; i++) {
+    for (size_t i = 0; i < content->frames.count; i++) {
         tree->frame[i] = NO_INDEX;
     }
-    for (size_t i = 0; i < model->nodes.count; i++) {
+    for (size_t i = 0; i < content->nodes.count; i++) {
         tree->node[i] = NO_INDEX;
     }
-    for (size_t i = 0; i < model->sites.count; i++) {
-        size_t node = model->stacks.items[model->sites.items[i].stack].leaf;
+    for (size_t i = 0; i < content->sites.count; i++) {
+        size_t node = content->stacks.items[content->sites.items[i].stack].leaf;
         for (; node != NO_INDEX && tree->node[node] == NO_INDEX;
-             node = model->nodes.items[node].caller) {
+             node = content->nodes.items[node].caller) {
             tree->node[node] = 0;
-            tree->frame[model->nodes.items[node].frame] = 0;
+            tree->frame[content->nodes.items[node].frame] = 0;
         }
     }
 }
 
-static bool add_frames(const struct memprof_model *model, struct stack_tree *tree)
+static bool add_frames(const struct memprof_content *content, struct stack_tree *tree)
 {
-    struct frame_key *keys = arena_alloc(model->arena, model->frames.count, sizeof *keys);
+    struct frame_key *keys = arena_alloc(content->arena, content->frames.count, sizeof *keys);
     if (!keys) {
         return false;
     }
     size_t count = 0;
-    for (size_t i = 0; i < model->frames.count; i++) {
+    for (size_t i = 0; i < content->frames.count; i++) {
         if (tree->frame[i] != NO_INDEX) {
-            keys[count++] = (struct frame_key){model->frames.items[i].frame, i};
+            keys[count++] = (struct frame_key){content->frames.items[i], i};
         }
     }
     sort_items(keys, count, sizeof *keys, compare_frames);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_frames(&keys[i], &keys[i - 1]) != 0) {
-            (void)LIST_PUSH(model->arena, &tree->frames, keys[i].frame);
+            (void)LIST_PUSH(content->arena, &tree->frames, keys[i].frame);
         }
         tree->frame[keys[i].index] = tree->frames.count - 1;
     }
@@ -79,34 +79,34 @@ static int compare_nodes(const void *left, const void *right)
 }
 
 /* Adds the nodes of one depth, whose callers all have their places. */
-static void add_level(const struct memprof_model *model, struct stack_tree *tree,
+static void add_level(const struct memprof_content *content, struct stack_tree *tree,
                       struct node_key *keys, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const struct stack_node *node = &model->nodes.items[keys[i].index];
+        const struct stack_node *node = &content->nodes.items[keys[i].index];
         keys[i].caller = node->caller != NO_INDEX ? tree->node[node->caller] : NO_INDEX;
         keys[i].frame = tree->frame[node->frame];
     }
     sort_items(keys, count, sizeof *keys, compare_nodes);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_nodes(&keys[i], &keys[i - 1]) != 0) {
-            (void)LIST_PUSH(model->arena, &tree->nodes,
+            (void)LIST_PUSH(content->arena, &tree->nodes,
                             (struct stack_node){keys[i].frame, keys[i].caller});
         }
         tree->node[keys[i].index] = tree->nodes.count - 1;
     }
 }
 
-static bool add_nodes(const struct memprof_model *model, struct stack_tree *tree)
+static bool add_nodes(const struct memprof_content *content, struct stack_tree *tree)
 {
-    size_t *depths = arena_alloc(model->arena, model->nodes.count, sizeof *depths);
-    struct node_key *keys = arena_alloc(model->arena, model->nodes.count, sizeof *keys);
+    size_t *depths = arena_alloc(content->arena, content->nodes.count, sizeof *depths);
+    struct node_key *keys = arena_alloc(content->arena, content->nodes.count, sizeof *keys);
     if (!depths || !keys) {
         return false;
     }
     size_t count = 0;
-    for (size_t i = model->nodes.count; i-- > 0;) {
-        const size_t caller = model->nodes.items[i].caller;
+    for (size_t i = content->nodes.count; i-- > 0;) {
+        const size_t caller = content->nodes.items[i].caller;
         depths[i] = caller != NO_INDEX ? depths[caller] + 1 : 0;
         if (tree->node[i] != NO_INDEX) {
             keys[count++] = (struct node_key){.depth = depths[i], .index = i};
@@ -117,19 +117,20 @@ static bool add_nodes(const struct memprof_model *model, struct stack_tree *tree
         while (end < count && keys[end].depth == keys[first].depth) {
             end++;
         }
-        add_level(model, tree, &keys[first], end - first);
+        add_level(content, tree, &keys[first], end - first);
     }
     return true;
 }
 
-bool stack_tree_of(const struct memprof_model *model, struct stack_tree *tree)
+bool stack_tree_of(const struct memprof_content *content, struct stack_tree *tree)
 {
     *tree = (struct stack_tree){
-        .frame = arena_alloc(model->arena, model->frames.count, sizeof *tree->frame),
-        .node = arena_alloc(model->arena, model->nodes.count, sizeof *tree->node)};
+        .frame = arena_alloc(content->arena, content->frames.count, sizeof *tree->frame),
+        .node = arena_alloc(content->arena, content->nodes.count, sizeof *tree->node)};
     if (!tree->frame || !tree->node) {
         return false;
     }
-    mark_used(model, tree);
-    return add_frames(model, tree) && add_nodes(model, tree) && !model->arena->budget->exhausted;
+    mark_used(content, tree);
+    return add_frames(content, tree) && add_nodes(content, tree) &&
+           !content->arena->budget->exhausted;
 }

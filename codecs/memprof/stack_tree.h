@@ -3,25 +3,25 @@
 #ifndef CODECS_MEMPROF_STACK_TREE_H
 #define CODECS_MEMPROF_STACK_TREE_H
 
-#include "codecs/memprof/model.h"
+#include "codecs/memprof/content.h"
 
 struct stack_tree {
     LIST(struct frame) frames;     /* sorted, without repeats */
-    LIST(struct stack_node) nodes; /* unlike in a model, each after its caller */
+    LIST(struct stack_node) nodes; /* unlike in a content, each after its caller */
 
-    /* Where the model's frames and nodes went; NO_INDEX for those that no site uses. */
+    /* Where the content's frames and nodes went; NO_INDEX for those that no site uses. */
     size_t *frame;
     size_t *node;
 };
 
 /* False when the budget is exhausted. */
-bool stack_tree_of(const struct memprof_model *model, struct stack_tree *tree);
+MUST_USE bool stack_tree_of(const struct memprof_content *content, struct stack_tree *tree);
 
 /* NO_INDEX for an empty stack. */
-static inline size_t leaf_in_tree(const struct memprof_model *model, const struct stack_tree *tree,
-                                  const struct site *site)
+static inline size_t leaf_in_tree(const struct memprof_content *content,
+                                  const struct stack_tree *tree, const struct site *site)
 {
-    const size_t leaf = model->stacks.items[site->stack].leaf;
+    const size_t leaf = content->stacks.items[site->stack].leaf;
     return leaf != NO_INDEX ? tree->node[leaf] : NO_INDEX;
 }
 

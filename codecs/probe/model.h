@@ -1,8 +1,9 @@
-/* The probe sections of a file in memory, in file order, for dumping and encoding. */
+/* The probe sections as a binary stores them: in file order, with sentinels and padding. The
+ * encoder writes this; content.h makes of it what it means. */
 #ifndef CODECS_PROBE_MODEL_H
 #define CODECS_PROBE_MODEL_H
 
-#include "codecs/document/tree.h"
+#include "codecs/base/writer.h"
 #include "codecs/probe/probes.h"
 
 struct model_node {
@@ -18,7 +19,7 @@ struct model_section {
 };
 
 struct probe_model {
-    const struct elf_file *elf;
+    const struct object *object;
     LIST(struct descriptor) descriptors;
     LIST(struct model_node) nodes;
     LIST(struct probe) probes;
@@ -26,12 +27,10 @@ struct probe_model {
 };
 
 /* For a file that was validated. Fails only by exhausting the budget. */
-bool probe_load(struct context *context, const struct elf_file *elf, struct probe_model *model);
+MUST_USE bool probe_load(struct context *context, const struct probe_sections *sections,
+                         struct probe_model *model);
 
 /* Writes the bytes of the sections one after another. */
 void probe_encode(const struct probe_model *model, struct writer *writer);
-
-/* Sorts the model's descriptors. */
-void probe_dump(struct probe_model *model, struct node *content, struct node *layout);
 
 #endif

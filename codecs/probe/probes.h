@@ -1,39 +1,37 @@
-/* Decodes the two probe sections. A .pseudo_probe section is a forest of inlined functions:
+/* Decodes the two probe sections, as LLVM's MCPseudoProbeDecoder does.
+ * A .pseudo_probe section is a forest of inlined functions:
  *
- *     while (probe_next_node(context, &walk, &node))
- *         while (probe_next(context, &walk, &probe))
+ *     while (probe_next_node(&walk, &node))
+ *         while (probe_next(&walk, &probe))
  *
  * Nodes come parents first. The walk keeps its place in an arena, so nothing recurses. */
 #ifndef CODECS_PROBE_PROBES_H
 #define CODECS_PROBE_PROBES_H
 
-#include "codecs/object/elf/elf.h"
-
-/* A LEB128 number with its length in the file: assemblers pad some. */
-struct leb {
-    uint64_t value;
-    uint8_t size;
-};
+#include "codecs/fields/fields.h"
+#include "codecs/probe/sections.h"
 
 struct descriptor {
     uint64_t offset;
     uint64_t guid;
     uint64_t checksum; /* of the function's control flow */
-    struct leb name_size;
+    struct padded_leb name_size;
     struct bytes name;
 };
 
-/* False at the end of the section, and with a finding at a fault; `rest` has then failed. */
-bool probe_next_descriptor(struct context *context, struct reader *rest,
-                           struct descriptor *descriptor);
+/* The fields of a section of either kind. */
+struct fields probe_fields(struct context *context, struct reader section);
+
+/* False at the end of the section, and with a finding at a fault; the fields have then failed. */
+MUST_USE bool probe_next_descriptor(struct fields *fields, struct descriptor *descriptor);
 
 struct probe_node {
     uint64_t guid_offset;
     size_t depth;
-    struct leb call_site; /* the parent's probe at which this was inlined */
+    struct padded_leb call_site; /* the parent's probe at which this was inlined */
     uint64_t guid;
-    struct leb probe_count;
-    struct leb child_count;
+    struct padded_leb probe_count;
+    struct padded_leb child_count;
 };
 
 enum {
@@ -49,18 +47,18 @@ enum { PROBE_TYPE_COUNT = 3 };
 struct probe {
     uint64_t offset;
     uint64_t position; /* in its node */
-    struct leb index;
+    struct padded_leb index;
     uint8_t kind;
     uint64_t address;
     uint64_t base;      /* what the stored number was added to */
     uint8_t delta_size; /* with PROBE_DELTA */
     uint64_t host;      /* a sentinel's GUID */
-    struct leb discriminator;
+    struct padded_leb discriminator;
 };
 
 struct probe_walk {
-    const struct elf_file *elf;
-    struct reader rest;
+    const struct probe_sections *sections;
+    struct fields fields;
     LIST(uint32_t) children_left; /* of each open node */
     uint64_t nodes_read;
     uint64_t probes_read;
@@ -70,16 +68,17 @@ struct probe_walk {
     /* As in LLVM, one full address ends the use of symbols for the rest of the section. */
     bool absolute;
     uint64_t host_guid;
-    const struct elf_symbol *host; /* NULL if the file has no such symbol */
+    const struct object_symbol *host; /* NULL if the file has no such symbol */
 };
 
-static inline struct probe_walk probe_walk_of(const struct elf_file *elf, struct reader section)
+static inline struct probe_walk
+probe_walk_of(struct context *context, const struct probe_sections *sections, struct reader section)
 {
-    return (struct probe_walk){.elf = elf, .rest = section};
+    return (struct probe_walk){.sections = sections, .fields = probe_fields(context, section)};
 }
 
 /* Each returns false at the end, and with a finding or an exhausted budget at a fault. */
-bool probe_next_node(struct context *context, struct probe_walk *walk, struct probe_node *node);
-bool probe_next(struct context *context, struct probe_walk *walk, struct probe *probe);
+MUST_USE bool probe_next_node(struct probe_walk *walk, struct probe_node *node);
+MUST_USE bool probe_next(struct probe_walk *walk, struct probe *probe);
 
 #endif

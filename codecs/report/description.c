@@ -2,16 +2,10 @@
 
 #include "codecs/report/context.h"
 
-/* A second pass has nothing to add. */
-static bool is_wanted(const struct context *context)
-{
-    return context->description.wanted && !context->findings.muted;
-}
-
 void describe_trait(struct context *context, const char *trait)
 {
     struct description *description = &context->description;
-    if (!is_wanted(context)) {
+    if (!description->wanted) {
         return;
     }
     for (size_t i = 0; i < description->traits.count; i++) {
@@ -19,13 +13,13 @@ void describe_trait(struct context *context, const char *trait)
             return;
         }
     }
-    (void)LIST_PUSH(&context->kept, &description->traits, trait);
+    (void)LIST_PUSH(context->kept, &description->traits, trait);
 }
 
 void describe_total(struct context *context, const char *name, uint64_t amount)
 {
     struct description *description = &context->description;
-    if (!is_wanted(context)) {
+    if (!description->wanted) {
         return;
     }
     for (size_t i = 0; i < description->totals.count; i++) {
@@ -34,15 +28,15 @@ void describe_total(struct context *context, const char *name, uint64_t amount)
             return;
         }
     }
-    (void)LIST_PUSH(&context->kept, &description->totals, (struct profcheck_total){name, amount});
+    (void)LIST_PUSH(context->kept, &description->totals, (struct profcheck_total){name, amount});
 }
 
 void describe_section(struct context *context, const char *name, uint64_t offset, uint64_t end)
 {
     struct description *description = &context->description;
-    if (is_wanted(context) && end > offset) {
+    if (description->wanted && end > offset) {
         (void)LIST_PUSH(
-            &context->kept, &description->sections,
+            context->kept, &description->sections,
             (struct profcheck_section){.name = name, .offset = offset, .size = end - offset});
     }
 }
@@ -50,16 +44,16 @@ void describe_section(struct context *context, const char *name, uint64_t offset
 void describe_table_entry(struct context *context, struct profcheck_section section)
 {
     struct description *description = &context->description;
-    if (!is_wanted(context)) {
+    if (!description->wanted) {
         return;
     }
     size_t count = 0;
     while (section.flags[count]) {
         count++;
     }
-    section.flags = arena_copy(&context->kept, section.flags, count + 1, sizeof *section.flags);
+    section.flags = arena_copy(context->kept, section.flags, count + 1, sizeof *section.flags);
     if (section.flags) {
-        (void)LIST_PUSH(&context->kept, &description->sections, section);
+        (void)LIST_PUSH(context->kept, &description->sections, section);
     }
 }
 
@@ -73,4 +67,21 @@ static int compare_sections(const void *left, const void *right)
 void sort_sections(struct context *context)
 {
     LIST_SORT(&context->description.sections, compare_sections);
+}
+
+void note_build_id(struct context *context, struct reader id)
+{
+    struct provenance *provenance = &context->description.provenance;
+    if (provenance->wanted && id.left > 0) {
+        (void)LIST_PUSH(context->arena, &provenance->build_ids,
+                        (struct placed_bytes){reader_bytes(id), id.offset});
+    }
+}
+
+void note_mapping(struct context *context, struct mapping mapping)
+{
+    struct provenance *provenance = &context->description.provenance;
+    if (provenance->wanted) {
+        (void)LIST_PUSH(context->arena, &provenance->mappings, mapping);
+    }
 }

@@ -5,14 +5,32 @@
 
 #include "codecs/base/arena.h"
 #include "codecs/base/reader.h"
+#include "codecs/base/sorting.h"
 #include "profcheck.h"
 
 struct context;
+
+/* The code of a binary, as a profile says that it was loaded. */
+struct mapping {
+    struct bytes build_id;
+    uint64_t address; /* as linked */
+    uint64_t size;
+    uint64_t place;
+};
+
+/* Which programs a profile says that it is from, with the offsets where it says so. */
+struct provenance {
+    bool wanted;
+    LIST(struct placed_bytes) build_ids;
+    LIST(struct mapping) mappings;
+};
 
 struct description {
     /* These two are always kept: they decide what the file merges with. */
     uint64_t flags; /* the family's own, for the whole profile */
     bool needs_binary;
+
+    struct provenance provenance; /* lasts until the check ends */
 
     bool wanted;
     LIST(const char *) traits;
@@ -39,5 +57,9 @@ static inline void describe_span(struct context *context, const char *name, stru
 
 /* Puts into file order sections that were found in another. */
 void sort_sections(struct context *context);
+
+/* These add to the provenance. An empty id is left out. */
+void note_build_id(struct context *context, struct reader id);
+void note_mapping(struct context *context, struct mapping mapping);
 
 #endif

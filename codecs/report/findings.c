@@ -56,7 +56,7 @@ static void locate(const struct context *context, struct profcheck_finding *find
             finding->inner_offset = offset - range->start;
         }
     }
-    if (context->is_text) {
+    if (context->format.is_text) {
         finding->line = line_at(context, offset);
     }
 }
@@ -81,7 +81,7 @@ static bool make_room(struct findings *findings, enum rule rule)
         }
         findings->warnings_listed[rule]++;
     }
-    if (findings->listed.count < findings->max_listed) {
+    if (findings->listed.count < findings->policy.max_listed) {
         return true;
     }
     findings->omitted++;
@@ -99,14 +99,22 @@ static void worsen(struct findings *findings, enum rule rule)
     }
 }
 
-void report(struct context *context, enum rule rule, uint64_t offset, const char *format, ...)
+void report_range(struct context *context, enum rule rule, struct suspects suspects,
+                  const char *format, ...)
 {
     struct findings *findings = &context->findings;
-    if (context->budget.exhausted || findings->muted || context->ignored[rule] ||
-        !make_room(findings, rule)) {
+    if (context->budget->exhausted ||
+        (findings->policy.ignored && findings->policy.ignored[rule])) {
         return;
     }
-    struct stored_finding *stored = arena_alloc(&context->kept, 1, sizeof *stored);
+    if (findings->policy.max_listed == 0) {
+        worsen(findings, rule);
+        return;
+    }
+    if (!make_room(findings, rule)) {
+        return;
+    }
+    struct stored_finding *stored = arena_alloc(context->kept, 1, sizeof *stored);
     if (!stored) {
         return;
     }
@@ -115,26 +123,20 @@ void report(struct context *context, enum rule rule, uint64_t offset, const char
     va_start(arguments, format);
     fill(stored, rule, format, arguments);
     va_end(arguments);
-    if (findings->path.function && findings->path.function->size > 0) {
+    if (context->path.function && context->path.function->size > 0) {
         const size_t length = strlen(stored->message);
         snprintf(stored->message + length, sizeof stored->message - length, ", in function %s",
-                 quote(*findings->path.function).text);
+                 quote(*context->path.function).text);
     }
-    format_path(stored->where, &findings->path);
-    locate(context, &stored->finding, offset);
+    format_path(stored->where, &context->path);
+    locate(context, &stored->finding, suspects.offset);
 
-    if (LIST_PUSH(&context->kept, &findings->listed, stored)) {
-        if (rule_catalogue[rule].verdict == PROFCHECK_INVALID) {
-            suspect_bytes_until(context, stored->finding.offset + 1);
+    if (LIST_PUSH(context->kept, &findings->listed, stored)) {
+        if (rule_catalogue[rule].verdict == PROFCHECK_INVALID && findings->first_error_reach == 0) {
+            findings->first_error_reach =
+                suspects.end != ONLY_THIS_FIELD ? suspects.end : stored->finding.offset + 1;
         }
         worsen(findings, rule);
-    }
-}
-
-void suspect_bytes_until(struct context *context, uint64_t end)
-{
-    if (context->findings.first_error_reach == 0) {
-        context->findings.first_error_reach = end;
     }
 }
 
@@ -150,29 +152,32 @@ void report_ending(struct context *context, enum rule rule, const char *format, 
 
 void findings_withdraw(struct findings *findings)
 {
-    *findings = (struct findings){.max_listed = findings->max_listed};
+    *findings = (struct findings){.policy = findings->policy};
 }
 
-struct findings_mark mark_findings(const struct findings *findings)
+void adopt_findings(struct context *context, const struct findings *other)
 {
-    const size_t count = findings->listed.count;
-    struct findings_mark mark = {.verdict = findings->verdict,
-                                 .count = count,
-                                 .last = count > 0 ? findings->listed.items[count - 1] : NULL,
-                                 .omitted = findings->omitted};
-    memcpy(mark.warnings_listed, findings->warnings_listed, sizeof mark.warnings_listed);
-    return mark;
-}
-
-void rewind_findings(struct findings *findings, const struct findings_mark *mark)
-{
-    findings->verdict = mark->verdict;
-    findings->listed.count = mark->count;
-    if (mark->last) {
-        findings->listed.items[mark->count - 1] = mark->last;
+    struct findings *findings = &context->findings;
+    findings->omitted += other->omitted;
+    for (size_t i = 0; i < other->listed.count; i++) {
+        struct stored_finding *stored = other->listed.items[i];
+        const enum rule rule = (enum rule)(stored->finding.rule - rule_catalogue);
+        if (make_room(findings, rule) && LIST_PUSH(context->kept, &findings->listed, stored)) {
+            worsen(findings, rule);
+        }
     }
-    findings->omitted = mark->omitted;
-    memcpy(findings->warnings_listed, mark->warnings_listed, sizeof mark->warnings_listed);
+}
+
+const struct profcheck_finding *first_error(const struct findings *findings)
+{
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; findings->verdict != PROFCHECK_VALID && (finding = finding_at(findings, i));
+         i++) {
+        if (finding->rule->verdict == findings->verdict) {
+            break;
+        }
+    }
+    return finding;
 }
 
 const struct profcheck_finding *finding_at(const struct findings *findings, size_t index)
@@ -188,9 +193,9 @@ uint64_t place_inflated(struct context *context, uint64_t file_offset, uint64_t 
 {
     /* A spare offset after the file and after each range lets a finding point at its end. */
     struct findings *findings = &context->findings;
-    const struct inflated_range range = {context->file.size + 1 + findings->inflated_size,
+    const struct inflated_range range = {context->input->size + 1 + findings->inflated_size,
                                          file_offset};
-    if (!findings->muted && LIST_PUSH(&context->kept, &findings->inflated, range)) {
+    if (findings->policy.max_listed > 0 && LIST_PUSH(context->kept, &findings->inflated, range)) {
         findings->inflated_size += size + 1;
     }
     return range.start;

@@ -40,14 +40,18 @@ struct inflated_range {
     uint64_t file_offset;
 };
 
+/* Which findings to list. */
+struct listing_policy {
+    uint64_t max_listed; /* 0 keeps only the verdict */
+    const bool *ignored; /* by rule; may be NULL */
+};
+
 struct findings {
+    struct listing_policy policy;
     enum profcheck_verdict verdict;
-    struct path path;
     LIST(struct stored_finding *) listed;
-    uint64_t max_listed;
     uint64_t omitted;
     uint8_t warnings_listed[RULE_COUNT];
-    bool muted; /* for a second pass over a file that is already judged */
 
     /* What ended the work early. It has its own room, since memory may be what ran out. */
     struct stored_finding ending;
@@ -59,28 +63,26 @@ struct findings {
     uint64_t inflated_size;
 };
 
-/* Sets one level of the path, and drops the levels below it. */
-static inline void path_item(struct path *path, size_t level, const char *label, uint64_t index)
-{
-    path->steps[level].label = label;
-    path->steps[level].index = index;
-    path->depth = level + 1;
-    path->function = NULL;
-}
+/* The bytes that may be at fault for a finding. It is reported at `offset`. Whether a zeroed tail
+ * of the file explains it depends on `end`, before which its cause must lie. */
+struct suspects {
+    uint64_t offset;
+    uint64_t end;
+};
+
+/* For `end`: only the field at the offset; and no zeros at the end of the file, however many. */
+enum { ONLY_THIS_FIELD = 0, NOT_THE_TAIL = 1 };
 
 /* Records a finding. Does nothing once the budget is exhausted: a check that could not finish
  * proves nothing. */
-__attribute__((format(printf, 4, 5), cold)) void report(struct context *context, enum rule rule,
-                                                        uint64_t offset, const char *format, ...);
+__attribute__((format(printf, 4, 5), cold)) void report_range(struct context *context,
+                                                              enum rule rule,
+                                                              struct suspects suspects,
+                                                              const char *format, ...);
 
-/* Says that the error about to be reported may stem from any byte before `end`. */
-void suspect_bytes_until(struct context *context, uint64_t end);
-
-/* Says that the error about to be reported stands whatever bytes the file ends in. */
-static inline void suspect_no_tail(struct context *context)
-{
-    suspect_bytes_until(context, 1);
-}
+/* The same for a fault in the field at `offset`. */
+#define report(context, rule, offset, ...) \
+    report_range(context, rule, (struct suspects){offset, ONLY_THIS_FIELD}, __VA_ARGS__)
 
 /* Records what ended the work early, such as a limit. Needs no memory. */
 __attribute__((format(printf, 3, 4))) void report_ending(struct context *context, enum rule rule,
@@ -89,18 +91,18 @@ __attribute__((format(printf, 3, 4))) void report_ending(struct context *context
 /* Forgets all findings, when they turn out to be symptoms of one cause. */
 void findings_withdraw(struct findings *findings);
 
-/* Lets a conversion be tried, and its findings be taken back. */
-struct findings_mark {
-    enum profcheck_verdict verdict;
-    size_t count;
-    struct stored_finding *last; /* a worse one may take its place */
-    uint64_t omitted;
-    uint8_t warnings_listed[RULE_COUNT];
-};
+/* Adds the findings of another pass, whose memory must last as long as the context's. */
+void adopt_findings(struct context *context, const struct findings *other);
 
-struct findings_mark mark_findings(const struct findings *findings);
-void rewind_findings(struct findings *findings, const struct findings_mark *mark);
+/* The first finding that has the worst verdict. NULL if that is valid. */
+const struct profcheck_finding *first_error(const struct findings *findings);
 
+static inline bool cites_rule(const struct profcheck_finding *finding, enum rule rule)
+{
+    return finding->rule == &rule_catalogue[rule];
+}
+
+/* The listed findings, then the ending. NULL past the last. */
 const struct profcheck_finding *finding_at(const struct findings *findings, size_t index);
 
 /* The offset to give to `size` bytes inflated from `file_offset`. */

@@ -12,22 +12,22 @@ static void add_loss(struct fitting *fitting, struct loss loss)
             return;
         }
     }
-    (void)LIST_PUSH(&fitting->context->scratch, &fitting->losses, loss);
+    (void)LIST_PUSH(fitting->context->arena, &fitting->losses, loss);
 }
 
-void lose(struct fitting *fitting, const char *what)
+void note_loss(struct fitting *fitting, const char *what)
 {
     add_loss(fitting, (struct loss){.what = what});
 }
 
-void lose_some(struct fitting *fitting, const char *what, uint64_t count)
+void note_losses(struct fitting *fitting, const char *what, uint64_t count)
 {
     if (count > 0) {
         add_loss(fitting, (struct loss){.what = what, .count = count});
     }
 }
 
-void lose_named(struct fitting *fitting, const char *what, struct bytes name)
+void note_named_loss(struct fitting *fitting, const char *what, struct bytes name)
 {
     add_loss(fitting, (struct loss){what, 1, name});
 }

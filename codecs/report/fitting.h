@@ -17,12 +17,19 @@ struct fitting {
     LIST(struct loss) losses;
 };
 
-/* These add to the loss with that description, which is a constant. */
-void lose(struct fitting *fitting, const char *what);
-void lose_some(struct fitting *fitting, const char *what, uint64_t count);
-void lose_named(struct fitting *fitting, const char *what, struct bytes name);
+/* These record that the output lacks `what`, which is a constant: something of which there is only
+ * one; `count` more of something, which may be 0; and one more of something that has a name. */
+void note_loss(struct fitting *fitting, const char *what);
+void note_losses(struct fitting *fitting, const char *what, uint64_t count);
+void note_named_loss(struct fitting *fitting, const char *what, struct bytes name);
 
 /* Names every loss, in as few findings as they fit. `target` is the subject of the message. */
 void report_losses(const struct fitting *fitting, enum rule rule, const char *target);
+
+/* Whether the release that the output is made for reads the feature. */
+static inline bool release_reads(const struct fitting *fitting, const struct feature *feature)
+{
+    return releases_include(feature->readers, fitting->release);
+}
 
 #endif

@@ -4,9 +4,24 @@
 
 #include <stdio.h>
 
+static void require_releases(struct context *context, release_set releases, uint64_t offset,
+                             const char *feature)
+{
+    struct compatibility *state = &context->compatibility;
+    const release_set lost = state->readers & ~releases;
+    if (lost == 0) {
+        return;
+    }
+    state->readers &= releases;
+    state->against_all = (struct requirement){feature, releases, offset};
+    if (releases_include(lost, state->wanted)) {
+        state->against_wanted = state->against_all;
+    }
+}
+
 bool accept_version(struct context *context, uint32_t version, uint64_t offset)
 {
-    const struct version_list *known = &context->versions;
+    const struct version_list *known = &context->format.versions;
     context->compatibility.has_version = true;
     context->compatibility.version = version;
     for (size_t i = 0; i < known->count; i++) {
@@ -27,27 +42,17 @@ bool accept_version(struct context *context, uint32_t version, uint64_t offset)
     } else if (version > newest) {
         report(context, RULE_VERSION_NEWER, offset,
                "%s version %u is newer than version %u, the newest known (LLVM %d)",
-               context->format_name, version, newest, PROFCHECK_NEWEST_LLVM);
+               context->format.name, version, newest, PROFCHECK_NEWEST_LLVM);
     } else {
         report(context, RULE_VERSION_UNRELEASED, offset, "no LLVM release has %s version %u",
-               context->format_name, version);
+               context->format.name, version);
     }
     return false;
 }
 
-void require_releases(struct context *context, release_set releases, uint64_t offset,
-                      const char *feature)
+void require_feature(struct context *context, const struct feature *feature, uint64_t offset)
 {
-    struct compatibility *state = &context->compatibility;
-    const release_set lost = state->readers & ~releases;
-    if (lost == 0) {
-        return;
-    }
-    state->readers &= releases;
-    state->against_all = (struct requirement){feature, releases, offset};
-    if (releases_include(lost, state->wanted)) {
-        state->against_wanted = state->against_all;
-    }
+    require_releases(context, feature->readers, offset, feature->name);
 }
 
 void read_by_no_llvm(struct context *context, const char *feature)
@@ -105,7 +110,7 @@ void report_incompatibility(struct context *context)
                state->wanted, cause->feature, readers.text);
     } else {
         report(context, RULE_LLVM_VERSION, cause->offset,
-               "LLVM %u cannot read %s version %u; use %s", state->wanted, context->format_name,
+               "LLVM %u cannot read %s version %u; use %s", state->wanted, context->format.name,
                state->version, readers.text);
     }
 }

@@ -3,6 +3,7 @@
 #ifndef CODECS_REPORT_RELEASES_H
 #define CODECS_REPORT_RELEASES_H
 
+#include "codecs/base/bytes.h"
 #include "profcheck.h"
 
 struct context;
@@ -31,6 +32,13 @@ static inline unsigned newest_release(release_set releases)
     return 63 - (unsigned)__builtin_clzll(releases);
 }
 
+/* Something that a profile may have, and the releases that get it right. Each family lists its own
+ * in its features.h, which checking, fitting and the docs all go by. */
+struct feature {
+    const char *name; /* completes "LLVM 12 cannot read" */
+    release_set readers;
+};
+
 struct format_version {
     uint32_t number;
     release_set readers;
@@ -52,6 +60,8 @@ struct compatibility {
     unsigned wanted; /* the release that must read the file, or 0 */
     bool has_version;
     uint32_t version;
+    bool has_section_version; /* of a section that has versions of its own */
+    uint32_t section_version;
     release_set version_readers;
     release_set readers;
     const char *unreadable_feature;    /* see read_by_no_llvm */
@@ -60,11 +70,10 @@ struct compatibility {
 };
 
 /* Records the file's version. False, with a finding, unless it is a released one. */
-bool accept_version(struct context *context, uint32_t version, uint64_t offset);
+MUST_USE bool accept_version(struct context *context, uint32_t version, uint64_t offset);
 
-/* Notes that only `releases` get `feature` right. Messages keep the string. */
-void require_releases(struct context *context, release_set releases, uint64_t offset,
-                      const char *feature);
+/* Narrows the file's readers to those of a feature that it has at `offset`. */
+void require_feature(struct context *context, const struct feature *feature, uint64_t offset);
 
 /* Notes a sound feature that every release gets wrong, and that leaves the file valid. */
 void read_by_no_llvm(struct context *context, const char *feature);

@@ -1,16 +1,26 @@
-/* The rule catalogue: every finding cites one of these. Each family keeps its own list. */
+/* The rule catalogue: every finding cites one of these. The build gathers the rules.def of every
+ * folder into all_rules.def. A line there is RULE(name, id, verdict or WARNING, summary, hint), and
+ * an id never changes once it is released. */
 #ifndef CODECS_REPORT_RULES_H
 #define CODECS_REPORT_RULES_H
 
 #include "profcheck.h"
 
+#define HINT_DAMAGED "Replace the file with a fresh copy, or fix the program that wrote it."
+
 enum rule {
 #define RULE(name, id, verdict, summary, hint) RULE_##name,
-#include "codecs/rules.def"
+#include "all_rules.def"
 #undef RULE
     RULE_COUNT
 };
 
 extern const struct profcheck_rule rule_catalogue[RULE_COUNT];
+
+/* NULL if no rule has that id. */
+const struct profcheck_rule *find_rule(const char *id);
+
+/* NULL for a number that is no verdict. */
+const char *verdict_name(enum profcheck_verdict verdict);
 
 #endif

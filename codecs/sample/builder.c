@@ -55,6 +55,6 @@ static void add_node(void *state, const struct sample_item *item)
 struct sample_sink sink_into(struct context *context, struct sample_model *model,
                              struct sample_tree *tree, struct builder *builder)
 {
-    *builder = (struct builder){.arena = &context->scratch, .model = model, .tree = tree};
+    *builder = (struct builder){.arena = context->arena, .model = model, .tree = tree};
     return (struct sample_sink){add_node, builder};
 }

@@ -44,13 +44,14 @@ struct sample_content {
 };
 
 /* False when the budget is exhausted. */
-bool sample_content_of(struct context *context, const struct sample_model *model,
-                       struct sample_content *content);
+MUST_USE bool sample_content_of(struct context *context, const struct sample_model *model,
+                                struct sample_content *content);
 
-/* The second half of that: given merged bodies by number and unmerged rows, with name ids for
+/* For sample_content_of. Given merged bodies by number and unmerged rows, with name ids for
  * names, sorts all and merges the rows. */
-bool sample_content_sort(const struct sample_model *model, struct sample_identities *identities,
-                         struct sample_content *content);
+MUST_USE bool sample_content_sort(const struct sample_model *model,
+                                  struct sample_identities *identities,
+                                  struct sample_content *content);
 
 static inline void content_add(struct sample_content *content, uint64_t *sum, uint64_t amount,
                                const struct sample_node *source)

@@ -126,10 +126,10 @@ static void merge_tree(struct merger *merger, const struct sample_tree *tree, si
 bool sample_content_of(struct context *context, const struct sample_model *model,
                        struct sample_content *content)
 {
-    struct merger merger = {.arena = &context->scratch,
+    struct merger merger = {.arena = context->arena,
                             .model = model,
                             .content = content,
-                            .body_keys = interner_in(context)};
+                            .body_keys = interner_in(context->arena, context->hash_seed)};
     *content = (struct sample_content){
         .destinations = arena_alloc(merger.arena, model->profiles.nodes.count, sizeof(size_t))};
     if (!content->destinations ||
@@ -138,7 +138,7 @@ bool sample_content_of(struct context *context, const struct sample_model *model
     }
     merge_tree(&merger, &model->profiles, content->destinations);
     merge_tree(&merger, &model->ext.metadata, NULL);
-    if (context->budget.exhausted) {
+    if (context->budget->exhausted) {
         return false;
     }
     if (model->origin == FROM_GCOV) {

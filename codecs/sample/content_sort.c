@@ -5,7 +5,7 @@
 /* Gives each name's place by its id, or NULL when memory ran out. */
 static size_t *sort_names(struct sample_identities *identities, struct sample_content *content)
 {
-    struct arena *arena = &identities->context->scratch;
+    struct arena *arena = identities->context->arena;
     const size_t count = identities->names.strings.count;
     struct placed_bytes *sorted = arena_alloc(arena, count, sizeof *sorted);
     size_t *places = arena_alloc(arena, count, sizeof *places);
@@ -34,7 +34,7 @@ static bool rename_body(const struct sample_identities *identities, const size_t
     }
     const struct sample_frames by_id = sample_function_frames(identities, body->name);
     struct sample_frame *frames =
-        arena_copy(&identities->context->scratch, by_id.items, by_id.count, sizeof *frames);
+        arena_copy(identities->context->arena, by_id.items, by_id.count, sizeof *frames);
     for (size_t i = 0; frames && i < by_id.count; i++) {
         body->name = places[frames[i].name];
         frames[i].name = body->name;
@@ -173,7 +173,7 @@ bool sample_content_sort(const struct sample_model *model, struct sample_identit
             return false;
         }
     }
-    const size_t *positions = sort_bodies(&identities->context->scratch, content);
+    const size_t *positions = sort_bodies(identities->context->arena, content);
     if (!positions) {
         return false;
     }

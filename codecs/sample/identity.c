@@ -8,12 +8,12 @@ static_assert(sizeof(struct sample_frame) == 16 && sizeof(struct sample_body_key
 bool sample_identities_init(struct context *context, const struct sample_tables *tables,
                             struct sample_identities *identities)
 {
-    struct arena *arena = &context->scratch;
+    struct arena *arena = context->arena;
     *identities = (struct sample_identities){
         .context = context,
         .tables = tables,
-        .names = interner_in(context),
-        .functions = interner_in(context),
+        .names = interner_in(context->arena, context->hash_seed),
+        .functions = interner_in(context->arena, context->hash_seed),
         .name_ids = arena_alloc(arena, tables->names.count, sizeof(size_t)),
         .function_ids = arena_alloc(arena, sample_key_count(tables), sizeof(size_t)),
     };
@@ -37,7 +37,7 @@ static bool add_frame(struct sample_identities *identities, struct sample_name n
 {
     const struct sample_frame frame = {sample_name_id(identities, name), location};
     return frame.name != NO_INDEX && may_nest(identities->context, identities->frames.count) &&
-           LIST_PUSH(&identities->context->scratch, &identities->frames, frame);
+           LIST_PUSH(identities->context->arena, &identities->frames, frame);
 }
 
 static bool gather_frames(struct sample_identities *identities, struct sample_name key)

@@ -7,6 +7,7 @@
 #define CODECS_SAMPLE_IDENTITY_H
 
 #include "codecs/base/interner.h"
+#include "codecs/report/context.h"
 #include "codecs/sample/tables.h"
 
 struct sample_identities {
@@ -20,8 +21,8 @@ struct sample_identities {
 };
 
 /* The tables must be complete. False when memory ran out. */
-bool sample_identities_init(struct context *context, const struct sample_tables *tables,
-                            struct sample_identities *identities);
+MUST_USE bool sample_identities_init(struct context *context, const struct sample_tables *tables,
+                                     struct sample_identities *identities);
 
 size_t sample_name_id(struct sample_identities *identities, struct sample_name name);
 size_t sample_function_id(struct sample_identities *identities, struct sample_name key);

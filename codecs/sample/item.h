@@ -6,13 +6,12 @@
 #define CODECS_SAMPLE_ITEM_H
 
 #include "codecs/base/key_map.h"
+#include "codecs/fields/fields.h"
 #include "codecs/report/context.h"
+#include "codecs/sample/features.h"
 
 /* The compiler keeps 16 bits of a line's distance from the start of its function. */
 enum { SAMPLE_MAX_LINE = 0xffff };
-
-/* In the rest, the empty name is the key of a free slot in the table of offsets. */
-#define UNNAMED_FUNCTION_READERS (ALL_RELEASES & ~RELEASES(14, 17))
 
 struct sample_location {
     uint32_t line; /* or the id of a probe */
@@ -80,5 +79,8 @@ enum { SAMPLE_FLAG_COUNT = 6 };
 
 /* By bit. */
 extern const char *const sample_flag_names[SAMPLE_FLAG_COUNT];
+
+/* For the fields of all binary sample formats. */
+extern const struct field_rules sample_field_rules;
 
 #endif

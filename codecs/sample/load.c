@@ -42,8 +42,7 @@ static void load_contents(struct context *context, struct sample_model *model,
         take_sample_offsets(&fields, &model->tables, &section->offsets);
     } else if (stored->type == EXT_SYMBOLS) {
         while (fields_remain(&fields)) {
-            (void)LIST_PUSH(&context->scratch, &model->ext.symbols,
-                            take_string(&fields, "a symbol"));
+            (void)LIST_PUSH(context->arena, &model->ext.symbols, take_string(&fields, "a symbol"));
         }
     } else if (!ext_type_is_known(stored->type)) {
         section->unknown = reader_bytes(stored->plain);
@@ -64,7 +63,7 @@ bool sample_ext_load(struct context *context, struct sample_model *model)
         .ext = {.has_vtables = (file.summary->flags & EXT_SUMMARY_VTABLES) != 0,
                 .metadata_shape = file.metadata_shape},
     };
-    for (size_t i = 0; i < file.section_count && !context->budget.exhausted; i++) {
+    for (size_t i = 0; i < file.section_count && !context->budget->exhausted; i++) {
         const struct ext_section *stored = &file.sections[i];
         struct sample_section section = {.type = stored->type,
                                          .flags = stored->flags,
@@ -76,9 +75,9 @@ bool sample_ext_load(struct context *context, struct sample_model *model)
             note_sample_choices(model, section.type, section.flags);
         }
         section.end_node = model->profiles.nodes.count;
-        (void)LIST_PUSH(&context->scratch, &model->ext.sections, section);
+        (void)LIST_PUSH(context->arena, &model->ext.sections, section);
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }
 
 bool sample_text_load(struct context *context, struct sample_model *model)

@@ -29,10 +29,10 @@ struct spelled_frame {
 };
 
 /* False unless the name is in brackets. */
-bool spelled_context_open(struct bytes name, struct spelled_context *context);
+MUST_USE bool spelled_context_open(struct bytes name, struct spelled_context *context);
 
 /* There is at least one frame, though its name may be empty. False after the last. */
-bool spelled_context_next(struct spelled_context *context, struct spelled_frame *frame);
+MUST_USE bool spelled_context_next(struct spelled_context *context, struct spelled_frame *frame);
 
 /* The reverse of both. A frame's name is an index into `names`. */
 void spell_location(struct writer *writer, struct sample_location location);

@@ -54,11 +54,11 @@ static inline size_t sample_key_count(const struct sample_tables *tables)
 }
 
 enum sample_summary_field {
-    SAMPLE_SUM,
+    SAMPLE_TOTAL_COUNT,
     SAMPLE_MAX_COUNT,
-    SAMPLE_MAX_HEAD,
-    SAMPLE_LINE_COUNT,
-    SAMPLE_FUNCTION_COUNT,
+    SAMPLE_MAX_FUNCTION_COUNT,
+    SAMPLE_NUM_COUNTS,
+    SAMPLE_NUM_FUNCTIONS,
     SAMPLE_SUMMARY_FIELD_COUNT
 };
 

@@ -24,7 +24,7 @@ struct bytes __wrap_zlib_deflate(struct context *context, struct bytes plain)
     if (!storing || plain.size > UINT16_MAX) {
         return __real_zlib_deflate(context, plain);
     }
-    struct writer stream = writer_in(&context->scratch);
+    struct writer stream = writer_in(context->arena);
     write_bytes(&stream, STORED_START);
     write_uint(&stream, plain.size, 2);
     write_uint(&stream, plain.size ^ UINT16_MAX, 2);

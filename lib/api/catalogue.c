@@ -4,15 +4,7 @@
 
 const char *profcheck_verdict_name(enum profcheck_verdict verdict)
 {
-    static const char *const names[] = {
-        [PROFCHECK_VALID] = "valid",
-        [PROFCHECK_INCOMPATIBLE] = "incompatible",
-        [PROFCHECK_UNSUPPORTED] = "unsupported",
-        [PROFCHECK_OVER_LIMIT] = "over-limit",
-        [PROFCHECK_INVALID] = "invalid",
-        [PROFCHECK_UNREADABLE] = "unreadable",
-    };
-    return (size_t)verdict < COUNT_OF(names) ? names[verdict] : NULL;
+    return verdict_name(verdict);
 }
 
 const struct profcheck_rule *profcheck_rule_at(size_t index)
@@ -22,12 +14,7 @@ const struct profcheck_rule *profcheck_rule_at(size_t index)
 
 const struct profcheck_rule *profcheck_rule_named(const char *id)
 {
-    for (size_t i = 0; i < RULE_COUNT; i++) {
-        if (strcmp(rule_catalogue[i].id, id) == 0) {
-            return &rule_catalogue[i];
-        }
-    }
-    return NULL;
+    return find_rule(id);
 }
 
 const char *profcheck_format_at(size_t index)
@@ -39,4 +26,9 @@ const char *profcheck_format_at(size_t index)
 size_t profcheck_escape(char *text, size_t capacity, const void *data, size_t size)
 {
     return escape_text(text, capacity, (struct bytes){data, size});
+}
+
+const char *profcheck_version(void)
+{
+    return PROFCHECK_VERSION;
 }

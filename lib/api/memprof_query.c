@@ -1,7 +1,8 @@
 /* The public view of a MemProf profile: its records with their stacks resolved, and look-ups. */
 #include "codecs/base/sorting.h"
 #include "codecs/memprof/names.h"
-#include "lib/families/memprof/family.h"
+#include "lib/api/result.h"
+#include "lib/families/instr/combined.h"
 
 #include <stdlib.h>
 
@@ -32,12 +33,13 @@ struct profcheck_memprof {
     number_index cold_literals;
 };
 
-static const struct profcheck_frame *resolve_frames(const struct memprof_model *model)
+static const struct profcheck_frame *resolve_frames(const struct memprof_content *content)
 {
-    struct profcheck_frame *frames = arena_alloc(model->arena, model->nodes.count, sizeof *frames);
-    for (size_t i = 0; frames && i < model->nodes.count; i++) {
-        const struct stack_node *node = &model->nodes.items[i];
-        const struct frame *frame = &model->frames.items[node->frame].frame;
+    struct profcheck_frame *frames =
+        arena_alloc(content->arena, content->nodes.count, sizeof *frames);
+    for (size_t i = 0; frames && i < content->nodes.count; i++) {
+        const struct stack_node *node = &content->nodes.items[i];
+        const struct frame *frame = &content->frames.items[node->frame];
         frames[i] = (struct profcheck_frame){
             frame->guid, frame->line_offset, frame->column, frame->is_inline,
             node->caller != NO_INDEX ? &frames[node->caller] : NULL};
@@ -45,26 +47,27 @@ static const struct profcheck_frame *resolve_frames(const struct memprof_model *
     return frames;
 }
 
-static bool index_records(const struct memprof_model *model, profcheck_memprof *profile)
+static bool index_records(const struct memprof_content *content, profcheck_memprof *profile)
 {
-    const struct profcheck_frame *frames = resolve_frames(model);
-    struct profcheck_site *sites = arena_alloc(model->arena, model->sites.count, sizeof *sites);
-    profile->records = arena_alloc(model->arena, model->records.count, sizeof *profile->records);
+    const struct profcheck_frame *frames = resolve_frames(content);
+    struct profcheck_site *sites = arena_alloc(content->arena, content->sites.count, sizeof *sites);
+    profile->records =
+        arena_alloc(content->arena, content->records.count, sizeof *profile->records);
     if (!frames || !sites || !profile->records) {
         return false;
     }
-    for (size_t i = 0; i < model->sites.count; i++) {
-        const struct site *site = &model->sites.items[i];
-        const struct stack *stack = &model->stacks.items[site->stack];
+    for (size_t i = 0; i < content->sites.count; i++) {
+        const struct site *site = &content->sites.items[i];
+        const struct stack *stack = &content->stacks.items[site->stack];
         sites[i] = (struct profcheck_site){stack->leaf != NO_INDEX ? &frames[stack->leaf] : NULL,
                                            stack->length, site->mib ? site->mib->value : NULL,
                                            site->callees.items, site->callees.count};
     }
-    for (size_t i = 0; i < model->records.count; i++) {
-        const struct memprof_record *record = &model->records.items[i];
+    for (size_t i = 0; i < content->records.count; i++) {
+        const struct memprof_record *record = &content->records.items[i];
         profile->records[i] = (struct heap_record){
             {record->guid, record->alloc_count, record->call_count}, &sites[record->first_site]};
-        if (!LIST_PUSH(model->arena, &profile->guids, (struct placed_number){record->guid, i})) {
+        if (!LIST_PUSH(content->arena, &profile->guids, (struct placed_number){record->guid, i})) {
             return false;
         }
     }
@@ -72,41 +75,41 @@ static bool index_records(const struct memprof_model *model, profcheck_memprof *
     return true;
 }
 
-static bool index_data_record(const struct memprof_model *model, size_t index,
+static bool index_data_record(const struct memprof_content *content, size_t index,
                               profcheck_memprof *profile)
 {
-    const struct data_record *record = &model->data.records.items[index];
+    const struct data_record *record = &content->data.records.items[index];
     const size_t count = record->locations.count;
-    struct profcheck_location *locations = arena_alloc(model->arena, count, sizeof *locations);
+    struct profcheck_location *locations = arena_alloc(content->arena, count, sizeof *locations);
     if (!locations) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct bytes file = model->data.strings.items[record->locations.items[i].file];
+        const struct bytes file = content->data.strings.items[record->locations.items[i].file];
         locations[i] = (struct profcheck_location){file.size > 0 ? (const char *)file.data : "",
                                                    file.size, record->locations.items[i].line};
     }
     profile->data[index] = (struct data_entry){{record->access_count, count}, locations};
-    return record->is_literal ? LIST_PUSH(model->arena, &profile->literals,
+    return record->is_literal ? LIST_PUSH(content->arena, &profile->literals,
                                           (struct placed_number){record->id, index})
-                              : LIST_PUSH(model->arena, &profile->symbols,
+                              : LIST_PUSH(content->arena, &profile->symbols,
                                           (struct placed_bytes){record->symbol, index});
 }
 
-static bool index_data(const struct memprof_model *model, profcheck_memprof *profile)
+static bool index_data(const struct memprof_content *content, profcheck_memprof *profile)
 {
-    const struct data_access *data = &model->data;
-    profile->data = arena_alloc(model->arena, data->records.count, sizeof *profile->data);
+    const struct data_access *data = &content->data;
+    profile->data = arena_alloc(content->arena, data->records.count, sizeof *profile->data);
     bool indexed = profile->data != NULL;
     for (size_t i = 0; indexed && i < data->records.count; i++) {
-        indexed = index_data_record(model, i, profile);
+        indexed = index_data_record(content, i, profile);
     }
     for (size_t i = 0; indexed && i < data->cold_symbols.count; i++) {
-        indexed = LIST_PUSH(model->arena, &profile->cold_symbols,
+        indexed = LIST_PUSH(content->arena, &profile->cold_symbols,
                             (struct placed_bytes){data->cold_symbols.items[i], i});
     }
     for (size_t i = 0; indexed && i < data->cold_hashes.count; i++) {
-        indexed = LIST_PUSH(model->arena, &profile->cold_literals,
+        indexed = LIST_PUSH(content->arena, &profile->cold_literals,
                             (struct placed_number){data->cold_hashes.items[i], i});
     }
     LIST_SORT(&profile->symbols, compare_placed_bytes);
@@ -116,28 +119,28 @@ static bool index_data(const struct memprof_model *model, profcheck_memprof *pro
     return indexed;
 }
 
-static const profcheck_memprof *build_profile(profcheck_result *result)
+static const profcheck_memprof *build_profile(const struct checked *checked,
+                                              struct context *context)
 {
-    struct context *context = &result->context;
-    struct memprof_model model = {.arena = &context->kept};
-    profcheck_memprof *profile = arena_alloc(model.arena, 1, sizeof *profile);
-    if (!profile || !load_memprof(context, result->format, &model) ||
-        !index_records(&model, profile) || !index_data(&model, profile)) {
+    struct context loading = context_fork_quietly(context, context->arena);
+    struct memprof_model model = {.content.arena = context->kept};
+    profcheck_memprof *profile = arena_alloc(context->kept, 1, sizeof *profile);
+    if (!profile || !load_memprof_part(&loading, checked->format, &model) ||
+        !index_records(&model.content, profile) || !index_data(&model.content, profile)) {
         return NULL;
     }
-    profile->schema = model.schema;
-    profile->symbol_rule = symbol_rule_of(context);
+    profile->schema = model.content.schema;
+    profile->symbol_rule = symbol_rule_of(check_of(checked));
     return profile;
 }
 
 const profcheck_memprof *profcheck_memprof_of(profcheck_result *result)
 {
-    const bool has_records =
-        result->context.has_memprof_version || result->format == &memprof_yaml_format;
-    if (!result->memprof && has_records && is_well_formed(result)) {
-        renew_budget(result);
-        const profcheck_memprof *profile = build_profile(result);
-        result->memprof = end_operation(result) ? profile : NULL;
+    const struct checked *checked = &result->checked;
+    if (!result->memprof && checked->origin.has_guest && checked->format != &dump_format) {
+        restart_operation(result, &result->query);
+        const profcheck_memprof *profile = build_profile(checked, &result->query.context);
+        result->memprof = operation_end(&result->query) ? profile : NULL;
     }
     return result->memprof;
 }

@@ -1,6 +1,6 @@
 /* A result as JSON or CBOR. */
 #include "codecs/report/escape.h"
-#include "validators/match/build_ids.h"
+#include "lib/api/result.h"
 
 /* A path that is not UTF-8 cannot be a text string. It is given readably, and exactly as well. */
 static void add_path(struct arena *arena, struct node *report, const char *path)
@@ -21,8 +21,8 @@ static void add_path(struct arena *arena, struct node *report, const char *path)
 
 static void add_identity(struct node *report, const profcheck_result *result)
 {
-    if (result->format) {
-        add_text(report, "format", result->format->name);
+    if (profcheck_format(result)) {
+        add_text(report, "format", profcheck_format(result));
     } else {
         add_null(report, "format");
     }
@@ -98,7 +98,7 @@ static void add_share(struct node *map, const struct profcheck_share *share)
 static void add_comparison(struct node *map, const profcheck_result *result)
 {
     static const char *const kinds[] = {"nothing", "build-id", "checksums"};
-    const struct profcheck_comparison *comparison = &result->comparison;
+    const struct profcheck_comparison *comparison = profcheck_comparison(result);
     add_text(map, "compared", kinds[comparison->compared]);
     add_bool(map, "matches", comparison->matches);
     if (comparison->compared != PROFCHECK_COMPARED_CHECKSUMS) {
@@ -107,8 +107,8 @@ static void add_comparison(struct node *map, const profcheck_result *result)
     add_share(add_map(map, "functions"), &comparison->functions);
     add_share(add_map(map, "samples"), &comparison->samples);
     struct node *hottest = add_array(map, "hottest");
-    for (size_t i = 0; i < result->stale_functions.count; i++) {
-        const struct profcheck_stale_function *function = &result->stale_functions.items[i];
+    const struct profcheck_stale_function *function = NULL;
+    for (size_t i = 0; (function = profcheck_stale_function_at(result, i)) != NULL; i++) {
         struct node *entry = add_map(hottest, NULL);
         add_text(entry, "name", function->name);
         add_number(entry, "guid", function->guid);
@@ -120,9 +120,9 @@ static void add_comparison(struct node *map, const profcheck_result *result)
 bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
                       struct profcheck_output *output)
 {
-    arena_clear(&result->output);
-    result->report_budget = budget_unlimited();
-    result->output = arena_on(&result->report_budget);
+    /* An allocation that failed before may succeed now. */
+    result->unlimited.exhausted = false;
+    struct writer writer = begin_output(result, &result->unlimited);
 
     struct node *report = document_new(&result->output);
     add_path(&result->output, report, path);
@@ -136,11 +136,13 @@ bool profcheck_report(profcheck_result *result, const char *path, enum profcheck
     if (profcheck_findings_omitted(result) > 0) {
         add_number(report, "findings_omitted", profcheck_findings_omitted(result));
     }
-    if (result->was_compared) {
+    if (profcheck_comparison(result)) {
         add_comparison(add_map(report, "binary"), result);
     }
-    if (result->options.describe) {
-        add_description(report, &result->context.description);
+    if (result->checked.settings.options.describe) {
+        add_description(report, &check_of(&result->checked)->description);
     }
-    return output_document(result, report, encoding, output);
+    const bool written = write_document(&writer, report, encoding);
+    *output = (struct profcheck_output){writer.data, written ? writer.size : 0};
+    return written;
 }

@@ -1,7 +1,8 @@
 /* Encodes a profile afresh from its decoded content, in the form that is asked for. */
+#include "lib/convert/convert.h"
+
 #include "codecs/report/escape.h"
 #include "lib/families/conversion.h"
-#include "lib/families/instr/salvage.h"
 
 #include <stdio.h>
 
@@ -9,80 +10,88 @@
 #define FAILED SIZE_MAX
 
 struct converter {
-    profcheck_result *result;
-    struct profcheck_target target;
-    struct origin origin;
-    struct findings_mark before; /* any attempt */
-    struct writer output;
+    const struct checked *source;
+    const struct profcheck_target *target;
+    struct context *context;
+    struct context attempt; /* only the last one's findings are kept */
+    struct writer *output;
 };
 
 /* The first option that is set although the format lacks it, or NULL. */
 static const char *misplaced_option(const struct profcheck_target *target,
                                     const struct format *format)
 {
-    if (target->has_memprof_version && format != &instr_indexed_format) {
+    if (target->has_memprof_version && !format->guest) {
         return "MemProf section";
     }
     if ((target->pointer_size != 0 || target->big_endian != PROFCHECK_AS_INPUT) &&
-        format != &instr_raw_format) {
+        !(format->options & TAKES_MACHINE)) {
         return "choice of pointer size or byte order";
     }
     if (target->pointer_size != 0 && target->pointer_size != 4 && target->pointer_size != 8) {
         return "pointers of that size";
     }
-    if (target->compress == PROFCHECK_YES && !format->can_compress) {
+    if (target->compress == PROFCHECK_YES && !(format->options & TAKES_COMPRESSION)) {
         return "compression";
     }
-    return target->md5_names && format != &sample_ext_format && format != &sample_compact_format
-               ? "hashed names"
-               : NULL;
+    return target->md5_names && !(format->options & TAKES_HASHED_NAMES) ? "hashed names" : NULL;
 }
 
 /* Whether only the input's own layout is asked for. */
 static bool keeps_layout(const struct converter *converter, const struct format *format)
 {
-    const struct profcheck_target *target = &converter->target;
-    const struct origin *origin = &converter->origin;
-    return format == converter->result->format &&
+    const struct profcheck_target *target = converter->target;
+    const struct origin *origin = &converter->source->origin;
+    return format == converter->source->format &&
            (target->version == 0 || target->version == origin->version) &&
-           (!target->has_memprof_version || !origin->has_memprof ||
-            target->memprof_version == origin->memprof_version) &&
+           (!target->has_memprof_version || !origin->has_guest ||
+            target->memprof_version == origin->guest_version) &&
            (target->llvm == 0 || releases_include(origin->readers, target->llvm)) &&
            target->pointer_size == 0 && target->big_endian == PROFCHECK_AS_INPUT &&
            target->compress == PROFCHECK_AS_INPUT && !target->md5_names;
 }
 
+/* A limit that the check of a new file reaches is one that its making has reached. */
+static void check_made_file(const struct checked *source, struct context *context,
+                            struct bytes file, unsigned llvm, struct checked *trial)
+{
+    check_trial(source, file, llvm, trial);
+    if (trial->check.budget.exhausted) {
+        budget_exhaust_like(context->budget, &trial->check.budget);
+    }
+}
+
 static bool check_output(struct converter *converter, const struct format *format)
 {
-    struct context *context = &converter->result->context;
+    struct context *context = &converter->attempt;
     /* The model is not needed while the output is checked. */
-    arena_clear(&context->scratch);
-    if (context->budget.exhausted) {
+    arena_clear(context->arena);
+    if (context->budget->exhausted) {
         return false;
     }
-    profcheck_result trial;
-    check_trial(converter->result, writer_bytes(&converter->output), converter->target.llvm,
-                &trial);
-    const struct profcheck_finding *error = first_error(&trial);
+    struct checked trial;
+    check_made_file(converter->source, context, writer_bytes(converter->output),
+                    converter->target->llvm, &trial);
+    const struct profcheck_finding *error = first_error(&check_of(&trial)->findings);
     const bool valid = !error && trial.format == format;
     if (error) {
         report(context, RULE_CONVERT_OUTPUT, 0, "as %s the profile would be %s (%s): %s",
-               format->name, profcheck_verdict_name(error->rule->verdict), error->rule->id,
-               error->message);
+               format->name, verdict_name(error->rule->verdict), error->rule->id, error->message);
     } else if (!valid) {
         report(context, RULE_CONVERT_OUTPUT, 0, "as %s the profile would be taken for %s",
                format->name, trial.format->name);
     }
-    result_release(&trial);
+    checked_release(&trial);
     return valid;
 }
 
 static void begin_attempt(struct converter *converter)
 {
-    rewind_findings(&converter->result->context.findings, &converter->before);
-    renew_budget(converter->result);
-    converter->output.size = 0;
-    converter->output.big_endian = false;
+    converter->attempt = context_fork(converter->context);
+    arena_clear(converter->context->arena);
+    budget_renew(converter->context->budget);
+    converter->output->size = 0;
+    converter->output->big_endian = false;
 }
 
 static void name_losses(const struct conversion *conversion)
@@ -94,7 +103,7 @@ static void name_losses(const struct conversion *conversion)
         snprintf(version, sizeof version, " version %u", fitting->version);
     }
     const bool depends_on_release =
-        conversion->target->llvm != 0 || conversion->format == &instr_indexed_format;
+        conversion->target->llvm != 0 || conversion->format->varies_by_release;
     snprintf(subject, sizeof subject, depends_on_release ? "%s%s for LLVM %u" : "%s%s",
              conversion->format->name, version, fitting->release);
     report_losses(fitting,
@@ -102,20 +111,32 @@ static void name_losses(const struct conversion *conversion)
                   subject);
 }
 
+/* Without a conversion, the model keeps the layout that it was loaded with. */
+static bool encode(struct converter *converter, const struct format *format,
+                   struct conversion *conversion)
+{
+    struct context *context = &converter->attempt;
+    const struct family *family = converter->source->family;
+    void *model = load_model(converter->source, context, context->arena);
+    if (!model || (conversion && !family->fit(conversion, model)) || context->budget->exhausted) {
+        return false;
+    }
+    family->encode(context, format, model, converter->output);
+    return !context->budget->exhausted;
+}
+
 static size_t attempt(struct converter *converter, const struct format *format)
 {
-    struct context *context = &converter->result->context;
-    const struct format *input = converter->result->format;
-    const unsigned llvm = converter->target.llvm;
+    struct context *context = &converter->attempt;
+    const unsigned llvm = converter->target->llvm;
     begin_attempt(converter);
-    const char *lacking = misplaced_option(&converter->target, format);
+    const char *lacking = misplaced_option(converter->target, format);
     if (lacking) {
         report(context, RULE_CONVERT_TARGET, 0, "%s has no %s", format->name, lacking);
         return FAILED;
     }
     if (keeps_layout(converter, format)) {
-        if (format->encode(context, format, &converter->output) &&
-            check_output(converter, format)) {
+        if (encode(converter, format, NULL) && check_output(converter, format)) {
             return 0;
         }
         /* What no release reads, a fresh layout may mend. */
@@ -123,15 +144,13 @@ static size_t attempt(struct converter *converter, const struct format *format)
     }
     struct conversion conversion = {
         .context = context,
-        .input = input,
-        .origin = &converter->origin,
-        .target = &converter->target,
+        .origin = &converter->source->origin,
+        .target = converter->target,
         .format = format,
         .allowed = llvm != 0 ? RELEASES(llvm, llvm) : ALL_RELEASES,
         .fitting = {.context = context},
     };
-    if (!converter->origin.format->family->convert(&conversion, &converter->output)) {
-        arena_clear(&context->scratch);
+    if (!encode(converter, format, &conversion)) {
         return FAILED;
     }
     name_losses(&conversion);
@@ -141,13 +160,13 @@ static size_t attempt(struct converter *converter, const struct format *format)
 /* The input's own format unless another loses less. */
 static size_t attempt_nearest(struct converter *converter)
 {
-    const struct format *own = converter->origin.format;
+    const struct format *own = converter->source->origin.format;
     const struct format *best = own;
     const struct format *last = own;
     size_t fewest = attempt(converter, own);
     for (const struct format *const *other = own->family->fallbacks; *other && fewest > 0;
          other++) {
-        if (*other != own && !converter->result->context.budget.exhausted) {
+        if (*other != own && !converter->context->budget->exhausted) {
             last = *other;
             const size_t losses = attempt(converter, last);
             best = losses < fewest ? last : best;
@@ -161,73 +180,76 @@ static size_t attempt_nearest(struct converter *converter)
 static const struct format *find_format(struct context *context, const struct format *own,
                                         const char *name)
 {
-    if (!own->family) {
-        report(context, RULE_CONVERT_TARGET, 0,
-               "ELF files are not rewritten; dump their probes instead");
-        return NULL;
-    }
-    if (!name) {
-        return own;
-    }
-    for (const struct format *const *format = own->family->formats; *format; format++) {
-        if (strcmp(name, (*format)->name) == 0) {
-            return *format;
-        }
-    }
-    if (own == &memprof_raw_format && (strcmp(name, instr_indexed_format.name) == 0 ||
-                                       strcmp(name, memprof_yaml_format.name) == 0)) {
-        report(context, RULE_CONVERT_SYMBOLS, 0,
-               "to become %s, a raw MemProf dump needs symbolisation with the profiled binary",
-               name);
-    } else {
+    const struct family *family = own->family;
+    const struct bytes wanted = bytes_of_string(name ? name : own->name);
+    const struct format *format = find_target(family, wanted);
+    if (!format && !(family->refuse_target && family->refuse_target(context, name))) {
         report(context, RULE_CONVERT_TARGET, 0, "%s is not a format of the family of %s",
-               quote(bytes_of_string(name)).text, own->name);
+               quote(wanted).text, own->name);
     }
-    return NULL;
+    return format;
 }
 
-static bool convert(struct converter *converter)
+static bool convert(const struct checked *source, struct context *context,
+                    const struct profcheck_target *target, struct writer *writer)
 {
-    struct context *context = &converter->result->context;
-    const struct profcheck_target *target = &converter->target;
-    if (target->format && strcmp(target->format, DUMP_FORMAT_NAME) == 0) {
-        return write_dump(converter->result, PROFCHECK_CBOR, &converter->output);
+    if (target->format && strcmp(target->format, dump_format.name) == 0) {
+        return write_dump(source, context, PROFCHECK_CBOR, writer);
     }
     if (target->llvm != 0 && !releases_include(ALL_RELEASES, target->llvm)) {
         report(context, RULE_CONVERT_TARGET, 0, "LLVM %u is not a known release", target->llvm);
         return false;
     }
-    const struct format *format = find_format(context, converter->origin.format, target->format);
+    const struct format *format = find_format(context, source->origin.format, target->format);
     if (!format) {
         return false;
     }
-    converter->before = mark_findings(&context->findings);
-    const size_t losses = target->llvm != 0 && !target->format ? attempt_nearest(converter)
-                                                               : attempt(converter, format);
+    struct converter converter = {
+        .source = source, .target = target, .context = context, .output = writer};
+    const size_t losses = target->llvm != 0 && !target->format ? attempt_nearest(&converter)
+                                                               : attempt(&converter, format);
+    adopt_findings(context, &converter.attempt.findings);
     return losses == 0 || (losses != FAILED && target->lossy);
 }
 
-bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
-                       struct profcheck_output *output)
+/* What is whole of the source is an input of its own, which is checked and then converted. */
+static bool salvage(const struct checked *source, struct context *context,
+                    const struct profcheck_target *target, struct writer *writer)
 {
-    *output = (struct profcheck_output){0};
-    begin_operation(result);
-    result->was_converted = true;
-    result->before_conversion = mark_findings(&result->context.findings);
-    struct converter converter = {
-        .result = result, .origin = result->origin, .output = writer_in(&result->output)};
-    copy_sized(&converter.target, sizeof converter.target, target,
-               target ? target->struct_size : 0);
-
-    const struct bytes file = result->context.file;
-    const bool is_ready = needs_salvage(result)
-                              ? converter.target.salvage && salvage_file(result, &converter.origin)
-                              : is_well_formed(result);
-    const bool done = is_ready && convert(&converter);
-    result->context.file = file;
-    if (!end_operation(result) || !done) {
+    struct context salvaging = context_fork(context);
+    struct writer whole = writer_in(writer->arena);
+    if (!source->family->salvage->write_whole(&salvaging, first_error(&check_of(source)->findings),
+                                              &whole)) {
+        adopt_findings(context, &salvaging.findings);
         return false;
     }
-    *output = (struct profcheck_output){converter.output.data, converter.output.size};
-    return true;
+    struct checked salvaged;
+    check_made_file(source, context, writer_bytes(&whole), 0, &salvaged);
+    bool done = is_well_formed(&salvaged);
+    if (done) {
+        adopt_findings(context, &salvaging.findings);
+        done = convert(&salvaged, context, target, writer);
+    } else {
+        const struct profcheck_finding *error = first_error(&check_of(&salvaged)->findings);
+        report(context, RULE_CONVERT_OUTPUT, 0, "what is whole of the file is damaged too (%s): %s",
+               error->rule->id, error->message);
+    }
+    checked_release(&salvaged);
+    return done;
+}
+
+static bool needs_salvage(const struct checked *source)
+{
+    const struct salvage_ops *ops =
+        source->format && source->format->family ? source->format->family->salvage : NULL;
+    return ops && ops->applies(source->format, &check_of(source)->findings);
+}
+
+bool write_converted(const struct checked *source, struct context *context,
+                     const struct profcheck_target *target, struct writer *writer)
+{
+    if (needs_salvage(source)) {
+        return target->salvage && salvage(source, context, target, writer);
+    }
+    return is_well_formed(source) && convert(source, context, target, writer);
 }

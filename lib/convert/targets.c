@@ -1,121 +1,5 @@
 /* The formats and versions that a profile can be converted to. */
-#include "lib/families/conversion.h"
-
-#include "codecs/instr/indexed/indexed.h"
-#include "codecs/memprof/section/section.h"
-
-const struct format_version *find_version(const struct format *format, uint32_t number)
-{
-    for (size_t i = 0; i < format->versions.count; i++) {
-        if (format->versions.items[i].number == number) {
-            return &format->versions.items[i];
-        }
-    }
-    return NULL;
-}
-
-uint32_t version_written_by(const struct format *format, unsigned release)
-{
-    uint32_t number = 0;
-    for (size_t i = 0; i < format->versions.count; i++) {
-        if (releases_include(format->versions.items[i].readers, release)) {
-            number = format->versions.items[i].number;
-        }
-    }
-    return number;
-}
-
-release_set writers_of(const struct format *format, uint32_t number)
-{
-    const struct format_version *version = find_version(format, number);
-    const struct format_version *end = format->versions.items + format->versions.count;
-    const release_set writers = version->readers & ~(version + 1 < end ? version[1].readers : 0);
-    /* The releases that count as 3 wrote several versions. */
-    return writers != 0 ? writers : version->readers & RELEASES_UNTIL(PROFCHECK_OLDEST_LLVM);
-}
-
-/* Without a release to serve, a version for GCC alone will do too. */
-static bool is_allowed(const struct conversion *conversion, const struct format_version *version)
-{
-    return conversion->allowed == ALL_RELEASES || (version->readers & conversion->allowed) != 0;
-}
-
-static uint32_t distance(uint32_t a, uint32_t b)
-{
-    return a > b ? a - b : b - a;
-}
-
-static const struct format_version *nearest_version(const struct conversion *conversion,
-                                                    uint32_t wanted)
-{
-    const struct version_list versions = conversion->format->versions;
-    const struct format_version *nearest = NULL;
-    for (size_t i = 0; i < versions.count; i++) {
-        const struct format_version *version = &versions.items[i];
-        if (is_allowed(conversion, version) &&
-            (!nearest || distance(version->number, wanted) < distance(nearest->number, wanted))) {
-            nearest = version;
-        }
-    }
-    return nearest;
-}
-
-/* A form that stays as it was keeps all that it had. A new one suits the release that writes it. */
-static unsigned choose_release(const struct conversion *conversion, release_set readers)
-{
-    const struct origin *origin = conversion->origin;
-    const uint32_t version = conversion->fitting.version;
-    const bool stays = conversion->format == origin->format && version == origin->version;
-    const release_set writers = version != 0 ? writers_of(conversion->format, version) : readers;
-    if (stays && (readers & origin->readers)) {
-        return newest_release(readers & origin->readers);
-    }
-    return readers & writers ? newest_release(readers & writers) : oldest_release(readers);
-}
-
-static bool refuse_version(const struct conversion *conversion, bool exists)
-{
-    const struct profcheck_target *target = conversion->target;
-    const char *name = conversion->format->name;
-    if (!exists) {
-        report(conversion->context, RULE_CONVERT_TARGET, 0, "no LLVM release has %s version %u",
-               name, target->version);
-    } else if (target->llvm != 0) {
-        report(conversion->context, RULE_CONVERT_TARGET, 0,
-               "LLVM %u reads no %s file that is as asked for", target->llvm, name);
-    } else {
-        report(conversion->context, RULE_CONVERT_TARGET, 0,
-               "no LLVM release reads both %s version %u and MemProf version %u", name,
-               target->version, target->memprof_version);
-    }
-    return false;
-}
-
-bool choose_version(struct conversion *conversion, uint32_t natural)
-{
-    const struct origin *origin = conversion->origin;
-    const uint32_t asked = conversion->target->version;
-    if (asked != 0 && !find_version(conversion->format, asked)) {
-        return refuse_version(conversion, false);
-    }
-    release_set readers = conversion->allowed;
-    if (conversion->format->versions.count > 0) {
-        const bool has_own = conversion->format == origin->format && origin->version != 0;
-        const uint32_t own = has_own ? origin->version : natural;
-        const struct format_version *version =
-            nearest_version(conversion, asked != 0 ? asked : own);
-        if (!version || (asked != 0 && version->number != asked)) {
-            return refuse_version(conversion, true);
-        }
-        conversion->fitting.version = version->number;
-        readers &= version->readers != 0 ? version->readers : ALL_RELEASES;
-    }
-    if (readers == 0) {
-        return refuse_version(conversion, true);
-    }
-    conversion->fitting.release = choose_release(conversion, readers);
-    return true;
-}
+#include "lib/convert/convert.h"
 
 /* Counts down through a version's targets: one, or one for each section version that goes with it.
  * True if that found the one wanted. */
@@ -125,26 +9,25 @@ static bool pass_version(const struct origin *origin, const struct format *forma
 {
     target->format = format->name;
     target->version = version.number;
-    target->has_memprof_version = origin->has_memprof && format == &instr_indexed_format &&
-                                  version.number >= INDEXED_MEMPROF_SINCE;
+    target->has_memprof_version =
+        origin->has_guest && format->guest && version.number >= format->guest->since;
     target->memprof_version = 0;
     if (!target->has_memprof_version) {
         return (*left)-- == 0;
     }
-    for (; memprof_version_readers(target->memprof_version) != 0; target->memprof_version++) {
-        if ((memprof_version_readers(target->memprof_version) & version.readers) &&
-            (*left)-- == 0) {
+    for (; format->guest->readers(target->memprof_version) != 0; target->memprof_version++) {
+        if ((format->guest->readers(target->memprof_version) & version.readers) && (*left)-- == 0) {
             return true;
         }
     }
     return false;
 }
 
-static bool find_target(const struct origin *origin, size_t index, struct profcheck_target *target)
+bool target_at(const struct origin *origin, size_t index, struct profcheck_target *target)
 {
-    for (const struct format *const *format = origin->format->family->formats; *format; format++) {
+    for (const struct format *const *format = origin->format->family->targets; *format; format++) {
         const struct version_list versions = (*format)->versions;
-        if (*format == &memprof_yaml_format && !origin->has_memprof) {
+        if ((*format)->is_guest_alone && !origin->has_guest) {
             continue;
         }
         for (size_t i = 0; i == 0 || i < versions.count; i++) {
@@ -156,17 +39,4 @@ static bool find_target(const struct origin *origin, size_t index, struct profch
         }
     }
     return false;
-}
-
-bool profcheck_target_at(const profcheck_result *result, size_t index,
-                         struct profcheck_target *target)
-{
-    struct profcheck_target found;
-    copy_sized(&found, sizeof found, target, target->struct_size);
-    if (!result->origin.format || !result->origin.format->family ||
-        !find_target(&result->origin, index, &found)) {
-        return false;
-    }
-    memcpy(target, &found, found.struct_size < sizeof found ? found.struct_size : sizeof found);
-    return true;
 }

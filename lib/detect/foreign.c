@@ -72,15 +72,15 @@ static bool is_pprof_message(struct bytes bytes)
     return !message.failed && strings > 1;
 }
 
-static bool is_pprof(struct context *context)
+static bool is_pprof(struct context *context, struct bytes file)
 {
     /* Beyond this, the finding is content to say "gzip". */
     enum { LARGEST_INFLATED = 64 << 20 };
 
-    if (bytes_start_with(context->file, BYTES("\x1f\x8b"))) {
-        return is_pprof_message(gzip_inflate(context, file_reader(context), LARGEST_INFLATED));
+    if (bytes_start_with(file, BYTES("\x1f\x8b"))) {
+        return is_pprof_message(gzip_inflate(context, reader_over(file, 0), LARGEST_INFLATED));
     }
-    return is_pprof_message(context->file);
+    return is_pprof_message(file);
 }
 
 static bool is_markup(struct reader text)
@@ -111,24 +111,24 @@ static bool report_kind(struct context *context, enum rule rule, const char *wha
     return true;
 }
 
-bool report_foreign_file(struct context *context)
+bool report_foreign_file(struct context *context, struct bytes file)
 {
-    if (looks_like_dump(context->file)) {
+    if (looks_like_dump(file)) {
         return report_kind(context, RULE_CBOR, "CBOR");
     }
-    if (is_pprof(context)) {
+    if (is_pprof(context, file)) {
         return report_kind(context, RULE_PPROF, "a pprof profile");
     }
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         const struct signature *signature = &signatures[i];
-        struct reader place = reader_from(file_reader(context), signature->offset);
+        struct reader place = reader_from(reader_over(file, 0), signature->offset);
         const struct bytes magic = {(const uint8_t *)signature->magic, signature->size};
         if (read_literal(&place, magic)) {
             return report_kind(context, signature->rule, signature->what);
         }
     }
 
-    struct reader text = file_reader(context);
+    struct reader text = reader_over(file, 0);
     read_literal(&text, BYTES(UTF8_BYTE_ORDER_MARK));
     text = trim_spaces(text);
     if (is_markup(text)) {

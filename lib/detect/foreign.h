@@ -4,7 +4,7 @@
 
 #include "codecs/report/context.h"
 
-/* True, with a finding, if the file is one of them. */
-bool report_foreign_file(struct context *context);
+/* True, with a finding, if a file with these bytes, or with this start, is one of them. */
+bool report_foreign_file(struct context *context, struct bytes file);
 
 #endif

@@ -3,23 +3,17 @@
 #define LIB_FAMILIES_CONVERSION_H
 
 #include "codecs/report/fitting.h"
-#include "lib/api/result.h"
+#include "lib/families/registry.h"
 
 struct conversion {
     struct context *context;
-    const struct format *input; /* to load with; for a dump not the origin's */
+
     const struct origin *origin;
     const struct profcheck_target *target;
     const struct format *format; /* of the output */
     release_set allowed;         /* one of these must read it */
     struct fitting fitting;
 };
-
-/* Each loads the input, calls choose_version, lays the model out and encodes it. False with a
- * finding, or with the budget exhausted. */
-bool convert_instr(struct conversion *conversion, struct writer *writer);
-bool convert_memprof_raw(struct conversion *conversion, struct writer *writer);
-bool convert_samples(struct conversion *conversion, struct writer *writer);
 
 /* Sets the fitting's version and release: the target's version, or else the one nearest to the
  * origin's, or else to `natural`. False, with a finding, if no allowed release reads any. */

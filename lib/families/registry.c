@@ -1,28 +1,42 @@
 #include "lib/families/registry.h"
 
-/* Binary formats come first, since their magics leave no doubt. LLVM, too, tries YAML before
- * instrumentation text. */
-static const struct format *const formats[] = {
-    &instr_raw_format,      &instr_indexed_format, &memprof_raw_format, &sample_binary_format,
-    &sample_compact_format, &sample_ext_format,    &sample_gcc_format,  &pseudo_probe_format,
-    &memprof_yaml_format,   &instr_text_format,    &sample_text_format,
-};
+const struct format dump_format = {.name = "cbor"};
+
+const struct family *family_at(size_t index)
+{
+    static const struct family *const families[] = {
+#define FAMILY(name) &name##_family,
+#include "lib/families/families.def"
+#undef FAMILY
+    };
+    return index < COUNT_OF(families) ? families[index] : NULL;
+}
+
+/* Counts `left` down through the text formats, or else through the others. */
+static const struct format *count_down(bool text, size_t *left)
+{
+    const struct family *family = NULL;
+    for (size_t i = 0; (family = family_at(i)) != NULL; i++) {
+        for (const struct format *const *format = family->formats; *format; format++) {
+            if ((*format)->is_text == text && (*left)-- == 0) {
+                return *format;
+            }
+        }
+    }
+    return NULL;
+}
 
 const struct format *format_at(size_t index)
 {
-    return index < COUNT_OF(formats) ? formats[index] : NULL;
+    const struct format *binary = count_down(false, &index);
+    return binary ? binary : count_down(true, &index);
 }
 
-const struct format *detect_format(struct bytes file, enum likeness *likeness)
+const struct format *find_target(const struct family *family, struct bytes name)
 {
-    const struct format *best = NULL;
-    *likeness = UNLIKE;
-    for (size_t i = 0; i < COUNT_OF(formats) && *likeness != LIKE; i++) {
-        const enum likeness found = formats[i]->detect(file);
-        if (found > *likeness) {
-            *likeness = found;
-            best = formats[i];
-        }
+    const struct format *const *format = family->targets;
+    while (*format && !bytes_equal(name, bytes_of_string((*format)->name))) {
+        format++;
     }
-    return best;
+    return *format;
 }

@@ -4,10 +4,9 @@ import pty
 import resource
 import shutil
 import signal
-import unittest
 
-from command import (CASES, CUT, MADE, RAW, SANITIZED, WARNED, TestCase, capped, intruding, reports,
-                     rules, run, verdicts)
+from command import (CASES, CUT, MADE, RAW, SANITIZED, WARNED, TestCase, capped, intruding, main,
+                     only_if, reports, rules, run, verdicts)
 
 OLD = MADE / "llvm14-ir.profraw"
 COVERAGE = MADE / "llvm22-entry-coverage.profraw"
@@ -239,7 +238,7 @@ class HostileFolders(InFolder):
                          ("unreadable", "the file changed while it was read", "valid"))
 
 
-@unittest.skipIf(SANITIZED, "a sanitizer needs more memory than these allow")
+@only_if(not SANITIZED)  # a sanitizer needs more memory than these allow
 class Memory(InFolder):
     def test_100000_files(self):
         os.mkdir("in")
@@ -266,4 +265,4 @@ class Memory(InFolder):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -6,11 +6,10 @@ import pty
 import re
 import resource
 import subprocess
-import unittest
 
 import cbor2
 from command import (CASES, CUT, MADE, PROFCHECK, RAW, SOURCE, WARNED, TestCase, capped, content,
-                     reports, run, verdicts)
+                     main, reports, run, verdicts)
 
 INDEXED = MADE / "llvm22-ir.profdata"
 INCOMPATIBLE = CASES / "instr_raw.values-missing"
@@ -236,4 +235,4 @@ class Convert(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,9 +1,8 @@
 """convert as a user runs it: options, edited dumps, and salvage."""
 import json
-import unittest
 
 import cbor2
-from command import CASES, SOURCE, TestCase, content, reports, run
+from command import CASES, SOURCE, TestCase, content, main, reports, run
 
 INSTR = SOURCE / "corpus/instr/made"
 HEAP = SOURCE / "corpus/memprof/made"
@@ -27,6 +26,13 @@ class Converting(TestCase):
 
 
 class Options(Converting):
+    def test_a_report_never_follows_the_profile(self):
+        raw = INSTR / "llvm22-ir.profraw"
+        for name in ("-", "/dev/stdout"):
+            result = run("convert", raw, "-o", name, "--format", "json", check=True)
+            self.assertEqual(result.stdout, raw.read_bytes())
+            self.assertEqual(json.loads(result.stderr)["verdict"], "valid")
+
     def test_llvm_keeps_what_the_release_reads(self):
         source = INSTR / "llvm14-fe.profdata"
         self.assertEqual(self.convert(source, "--llvm", 22)["findings"], [])
@@ -195,4 +201,4 @@ class Salvage(Converting):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

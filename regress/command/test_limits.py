@@ -3,11 +3,10 @@ import bisect
 import itertools
 import re
 import resource
-import unittest
 import zlib
 
 import sample_files as samples
-from command import CASES, RAW, SANITIZED, TestCase, capped, reports, rules
+from command import CASES, RAW, SANITIZED, TestCase, capped, main, only_if, reports, rules
 from instr_files import Raw, indexed, made, record
 from recipe import uleb, words
 
@@ -98,7 +97,7 @@ class Limits(TestCase):
         self.assertTrue(re.match(expected, found), found[:200])
         self.assertLess(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, 2)
 
-    @unittest.skipIf(SANITIZED, "a sanitizer needs more addresses")
+    @only_if(not SANITIZED)  # a sanitizer needs more addresses
     def test_bombs(self):
         bomb = repeated(b"a", 4096)
         self.assertLess(len(bomb), 4.1 * MIB)
@@ -117,7 +116,7 @@ class Limits(TestCase):
             with self.subTest(name):
                 self.assert_quick(data, expected)
 
-    @unittest.skipIf(SANITIZED, "a sanitizer needs more addresses")
+    @only_if(not SANITIZED)  # a sanitizer needs more addresses
     def test_colliding_keys(self):
         """A table that took 100,000 keys in quadratic time would need many seconds."""
         count = 100000
@@ -138,11 +137,11 @@ class Limits(TestCase):
                 with self.subTest(name, pattern=pattern):
                     self.assert_quick(data, "valid")
 
-    @unittest.skipIf(SANITIZED, "a sanitizer needs more addresses")
+    @only_if(not SANITIZED)  # a sanitizer needs more addresses
     def test_one_full_bucket(self):
         self.assert_quick(indexed(3, [(b"f%d" % i, record(3, 7, [5])) for i in range(65535)]),
                           "valid")
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

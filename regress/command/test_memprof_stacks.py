@@ -1,8 +1,7 @@
 """Call stacks: one model for every version, at a cost that follows the file, not their length."""
 import resource
-import unittest
 
-from command import SOURCE, TestCase, content, reports, run
+from command import SOURCE, TestCase, content, main, reports, run
 from memprof_files import V4, record, shared_stacks
 
 
@@ -43,4 +42,4 @@ class Stacks(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

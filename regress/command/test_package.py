@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from command import BUILD, CASES, CORPUS, CUT, MADE, SOURCE, TestCase, commands_in
+from command import BUILD, CASES, CORPUS, CUT, MADE, SOURCE, TestCase, commands_in, main
 
 INDEXED = MADE / "llvm22-ir.profdata"
 JOBS = str(os.cpu_count())
@@ -145,4 +145,4 @@ class Fetched(WithGates):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,9 +1,8 @@
 """What the command shows of sample profiles, and what large ones cost."""
 import json
 import resource
-import unittest
 
-from command import SOURCE, TestCase, content, reports, run
+from command import SOURCE, TestCase, content, main, reports, run
 from sample_files import (CLAMP, METADATA, PROFILES, SUMMARY, Body, Ext, chain, chain_summary,
                           numbers, own, raw, summary)
 
@@ -91,4 +90,4 @@ class Cost(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -8,14 +8,14 @@ import unittest
 from errno import EACCES, ENOENT, ENOSYS, EPERM
 
 from command import (COUNTS_COVERAGE, MADE, PROFCHECK, RAW, SANITIZED, TestCase, commands_in,
-                     intruding, run)
+                     intruding, main, only_if, run)
 
 LIBC = ctypes.CDLL(None)
 LANDLOCK_CREATE_RULESET = 444
 HAS_LANDLOCK = LIBC.syscall(LANDLOCK_CREATE_RULESET, None, ctypes.c_size_t(0), 1) > 0
 INDEXED = MADE / "llvm22-ir.profdata"
 needs_landlock = unittest.skipUnless(HAS_LANDLOCK, "this kernel has no Landlock")
-needs_auto = unittest.skipIf(COUNTS_COVERAGE, "a coverage build is not confined by default")
+needs_auto = only_if(not COUNTS_COVERAGE)  # a coverage build is not confined by default
 
 
 def hide_landlock():
@@ -155,4 +155,4 @@ class UploadServicePage(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,10 +1,9 @@
 """Dumps and reports are canonical CBOR and follow docs/schema."""
 import io
-import unittest
 
 import cbor2
 from cddl import Schema
-from command import CASES, CORPUS, SOURCE, TestCase, run, well_formed_files
+from command import CASES, CORPUS, SOURCE, TestCase, main, run, well_formed_files
 
 SCHEMA = Schema("".join(path.read_text() for path in SOURCE.glob("docs/schema/*.cddl")))
 
@@ -35,4 +34,4 @@ class Conformance(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,6 +1,7 @@
 """Each llvm-profdata-N and clang-N on PATH reads what convert writes for it.
 
 One in SHARE of the combinations of file, format and release is tried; SHARE=1 tries them all.
+Which ones changes with each commit, and TURN=N repeats the choice that a run has printed.
 """
 import itertools
 import os
@@ -10,10 +11,12 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import cbor2
-from command import CORPUS, INSTALLED, SOURCE, TestCase, content, family_of, reports, run
+from command import CORPUS, INSTALLED, SOURCE, TestCase, content, family_of, main, reports, run
 from recipe import name_hash
 
 SHARE = int(os.environ.get("SHARE", 19))
+COMMIT = subprocess.run(["git", "-C", SOURCE, "rev-parse", "HEAD"], capture_output=True).stdout
+TURN = int(os.environ.get("TURN", int(COMMIT[:8] or os.urandom(4).hex(), 16) % SHARE))
 MAJORS = [major for major in INSTALLED if major >= 13]
 FORMATS = {"instr": ["instr-raw", "instr-indexed", "instr-text"],
            "memprof": ["instr-indexed", "memprof-yaml"],
@@ -104,8 +107,8 @@ class Profdata(TestCase):
                 if report["format"] not in ("pseudo-probe", "memprof-raw")
                 for form, major in itertools.product(FORMATS[family_of(report)], MAJORS)]
         with ThreadPoolExecutor() as pool:
-            found = pool.map(lambda n: self.compare(n, *work[n]), range(0, len(work), SHARE))
-        self.assertEqual([text for text in found if text], [])
+            found = pool.map(lambda n: self.compare(n, *work[n]), range(TURN, len(work), SHARE))
+        self.assertEqual([text for text in found if text], [], f"TURN={TURN}")
 
 
 def needs(*tools):
@@ -171,4 +174,4 @@ class Compilers(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

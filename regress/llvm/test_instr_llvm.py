@@ -1,9 +1,8 @@
 """`llvm` in a report is true of each llvm-profdata-N on PATH, and fresh profiles are valid."""
 import subprocess
-import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from command import INSTALLED, SOURCE, TestCase, content, reports, well_formed_files
+from command import INSTALLED, SOURCE, TestCase, content, main, reports, well_formed_files
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("loop-entry counters", "context-sensitive counters", "temporal traces",
@@ -58,4 +57,4 @@ class Readers(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -6,7 +6,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from command import INSTALLED, SOURCE, TestCase, content, reports, run, well_formed_files
+from command import INSTALLED, SOURCE, TestCase, content, main, reports, run, well_formed_files
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("a MemProf section", "temporal traces")
@@ -121,4 +121,4 @@ class Readers(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

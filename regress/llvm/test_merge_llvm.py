@@ -7,7 +7,7 @@ import unittest
 
 from cases.merging import CASES as MERGING
 from command import (CASES, INSTALLED, MADE, PROFCHECK, RAW, SOURCE, TestCase, capped, commands_in,
-                     content, reports, run)
+                     content, main, reports, run)
 
 PROGRAM = [SOURCE / "corpus/instr/programs" / name for name in ("main.c", "library.c")]
 HARMLESS = {"32-bit", "64-bit", "little-endian", "context-sensitive", "temporal", "memprof",
@@ -110,4 +110,4 @@ class CiGatePage(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -9,7 +9,7 @@ import subprocess
 import unittest
 
 import cbor2
-from command import BUILD, CASES, SOURCE, TestCase
+from command import BUILD, CASES, SOURCE, TestCase, main
 
 ORACLES = sorted(BUILD.glob("bin/oracle-*"))
 FINDS = SOURCE / "regress" / "finds"
@@ -33,6 +33,7 @@ def replay(target, *paths, oracles=ORACLES):
         env={**os.environ, "PROFCHECK_ORACLES": ":".join(map(str, oracles))})
 
 
+@unittest.skipUnless(ORACLES, "needs the oracles, and so LLVM 22")
 class Oracle(TestCase):
     def assert_refused(self, task, *names, says=b""):
         for name in names:
@@ -106,4 +107,4 @@ class Oracle(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -3,9 +3,8 @@ import os
 import re
 import shutil
 import subprocess
-import unittest
 
-from command import INSTALLED, SOURCE, TestCase, content, reports, run
+from command import INSTALLED, SOURCE, TestCase, content, main, reports, run
 
 MAJOR = max(major for major in INSTALLED
             if shutil.which(f"clang-{major}") and shutil.which(f"llvm-profgen-{major}"))
@@ -120,5 +119,19 @@ class Programs(TestCase):
             self.assertEqual(run("--binary", binary, profile).returncode, 2)
 
 
+class UnusedParts(TestCase):
+    def test_damaged_probes_matter_only_to_a_profile_that_has_probes(self):
+        program, junk, raw = (self.folder / name for name in ("program", "junk", "raw"))
+        subprocess.run([f"clang-{MAJOR}", "-x", "c", "-", "-fprofile-generate", "-Wl,--build-id",
+                        "-o", program], input=b"int main(void) { return 0; }", check=True)
+        subprocess.run([program], env={"LLVM_PROFILE_FILE": raw}, check=True)
+        junk.write_bytes(b"\1\2\3")
+        subprocess.run(["objcopy", "--add-section", f".pseudo_probe={junk}", program], check=True)
+        self.assertEqual(run("--strict", "--binary", program, raw).returncode, 0)
+        samples = run("--binary", program, "-", input=b"main:1:1\n 1: 1\n !CFGChecksum: 1\n")
+        self.assertEqual(samples.returncode, 2)
+        self.assertIn(b"binary.unusable", samples.stdout)
+
+
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,10 +1,10 @@
 """Sample profiles against each llvm-profdata-N on PATH, and against the compiler."""
 import re
 import subprocess
-import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from command import CASES, INSTALLED, SOURCE, TestCase, content, reports, run, well_formed_files
+from command import (CASES, INSTALLED, SOURCE, TestCase, content, main, reports, run,
+                     well_formed_files)
 from sample_files import CLAMP, OFFSETS, SUMMARY, Ext, listed, summary
 
 CORPUS = SOURCE / "corpus/sample"
@@ -131,4 +131,4 @@ class Compiler(TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -166,7 +166,7 @@ static void try_window(size_t size)
 int main(void)
 {
     uint64_t maximum = anything;
-    raise_to(&maximum, anything);
+    keep_larger(&maximum, anything);
     add_saturating(&maximum, anything);
     assert(bytes_of_string("abc").size == 3);
     for (size_t size = 0; size <= MAX_WINDOW; size++) {

@@ -5,6 +5,7 @@ import re
 import resource
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -93,3 +94,18 @@ class TestCase(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+
+
+def only_if(applies):
+    """For a test that makes no sense in some builds, and runs in another. That is no skip."""
+    return lambda test: test if applies else None
+
+
+def main():
+    """A skip must not look like a pass: ctest shows 77 as skipped, and CI makes it a failure."""
+    result = unittest.main(exit=False).result
+    for test, reason in result.skipped:
+        print(f"skipped {test}: {reason}")
+    if not result.wasSuccessful() or (result.skipped and os.environ.get("PROFCHECK_NO_SKIPS")):
+        sys.exit(1)
+    sys.exit(77 if result.skipped else 0)

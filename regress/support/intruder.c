@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -48,9 +49,10 @@ static void try_everything(const char *folder)
 }
 
 /* By another name, which a fortified C library does not define for itself. */
-ssize_t interposed_read(int descriptor, void *buffer, size_t size) __asm__("read");
+ssize_t interposed_read(int descriptor, void *buffer, size_t size,
+                        int64_t offset) __asm__("pread64");
 
-ssize_t interposed_read(int descriptor, void *buffer, size_t size)
+ssize_t interposed_read(int descriptor, void *buffer, size_t size, int64_t offset)
 {
     static bool done;
     const char *folder = getenv("INTRUDER_FOLDER");
@@ -61,5 +63,5 @@ ssize_t interposed_read(int descriptor, void *buffer, size_t size)
         tell("shrink", truncate(victim, 8));
     }
     done = true;
-    return syscall(SYS_read, descriptor, buffer, size);
+    return lseek(descriptor, (off_t)offset, SEEK_SET) < 0 ? -1 : read(descriptor, buffer, size);
 }

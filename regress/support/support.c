@@ -31,19 +31,25 @@ struct file copy_start(struct file file, size_t size)
     return part;
 }
 
-void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file))
+void for_each_file(const char *pattern, void (*visit)(const char *name, struct file file))
 {
     glob_t paths;
-    char pattern[4096];
-    snprintf(pattern, sizeof pattern, SOURCE_DIR "/corpus/%s/{made,kept}/*", family);
     assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &paths), 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
-        const char *name = paths.gl_pathv[i] + sizeof SOURCE_DIR;
-        const struct file file = read_file(SOURCE_DIR, name);
-        visit(name, file);
+        const char *path = paths.gl_pathv[i];
+        const struct file file = read_file("", path);
+        /* Tests tell a family by a part of the name, which must not come from above the project. */
+        visit(strstr(path, SOURCE_DIR "/") == path ? path + sizeof SOURCE_DIR : path, file);
         free(file.data);
     }
     globfree(&paths);
+}
+
+void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file))
+{
+    char pattern[4096];
+    snprintf(pattern, sizeof pattern, SOURCE_DIR "/corpus/%s/{made,kept}/*", family);
+    for_each_file(pattern, visit);
 }
 
 const char *first_rule(const profcheck_result *result)

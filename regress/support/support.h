@@ -22,6 +22,9 @@ struct file read_file(const char *folder, const char *name);
 /* A copy of exactly `size` bytes, so that a read past a cut is a read past an allocation. */
 struct file copy_start(struct file file, size_t size);
 
+/* Calls `visit` for each file that matches a pattern. There must be one. */
+void for_each_file(const char *pattern, void (*visit)(const char *name, struct file file));
+
 /* Calls `visit` for each profile of a family in the corpus; "*" means all. */
 void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file));
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
-typedef void reporter(struct context *, enum rule, uint64_t, const char *, ...);
+typedef void reporter(struct context *, enum rule, struct suspects, const char *, ...);
 typedef void ending_reporter(struct context *, enum rule, const char *, ...);
-__attribute__((format(printf, 4, 5))) reporter __real_report, __wrap_report;
+__attribute__((format(printf, 4, 5))) reporter __real_report_range, __wrap_report_range;
 __attribute__((format(printf, 3, 4))) ending_reporter __real_report_ending, __wrap_report_ending;
 
 static bool is_enabled(enum rule rule)
@@ -17,8 +17,8 @@ static bool is_enabled(enum rule rule)
     return !disabled || strcmp(rule_catalogue[rule].id, disabled) != 0;
 }
 
-void __wrap_report(struct context *context, enum rule rule, uint64_t offset, const char *format,
-                   ...)
+void __wrap_report_range(struct context *context, enum rule rule, struct suspects suspects,
+                         const char *format, ...)
 {
     char message[MESSAGE_SIZE];
     va_list arguments;
@@ -26,7 +26,7 @@ void __wrap_report(struct context *context, enum rule rule, uint64_t offset, con
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (is_enabled(rule)) {
-        __real_report(context, rule, offset, "%s", message);
+        __real_report_range(context, rule, suspects, "%s", message);
     }
 }
 

@@ -1,5 +1,7 @@
 /* Fails each allocation in turn. */
 #include "fuzz/allocation.h"
+#include "fuzz/properties.h"
+#include "fuzz/target.h"
 #include "regress/support/support.h"
 
 #include <string.h>
@@ -60,6 +62,29 @@ static void a_failed_allocation_is_an_over_limit_verdict(void **state)
     for_each_corpus_file("*", check_file);
 }
 
+static void sweep(const char *name, struct file file)
+{
+    enum { MOST_TRIED = 150 };
+    struct profcheck_options options = fuzz_options();
+    options.describe = true;
+    const struct bytes bytes = {file.data, file.size};
+    const uint64_t count = allocations_of_use(bytes, &options);
+    /* Only under the sanitizers, where each item is an allocation, are there too many for all. */
+    for (uint64_t number = 0; number < count; number += number < MOST_TRIED ? 1 : number / 4) {
+        const char *fault = allocation_fault(bytes, &options, number);
+        if (fault) {
+            fail_msg("%s, allocation %ju: %s", name, (uintmax_t)number, fault);
+        }
+    }
+}
+
+static void so_it_is_for_damaged_files(void **state)
+{
+    (void)state;
+    for_each_file(SOURCE_DIR "/regress/finds/*", sweep);
+    for_each_file(CASES_DIR "/files/*", sweep);
+}
+
 static void a_report_survives_a_failed_allocation(void **state)
 {
     (void)state;
@@ -76,6 +101,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_allocation_is_an_over_limit_verdict),
+        cmocka_unit_test(so_it_is_for_damaged_files),
         cmocka_unit_test(a_report_survives_a_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

@@ -162,10 +162,19 @@ static bool has_case(const struct profcheck_rule *rule)
             return true;
         }
     }
-    /* No contents make a file unreadable. */
-    profcheck_result *unreadable = profcheck_unreadable("Permission denied");
-    const bool found = strcmp(first_rule(unreadable), rule->id) == 0;
-    profcheck_free(unreadable);
+    /* No contents cause these: the system or the caller does. */
+    const struct {
+        struct profcheck_options known;
+        uint64_t unknown;
+    } newer = {{.struct_size = sizeof newer}, 1};
+    profcheck_result *results[] = {profcheck_unreadable("Permission denied"),
+                                   profcheck_not_checked("Too many open files"),
+                                   profcheck_check("", 0, &newer.known)};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(results); i++) {
+        found |= strcmp(first_rule(results[i]), rule->id) == 0;
+        profcheck_free(results[i]);
+    }
     return found;
 }
 

@@ -160,7 +160,7 @@ static void a_sample_number_is_any_uleb128(void **state)
             }
             const struct bytes stored = {bytes, mix % 2 == 0 ? size : sizeof bytes};
             struct fields fields = {.rest = reader_over(stored, 0)};
-            assert_int_equal(take_count(&fields, "a number"), value);
+            assert_int_equal(take_uleb64(&fields, "a number"), value);
             assert_int_equal(fields.rest.offset, size);
         }
     }

@@ -2,7 +2,6 @@
 #include "lib/families/registry.h"
 #include "regress/support/support.h"
 
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -30,14 +29,7 @@ static void every_version_has_a_valid_file(void **state)
 {
     (void)state;
     for_each_corpus_file("*", note_version);
-    glob_t cases;
-    assert_int_equal(glob(CASES_DIR "/files/*", 0, NULL, &cases), 0);
-    for (size_t i = 0; i < cases.gl_pathc; i++) {
-        const struct file file = read_file("", cases.gl_pathv[i]);
-        note_version(cases.gl_pathv[i], file);
-        free(file.data);
-    }
-    globfree(&cases);
+    for_each_file(CASES_DIR "/files/*", note_version);
 
     const struct format *format = NULL;
     for (size_t i = 0; (format = format_at(i)) != NULL; i++) {

@@ -47,7 +47,7 @@ bool check_flags(struct context *context, uint64_t flags, uint64_t possible, uin
         if (!(possible & flag->bit)) {
             report(context, RULE_INSTR_FLAGS, offset,
                    "flag bit %d (%s) is set, but %s version %u cannot have it",
-                   __builtin_ctzll(flag->bit), flag->name, context->format_name,
+                   __builtin_ctzll(flag->bit), flag->name, context->format.name,
                    context->compatibility.version);
             return false;
         }
@@ -56,7 +56,7 @@ bool check_flags(struct context *context, uint64_t flags, uint64_t possible, uin
                    __builtin_ctzll(flag->bit), flag->name, __builtin_ctzll(flag->implies));
             return false;
         }
-        require_releases(context, RELEASES_SINCE(flag->since), offset, flag->feature);
+        require_feature(context, flag->feature, offset);
     }
     describe_flags(context, flags);
     return true;
@@ -118,4 +118,15 @@ void check_value_block(struct context *context, const struct value_block *block,
         }
         check_memory_sizes(context, sizes, count);
     }
+}
+
+bool check_counter_count(struct context *context, uint64_t count, uint64_t timestamp_slots,
+                         uint64_t offset)
+{
+    if (count <= timestamp_slots) {
+        report(context, RULE_INSTR_NO_COUNTERS, offset,
+               "the record has %ju counters; expected at least %ju%s", count, timestamp_slots + 1,
+               timestamp_slots > 0 ? ", as the timestamp comes first" : "");
+    }
+    return count > timestamp_slots;
 }

@@ -31,7 +31,8 @@ void describe_totals(struct context *context, const struct totals *totals);
 
 /* Checks a version word's flags, of which this format and version can have only `possible`. False
  * when they leave the layout in doubt. */
-bool check_flags(struct context *context, uint64_t flags, uint64_t possible, uint64_t offset);
+MUST_USE bool check_flags(struct context *context, uint64_t flags, uint64_t possible,
+                          uint64_t offset);
 
 void check_function_hash(struct context *context, uint64_t hash, uint64_t offset);
 void check_has_functions(struct context *context, const struct totals *totals);
@@ -43,5 +44,9 @@ void check_memory_sizes(struct context *context, struct placed_number *sizes, si
 
 void check_value_block(struct context *context, const struct value_block *block,
                        struct totals *totals);
+
+/* A function has at least one counter after the slots of its timestamp. False if it has none. */
+bool check_counter_count(struct context *context, uint64_t count, uint64_t timestamp_slots,
+                         uint64_t offset);
 
 #endif

@@ -28,7 +28,7 @@ static bool check_header(struct context *context, const struct indexed_file *fil
         return false;
     }
     if (file->version >= INDEXED_SUMMARY_SINCE) {
-        check_unused(context, file, INDEXED_MAX_ENTRY_COUNT, "header's third word",
+        check_unused(context, file, INDEXED_MAX_FUNCTION_COUNT, "header's third word",
                      "the summary has replaced it");
     }
     if (file->header[INDEXED_HASH_TYPE] != 0) {
@@ -71,10 +71,8 @@ static void check_record(struct validator *validator, const struct indexed_recor
     struct context *context = validator->context;
     const size_t counter_count = record->counters.left / 8;
     check_function_hash(context, record->hash, record->offset);
-    if (counter_count == 0) {
-        report(context, RULE_INSTR_NO_COUNTERS, record->offset + 8,
-               "the record has 0 counters; expected at least 1");
-    }
+
+    check_counter_count(context, counter_count, 0, record->offset + 8);
     check_bitmap(context, record);
     if (record->uniformity.left != 0 && record->uniformity.left != (counter_count + 7) / 8) {
         report(context, RULE_INSTR_UNIFORMITY_SIZE, record->uniformity.offset - 8,
@@ -84,7 +82,7 @@ static void check_record(struct validator *validator, const struct indexed_recor
     if (record->has_values) {
         check_value_block(context, &record->values, &validator->totals);
     }
-    tally_function(&context->scratch, validator->tallies, validator->file.version, record->hash,
+    tally_function(context->arena, validator->tallies, validator->file.version, record->hash,
                    &record->counters);
 
     validator->totals.functions++;
@@ -93,7 +91,7 @@ static void check_record(struct validator *validator, const struct indexed_recor
     }
 }
 
-static void check_name(struct validator *validator, struct hash_item *item)
+static void check_name(struct validator *validator, struct table_item *item)
 {
     struct context *context = validator->context;
     if (item->key.left == 0) {
@@ -102,7 +100,7 @@ static void check_name(struct validator *validator, struct hash_item *item)
     validator->hashes.count = 0;
     struct indexed_record record;
     while (indexed_next_record(context, &validator->file, item, &record) &&
-           LIST_PUSH(&context->scratch, &validator->hashes,
+           LIST_PUSH(context->arena, &validator->hashes,
                      (struct placed_number){record.hash, record.offset})) {
         check_record(validator, &record);
     }
@@ -124,9 +122,9 @@ static void check_tail(struct validator *validator, const struct indexed_tail *t
     struct context *context = validator->context;
     binary_id_list ids = {0};
     now_at(context, 0, "binary_ids");
-    read_binary_ids(context, &context->scratch, tail->binary_ids, IDS_PADDED, &ids);
+    read_binary_ids(context, context->arena, tail->binary_ids, IDS_PADDED, &ids);
 
-    struct symbol_table names = symbol_table_in(context, &context->scratch);
+    struct symbol_table names = symbol_table_in(context, context->arena);
     stored_chunks chunks = {0};
     now_at(context, 0, "vtable_names");
     symbols_list(context, &names, tail->vtable_names, &chunks);
@@ -141,7 +139,7 @@ bool indexed_validate(struct context *context, struct reader *memprof)
 {
     struct validator validator = {
         .context = context,
-        .tallies = arena_alloc(&context->scratch, 1, sizeof *validator.tallies),
+        .tallies = arena_alloc(context->arena, 1, sizeof *validator.tallies),
     };
     struct indexed_file *file = &validator.file;
     if (!validator.tallies || !indexed_read_header(context, file) || !check_header(context, file) ||
@@ -152,7 +150,7 @@ bool indexed_validate(struct context *context, struct reader *memprof)
         now_at(context, 0, file->summaries[i].key);
         check_cutoffs(context, &file->summaries[i]);
     }
-    for (struct hash_item item; indexed_next_name(context, file, &item);) {
+    for (struct table_item item; indexed_next_name(context, file, &item);) {
         check_name(&validator, &item);
     }
     if (context->findings.verdict == PROFCHECK_VALID && file->table.complete) {

@@ -46,10 +46,10 @@ static inline void check_counts(struct context *context, struct reader counters,
 {
     uint64_t largest = 0;
     for (struct reader rest = counters; rest.left >= 8;) {
-        raise_to(&largest, read_u64(&rest));
+        keep_larger(&largest, read_u64(&rest));
     }
     totals->counters += counters.left / 8;
-    raise_to(&totals->max_count, largest);
+    keep_larger(&totals->max_count, largest);
     while (largest >= SMALLEST_SUSPECT && counters.left >= 8) {
         const uint64_t count = read_u64(&counters);
         if (count >= SMALLEST_SUSPECT) {
@@ -69,11 +69,11 @@ static void check_alignment(struct context *context, const struct raw_profile *p
                             const struct raw_record *record)
 {
     const uint64_t skew =
-        (record->field[RECORD_COUNTER_POINTER] - profile->header[HEADER_COUNTERS_DELTA]) % 8;
+        (record->field[RECORD_COUNTER_PTR] - profile->header[HEADER_COUNTERS_DELTA]) % 8;
     const bool from_windows = skew == WINDOWS_SKEW && profile->header[HEADER_NAMES_DELTA] % 2 == 1;
     if (skew != 0 && !from_windows) {
         report(context, RULE_INSTR_COUNTER_ALIGNMENT,
-               raw_record_offset(profile, record, RECORD_COUNTER_POINTER),
+               raw_record_offset(profile, record, RECORD_COUNTER_PTR),
                "the counters start %ju bytes into a counter; expected 0", skew);
     }
 }

@@ -51,13 +51,14 @@ static void check_summary_matches(struct context *context, const struct summary_
         }
     }
 
-    struct descent descent = begin_descent(&tally->counts);
+    struct cutoff_search cutoff_search = begin_cutoff_search(&tally->counts);
     struct reader entries = summary->entries;
     for (uint64_t index = 0; entries.left > 0; index++) {
-        descend_to(&descent, share_of(tally->fields[SUMMARY_TOTAL_COUNT], read_u64(&entries)));
+        search_until(&cutoff_search,
+                     share_of(tally->fields[SUMMARY_TOTAL_BLOCK_COUNT], read_u64(&entries)));
         now_at_item(context, 1, "entries", index);
-        if (!check_word(context, &entries, "cutoff's minimum count", descent.last_count) ||
-            !check_word(context, &entries, "cutoff's number of counters", descent.taken)) {
+        if (!check_word(context, &entries, "cutoff's minimum count", cutoff_search.last_count) ||
+            !check_word(context, &entries, "cutoff's number of counters", cutoff_search.taken)) {
             return;
         }
     }
@@ -69,17 +70,17 @@ void check_summaries_match(struct context *context, const struct indexed_file *f
     struct tally *plain = &tallies->of[SUMMARY_PLAIN];
     if (file->version < INDEXED_SUMMARY_SINCE) {
         struct reader field =
-            reader_from(file_reader(context), indexed_field_offset(INDEXED_MAX_ENTRY_COUNT));
+            reader_from(file_reader(context), indexed_field_offset(INDEXED_MAX_FUNCTION_COUNT));
         now_at(context, 0, "header");
         check_word(context, &field, "largest first counter",
-                   plain->fields[SUMMARY_MAX_ENTRY_COUNT]);
+                   plain->fields[SUMMARY_MAX_FUNCTION_COUNT]);
         return;
     }
 
     struct reader fields = file->summaries[SUMMARY_PLAIN].fields;
     const bool counted_together = file->version == SEPARATE_CS_SINCE && file->summary_count == 1 &&
-                                  read_u64(&fields) != plain->fields[SUMMARY_FUNCTIONS];
-    if (counted_together && !tally_together(&context->scratch, tallies)) {
+                                  read_u64(&fields) != plain->fields[SUMMARY_TOTAL_NUM_FUNCTIONS];
+    if (counted_together && !tally_together(context->arena, tallies)) {
         return;
     }
     for (size_t i = 0; i < file->summary_count; i++) {

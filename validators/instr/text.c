@@ -5,7 +5,7 @@
 
 static void check_start(struct context *context)
 {
-    const size_t offset = text_undetectable_at(context->file);
+    const size_t offset = text_undetectable_at(context->input->bytes);
     if (offset < TEXT_DETECTION_SIZE) {
         struct reader byte = reader_from(file_reader(context), offset);
         now_at_whole_file(context);
@@ -49,7 +49,7 @@ static void check_record(struct context *context, const struct text_record *reco
     }
 }
 
-void text_validate(struct context *context)
+void instr_text_validate(struct context *context)
 {
     struct text_file file;
     if (!text_open(context, &file)) {
@@ -61,7 +61,8 @@ void text_validate(struct context *context)
     check_trace_count(context, file.traces.count, file.trace_stream_size, file.traces_offset);
 
     struct totals totals = {.traces = file.traces.count};
-    while (text_next_record(context, &file)) {
+    while (text_next_record(context, &file) &&
+           check_counter_count(context, file.record.counters.count, 0, file.record.count_offset)) {
         check_record(context, &file.record, &totals);
     }
     if (file.complete) {

@@ -4,10 +4,10 @@
 
 #include "codecs/report/context.h"
 
-void raw_validate(struct context *context);
-void text_validate(struct context *context);
+void instr_raw_validate(struct context *context);
+void instr_text_validate(struct context *context);
 
 /* True if the file has a MemProf section, which is then left to the caller to check. */
-bool indexed_validate(struct context *context, struct reader *memprof);
+MUST_USE bool indexed_validate(struct context *context, struct reader *memprof);
 
 #endif

@@ -1,11 +1,10 @@
-/* Holds a probe-based sample profile against the probes of a binary. */
+#include "validators/match/samples.h"
+
 #include "codecs/digest/name_hash.h"
 #include "codecs/fields/text.h"
 #include "codecs/memprof/names.h"
 #include "codecs/report/escape.h"
 #include "codecs/sample/content.h"
-#include "lib/families/sample/family.h"
-#include "validators/match/build_ids.h"
 #include "validators/probe/validate.h"
 
 #include <stdio.h>
@@ -21,8 +20,8 @@ struct sampled_function {
 };
 
 struct comparer {
-    profcheck_result *result;
-    const struct binary *binary;
+    struct match *match;
+    const struct probe_index *probes;
     struct sample_content content;
     struct sampled_function *functions;
     bool *body_is_unusable; /* by the body's number */
@@ -34,7 +33,8 @@ struct comparer {
 };
 
 /* A name may carry a suffix that its descriptor lacks, or be the digits of a hash. */
-static struct sampled_function identify(const struct binary *binary, struct bytes name, bool hashed)
+static struct sampled_function identify(const struct probe_index *probes, struct bytes name,
+                                        bool hashed)
 {
     uint64_t guids[3] = {hashed ? sample_stored_hash(name) : name_hash(name)};
     size_t count = 1;
@@ -43,10 +43,10 @@ static struct sampled_function identify(const struct binary *binary, struct byte
         count += parse_number(reader_over(name, 0), DECIMAL, &guids[2]);
     }
     for (size_t i = 0; i < count; i++) {
-        const size_t index = key_map_find(&binary->by_guid, guids[i]);
+        const size_t index = key_map_find(&probes->by_guid, guids[i]);
         if (index != NO_INDEX) {
             return (struct sampled_function){
-                .guid = guids[i], .name = binary->functions.items[index].name, .in_binary = index};
+                .guid = guids[i], .name = probes->functions.items[index].name, .in_binary = index};
         }
     }
     return (struct sampled_function){
@@ -56,9 +56,9 @@ static struct sampled_function identify(const struct binary *binary, struct byte
 /* A binary may have several descriptors for a function; any of them will do. */
 static bool has_checksum(struct comparer *comparer, size_t function, uint64_t checksum)
 {
-    const struct probed_function *all = comparer->binary->functions.items;
+    const struct probed_function *all = comparer->probes->functions.items;
     while (function != NO_INDEX && all[function].checksum != checksum &&
-           spend_work(&comparer->result->context, 8)) {
+           spend_work(comparer->match->context, 8)) {
         function = all[function].other;
     }
     return function != NO_INDEX;
@@ -80,10 +80,10 @@ static void compare_body(struct comparer *comparer, const struct content_body *b
 static void check_id(struct comparer *comparer, const struct sampled_function *function,
                      uint32_t id)
 {
-    const struct binary *binary = comparer->binary;
+    const struct probe_index *probes = comparer->probes;
     if (function->in_binary == NO_INDEX || function->is_stale ||
-        !binary->functions.items[function->in_binary].has_probes ||
-        key_map_find(&binary->ids, probe_id_key(function->in_binary, id)) != NO_INDEX) {
+        !probes->functions.items[function->in_binary].has_probes ||
+        key_map_find(&probes->ids, probe_id_key(function->in_binary, id)) != NO_INDEX) {
         return;
     }
     if (comparer->unknown_ids++ == 0) {
@@ -107,7 +107,7 @@ static void check_call_sites(struct comparer *comparer, const struct content_bod
 
 static void count_line(struct comparer *comparer, const struct content_row *row)
 {
-    struct profcheck_share *samples = &comparer->result->comparison.samples;
+    struct profcheck_share *samples = &comparer->match->comparison.samples;
     const size_t number = comparer->content.bodies.items[row->body].number;
     struct sampled_function *function = &comparer->functions[comparer->body_name[number]];
     add_saturating(&samples->total, row->count);
@@ -126,11 +126,11 @@ static int compare_heat(const void *left, const void *right)
     return order != 0 ? order : compare_u64(a->guid, b->guid);
 }
 
-static void list_function(profcheck_result *result, const struct sampled_function *function)
+static void list_function(struct match *match, const struct sampled_function *function)
 {
     enum { NAME_ROOM = 1024 };
 
-    struct arena *arena = &result->context.kept;
+    struct arena *arena = match->context->kept;
     char *name = arena_alloc(arena, NAME_ROOM, 1);
     if (!name) {
         return;
@@ -140,7 +140,7 @@ static void list_function(profcheck_result *result, const struct sampled_functio
     } else {
         snprintf(name, NAME_ROOM, "0x%016jx", function->guid);
     }
-    (void)LIST_PUSH(arena, &result->stale_functions,
+    (void)LIST_PUSH(arena, &match->stale_functions,
                     (struct profcheck_stale_function){
                         name, function->guid, function->unusable_samples, !function->is_stale});
 }
@@ -148,8 +148,8 @@ static void list_function(profcheck_result *result, const struct sampled_functio
 /* Reorders the functions. */
 static void count_functions(struct comparer *comparer)
 {
-    profcheck_result *result = comparer->result;
-    struct profcheck_share *share = &result->comparison.functions;
+    struct match *match = comparer->match;
+    struct profcheck_share *share = &match->comparison.functions;
     sort_items(comparer->functions, comparer->content.names.count, sizeof *comparer->functions,
                compare_heat);
     for (size_t i = 0; i < comparer->content.names.count; i++) {
@@ -158,15 +158,15 @@ static void count_functions(struct comparer *comparer)
         share->total += function->has_body;
         share->stale += function->is_stale;
         share->absent += is_absent;
-        if ((function->is_stale || is_absent) && result->stale_functions.count < MAX_STALE_LISTED) {
-            list_function(result, function);
+        if ((function->is_stale || is_absent) && match->stale_functions.count < MAX_STALE_LISTED) {
+            list_function(match, function);
         }
     }
 }
 
-static void report_staleness(profcheck_result *result)
+static void report_staleness(struct match *match)
 {
-    struct profcheck_comparison *comparison = &result->comparison;
+    struct profcheck_comparison *comparison = &match->comparison;
     const struct profcheck_share *functions = &comparison->functions;
     comparison->compared = PROFCHECK_COMPARED_CHECKSUMS;
     comparison->matches = functions->stale + functions->absent == 0;
@@ -174,14 +174,13 @@ static void report_staleness(profcheck_result *result)
         return;
     }
     const double percent = percent_unusable(&comparison->samples);
-    const bool too_stale =
-        result->options.limit_stale && percent > result->options.max_stale_percent;
+    const bool too_stale = match->limit_stale && percent > match->max_stale_percent;
     char allowance[64] = "";
     if (too_stale) {
         snprintf(allowance, sizeof allowance, "; --max-stale allows %g%%",
-                 result->options.max_stale_percent);
+                 match->max_stale_percent);
     }
-    report(&result->context, too_stale ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE, 0,
+    report(match->context, too_stale ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE, 0,
            "of %ju functions, %ju are stale and %ju absent from the binary: %.1f%% of the "
            "functions, with %.1f%% of the samples%s",
            functions->total, functions->stale, functions->absent, percent_unusable(functions),
@@ -190,18 +189,17 @@ static void report_staleness(profcheck_result *result)
 
 static void compare_content(struct comparer *comparer, bool hashed)
 {
-    struct context *context = &comparer->result->context;
+    struct context *context = comparer->match->context;
     const struct sample_content *content = &comparer->content;
     comparer->functions =
-        arena_alloc(&context->scratch, content->names.count, sizeof *comparer->functions);
-    comparer->body_is_unusable =
-        arena_alloc(&context->scratch, content->bodies.count, sizeof(bool));
-    comparer->body_name = arena_alloc(&context->scratch, content->bodies.count, sizeof(size_t));
+        arena_alloc(context->arena, content->names.count, sizeof *comparer->functions);
+    comparer->body_is_unusable = arena_alloc(context->arena, content->bodies.count, sizeof(bool));
+    comparer->body_name = arena_alloc(context->arena, content->bodies.count, sizeof(size_t));
     if (!comparer->functions || !comparer->body_is_unusable || !comparer->body_name) {
         return;
     }
     for (size_t i = 0; i < content->names.count; i++) {
-        comparer->functions[i] = identify(comparer->binary, content->names.items[i], hashed);
+        comparer->functions[i] = identify(comparer->probes, content->names.items[i], hashed);
     }
     for (size_t i = 0; i < content->bodies.count; i++) {
         compare_body(comparer, &content->bodies.items[i]);
@@ -217,31 +215,25 @@ static void compare_content(struct comparer *comparer, bool hashed)
     if (comparer->unknown_ids > 0) {
         report(
             context, RULE_BINARY_PROBE_ID, 0,
-            "%ju probe ids are neither probes nor call sites in the binary; the first is %ju of %s",
+            "%ju probe ids are neither probes nor call sites in the probes; the first is %ju of %s",
             comparer->unknown_ids, comparer->first_unknown_id,
             quote(comparer->first_with_unknown_id->name).text);
     }
     count_functions(comparer);
-    report_staleness(comparer->result);
+    report_staleness(comparer->match);
 }
 
-bool compare_checksums(profcheck_result *result, const struct binary *binary)
+void match_samples(struct match *match, const struct sample_model *model)
 {
-    struct context *context = &result->context;
-    if (result->format != &sample_text_format && result->format != &sample_ext_format) {
-        return false;
+    struct comparer comparer = {.match = match,
+                                .probes = find_binary_part(match, PROBE_FORMAT_NAME)};
+    if (!comparer.probes) {
+        return;
     }
-    struct comparer comparer = {.result = result, .binary = binary};
-    struct sample_model model;
-    renew_budget(result);
-    if (!load_samples(context, result->format, &model) || !(model.flags & SAMPLE_PROBES)) {
-        return false;
-    }
-    if (binary->functions.count == 0) {
-        report(context, RULE_BINARY_NOT_COMPARED, 0,
+    if (comparer.probes->functions.count == 0) {
+        report(match->context, RULE_BINARY_NOT_COMPARED, 0,
                "the profile is probe-based, but the binary has no probe descriptors");
-    } else if (sample_content_of(context, &model, &comparer.content)) {
-        compare_content(&comparer, model.tables.hashed);
+    } else if (sample_content_of(match->context, model, &comparer.content)) {
+        compare_content(&comparer, model->tables.hashed);
     }
-    return true;
 }

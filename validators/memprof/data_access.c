@@ -31,7 +31,7 @@ void describe_data_access(struct context *context, uint64_t records, uint64_t co
 static void check_distinct(struct context *context, const struct data_access_view *view,
                            size_t first, size_t end, const char *what)
 {
-    struct placed_bytes *strings = arena_alloc(&context->scratch, end - first, sizeof *strings);
+    struct placed_bytes *strings = arena_alloc(context->arena, end - first, sizeof *strings);
     if (!strings) {
         return;
     }
@@ -53,9 +53,9 @@ static void check_strings(struct context *context, const struct data_access_view
     check_distinct(context, view, view->indexed_count, view->strings.count, "cold symbols");
     for (size_t i = view->indexed_count; i < view->strings.count; i++) {
         if (view->strings.items[i].left == 0) {
-            suspect_no_tail(context);
-            report(context, RULE_MEMPROF_SYMBOL, view->strings.items[i].offset,
-                   "a cold symbol is empty");
+            report_range(context, RULE_MEMPROF_SYMBOL,
+                         (struct suspects){view->strings.items[i].offset, NOT_THE_TAIL},
+                         "a cold symbol is empty");
         }
     }
 }
@@ -63,7 +63,7 @@ static void check_strings(struct context *context, const struct data_access_view
 static void check_cold_hashes(struct context *context, struct reader stored)
 {
     const size_t count = stored.left / 8;
-    struct placed_number *hashes = arena_alloc(&context->scratch, count, sizeof *hashes);
+    struct placed_number *hashes = arena_alloc(context->arena, count, sizeof *hashes);
     if (!hashes) {
         return;
     }
@@ -102,7 +102,7 @@ static void note_symbol(struct context *context, struct bytes stored, uint64_t o
     if (stored.size == 0) {
         report(context, RULE_MEMPROF_SYMBOL, offset, "the record's symbol is empty");
     }
-    (void)LIST_PUSH(&context->scratch, &keys->symbols, (struct placed_bytes){symbol, offset});
+    (void)LIST_PUSH(context->arena, &keys->symbols, (struct placed_bytes){symbol, offset});
 }
 
 static void check_record(struct context *context, const struct data_access_view *view,
@@ -112,7 +112,7 @@ static void check_record(struct context *context, const struct data_access_view 
         report(context, RULE_MEMPROF_BOOLEAN, record.offset + 8,
                "a record's string-literal flag is %u; expected 0 or 1", record.is_literal);
     } else if (record.is_literal) {
-        (void)LIST_PUSH(&context->scratch, &keys->literals,
+        (void)LIST_PUSH(context->arena, &keys->literals,
                         (struct placed_number){record.id, record.offset});
     } else if (check_index(context, view, "symbol", record.id, record.offset)) {
         note_symbol(context, reader_bytes(view->strings.items[record.id]), record.offset, keys);
@@ -127,7 +127,7 @@ static void check_record(struct context *context, const struct data_access_view 
 uint64_t check_data_access(struct context *context, struct reader bytes)
 {
     struct data_access_view view;
-    if (!data_access_open(context, &context->scratch, bytes, &view)) {
+    if (!data_access_open(context, context->arena, bytes, &view)) {
         return 0;
     }
     check_strings(context, &view);

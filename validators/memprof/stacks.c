@@ -31,7 +31,7 @@ static bool check_frame(struct context *context, struct reader *bytes, struct fr
     return frame->is_inline <= 1;
 }
 
-static void check_frame_item(struct context *context, const struct hash_item *item)
+static void check_frame_item(struct context *context, const struct table_item *item)
 {
     if (item->data.left != FRAME_SIZE) {
         report(context, RULE_MEMPROF_DATA_SIZE, item->data_size_at,
@@ -53,21 +53,21 @@ static void check_frame_item(struct context *context, const struct hash_item *it
 
 typedef LIST(uint64_t) id_list;
 
-static void note_id(struct context *context, id_list *ids, const struct hash_item *item)
+static void note_id(struct context *context, id_list *ids, const struct table_item *item)
 {
-    (void)LIST_PUSH(&context->scratch, ids, peek_u64_at(&item->key, 0));
+    (void)LIST_PUSH(context->arena, ids, peek_u64_at(&item->key, 0));
 }
 
 static struct key_set set_of_ids(struct context *context, id_list ids)
 {
-    return key_set_of(&context->scratch, context->hash_seed, ids.items, ids.count);
+    return key_set_of(context->arena, context->hash_seed, ids.items, ids.count);
 }
 
-static bool next_item(struct context *context, struct hash_table *table, const char *label,
-                      struct hash_item *item)
+static bool next_item(struct context *context, struct on_disk_table *table, const char *label,
+                      struct table_item *item)
 {
     now_at_item(context, 1, label, table->items_seen);
-    return !context->budget.exhausted && hash_table_next(context, table, item);
+    return !context->budget->exhausted && on_disk_table_next(context, table, item);
 }
 
 static bool check_frame_ids(struct context *context, const struct stack_index *index,
@@ -77,7 +77,7 @@ static bool check_frame_ids(struct context *context, const struct stack_index *i
         return true;
     }
     const struct key_set frames = index->frames;
-    for (struct reader ids = reader_over(reader_bytes(*stored), stored->offset); ids.left >= 8;) {
+    for (struct reader ids = little_endian_copy(stored); ids.left >= 8;) {
         const uint64_t id = read_u64(&ids);
         if (!key_set_has(&frames, id)) {
             report(context, RULE_MEMPROF_DANGLING_FRAME, ids.offset - 8,
@@ -90,7 +90,7 @@ static bool check_frame_ids(struct context *context, const struct stack_index *i
 }
 
 static void check_stack_item(struct context *context, const struct stack_index *index,
-                             const struct hash_item *item)
+                             const struct table_item *item)
 {
     struct reader key = item->key;
     const uint64_t id = read_u64(&key);
@@ -105,12 +105,12 @@ static void check_stack_item(struct context *context, const struct stack_index *
     }
 }
 
-static void index_frame_table(struct context *context, struct hash_table *table,
+static void index_frame_table(struct context *context, struct on_disk_table *table,
                               struct stack_index *index)
 {
     id_list ids = {0};
-    hash_table_digest(context, table, blake3_batch);
-    for (struct hash_item item; next_item(context, table, "frames", &item);) {
+    on_disk_table_digest(context, table, blake3_batch);
+    for (struct table_item item; next_item(context, table, "frames", &item);) {
         check_frame_item(context, &item);
         note_id(context, &ids, &item);
     }
@@ -119,13 +119,13 @@ static void index_frame_table(struct context *context, struct hash_table *table,
     index->frames_whole = table->complete;
 }
 
-static void index_stack_table(struct context *context, struct hash_table *table,
+static void index_stack_table(struct context *context, struct on_disk_table *table,
                               struct stack_index *index)
 {
     id_list ids = {0};
     id_list empty_ids = {0};
-    hash_table_digest(context, table, blake3_batch);
-    for (struct hash_item item; next_item(context, table, "stacks", &item);) {
+    on_disk_table_digest(context, table, blake3_batch);
+    for (struct table_item item; next_item(context, table, "stacks", &item);) {
         check_stack_item(context, index, &item);
         note_id(context, &ids, &item);
         if (item.data.left == 0) {
@@ -190,11 +190,11 @@ static void index_arrays(struct context *context, const struct memprof_section *
     }
     const struct reader array = section->radix_array;
     index->word_count = array.left / RADIX_WORD_SIZE;
-    index->words = arena_alloc(&context->scratch, index->word_count, sizeof *index->words);
-    index->starts = bit_set_new(&context->scratch, index->word_count);
-    index->empty_starts = bit_set_new(&context->scratch, index->word_count);
-    index->contexts = bit_set_new(&context->scratch, index->word_count);
-    if (context->budget.exhausted) {
+    index->words = arena_alloc(context->arena, index->word_count, sizeof *index->words);
+    index->starts = bit_set_new(context->arena, index->word_count);
+    index->empty_starts = bit_set_new(context->arena, index->word_count);
+    index->contexts = bit_set_new(context->arena, index->word_count);
+    if (context->budget->exhausted) {
         return;
     }
     struct reader rest = array;

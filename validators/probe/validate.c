@@ -5,14 +5,14 @@
 
 struct validator {
     struct context *context;
-    struct binary *binary;
+    struct probe_index *probes;
     bool for_matching; /* then symbols are not read, and addresses mean nothing */
     bool descriptors_whole;
     bool host_reported;
     uint64_t descriptors;
     uint64_t outermost;
     uint64_t inlinees;
-    uint64_t probes;
+    uint64_t probe_count;
     uint64_t with_discriminator;
     uint64_t max_depth;
 };
@@ -20,17 +20,17 @@ struct validator {
 static void check_descriptor(struct validator *validator, const struct descriptor *descriptor)
 {
     struct context *context = validator->context;
-    struct binary *binary = validator->binary;
+    struct probe_index *probes = validator->probes;
     if (name_hash(descriptor->name) != descriptor->guid) {
         report(context, RULE_PROBE_DESCRIPTOR_GUID, descriptor->offset,
                "the GUID is 0x%016jx, but the name %s hashes to 0x%016jx", descriptor->guid,
                quote(descriptor->name).text, name_hash(descriptor->name));
     }
-    const size_t count = binary->functions.count;
+    const size_t count = probes->functions.count;
     struct probed_function function = {descriptor->name, descriptor->checksum, NO_INDEX, false};
-    const size_t first = key_map_find(&binary->by_guid, descriptor->guid);
+    const size_t first = key_map_find(&probes->by_guid, descriptor->guid);
     if (first != NO_INDEX) {
-        struct probed_function *known = &binary->functions.items[first];
+        struct probed_function *known = &probes->functions.items[first];
         if (known->checksum == function.checksum) {
             return;
         }
@@ -39,28 +39,29 @@ static void check_descriptor(struct validator *validator, const struct descripto
                function.checksum, known->checksum);
         function.other = known->other;
     }
-    if (LIST_PUSH(&context->kept, &binary->functions, function)) {
+    if (LIST_PUSH(context->kept, &probes->functions, function)) {
         if (first != NO_INDEX) {
-            binary->functions.items[first].other = count;
+            probes->functions.items[first].other = count;
         } else {
-            key_map_add(&binary->by_guid, descriptor->guid, count);
+            key_map_add(&probes->by_guid, descriptor->guid, count);
         }
     }
 }
 
-static void check_descriptors(struct validator *validator, struct reader rest)
+static void check_descriptors(struct validator *validator, struct reader bytes)
 {
     struct context *context = validator->context;
+    struct fields fields = probe_fields(context, bytes);
     struct descriptor descriptor;
-    for (uint64_t index = 0; !context->budget.exhausted; index++) {
+    for (uint64_t index = 0; !context->budget->exhausted; index++) {
         now_at_item(context, 1, "descriptors", index);
-        if (!probe_next_descriptor(context, &rest, &descriptor)) {
+        if (!probe_next_descriptor(&fields, &descriptor)) {
             break;
         }
         validator->descriptors++;
         check_descriptor(validator, &descriptor);
     }
-    validator->descriptors_whole &= !rest.failed;
+    validator->descriptors_whole &= !fields.rest.failed;
 }
 
 static void check_address(struct validator *validator, const struct probe_walk *walk,
@@ -70,12 +71,12 @@ static void check_address(struct validator *validator, const struct probe_walk *
     if (walk->absolute) {
         return;
     }
-    require_releases(context, RELEASES_SINCE(16), probe->offset, "function-relative probes");
+    require_feature(context, &probe_relative_addresses, probe->offset);
     if (validator->for_matching || validator->host_reported) {
         return;
     }
     /* A probe may stand just after the last instruction. */
-    const struct elf_symbol *host = walk->host;
+    const struct object_symbol *host = walk->host;
     validator->host_reported =
         !host || (host->size > 0 && probe->address - host->address > host->size);
     if (!host) {
@@ -97,7 +98,7 @@ static void check_kind(struct context *context, const struct probe *probe)
     }
     const bool has_discriminator = (probe->kind & PROBE_HAS_DISCRIMINATOR) != 0;
     if (has_discriminator) {
-        require_releases(context, RELEASES_SINCE(17), kind_at, "probes with discriminators");
+        require_feature(context, &probe_discriminators, kind_at);
     }
     if ((probe->kind & PROBE_RESERVED) || (has_discriminator && probe->discriminator.value == 0)) {
         report(context, RULE_PROBE_ODD_ATTRIBUTE, kind_at, "a probe has %s",
@@ -108,7 +109,7 @@ static void check_kind(struct context *context, const struct probe *probe)
 static void check_sentinel(struct context *context, const struct probe_node *node,
                            const struct probe *probe)
 {
-    require_releases(context, RELEASES_SINCE(16), probe->offset, "sentinel probes");
+    require_feature(context, &probe_sentinels, probe->offset);
     if (probe->kind & PROBE_DELTA) {
         report(context, RULE_PROBE_SENTINEL, probe->offset + probe->index.size,
                "a sentinel has an address difference; expected a GUID");
@@ -122,8 +123,8 @@ static void check_sentinel(struct context *context, const struct probe_node *nod
 static void note_id(const struct validator *validator, size_t function, uint64_t id)
 {
     if (validator->for_matching && function != NO_INDEX) {
-        key_map_add(&validator->binary->ids, probe_id_key(function, id), 0);
-        validator->binary->functions.items[function].has_probes = true;
+        key_map_add(&validator->probes->ids, probe_id_key(function, id), 0);
+        validator->probes->functions.items[function].has_probes = true;
     }
 }
 
@@ -131,9 +132,9 @@ static void check_probes(struct validator *validator, struct probe_walk *walk,
                          const struct probe_node *node, size_t function)
 {
     struct context *context = validator->context;
-    for (struct probe probe; probe_next(context, walk, &probe);) {
+    for (struct probe probe; probe_next(walk, &probe);) {
         if (function != NO_INDEX) {
-            now_in_function(context, validator->binary->functions.items[function].name);
+            now_in_function(context, validator->probes->functions.items[function].name);
         }
         check_kind(context, &probe);
         if (probe.kind & PROBE_SENTINEL) {
@@ -146,7 +147,7 @@ static void check_probes(struct validator *validator, struct probe_walk *walk,
         }
         check_address(validator, walk, &probe);
         note_id(validator, function, probe.index.value);
-        validator->probes++;
+        validator->probe_count++;
         validator->with_discriminator += probe.discriminator.value != 0;
     }
 }
@@ -154,11 +155,11 @@ static void check_probes(struct validator *validator, struct probe_walk *walk,
 static void check_nodes(struct validator *validator, struct reader bytes)
 {
     struct context *context = validator->context;
-    const struct binary *binary = validator->binary;
-    struct probe_walk walk = probe_walk_of(&binary->elf, bytes);
+    const struct probe_index *probes = validator->probes;
+    struct probe_walk walk = probe_walk_of(context, &probes->sections, bytes);
     LIST(size_t) ancestors = {0}; /* their functions */
-    for (struct probe_node node; probe_next_node(context, &walk, &node);) {
-        const size_t function = key_map_find(&binary->by_guid, node.guid);
+    for (struct probe_node node; probe_next_node(&walk, &node);) {
+        const size_t function = key_map_find(&probes->by_guid, node.guid);
         if (function == NO_INDEX && validator->descriptors_whole) {
             report(context, RULE_PROBE_NO_DESCRIPTOR, node.guid_offset,
                    "the GUID 0x%016jx is not among the %ju descriptors", node.guid,
@@ -171,7 +172,7 @@ static void check_nodes(struct validator *validator, struct reader bytes)
             note_id(validator, ancestors.items[node.depth - 1], node.call_site.value);
         }
         ancestors.count = node.depth;
-        if (!LIST_PUSH(&context->scratch, &ancestors, function)) {
+        if (!LIST_PUSH(context->arena, &ancestors, function)) {
             return;
         }
         validator->host_reported &= node.depth > 0;
@@ -185,9 +186,9 @@ static void check_nodes(struct validator *validator, struct reader bytes)
         describe_trait(context, "absolute-addresses");
     }
     /* LLVM's decoder takes every fixed field for 8 little-endian bytes. */
-    if (binary->elf.big_endian) {
+    if (probes->sections.object->big_endian) {
         read_by_no_llvm(context, "big-endian probes");
-    } else if (walk.absolute && binary->elf.pointer_size == 4) {
+    } else if (walk.absolute && probes->sections.object->pointer_size == 4) {
         read_by_no_llvm(context, "probes with absolute 32-bit addresses");
     }
 }
@@ -195,10 +196,10 @@ static void check_nodes(struct validator *validator, struct reader bytes)
 /* Returns how many sections of that kind there are. */
 static size_t check_sections(struct validator *validator, bool descriptors)
 {
-    const struct elf_file *elf = &validator->binary->elf;
+    const struct probe_sections *sections = &validator->probes->sections;
     size_t count = 0;
-    for (size_t i = 0; i < elf->probe_sections.count; i++) {
-        const struct probe_section *section = &elf->probe_sections.items[i];
+    for (size_t i = 0; i < sections->list.count; i++) {
+        const struct probe_section *section = &sections->list.items[i];
         if (section->is_descriptors == descriptors) {
             now_at_item(validator->context, 0, "sections", section->index);
             (descriptors ? check_descriptors : check_nodes)(validator, section->bytes);
@@ -211,26 +212,34 @@ static size_t check_sections(struct validator *validator, bool descriptors)
 static void describe_binary(const struct validator *validator)
 {
     struct context *context = validator->context;
-    const struct elf_file *elf = &validator->binary->elf;
-    describe_trait(context, elf->pointer_size == 8 ? "64-bit" : "32-bit");
-    describe_trait(context, elf->big_endian ? "big-endian" : "little-endian");
-    describe_trait(context, elf->is_object ? "object" : "linked");
+    const struct probe_sections *sections = &validator->probes->sections;
+    const struct object *object = sections->object;
+    describe_trait(context, object->pointer_size == 8 ? "64-bit" : "32-bit");
+    describe_trait(context, object->big_endian ? "big-endian" : "little-endian");
+    describe_trait(context, object->is_relocatable ? "object" : "linked");
     describe_total(context, "descriptors", validator->descriptors);
     describe_total(context, "functions", validator->outermost);
     describe_total(context, "inlinees", validator->inlinees);
     describe_total(context, "max_depth", validator->max_depth);
-    describe_total(context, "probes", validator->probes);
+    describe_total(context, "probes", validator->probe_count);
     describe_total(context, "discriminators", validator->with_discriminator);
-    for (size_t i = 0; i < elf->probe_sections.count; i++) {
-        const struct probe_section *section = &elf->probe_sections.items[i];
+    for (size_t i = 0; i < sections->list.count; i++) {
+        const struct probe_section *section = &sections->list.items[i];
         describe_span(context, section->is_descriptors ? "descriptors" : "probes", section->bytes);
     }
 }
 
-static void check_binary(struct context *context, bool for_matching)
+static const struct probe_index *check_binary(struct context *context, const struct object *object,
+                                              bool for_matching)
 {
-    struct validator validator = {context, context->binary, for_matching,
-                                  .descriptors_whole = true};
+    struct probe_index *probes = arena_alloc(context->kept, 1, sizeof *probes);
+    if (!probes || !take_probe_sections(context, object, &probes->sections) ||
+        (!for_matching && !take_probe_symbols(context, &probes->sections))) {
+        return NULL;
+    }
+    probes->by_guid = key_map_in(context->kept, context->hash_seed);
+    probes->ids = key_map_in(context->kept, context->hash_seed);
+    struct validator validator = {context, probes, for_matching, .descriptors_whole = true};
     const size_t descriptor_sections = check_sections(&validator, true);
     validator.descriptors_whole &= descriptor_sections > 0;
     const size_t probe_sections = check_sections(&validator, false);
@@ -239,46 +248,22 @@ static void check_binary(struct context *context, bool for_matching)
         report(context, RULE_PROBE_LONE_SECTION, 0, "the file has no %s section",
                probe_sections == 0 ? ".pseudo_probe" : ".pseudo_probe_desc");
     }
-    /* From LLVM 20 on, the decoder forgets one section when it is given the next. */
-    if (probe_sections > 1 && !context->binary->elf.is_object) {
-        require_releases(context, RELEASES_UNTIL(19), 0, "probes in several sections");
+
+    if (probe_sections > 1 && !object->is_relocatable) {
+        require_feature(context, &probe_several_sections, 0);
     }
     describe_binary(&validator);
+    return probes;
 }
 
-static bool open_binary(struct context *context)
+const struct probe_index *probe_validate(struct context *context, const struct object *object)
 {
-    struct binary *binary = arena_alloc(&context->kept, 1, sizeof *binary);
-    if (!binary) {
-        return false;
-    }
-    binary->by_guid = key_map_in(&context->kept, context->hash_seed);
-    binary->ids = key_map_in(&context->kept, context->hash_seed);
-    context->binary = binary;
-    return elf_open(context, &binary->elf);
+    require_feature(context, &probe_support, 0);
+    return check_binary(context, object, false);
 }
 
-void probe_validate(struct context *context)
+const struct probe_index *probe_validate_for_matching(struct context *context,
+                                                      const struct object *object)
 {
-    require_releases(context, RELEASES_SINCE(13), 0, "pseudo probes");
-    if (!open_binary(context)) {
-        return;
-    }
-    struct elf_file *elf = &context->binary->elf;
-    if (elf->probe_sections.count == 0) {
-        now_at_whole_file(context);
-        context->format_name = NULL;
-        report(context, RULE_PROBE_NONE, 0,
-               "the file is an ELF binary, and none of its %zu sections holds probes",
-               elf->section_count);
-    } else if (elf_read_symbols(context, elf)) {
-        check_binary(context, false);
-    }
-}
-
-void binary_validate(struct context *context)
-{
-    if (open_binary(context) && elf_read_build_id(context, &context->binary->elf)) {
-        check_binary(context, true);
-    }
+    return check_binary(context, object, true);
 }

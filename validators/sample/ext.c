@@ -36,11 +36,11 @@ static bool check_profiles(struct function_check *check, const struct ext_file *
 
 /* LLVM 12 has no flag for contexts. Once hashed, they show only in a summary that counts fewer,
  * merged functions. */
-static bool has_contexts(const struct ext_file *file, const struct census *census)
+static bool has_contexts(const struct ext_file *file, const struct item_totals *item_totals)
 {
     return (file->flags & SAMPLE_CONTEXTS) ||
            (file->tables.hashed && !file->contexts && !file->is_split &&
-            file->stated.fields[SAMPLE_FUNCTION_COUNT] < census->items[SAMPLE_FUNCTION]);
+            file->stated.fields[SAMPLE_NUM_FUNCTIONS] < item_totals->items[SAMPLE_FUNCTION]);
 }
 
 void sample_ext_validate(struct context *context)
@@ -62,8 +62,8 @@ void sample_ext_validate(struct context *context)
     }
     if (complete) {
         report_unmatched_metadata(&check.metadata);
-        check_recount(context, &check.recount, has_contexts(&file, &check.census));
-        census_finish(context, &check.census, file.flags);
+        check_recount(context, &check.recount, has_contexts(&file, &check.item_totals));
+        finish_totals(context, &check.item_totals, file.flags);
     }
     if (file.symbols) {
         check_symbols(context, file.symbols);

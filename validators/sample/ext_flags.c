@@ -6,22 +6,21 @@ static const struct flag {
     uint64_t type;
     uint64_t bit;
     const char *name;
-    unsigned since; /* 0 if a release that ignores the flag loses nothing */
-    const char *feature;
+    const struct feature *feature; /* NULL if a release that ignores the flag loses nothing */
 } flags[] = {
-    {ANY_TYPE, EXT_COMPRESSED, "compressed", 0, NULL},
-    {ANY_TYPE, EXT_FLAT, "flat", 0, NULL},
-    {EXT_SUMMARY, EXT_SUMMARY_PARTIAL, "partial", 11, "the mark of a partial profile"},
-    {EXT_SUMMARY, EXT_SUMMARY_CONTEXTS, "contexts", 13, "calling contexts"},
-    {EXT_SUMMARY, EXT_SUMMARY_FS, "fs-discriminators", 14, "flow-sensitive discriminators"},
-    {EXT_SUMMARY, EXT_SUMMARY_PRE_INLINED, "pre-inlined", 14, "a pre-inlined profile"},
-    {EXT_SUMMARY, EXT_SUMMARY_VTABLES, "vtables", 22, "vtable counts"},
-    {EXT_NAMES, EXT_NAMES_MD5, "md5", 11, "hashed names"},
-    {EXT_NAMES, EXT_NAMES_FIXED_LENGTH, "fixed-length", 12, "hashed names of a fixed length"},
-    {EXT_NAMES, EXT_NAMES_UNIQUE_SUFFIX, "unique-suffix", 0, NULL},
-    {EXT_OFFSETS, EXT_OFFSETS_ORDERED, "ordered", 0, NULL},
-    {EXT_METADATA, EXT_METADATA_PROBES, "probes", 12, "probe checksums"},
-    {EXT_METADATA, EXT_METADATA_ATTRIBUTES, "attributes", 13, "attributes"},
+    {ANY_TYPE, EXT_COMPRESSED, "compressed", NULL},
+    {ANY_TYPE, EXT_FLAT, "flat", NULL},
+    {EXT_SUMMARY, EXT_SUMMARY_PARTIAL, "partial", &sample_partial},
+    {EXT_SUMMARY, EXT_SUMMARY_CONTEXTS, "contexts", &sample_context_flag},
+    {EXT_SUMMARY, EXT_SUMMARY_FS, "fs-discriminators", &sample_fs_discriminators},
+    {EXT_SUMMARY, EXT_SUMMARY_PRE_INLINED, "pre-inlined", &sample_pre_inlined},
+    {EXT_SUMMARY, EXT_SUMMARY_VTABLES, "vtables", &sample_vtables},
+    {EXT_NAMES, EXT_NAMES_MD5, "md5", &sample_hashed_names},
+    {EXT_NAMES, EXT_NAMES_FIXED_LENGTH, "fixed-length", &sample_fixed_length_hashes},
+    {EXT_NAMES, EXT_NAMES_UNIQUE_SUFFIX, "unique-suffix", NULL},
+    {EXT_OFFSETS, EXT_OFFSETS_ORDERED, "ordered", NULL},
+    {EXT_METADATA, EXT_METADATA_PROBES, "probes", &sample_probes},
+    {EXT_METADATA, EXT_METADATA_ATTRIBUTES, "attributes", &sample_attributes},
 };
 
 static bool is_set(const struct flag *flag, const struct ext_section *section)
@@ -53,8 +52,7 @@ static void check_known(struct context *context, const struct ext_section *secti
         report(context, RULE_SAMPLE_UNKNOWN_SECTION, section->entry_offset,
                "a section of %ju bytes has the unknown type %ju", section->size, section->type);
         if (section->size > 0) {
-            require_releases(context, RELEASES_SINCE(14), section->entry_offset,
-                             "a section of an unknown type");
+            require_feature(context, &sample_unknown_sections, section->entry_offset);
         }
         return;
     }
@@ -62,8 +60,8 @@ static void check_known(struct context *context, const struct ext_section *secti
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         if (is_set(&flags[i], section)) {
             unknown &= ~flags[i].bit;
-            if (section->size > 0 && flags[i].since != 0) {
-                require_releases(context, RELEASES_SINCE(flags[i].since), offset, flags[i].feature);
+            if (section->size > 0 && flags[i].feature) {
+                require_feature(context, flags[i].feature, offset);
             }
         }
     }
@@ -109,22 +107,19 @@ static const char *contradiction(const struct ext_file *file, const struct ext_s
 static void require_generation(struct context *context, const struct ext_file *file)
 {
     if (file->contexts) {
-        require_releases(context, RELEASES_SINCE(14), file->contexts->entry_offset,
-                         "the section of contexts, even if it lists none");
+        require_feature(context, &sample_context_table, file->contexts->entry_offset);
     } else if (file->flags & SAMPLE_CONTEXTS) {
-        const unsigned writer = file->summary->flags & EXT_SUMMARY_CONTEXTS ? 13 : 12;
-        require_releases(context, RELEASES(writer, writer), file->names->offset,
-                         "contexts that are stored as names");
+        const bool is_flagged = (file->summary->flags & EXT_SUMMARY_CONTEXTS) != 0;
+        require_feature(context, is_flagged ? &sample_flagged_contexts : &sample_unflagged_contexts,
+                        file->names->offset);
     }
     if (!file->metadata || (file->flags & SAMPLE_CONTEXTS)) {
         return;
     }
     if (file->metadata_shape.has_inlinees) {
-        require_releases(context, RELEASES_SINCE(14), file->metadata->offset,
-                         "metadata that counts inlinees");
+        require_feature(context, &sample_nested_metadata, file->metadata->offset);
     } else {
-        require_releases(context, RELEASES(12, 13), file->metadata->offset,
-                         "metadata that does not count inlinees");
+        require_feature(context, &sample_flat_metadata, file->metadata->offset);
     }
 }
 

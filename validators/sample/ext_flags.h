@@ -6,6 +6,6 @@
 
 /* Checks types and flags, narrows the readers by them, and describes the sections. False if the
  * flags leave it unclear how to read on. */
-bool check_ext_flags(struct context *context, const struct ext_file *file);
+MUST_USE bool check_ext_flags(struct context *context, const struct ext_file *file);
 
 #endif

@@ -7,11 +7,11 @@ bool function_check_init(struct context *context, const struct sample_tables *ta
         .context = context,
         .tables = tables,
         .metadata = metadata_index_in(context, &check->identities),
-        .last_sections = arena_alloc(&context->scratch, sample_key_count(tables), sizeof(size_t)),
-        .seen = bit_set_new(&context->scratch, sample_key_count(tables)),
-        .last_starts = arena_alloc(&context->scratch, sample_key_count(tables), sizeof(size_t)),
+        .last_sections = arena_alloc(context->arena, sample_key_count(tables), sizeof(size_t)),
+        .seen = bit_set_new(context->arena, sample_key_count(tables)),
+        .last_starts = arena_alloc(context->arena, sample_key_count(tables), sizeof(size_t)),
     };
-    return !context->budget.exhausted &&
+    return !context->budget->exhausted &&
            sample_identities_init(context, tables, &check->identities) &&
            recount_init(context, summary, &check->recount);
 }
@@ -37,7 +37,7 @@ static void take_function(struct function_check *check, const struct sample_item
     if (check->has_offsets) {
         const struct function_start start = {.offset = item->offset, .key = item->name.index};
         check->last_starts[start.key] = check->starts.count;
-        (void)LIST_PUSH(&context->scratch, &check->starts, start);
+        (void)LIST_PUSH(context->arena, &check->starts, start);
     }
 }
 
@@ -63,7 +63,7 @@ __attribute__((noinline)) static void take_other(struct function_check *check,
     if (item->kind == SAMPLE_LINE) {
         recount_line(&check->recount, check->scope, item->value);
     }
-    census_take(check->context, &check->census, item);
+    count_item(check->context, &check->item_totals, item);
     if (sample_is_body(item->kind)) {
         take_body(check, item);
     }
@@ -74,7 +74,7 @@ static void take_item(void *state, const struct sample_item *item)
     struct function_check *check = state;
     if (item->kind == SAMPLE_LINE && item->value < SMALL_COUNTS) {
         recount_line(&check->recount, check->scope, item->value);
-        census_take(check->context, &check->census, item);
+        count_item(check->context, &check->item_totals, item);
     } else {
         take_other(check, item);
     }

@@ -18,7 +18,7 @@ struct function_check {
     const struct sample_tables *tables;
     bool has_offsets;
     struct sample_identities identities;
-    struct census census;
+    struct item_totals item_totals;
     struct recount recount;
     struct metadata_index metadata;
 
@@ -32,11 +32,13 @@ struct function_check {
 };
 
 /* The structure must not move afterwards. False when memory ran out. */
-bool function_check_init(struct context *context, const struct sample_tables *tables,
-                         const struct sample_summary *summary, struct function_check *check);
+MUST_USE bool function_check_init(struct context *context, const struct sample_tables *tables,
+                                  const struct sample_summary *summary,
+                                  struct function_check *check);
 
 /* Checks one section. False if it could not be read to its end. */
-bool check_functions(struct function_check *check, struct fields functions, bool has_vtables);
+MUST_USE bool check_functions(struct function_check *check, struct fields functions,
+                              bool has_vtables);
 
 /* Checks the offsets of the section just checked, which count from `base`. */
 void check_offsets(struct function_check *check, const struct sample_offsets *offsets,

@@ -6,14 +6,14 @@
 struct gcov_check {
     struct context *context;
     const struct sample_tables *tables;
-    struct census census;
+    struct item_totals item_totals;
 };
 
 /* Repeated functions are no fault here: the writer repeats one for each alias. */
 static void take_item(void *state, const struct sample_item *item)
 {
     struct gcov_check *check = state;
-    census_take(check->context, &check->census, item);
+    count_item(check->context, &check->item_totals, item);
     check_function_is_named(check->context, check->tables, item);
 }
 
@@ -24,6 +24,6 @@ void sample_gcov_validate(struct context *context)
     if (gcov_open(context, &file) &&
         gcov_take_functions(&file, (struct sample_sink){take_item, &check}) &&
         gcov_take_trailer(&file)) {
-        census_finish(context, &check.census, 0);
+        finish_totals(context, &check.item_totals, 0);
     }
 }

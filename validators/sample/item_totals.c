@@ -12,13 +12,13 @@ void report_high_line(struct context *context, const struct sample_item *item)
     }
 }
 
-void census_finish(struct context *context, const struct census *census, unsigned flags)
+void finish_totals(struct context *context, const struct item_totals *item_totals, unsigned flags)
 {
-    const uint64_t functions = census->items[SAMPLE_FUNCTION];
+    const uint64_t functions = item_totals->items[SAMPLE_FUNCTION];
     now_at_whole_file(context);
     if (functions == 0) {
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "the profile has no functions");
-    } else if (!census->any_count && census->samples == 0) {
+    } else if (!item_totals->any_count && item_totals->samples == 0) {
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "every count in the profile is 0");
     }
 
@@ -29,13 +29,13 @@ void census_finish(struct context *context, const struct census *census, unsigne
         }
     }
     describe_total(context, "functions", functions);
-    describe_total(context, "inlinees", census->items[SAMPLE_INLINEE]);
-    describe_total(context, "inline_depth", census->deepest);
-    describe_total(context, "lines", census->items[SAMPLE_LINE]);
-    describe_total(context, "samples", census->samples);
-    describe_total(context, "call_targets", census->items[SAMPLE_CALL]);
-    if (census->items[SAMPLE_VTABLE] > 0) {
-        describe_total(context, "vtables", census->items[SAMPLE_VTABLE]);
+    describe_total(context, "inlinees", item_totals->items[SAMPLE_INLINEE]);
+    describe_total(context, "inline_depth", item_totals->deepest);
+    describe_total(context, "lines", item_totals->items[SAMPLE_LINE]);
+    describe_total(context, "samples", item_totals->samples);
+    describe_total(context, "call_targets", item_totals->items[SAMPLE_CALL]);
+    if (item_totals->items[SAMPLE_VTABLE] > 0) {
+        describe_total(context, "vtables", item_totals->items[SAMPLE_VTABLE]);
     }
 }
 
@@ -49,13 +49,12 @@ void check_function_is_named(struct context *context, const struct sample_tables
         return; /* an empty name would be the first, so the table need not be fetched */
     }
     if ((tables ? tables->names.items[item->name.index] : item->name.text).size == 0) {
-        require_releases(context, UNNAMED_FUNCTION_READERS, item->offset,
-                         "a function without a name");
+        require_feature(context, &sample_unnamed_function, item->offset);
     }
 }
 
 void report_repeated_function(struct context *context, uint64_t offset)
 {
     report(context, RULE_SAMPLE_REPEATED_FUNCTION, offset, "this is the function's second profile");
-    require_releases(context, RELEASES_SINCE(18), offset, "a repeated function");
+    require_feature(context, &sample_repeated_function, offset);
 }

@@ -13,7 +13,7 @@ static struct sample_body_key key_of(struct metadata_index *index, const struct 
 static void open_entry(struct metadata_index *index, size_t depth, size_t number)
 {
     index->open.count = depth;
-    (void)LIST_PUSH(&index->context->scratch, &index->open, number);
+    (void)LIST_PUSH(index->context->arena, &index->open, number);
 }
 
 static void add_entry(struct metadata_index *index, const struct sample_item *body)
@@ -30,7 +30,7 @@ static void add_entry(struct metadata_index *index, const struct sample_item *bo
                 is_function ? body->name.index : index->entries.items[key.parent].function_key,
             .parent = (size_t)key.parent,
         };
-        (void)LIST_PUSH(&index->context->scratch, &index->entries, entry);
+        (void)LIST_PUSH(index->context->arena, &index->entries, entry);
     } else if (is_function) {
         report(index->context, RULE_SAMPLE_METADATA, body->offset,
                "this is the function's second entry");

@@ -27,12 +27,13 @@ struct metadata_index {
 static inline struct metadata_index metadata_index_in(struct context *context,
                                                       struct sample_identities *identities)
 {
-    return (struct metadata_index){
-        .context = context, .identities = identities, .keys = interner_in(context)};
+    return (struct metadata_index){.context = context,
+                                   .identities = identities,
+                                   .keys = interner_in(context->arena, context->hash_seed)};
 }
 
-bool index_metadata(struct metadata_index *index, struct fields fields,
-                    struct sample_metadata_shape shape);
+MUST_USE bool index_metadata(struct metadata_index *index, struct fields fields,
+                             struct sample_metadata_shape shape);
 
 /* Takes each body of the profiles in turn. NULL if it has no metadata. */
 const struct metadata_entry *match_metadata(struct metadata_index *index,

@@ -9,9 +9,9 @@ static bool check_shares(struct context *context, const struct sample_summary *s
         const struct sample_cutoff *cutoff = &stated->cutoffs.items[i];
         now_at_item(context, 1, "cutoffs", i);
         if (cutoff->share < previous || cutoff->share > CUTOFF_SCALE) {
-            suspect_bytes_until(context, cutoff->end);
-            report(context, RULE_SAMPLE_CUTOFF_ORDER, cutoff->offset,
-                   "a cutoff is %ju; expected %ju to %d", cutoff->share, previous, CUTOFF_SCALE);
+            report_range(
+                context, RULE_SAMPLE_CUTOFF_ORDER, (struct suspects){cutoff->offset, cutoff->end},
+                "a cutoff is %ju; expected %ju to %d", cutoff->share, previous, CUTOFF_SCALE);
             return false;
         }
         previous = cutoff->share;
@@ -30,13 +30,13 @@ bool recount_init(struct context *context, const struct sample_summary *stated,
     const size_t count = stated->cutoffs.count;
     *recount = (struct recount){
         .stated = stated,
-        .minimums = arena_alloc(&context->scratch, count, sizeof *recount->minimums),
+        .minimums = arena_alloc(context->arena, count, sizeof *recount->minimums),
         .cutoffs_sound = check_shares(context, stated),
     };
     for (int scope = 0; scope < LINE_SCOPE_COUNT; scope++) {
-        recount->bands[scope] = arena_alloc(&context->scratch, count + 1, sizeof(struct band));
+        recount->bands[scope] = arena_alloc(context->arena, count + 1, sizeof(struct band));
     }
-    if (context->budget.exhausted) {
+    if (context->budget->exhausted) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -59,17 +59,17 @@ static size_t band_of(const struct recount *recount, uint64_t count)
 void recount_function(struct recount *recount, uint64_t head)
 {
     uint64_t *fields = recount->fields[IN_FUNCTION];
-    fields[SAMPLE_FUNCTION_COUNT]++;
-    raise_to(&fields[SAMPLE_MAX_HEAD], head);
+    fields[SAMPLE_NUM_FUNCTIONS]++;
+    keep_larger(&fields[SAMPLE_MAX_FUNCTION_COUNT], head);
 }
 
 void recount_lines(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines)
 {
     uint64_t *fields = recount->fields[scope];
-    fields[SAMPLE_LINE_COUNT] += lines;
-    raise_to(&fields[SAMPLE_MAX_COUNT], count);
-    recount->wrapped |=
-        __builtin_add_overflow(fields[SAMPLE_SUM], count * lines, &fields[SAMPLE_SUM]);
+    fields[SAMPLE_NUM_COUNTS] += lines;
+    keep_larger(&fields[SAMPLE_MAX_COUNT], count);
+    recount->wrapped |= __builtin_add_overflow(fields[SAMPLE_TOTAL_COUNT], count * lines,
+                                               &fields[SAMPLE_TOTAL_COUNT]);
 
     const size_t index = band_of(recount, count);
     struct band *band = &recount->bands[scope][index];
@@ -97,10 +97,10 @@ bool recount_falls_short(struct recount *recount)
     const uint64_t *own = recount->fields[IN_FUNCTION];
     const uint64_t *inlined = recount->fields[IN_INLINEE];
     const bool all_lines_seen =
-        own[SAMPLE_LINE_COUNT] + inlined[SAMPLE_LINE_COUNT] == stated[SAMPLE_LINE_COUNT] &&
-        own[SAMPLE_SUM] + inlined[SAMPLE_SUM] == stated[SAMPLE_SUM];
-    return own[SAMPLE_FUNCTION_COUNT] < stated[SAMPLE_FUNCTION_COUNT] &&
-           own[SAMPLE_LINE_COUNT] < stated[SAMPLE_LINE_COUNT] && !all_lines_seen;
+        own[SAMPLE_NUM_COUNTS] + inlined[SAMPLE_NUM_COUNTS] == stated[SAMPLE_NUM_COUNTS] &&
+        own[SAMPLE_TOTAL_COUNT] + inlined[SAMPLE_TOTAL_COUNT] == stated[SAMPLE_TOTAL_COUNT];
+    return own[SAMPLE_NUM_FUNCTIONS] < stated[SAMPLE_NUM_FUNCTIONS] &&
+           own[SAMPLE_NUM_COUNTS] < stated[SAMPLE_NUM_COUNTS] && !all_lines_seen;
 }
 
 /* Makes each scope include those before it, and each band's lines and sum those above it. */
@@ -110,12 +110,12 @@ static void accumulate(struct recount *recount)
     for (int scope = 1; scope < LINE_SCOPE_COUNT; scope++) {
         uint64_t *fields = recount->fields[scope];
         const uint64_t *inner = recount->fields[scope - 1];
-        recount->wrapped |=
-            __builtin_add_overflow(fields[SAMPLE_SUM], inner[SAMPLE_SUM], &fields[SAMPLE_SUM]);
-        raise_to(&fields[SAMPLE_MAX_COUNT], inner[SAMPLE_MAX_COUNT]);
-        fields[SAMPLE_MAX_HEAD] = inner[SAMPLE_MAX_HEAD];
-        fields[SAMPLE_LINE_COUNT] += inner[SAMPLE_LINE_COUNT];
-        fields[SAMPLE_FUNCTION_COUNT] = inner[SAMPLE_FUNCTION_COUNT];
+        recount->wrapped |= __builtin_add_overflow(
+            fields[SAMPLE_TOTAL_COUNT], inner[SAMPLE_TOTAL_COUNT], &fields[SAMPLE_TOTAL_COUNT]);
+        keep_larger(&fields[SAMPLE_MAX_COUNT], inner[SAMPLE_MAX_COUNT]);
+        fields[SAMPLE_MAX_FUNCTION_COUNT] = inner[SAMPLE_MAX_FUNCTION_COUNT];
+        fields[SAMPLE_NUM_COUNTS] += inner[SAMPLE_NUM_COUNTS];
+        fields[SAMPLE_NUM_FUNCTIONS] = inner[SAMPLE_NUM_FUNCTIONS];
         for (size_t i = 0; i <= top; i++) {
             recount->bands[scope][i].lines += recount->bands[scope - 1][i].lines;
             recount->bands[scope][i].sum += recount->bands[scope - 1][i].sum;
@@ -158,7 +158,7 @@ static bool check_field(struct context *context, const struct recount *recount,
 static bool check_cutoff(struct context *context, const struct recount *recount,
                          enum line_scope scope, const struct sample_cutoff *cutoff)
 {
-    const uint64_t share = share_of(recount->fields[scope][SAMPLE_SUM], cutoff->share);
+    const uint64_t share = share_of(recount->fields[scope][SAMPLE_TOTAL_COUNT], cutoff->share);
     const struct band *band = &recount->bands[scope][band_of(recount, cutoff->min_count)];
     const uint64_t sum_above = band->sum - band->at_minimum * cutoff->min_count;
     if (share == 0 ? cutoff->min_count != 0 : band->sum < share || sum_above >= share) {
@@ -185,11 +185,12 @@ void check_recount(struct context *context, struct recount *recount, bool has_co
     if (has_contexts) {
         /* Merging stops at 2^64-1, where the sum here wraps. */
         if (!recount->wrapped) {
-            check_field(context, recount, scope_by(recount, SAMPLE_SUM), SAMPLE_SUM);
+            check_field(context, recount, scope_by(recount, SAMPLE_TOTAL_COUNT),
+                        SAMPLE_TOTAL_COUNT);
         }
         return;
     }
-    const enum line_scope scope = scope_by(recount, SAMPLE_LINE_COUNT);
+    const enum line_scope scope = scope_by(recount, SAMPLE_NUM_COUNTS);
     for (enum sample_summary_field field = 0; field < SAMPLE_SUMMARY_FIELD_COUNT; field++) {
         if (!check_field(context, recount, scope, field)) {
             return;

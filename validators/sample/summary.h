@@ -27,8 +27,8 @@ struct recount {
 };
 
 /* Also checks the cutoffs. False when memory ran out. */
-bool recount_init(struct context *context, const struct sample_summary *stated,
-                  struct recount *recount);
+MUST_USE bool recount_init(struct context *context, const struct sample_summary *stated,
+                           struct recount *recount);
 
 void recount_function(struct recount *recount, uint64_t head);
 void recount_lines(struct recount *recount, enum line_scope scope, uint64_t count, uint64_t lines);
@@ -43,7 +43,7 @@ static inline void recount_line(struct recount *recount, enum line_scope scope, 
 }
 
 /* Whether the summary counts functions and lines that were not seen. Call before check_recount. */
-bool recount_falls_short(struct recount *recount);
+MUST_USE bool recount_falls_short(struct recount *recount);
 
 /* Of a profile with contexts, only the sum can be compared: the rest is taken after merging. */
 void check_recount(struct context *context, struct recount *recount, bool has_contexts);

@@ -17,13 +17,13 @@ struct function_mark {
 struct text_check {
     struct context *context;
     struct sample_identities identities;
-    struct census census;
+    struct item_totals item_totals;
     bool has_contexts; /* as the first function has it */
     struct function_mark awaiting_checksum;
     struct function_mark first_without_checksum;
     uint64_t attributes_above; /* of the last line, if it had any */
     size_t attributes_depth;
-    uint64_t sum_of_others; /* the counts that are not among the census's samples */
+    uint64_t sum_of_others; /* the counts that are not among the item_totals's samples */
 };
 
 static void check_frame(struct context *context, const struct spelled_frame *frame, bool is_caller,
@@ -48,7 +48,7 @@ static void check_context(struct text_check *check, const struct sample_item *it
 {
     struct context *context = check->context;
     const bool has_context = bytes_start_with(item->name.text, BYTES("["));
-    if (check->census.items[SAMPLE_FUNCTION] == 1) {
+    if (check->item_totals.items[SAMPLE_FUNCTION] == 1) {
         check->has_contexts = has_context;
     }
     struct spelled_context frames;
@@ -58,7 +58,7 @@ static void check_context(struct text_check *check, const struct sample_item *it
     } else if (has_context && !spelled_context_open(item->name.text, &frames)) {
         report(context, RULE_SAMPLE_CONTEXT, item->offset, "the context does not end in \"]\"");
     } else if (has_context) {
-        require_releases(context, RELEASES_SINCE(12), item->offset, "calling contexts");
+        require_feature(context, &sample_contexts, item->offset);
         for (struct spelled_frame frame; spelled_context_next(&frames, &frame);) {
             check_frame(context, &frame, frames.more, item->offset);
         }
@@ -77,7 +77,7 @@ static void take_function(struct text_check *check, const struct sample_item *it
     check_function_is_named(check->context, NULL, item);
     end_function(check);
     check->awaiting_checksum = (struct function_mark){
-        true, check->census.items[SAMPLE_FUNCTION] - 1, item->offset, item->name.text};
+        true, check->item_totals.items[SAMPLE_FUNCTION] - 1, item->offset, item->name.text};
     check_context(check, item);
     /* Only a context has several spellings. */
     struct sample_identities *identities = &check->identities;
@@ -103,15 +103,15 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
 {
     struct context *context = check->context;
     if (item->kind == SAMPLE_CHECKSUM) {
-        require_releases(context, RELEASES_SINCE(12), item->offset, "probe checksums");
+        require_feature(context, &sample_probes, item->offset);
         check->awaiting_checksum.is_set &= item->depth > 0;
     } else if (item->kind == SAMPLE_ATTRIBUTES) {
-        require_releases(context, RELEASES_SINCE(13), item->offset, "attributes");
+        require_feature(context, &sample_attributes, item->offset);
     } else {
-        require_releases(context, RELEASES_SINCE(20), item->offset, TEXT_FLAT);
+        require_feature(context, &sample_flat_mark, item->offset);
     }
     if (item->depth > 0) {
-        require_releases(context, RELEASES_SINCE(14), item->offset, "the metadata of an inlinee");
+        require_feature(context, &sample_inlinee_metadata, item->offset);
     }
     if (check->attributes_above != 0 && check->attributes_depth == item->depth) {
         report(context, RULE_SAMPLE_TEXT_ATTRIBUTES_LOST, item->offset,
@@ -124,7 +124,7 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
 __attribute__((noinline)) static void take_other(struct text_check *check,
                                                  const struct sample_item *item)
 {
-    census_take(check->context, &check->census, item);
+    count_item(check->context, &check->item_totals, item);
     if (sample_is_metadata(item->kind)) {
         take_metadata(check, item);
     } else {
@@ -136,7 +136,7 @@ __attribute__((noinline)) static void take_other(struct text_check *check,
     } else if (item->kind == SAMPLE_INLINEE) {
         check_inlinee(check->context, item);
     } else if (item->kind == SAMPLE_VTABLE_SITE) {
-        require_releases(check->context, RELEASES_SINCE(22), item->offset, "vtable counts");
+        require_feature(check->context, &sample_vtables, item->offset);
     }
     check->attributes_above = item->kind == SAMPLE_ATTRIBUTES ? item->value : 0;
 }
@@ -146,7 +146,7 @@ static void take_item(void *state, const struct sample_item *item)
     struct text_check *check = state;
     if (item->kind == SAMPLE_LINE) {
         check->attributes_above = 0;
-        census_take(check->context, &check->census, item);
+        count_item(check->context, &check->item_totals, item);
     } else {
         take_other(check, item);
     }
@@ -169,10 +169,9 @@ static void check_sums(struct context *context)
 {
     struct sample_model model;
     struct sample_content content;
-    begin_second_pass(context);
+    struct context loading = context_fork_quietly(context, context->arena);
     const bool merged =
-        sample_text_load(context, &model) && sample_content_of(context, &model, &content);
-    end_second_pass(context);
+        sample_text_load(&loading, &model) && sample_content_of(&loading, &model, &content);
     if (merged && content.overflow) {
         now_at(context, 0, "profiles");
         report(context, RULE_SAMPLE_TEXT_OVERFLOW, content.overflow->offset,
@@ -186,7 +185,7 @@ void sample_text_validate(struct context *context)
 
     struct text_check check = {.context = context};
     unsigned flags = 0;
-    require_releases(context, RELEASES_SINCE(SAMPLE_OLDEST_LLVM), 0, "this format");
+    require_feature(context, &sample_text, 0);
     if (!sample_identities_init(context, &no_tables, &check.identities) ||
         !sample_text_decode(context, (struct sample_sink){take_item, &check}, &flags)) {
         return;
@@ -194,9 +193,9 @@ void sample_text_validate(struct context *context)
     if (flags & SAMPLE_PROBES) {
         check_checksums(&check);
     }
-    if (check.census.samples >= UINT64_MAX - check.sum_of_others) {
+    if (check.item_totals.samples >= UINT64_MAX - check.sum_of_others) {
         check_sums(context);
     }
     describe_span(context, "profiles", file_reader(context));
-    census_finish(context, &check.census, flags);
+    finish_totals(context, &check.item_totals, flags);
 }

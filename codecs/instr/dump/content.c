@@ -6,10 +6,10 @@
 const char *const value_kind_keys[VALUE_KIND_COUNT] = {"call_targets", "memory_sizes", "vtables"};
 
 /* `positions` holds NO_INDEX for the symbols to leave out. */
-static bool add_symbols(const struct instr_model *model, struct node *array,
+static bool add_symbols(const struct instr_content *content, struct node *array,
                         const struct symbol_table *table, size_t *positions)
 {
-    struct placed_bytes *names = arena_alloc(model->arena, table->symbols.count, sizeof *names);
+    struct placed_bytes *names = arena_alloc(content->arena, table->symbols.count, sizeof *names);
     if (!names) {
         return false;
     }
@@ -23,29 +23,30 @@ static bool add_symbols(const struct instr_model *model, struct node *array,
     return true;
 }
 
-static bool add_function_names(const struct instr_model *model, struct node *content,
+static bool add_function_names(const struct instr_content *content, struct node *node,
                                size_t *positions)
 {
-    for (size_t i = 0; i < model->names.symbols.count; i++) {
+    for (size_t i = 0; i < content->names.symbols.count; i++) {
         positions[i] = NO_INDEX;
     }
-    for (size_t i = 0; i < model->functions.count; i++) {
-        positions[model->functions.items[i].name] = 0;
+    for (size_t i = 0; i < content->functions.count; i++) {
+        positions[content->functions.items[i].name] = 0;
     }
-    return add_symbols(model, add_array(content, "names"), &model->names, positions);
+    return add_symbols(content, add_array(node, "names"), &content->names, positions);
 }
 
-static bool add_binary_ids(const struct instr_model *model, struct node *content, size_t *positions)
+static bool add_binary_ids(const struct instr_content *content, struct node *node,
+                           size_t *positions)
 {
-    const size_t count = model->binary_ids.count;
-    struct placed_bytes *ids = arena_alloc(model->arena, count, sizeof *ids);
+    const size_t count = content->binary_ids.count;
+    struct placed_bytes *ids = arena_alloc(content->arena, count, sizeof *ids);
     if (!ids) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        ids[i] = (struct placed_bytes){model->binary_ids.items[i], i};
+        ids[i] = (struct placed_bytes){content->binary_ids.items[i], i};
     }
-    add_set(add_array(content, "binary_ids"), add_blob, ids, count, positions);
+    add_set(add_array(node, "binary_ids"), add_blob, ids, count, positions);
     return true;
 }
 
@@ -117,81 +118,81 @@ static int compare_function_keys(const void *left, const void *right)
     return a->hash != b->hash ? compare_u64(a->hash, b->hash) : compare_u64(a->index, b->index);
 }
 
-static bool add_functions(const struct instr_model *model, struct node *content,
+static bool add_functions(const struct instr_content *content, struct node *node,
                           const struct content_order *order)
 {
-    const size_t count = model->functions.count;
-    struct function_key *keys = arena_alloc(model->arena, count, sizeof *keys);
+    const size_t count = content->functions.count;
+    struct function_key *keys = arena_alloc(content->arena, count, sizeof *keys);
     if (!keys) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct instr_function *function = &model->functions.items[i];
+        const struct instr_function *function = &content->functions.items[i];
         keys[i] = (struct function_key){order->name[function->name], function->hash, i};
     }
     sort_items(keys, count, sizeof *keys, compare_function_keys);
-    struct node *array = add_array(content, "functions");
+    struct node *array = add_array(node, "functions");
     for (size_t i = 0; i < count; i++) {
         order->function[keys[i].index] = i;
-        add_function(add_map(array, NULL), &model->functions.items[keys[i].index], keys[i].name);
+        add_function(add_map(array, NULL), &content->functions.items[keys[i].index], keys[i].name);
     }
     return true;
 }
 
-static void add_traces(const struct instr_model *model, struct node *content)
+static void add_traces(const struct instr_content *content, struct node *node)
 {
-    if (model->trace_stream_size == 0) {
+    if (content->trace_stream_size == 0) {
         return;
     }
-    add_number(content, "trace_stream_size", model->trace_stream_size);
-    struct node *array = add_array(content, "traces");
-    for (size_t i = 0; i < model->traces.count; i++) {
-        const struct instr_trace *trace = &model->traces.items[i];
+    add_number(node, "trace_stream_size", content->trace_stream_size);
+    struct node *array = add_array(node, "traces");
+    for (size_t i = 0; i < content->traces.count; i++) {
+        const struct instr_trace *trace = &content->traces.items[i];
         struct node *map = add_map(array, NULL);
         add_number(map, "weight", trace->weight);
         add_numbers(map, "name_hashes", trace->name_hashes.items, trace->name_hashes.count);
     }
 }
 
-static void add_detached(const struct instr_model *model, struct node *content)
+static void add_detached(const struct instr_content *content, struct node *node)
 {
-    struct node *array = model->detached.count > 0 ? add_array(content, "correlated") : NULL;
-    for (size_t i = 0; i < model->detached.count; i++) {
-        const struct detached_data *data = &model->detached.items[i];
+    struct node *array = content->detached.count > 0 ? add_array(node, "correlated") : NULL;
+    for (size_t i = 0; i < content->detached.count; i++) {
+        const struct detached_data *data = &content->detached.items[i];
         struct node *map = add_map(array, NULL);
         add_numbers(map, "slots", data->slots.items, data->slots.count);
         add_blob(map, "bitmap", data->bitmap);
     }
 }
 
-bool instr_dump_content(const struct instr_model *model, struct node *content,
+bool instr_dump_content(const struct instr_content *content, struct node *node,
                         struct content_order *order)
 {
-    struct arena *arena = model->arena;
+    struct arena *arena = content->arena;
     *order = (struct content_order){
-        .function = arena_alloc(arena, model->functions.count, sizeof(size_t)),
-        .name = arena_alloc(arena, model->names.symbols.count, sizeof(size_t)),
-        .vtable_name = arena_alloc(arena, model->vtable_names.symbols.count, sizeof(size_t)),
-        .binary_id = arena_alloc(arena, model->binary_ids.count, sizeof(size_t)),
+        .function = arena_alloc(arena, content->functions.count, sizeof(size_t)),
+        .name = arena_alloc(arena, content->names.symbols.count, sizeof(size_t)),
+        .vtable_name = arena_alloc(arena, content->vtable_names.symbols.count, sizeof(size_t)),
+        .binary_id = arena_alloc(arena, content->binary_ids.count, sizeof(size_t)),
     };
     if (!order->function || !order->name || !order->vtable_name || !order->binary_id) {
         return false;
     }
 
-    add_text(content, "family", "instr");
-    struct node *flags = add_array(content, "flags");
+    add_text(node, "family", "instr");
+    struct node *flags = add_array(node, "flags");
     for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
-        if (model->flags & instr_flags[i].bit & ~FLAG_MEMPROF) {
+        if (content->flags & instr_flags[i].bit & ~FLAG_MEMPROF) {
             add_text(flags, NULL, instr_flags[i].name);
         }
     }
-    if (!add_function_names(model, content, order->name) || !add_functions(model, content, order) ||
-        !add_binary_ids(model, content, order->binary_id) ||
-        !add_symbols(model, add_array(content, "vtable_names"), &model->vtable_names,
+    if (!add_function_names(content, node, order->name) || !add_functions(content, node, order) ||
+        !add_binary_ids(content, node, order->binary_id) ||
+        !add_symbols(content, add_array(node, "vtable_names"), &content->vtable_names,
                      order->vtable_name)) {
         return false;
     }
-    add_traces(model, content);
-    add_detached(model, content);
+    add_traces(content, node);
+    add_detached(content, node);
     return !arena->budget->exhausted;
 }

@@ -16,17 +16,17 @@ struct content_order {
 extern const char *const value_kind_keys[VALUE_KIND_COUNT];
 
 /* False when the budget is exhausted. */
-bool instr_dump_content(const struct instr_model *model, struct node *content,
-                        struct content_order *order);
+MUST_USE bool instr_dump_content(const struct instr_content *content, struct node *node,
+                                 struct content_order *order);
 
-void raw_dump_layout(const struct instr_model *model, const struct content_order *order,
-                     struct node *layout);
+void instr_raw_dump_layout(const struct instr_model *model, const struct content_order *order,
+                           struct node *layout);
 void indexed_dump_layout(const struct instr_model *model, const struct content_order *order,
                          struct node *layout);
-void text_dump_layout(const struct instr_model *model, const struct content_order *order,
-                      struct node *layout);
+void instr_text_dump_layout(const struct instr_model *model, const struct content_order *order,
+                            struct node *layout);
 
-/* The reverse; see dump_failed. Gives the part that is the MemProf family's. */
+/* Loads a dump; dump_failed tells of a fault. Gives the part that is the MemProf family's. */
 struct dump_value instr_load_dump(struct dump_parts dump, struct instr_model *model);
 
 /* The order of values within a site in the content: by falling count, then by value. */

@@ -42,12 +42,13 @@ static void add_binary_id_order(struct node *map, const struct content_order *or
 }
 
 /* Whether writing the content's values in the content's order gives the file's. */
-static bool follows_from_content(const struct value_sites *sites)
+static bool follows_from_content(const struct value_sites *sites, const uint64_t *addresses)
 {
     for (size_t site = 0, next = 0; site < sites->site_count; site++) {
-        for (size_t n = 0; n < sites->site_sizes[site]; n++) {
-            const struct value *value = &sites->values[next++];
-            if (value->stored != value->value || (n > 0 && compare_values(value - 1, value) > 0)) {
+        for (size_t n = 0; n < sites->site_sizes[site]; n++, next++) {
+            const struct value *value = &sites->values[next];
+            if ((addresses && addresses[next] != value->value) ||
+                (n > 0 && compare_values(value - 1, value) > 0)) {
                 return false;
             }
         }
@@ -61,12 +62,15 @@ static struct node *add_record(struct node *records, const struct instr_model *m
     struct node *map = add_map(records, NULL);
     add_number(map, "function", order->function[index]);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        const struct value_sites *sites = &model->functions.items[index].values[kind];
+        const struct value_sites *sites = &model->content.functions.items[index].values[kind];
+        const uint64_t *addresses = model->layout.raw.records.count > 0
+                                        ? model->layout.raw.records.items[index].addresses[kind]
+                                        : NULL;
         struct node *pairs =
-            follows_from_content(sites) ? NULL : add_array(map, value_kind_keys[kind]);
+            follows_from_content(sites, addresses) ? NULL : add_array(map, value_kind_keys[kind]);
         for (size_t i = 0; pairs && i < sites->value_count; i++) {
             struct node *pair = add_array(pairs, NULL);
-            add_number(pair, NULL, sites->values[i].stored);
+            add_number(pair, NULL, addresses ? addresses[i] : sites->values[i].value);
             add_number(pair, NULL, sites->values[i].count);
         }
     }
@@ -77,7 +81,7 @@ static void add_all_records(struct node *layout, const struct instr_model *model
                             const struct content_order *order)
 {
     struct node *records = add_array(layout, "records");
-    for (size_t i = 0; i < model->functions.count; i++) {
+    for (size_t i = 0; i < model->content.functions.count; i++) {
         add_record(records, model, order, i);
     }
 }
@@ -126,39 +130,40 @@ static void add_raw_profile(struct node *map, const struct instr_model *model,
     struct node *records = add_array(map, "records");
     for (size_t i = 0; i < profile->functions.count; i++) {
         const size_t index = profile->functions.first + i;
-        const struct raw_record_layout *stored = model->functions.items[index].layout;
+        const struct raw_record_layout *stored = &model->layout.raw.records.items[index];
         struct node *record = add_record(records, model, order, index);
         add_raw_fields(record, raw_record_fields, RECORD_FIELD_COUNT, stored->field);
         if (stored->timestamp != 0) {
             add_number(record, "timestamp", stored->timestamp);
         }
     }
-    add_chunks(map, "name_chunks", &profile->name_chunks, &model->names, order->name);
+    add_chunks(map, "name_chunks", &profile->name_chunks, &model->content.names, order->name);
     add_raw_vtables(map, profile);
-    add_chunks(map, "vtable_name_chunks", &profile->vtable_name_chunks, &model->vtable_names,
-               order->vtable_name);
-    add_unclaimed(map, &model->raw.shape, profile);
+    add_chunks(map, "vtable_name_chunks", &profile->vtable_name_chunks,
+               &model->content.vtable_names, order->vtable_name);
+    add_unclaimed(map, &model->layout.raw.shape, profile);
     if (profile->detached != NO_INDEX) {
         add_number(map, "correlated", profile->detached);
     }
     add_number(map, "zeros_after", profile->zeros_after);
 }
 
-void raw_dump_layout(const struct instr_model *model, const struct content_order *order,
-                     struct node *layout)
+void instr_raw_dump_layout(const struct instr_model *model, const struct content_order *order,
+                           struct node *layout)
 {
-    add_number(layout, "pointer_size", model->raw.shape.pointer_size);
-    add_bool(layout, "big_endian", model->raw.shape.big_endian);
+    add_number(layout, "pointer_size", model->layout.raw.shape.pointer_size);
+    add_bool(layout, "big_endian", model->layout.raw.shape.big_endian);
     struct node *profiles = add_array(layout, "profiles");
-    for (size_t i = 0; i < model->raw.profiles.count; i++) {
-        add_raw_profile(add_map(profiles, NULL), model, order, &model->raw.profiles.items[i]);
+    for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
+        add_raw_profile(add_map(profiles, NULL), model, order,
+                        &model->layout.raw.profiles.items[i]);
     }
 }
 
 void indexed_dump_layout(const struct instr_model *model, const struct content_order *order,
                          struct node *layout)
 {
-    const struct indexed_layout *indexed = &model->indexed;
+    const struct indexed_layout *indexed = &model->layout.indexed;
     add_number(layout, "max_entry_count", indexed->max_entry_count);
     struct node *summaries = add_array(layout, "summaries");
     for (size_t i = 0; i < indexed->summary_count; i++) {
@@ -172,23 +177,24 @@ void indexed_dump_layout(const struct instr_model *model, const struct content_o
     }
     add_number(layout, "bucket_count", indexed->bucket_count);
     add_all_records(layout, model, order);
-    add_binary_id_order(layout, order, (struct index_range){0, model->binary_ids.count});
-    add_chunks(layout, "vtable_name_chunks", &indexed->vtable_name_chunks, &model->vtable_names,
-               order->vtable_name);
+    add_binary_id_order(layout, order, (struct index_range){0, model->content.binary_ids.count});
+    add_chunks(layout, "vtable_name_chunks", &indexed->vtable_name_chunks,
+               &model->content.vtable_names, order->vtable_name);
 }
 
-void text_dump_layout(const struct instr_model *model, const struct content_order *order,
-                      struct node *layout)
+void instr_text_dump_layout(const struct instr_model *model, const struct content_order *order,
+                            struct node *layout)
 {
     add_all_records(layout, model, order);
-    add_bool(layout, "blank_unknown_targets", model->text.blank_unknown_targets);
+    add_bool(layout, "blank_unknown_targets", model->layout.text.blank_unknown_targets);
 
     /* Targets and traced functions that have no record, each at its first mention. */
     struct node *others = add_array(layout, "other_names");
-    const struct symbol_table *table = &model->names;
-    bool *covered = arena_alloc(model->arena, table->symbols.count, sizeof *covered);
-    for (size_t i = 0; covered && i < model->functions.count; i++) {
-        covered[symbols_find(table, name_of(model, &model->functions.items[i])->hash)] = true;
+    const struct symbol_table *table = &model->content.names;
+    bool *covered = arena_alloc(model->content.arena, table->symbols.count, sizeof *covered);
+    for (size_t i = 0; covered && i < model->content.functions.count; i++) {
+        covered[symbols_find(
+            table, name_of(&model->content, &model->content.functions.items[i])->hash)] = true;
     }
     for (size_t i = 0; covered && i < table->symbols.count; i++) {
         if (!covered[i] && symbols_find(table, table->symbols.items[i].hash) == i) {

@@ -13,7 +13,7 @@ static void load_flags(struct dump_value value, struct instr_model *model)
         if ((bit & ~(FLAG_DEBUG_INFO | FLAG_MEMPROF)) == 0) {
             dump_refuse(item, "the name of a flag, such as \"ir\"");
         }
-        model->flags |= bit;
+        model->content.flags |= bit;
     }
 }
 
@@ -73,7 +73,8 @@ static void load_function(struct dump_value value, struct instr_model *model)
                                        "?vtables"};
     struct dump_value field[COUNT_OF(keys)];
     DUMP_FIELDS(value, keys, field);
-    struct instr_function function = {.name = dump_index(field[NAME], model->names.symbols.count)};
+    struct instr_function function = {
+        .name = dump_index(field[NAME], model->content.names.symbols.count)};
     function.hash = dump_number(field[HASH], UINT64_MAX);
     function.counters = load_counters(field[COUNTERS], UINT64_MAX);
     function.bitmap = dump_string(field[BITMAP]);
@@ -81,9 +82,9 @@ static void load_function(struct dump_value value, struct instr_model *model)
     function.uniform_counters = dump_numbers(field[UNIFORM_COUNTERS], UINT64_MAX);
     function.wave_size = (uint16_t)dump_number(field[WAVE_SIZE], UINT16_MAX);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        function.values[kind] = load_sites(field[SITES + kind], model->arena);
+        function.values[kind] = load_sites(field[SITES + kind], model->content.arena);
     }
-    (void)LIST_PUSH(model->arena, &model->functions, function);
+    (void)LIST_PUSH(model->content.arena, &model->content.functions, function);
 }
 
 static void load_trace(struct dump_value value, struct instr_model *model)
@@ -93,8 +94,8 @@ static void load_trace(struct dump_value value, struct instr_model *model)
     DUMP_FIELDS(value, keys, field);
     struct instr_trace trace = {.weight = dump_number(field[0], UINT64_MAX)};
     trace.name_hashes = dump_numbers(field[1], UINT64_MAX);
-    (void)LIST_PUSH(model->arena, &model->traces, trace);
-    if (model->traces.count > model->trace_stream_size) {
+    (void)LIST_PUSH(model->content.arena, &model->content.traces, trace);
+    if (model->content.traces.count > model->content.trace_stream_size) {
         dump_refuse(value, "no more traces than \"trace_stream_size\"");
     }
 }
@@ -105,16 +106,16 @@ static void load_detached(struct dump_value value, struct instr_model *model)
     struct dump_value field[COUNT_OF(keys)];
     DUMP_FIELDS(value, keys, field);
     struct detached_data data = {
-        .slots =
-            load_counters(field[0], model->flags & FLAG_BYTE_COVERAGE ? UINT8_MAX : UINT64_MAX)};
+        .slots = load_counters(field[0],
+                               model->content.flags & FLAG_BYTE_COVERAGE ? UINT8_MAX : UINT64_MAX)};
     data.bitmap = dump_string(field[1]);
-    (void)LIST_PUSH(model->arena, &model->detached, data);
+    (void)LIST_PUSH(model->content.arena, &model->content.detached, data);
 }
 
 static void load_binary_id(struct dump_value value, struct instr_model *model)
 {
     const struct bytes id = load_filled_string(value);
-    (void)LIST_PUSH(model->arena, &model->binary_ids, id);
+    (void)LIST_PUSH(model->content.arena, &model->content.binary_ids, id);
 }
 
 static void load_each(struct dump_value value, struct instr_model *model,
@@ -129,11 +130,11 @@ static void load_each(struct dump_value value, struct instr_model *model,
 static void load_raw_choices(struct dump_value profile, struct instr_model *model)
 {
     const struct dump_value word = dump_field(dump_field(profile, "header"), "version_word");
-    model->from_debug_info |= (dump_number(word, UINT64_MAX) & FLAG_DEBUG_INFO) != 0;
+    model->layout.from_debug_info |= (dump_number(word, UINT64_MAX) & FLAG_DEBUG_INFO) != 0;
     struct dump_value chunk;
     for (struct dump_items list = dump_items_of(dump_field(profile, "name_chunks"));
          dump_next(&list, &chunk);) {
-        model->compressed |= dump_bool(dump_field(chunk, "compressed"));
+        model->layout.compressed |= dump_bool(dump_field(chunk, "compressed"));
     }
 }
 
@@ -141,13 +142,14 @@ static void load_raw_choices(struct dump_value profile, struct instr_model *mode
  * once the content is edited. */
 static void load_choices(struct dump_value layout, struct instr_model *model)
 {
-    model->raw.shape.pointer_size = (uint8_t)dump_number(dump_field(layout, "pointer_size"), 8);
-    model->raw.shape.big_endian = dump_bool(dump_field(layout, "big_endian"));
+    model->layout.raw.shape.pointer_size =
+        (uint8_t)dump_number(dump_field(layout, "pointer_size"), 8);
+    model->layout.raw.shape.big_endian = dump_bool(dump_field(layout, "big_endian"));
     load_each(dump_field(layout, "profiles"), model, load_raw_choices);
     struct dump_value item;
     for (struct dump_items list = dump_items_of(dump_field(layout, "other_names"));
          dump_next(&list, &item);) {
-        symbols_add(layout.context, &model->names, dump_string(item));
+        symbols_add(layout.context, &model->content.names, dump_string(item));
     }
 }
 
@@ -167,9 +169,9 @@ struct dump_value instr_load_dump(struct dump_parts dump, struct instr_model *mo
     struct dump_value field[COUNT_OF(keys)];
     DUMP_FIELDS(dump.content, keys, field);
     load_flags(field[FLAGS], model);
-    load_names(field[NAMES], &model->names);
-    load_names(field[VTABLE_NAMES], &model->vtable_names);
-    model->trace_stream_size = dump_number(field[STREAM], UINT64_MAX);
+    load_names(field[NAMES], &model->content.names);
+    load_names(field[VTABLE_NAMES], &model->content.vtable_names);
+    model->content.trace_stream_size = dump_number(field[STREAM], UINT64_MAX);
     load_each(field[FUNCTIONS], model, load_function);
     load_each(field[IDS], model, load_binary_id);
     load_each(field[TRACES], model, load_trace);

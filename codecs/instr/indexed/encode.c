@@ -6,7 +6,7 @@ static void write_counted_bytes(struct writer *writer, struct bytes bytes, size_
     const size_t start = writer->size;
     write_u64(writer, bytes.size);
     for (size_t i = 0; i < bytes.size; i++) {
-        write_uint(writer, bytes.data[i], item_size);
+        write_uint(writer, byte_at(bytes, i), item_size);
     }
     write_padding(writer, start);
 }
@@ -26,7 +26,7 @@ static void write_record(struct writer *writer, uint32_t version,
         write_counted_bytes(writer, function->bitmap, 8);
     }
     if (version >= INDEXED_VALUES_SINCE) {
-        write_value_block(writer, function->values);
+        write_value_block(writer, function->values, NULL);
     }
 }
 
@@ -34,30 +34,30 @@ static void write_record(struct writer *writer, uint32_t version,
 static void write_records_from(struct writer *writer, const void *source, size_t first)
 {
     const struct instr_model *model = source;
-    const struct instr_function *functions = model->functions.items;
-    for (size_t i = first; i < model->functions.count && functions[i].name == functions[first].name;
-         i++) {
-        write_record(writer, model->indexed.version, &functions[i]);
+    const struct instr_function *functions = model->content.functions.items;
+    for (size_t i = first;
+         i < model->content.functions.count && functions[i].name == functions[first].name; i++) {
+        write_record(writer, model->layout.indexed.version, &functions[i]);
     }
 }
 
 static uint64_t write_table(struct context *context, const struct instr_model *model,
                             struct writer *writer)
 {
-    const struct instr_function *functions = model->functions.items;
-    LIST(struct hash_entry) entries = {0};
-    for (size_t i = 0; i < model->functions.count; i++) {
-        const struct hashed_name *name = name_of(model, &functions[i]);
+    const struct instr_function *functions = model->content.functions.items;
+    LIST(struct table_entry) entries = {0};
+    for (size_t i = 0; i < model->content.functions.count; i++) {
+        const struct hashed_name *name = name_of(&model->content, &functions[i]);
         const bool starts_name = i == 0 || functions[i].name != functions[i - 1].name;
-        if (starts_name &&
-            !LIST_PUSH(model->arena, &entries, (struct hash_entry){name->hash, name->name, i})) {
+        if (starts_name && !LIST_PUSH(model->content.arena, &entries,
+                                      (struct table_entry){name->hash, name->name, i})) {
             return 0;
         }
     }
-    const struct hash_table_contents contents = {
-        entries.items,      entries.count, model->indexed.bucket_count,
+    const struct table_contents contents = {
+        entries.items,      entries.count, model->layout.indexed.bucket_count,
         write_records_from, model,         NAME_KEYS};
-    return hash_table_write(context, writer, &contents);
+    return on_disk_table_write(context, writer, &contents);
 }
 
 static void write_summary(struct writer *writer, const struct stored_summary *summary)
@@ -72,7 +72,8 @@ static void write_summary(struct writer *writer, const struct stored_summary *su
 static bool start_section(struct writer *writer, const struct instr_model *model,
                           enum indexed_field field)
 {
-    const bool present = indexed_has_section(model->indexed.version, model->flags, field);
+    const bool present =
+        indexed_has_section(model->layout.indexed.version, model->content.flags, field);
     if (present) {
         patch_uint(writer, indexed_field_offset(field), writer->size, 8);
     }
@@ -87,49 +88,51 @@ static void finish_sized(struct writer *writer, size_t start)
 }
 
 static void write_tail(struct context *context, const struct instr_model *model,
-                       struct writer *writer)
+                       struct guest_section guest, struct writer *writer)
 {
     if (start_section(writer, model, INDEXED_MEMPROF_OFFSET)) {
-        model->indexed.write_memprof(context, model->indexed.memprof_source, writer);
+        guest.write(context, guest.source, writer);
     }
     if (start_section(writer, model, INDEXED_BINARY_IDS_OFFSET)) {
         const size_t start = writer->size;
         write_u64(writer, 0);
-        for (size_t i = 0; i < model->binary_ids.count; i++) {
-            write_binary_id(writer, model->binary_ids.items[i], IDS_PADDED);
+        for (size_t i = 0; i < model->content.binary_ids.count; i++) {
+            write_binary_id(writer, model->content.binary_ids.items[i], IDS_PADDED);
         }
         finish_sized(writer, start);
     }
     if (start_section(writer, model, INDEXED_VTABLE_NAMES_OFFSET)) {
         const size_t start = writer->size;
         write_u64(writer, 0);
-        symbols_write(context, writer, &model->vtable_names, &model->indexed.vtable_name_chunks);
+        symbols_write(context, writer, &model->content.vtable_names,
+                      &model->layout.indexed.vtable_name_chunks);
         finish_sized(writer, start);
     }
     if (start_section(writer, model, INDEXED_TRACES_OFFSET)) {
-        write_u64(writer, model->traces.count);
-        write_u64(writer, model->trace_stream_size);
-        for (size_t i = 0; i < model->traces.count; i++) {
-            write_u64(writer, model->traces.items[i].weight);
-            write_u64(writer, model->traces.items[i].name_hashes.count);
-            write_numbers(writer, model->traces.items[i].name_hashes);
+        write_u64(writer, model->content.traces.count);
+        write_u64(writer, model->content.trace_stream_size);
+        for (size_t i = 0; i < model->content.traces.count; i++) {
+            write_u64(writer, model->content.traces.items[i].weight);
+            write_u64(writer, model->content.traces.items[i].name_hashes.count);
+            write_numbers(writer, model->content.traces.items[i].name_hashes);
         }
     }
 }
 
-void indexed_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+void indexed_encode(struct context *context, const struct instr_model *model,
+                    struct guest_section guest, struct writer *writer)
 {
-    const struct indexed_layout *layout = &model->indexed;
+    const struct indexed_layout *layout = &model->layout.indexed;
     uint64_t header[INDEXED_FIELD_COUNT] = {
         [INDEXED_MAGIC_FIELD] = INDEXED_MAGIC,
-        [INDEXED_VERSION] = layout->version | model->flags,
-        [INDEXED_MAX_ENTRY_COUNT] = layout->max_entry_count,
+        [INDEXED_VERSION] = layout->version | model->content.flags,
+        [INDEXED_MAX_FUNCTION_COUNT] = layout->max_entry_count,
     };
     write_numbers(writer, (struct numbers){header, indexed_field_count(layout->version)});
     for (size_t i = 0; i < layout->summary_count; i++) {
         write_summary(writer, &layout->summaries[i]);
     }
     const uint64_t directory = write_table(context, model, writer);
-    patch_uint(writer, indexed_field_offset(INDEXED_DIRECTORY_OFFSET), directory, 8);
-    write_tail(context, model, writer);
+    patch_uint(writer, indexed_field_offset(INDEXED_HASH_OFFSET), directory, 8);
+    write_tail(context, model, guest, writer);
 }

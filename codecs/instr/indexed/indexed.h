@@ -1,4 +1,4 @@
-/* Decodes .profdata files into views:
+/* Decodes .profdata files into views, as LLVM's IndexedInstrProfReader does:
  *
  *     if (indexed_read_header(context, &file) && indexed_find_table(context, &file)) {
  *         while (indexed_next_name(context, &file, &item))
@@ -19,9 +19,9 @@
 enum indexed_field {
     INDEXED_MAGIC_FIELD,
     INDEXED_VERSION,
-    INDEXED_MAX_ENTRY_COUNT, /* 0 once there is a summary */
+    INDEXED_MAX_FUNCTION_COUNT, /* 0 once there is a summary */
     INDEXED_HASH_TYPE,
-    INDEXED_DIRECTORY_OFFSET,
+    INDEXED_HASH_OFFSET,
     INDEXED_MEMPROF_OFFSET,
     INDEXED_BINARY_IDS_OFFSET,
     INDEXED_TRACES_OFFSET,
@@ -43,12 +43,12 @@ enum {
 };
 
 enum summary_field {
-    SUMMARY_FUNCTIONS,
-    SUMMARY_COUNTERS,
-    SUMMARY_MAX_ENTRY_COUNT,
-    SUMMARY_MAX_COUNT,
-    SUMMARY_MAX_INNER_COUNT,
-    SUMMARY_TOTAL_COUNT,
+    SUMMARY_TOTAL_NUM_FUNCTIONS,
+    SUMMARY_TOTAL_NUM_BLOCKS,
+    SUMMARY_MAX_FUNCTION_COUNT,
+    SUMMARY_MAX_BLOCK_COUNT,
+    SUMMARY_MAX_INTERNAL_BLOCK_COUNT,
+    SUMMARY_TOTAL_BLOCK_COUNT,
     SUMMARY_FIELD_COUNT
 };
 
@@ -70,7 +70,7 @@ struct indexed_file {
     uint64_t header[INDEXED_FIELD_COUNT]; /* 0 where the version has no such field */
     struct summary_view summaries[MAX_SUMMARIES];
     size_t summary_count;
-    struct hash_table table;
+    struct on_disk_table table;
     uint64_t names_read;
     uint64_t records_read; /* under the current name */
     struct reader rest;    /* after what has been found so far */
@@ -111,24 +111,25 @@ static inline uint64_t indexed_field_offset(enum indexed_field field)
 }
 
 /* Whether a file of this version and these flags has the section that a header field locates. */
-bool indexed_has_section(uint32_t version, uint64_t flags, enum indexed_field field);
+MUST_USE bool indexed_has_section(uint32_t version, uint64_t flags, enum indexed_field field);
 
 enum likeness indexed_detect(struct bytes file);
 
 /* Reads the version and the flags, which say how to read the rest. */
-bool indexed_read_header(struct context *context, struct indexed_file *file);
+MUST_USE bool indexed_read_header(struct context *context, struct indexed_file *file);
 
 /* Then finds the summaries and the hash table. */
-bool indexed_find_table(struct context *context, struct indexed_file *file);
+MUST_USE bool indexed_find_table(struct context *context, struct indexed_file *file);
 
 /* Each returns false at the end, and at a fault that hides what comes next. After a fault,
  * indexed_next_record leaves the item's data failed. */
-bool indexed_next_name(struct context *context, struct indexed_file *file, struct hash_item *item);
-bool indexed_next_record(struct context *context, struct indexed_file *file, struct hash_item *item,
-                         struct indexed_record *record);
+MUST_USE bool indexed_next_name(struct context *context, struct indexed_file *file,
+                                struct table_item *item);
+MUST_USE bool indexed_next_record(struct context *context, struct indexed_file *file,
+                                  struct table_item *item, struct indexed_record *record);
 
 /* Takes all that follows the hash table. After a fault, `tail` has the sections before it. */
-bool indexed_read_tail(struct context *context, const struct indexed_file *file,
-                       struct indexed_tail *tail);
+MUST_USE bool indexed_read_tail(struct context *context, const struct indexed_file *file,
+                                struct indexed_tail *tail);
 
 #endif

@@ -16,37 +16,37 @@ static bool load_bitmap(struct arena *arena, const struct indexed_record *record
 static bool load_functions(struct context *context, struct indexed_file *file,
                            struct instr_model *model)
 {
-    for (struct hash_item item; indexed_next_name(context, file, &item);) {
-        const size_t name = symbols_add(context, &model->names, reader_bytes(item.key));
+    for (struct table_item item; indexed_next_name(context, file, &item);) {
+        const size_t name = symbols_add(context, &model->content.names, reader_bytes(item.key));
         for (struct indexed_record record; indexed_next_record(context, file, &item, &record);) {
             struct instr_function function = {
                 .name = name,
                 .hash = record.hash,
                 .uniformity = reader_bytes(record.uniformity),
             };
-            if (!load_numbers(model->arena, record.counters, 8, &function.counters) ||
-                !load_bitmap(model->arena, &record, &function.bitmap) ||
+            if (!load_numbers(model->content.arena, record.counters, 8, &function.counters) ||
+                !load_bitmap(model->content.arena, &record, &function.bitmap) ||
                 (record.has_values &&
-                 !load_value_block(model->arena, &record.values, function.values)) ||
-                !LIST_PUSH(model->arena, &model->functions, function)) {
+                 !load_value_block(model->content.arena, &record.values, function.values)) ||
+                !LIST_PUSH(model->content.arena, &model->content.functions, function)) {
                 return false;
             }
         }
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }
 
 static bool load_layout(const struct indexed_file *file, struct instr_model *model)
 {
-    struct indexed_layout *layout = &model->indexed;
+    struct indexed_layout *layout = &model->layout.indexed;
     layout->version = file->version;
-    layout->max_entry_count = file->header[INDEXED_MAX_ENTRY_COUNT];
+    layout->max_entry_count = file->header[INDEXED_MAX_FUNCTION_COUNT];
     layout->bucket_count = file->table.bucket_count;
     layout->summary_count = file->summary_count;
     for (size_t i = 0; i < file->summary_count; i++) {
         const struct summary_view *view = &file->summaries[i];
-        if (!load_numbers(model->arena, view->fields, 8, &layout->summaries[i].fields) ||
-            !load_numbers(model->arena, view->entries, 8, &layout->summaries[i].entries)) {
+        if (!load_numbers(model->content.arena, view->fields, 8, &layout->summaries[i].fields) ||
+            !load_numbers(model->content.arena, view->entries, 8, &layout->summaries[i].entries)) {
             return false;
         }
     }
@@ -56,18 +56,19 @@ static bool load_layout(const struct indexed_file *file, struct instr_model *mod
 static bool load_tail(struct context *context, const struct indexed_tail *tail,
                       struct instr_model *model)
 {
-    model->trace_stream_size = tail->trace_stream_size;
+    model->content.trace_stream_size = tail->trace_stream_size;
     for (size_t i = 0; i < tail->traces.count; i++) {
         struct instr_trace trace = {.weight = tail->traces.items[i].weight};
-        if (!load_numbers(model->arena, tail->traces.items[i].name_hashes, 8, &trace.name_hashes) ||
-            !LIST_PUSH(model->arena, &model->traces, trace)) {
+        if (!load_numbers(model->content.arena, tail->traces.items[i].name_hashes, 8,
+                          &trace.name_hashes) ||
+            !LIST_PUSH(model->content.arena, &model->content.traces, trace)) {
             return false;
         }
     }
-    return read_binary_ids(context, model->arena, tail->binary_ids, IDS_PADDED,
-                           &model->binary_ids) &&
-           symbols_read(context, &model->vtable_names, tail->vtable_names,
-                        &model->indexed.vtable_name_chunks);
+    return read_binary_ids(context, model->content.arena, tail->binary_ids, IDS_PADDED,
+                           &model->content.binary_ids) &&
+           symbols_read(context, &model->content.vtable_names, tail->vtable_names,
+                        &model->layout.indexed.vtable_name_chunks);
 }
 
 bool indexed_load(struct context *context, struct instr_model *model)
@@ -77,7 +78,7 @@ bool indexed_load(struct context *context, struct instr_model *model)
     if (!indexed_read_header(context, &file) || !indexed_find_table(context, &file)) {
         return false;
     }
-    model->flags = file.flags;
+    model->content.flags = file.flags;
     return load_layout(&file, model) && load_functions(context, &file, model) &&
            indexed_read_tail(context, &file, &tail) && load_tail(context, &tail, model);
 }

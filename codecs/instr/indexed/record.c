@@ -5,10 +5,10 @@
 /* A size of 8, and no kinds. */
 #define EMPTY_VALUE_BLOCK "\x08\0\0\0\0\0\0\0"
 
-bool indexed_next_name(struct context *context, struct indexed_file *file, struct hash_item *item)
+bool indexed_next_name(struct context *context, struct indexed_file *file, struct table_item *item)
 {
     now_at_item(context, 0, "functions", file->names_read++);
-    if (context->budget.exhausted || !hash_table_next(context, &file->table, item)) {
+    if (context->budget->exhausted || !on_disk_table_next(context, &file->table, item)) {
         return false;
     }
     file->records_read = 0;
@@ -38,7 +38,7 @@ static void report_counted(struct context *context, struct reader data, const ch
 static inline bool read_counted(struct context *context, struct reader *data, const char *name,
                                 size_t item_size, struct reader *items)
 {
-    struct reader rest = reader_over(reader_bytes(*data), data->offset);
+    struct reader rest = little_endian_copy(data);
     const uint64_t count = read_u64(&rest);
     reader_assign(items, read_array(&rest, count, item_size));
     if (rest.failed) {
@@ -95,8 +95,8 @@ static bool read_record(struct context *context, uint32_t version, struct reader
     return !record->has_values || read_values(context, data, &record->values);
 }
 
-bool indexed_next_record(struct context *context, struct indexed_file *file, struct hash_item *item,
-                         struct indexed_record *record)
+bool indexed_next_record(struct context *context, struct indexed_file *file,
+                         struct table_item *item, struct indexed_record *record)
 {
     if (item->data.left == 0) {
         return false;

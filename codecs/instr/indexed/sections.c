@@ -68,7 +68,7 @@ bool indexed_read_header(struct context *context, struct indexed_file *file)
 
     const size_t count = indexed_field_count(file->version);
     struct reader header;
-    if (!read_fixed(context, &file->rest, "header", 8 * (uint64_t)count, &header)) {
+    if (!take_fixed_section(context, &file->rest, "header", 8 * (uint64_t)count, &header)) {
         return false;
     }
     describe_span(context, "header", header);
@@ -82,10 +82,9 @@ bool indexed_read_header(struct context *context, struct indexed_file *file)
 static uint64_t last_landmark(const struct context *context, const struct indexed_file *file)
 {
     uint64_t landmark = 0;
-    for (enum indexed_field field = INDEXED_DIRECTORY_OFFSET; field < INDEXED_FIELD_COUNT;
-         field++) {
+    for (enum indexed_field field = INDEXED_HASH_OFFSET; field < INDEXED_FIELD_COUNT; field++) {
         const uint64_t offset = file->header[field];
-        if (offset <= context->file.size && offset > landmark) {
+        if (offset <= context->input->size && offset > landmark) {
             landmark = offset;
         }
     }
@@ -99,7 +98,7 @@ static bool read_summary(struct context *context, struct indexed_file *file, con
     now_at(context, 0, key);
 
     struct reader counts;
-    if (!read_fixed(context, &file->rest, "summary", TWO_COUNTS_SIZE, &counts)) {
+    if (!take_fixed_section(context, &file->rest, "summary", TWO_COUNTS_SIZE, &counts)) {
         return false;
     }
     const uint64_t field_count = read_u64(&counts);
@@ -111,8 +110,8 @@ static bool read_summary(struct context *context, struct indexed_file *file, con
     const struct section_claim entries = {"summary's cutoffs", read_u64(&counts),
                                           SUMMARY_ENTRY_SIZE, summary->offset + 8,
                                           last_landmark(context, file)};
-    if (!read_fixed(context, &file->rest, "summary", 8 * field_count, &summary->fields) ||
-        !read_section(context, &file->rest, entries, &summary->entries)) {
+    if (!take_fixed_section(context, &file->rest, "summary", 8 * field_count, &summary->fields) ||
+        !take_section(context, &file->rest, entries, &summary->entries)) {
         return false;
     }
     describe_section(context, key, summary->offset, file->rest.offset);
@@ -138,15 +137,15 @@ static bool directory_fits_header(const struct indexed_file *file)
     } else if (has_section(file, INDEXED_BINARY_IDS_OFFSET)) {
         end = file->header[INDEXED_BINARY_IDS_OFFSET];
     }
-    return hash_table_directory_spans(file->rest, file->header[INDEXED_DIRECTORY_OFFSET], end);
+    return on_disk_table_directory_spans(file->rest, file->header[INDEXED_HASH_OFFSET], end);
 }
 
 static bool check_directory_offset(struct context *context, const struct indexed_file *file)
 {
-    const uint64_t stated = file->header[INDEXED_DIRECTORY_OFFSET];
-    const uint64_t stated_at = indexed_field_offset(INDEXED_DIRECTORY_OFFSET);
+    const uint64_t stated = file->header[INDEXED_HASH_OFFSET];
+    const uint64_t stated_at = indexed_field_offset(INDEXED_HASH_OFFSET);
     const uint64_t found =
-        directory_fits_header(file) ? 0 : hash_table_find_directory(file->rest, NAME_KEYS);
+        directory_fits_header(file) ? 0 : on_disk_table_find_directory(file->rest, NAME_KEYS);
     now_at(context, 0, "header");
     if (found != 0 && found != stated) {
         report(context, RULE_INSTR_SECTION_OFFSET, stated_at,
@@ -172,19 +171,19 @@ bool indexed_find_table(struct context *context, struct indexed_file *file)
     now_at(context, 0, "buckets");
     const struct section_claim claim = {
         .name = "function records",
-        .count = file->header[INDEXED_DIRECTORY_OFFSET] - file->rest.offset,
+        .count = file->header[INDEXED_HASH_OFFSET] - file->rest.offset,
         .item_size = 1,
-        .stated_at = indexed_field_offset(INDEXED_DIRECTORY_OFFSET),
+        .stated_at = indexed_field_offset(INDEXED_HASH_OFFSET),
     };
     struct reader buckets;
-    if (!read_section(context, &file->rest, claim, &buckets)) {
+    if (!take_section(context, &file->rest, claim, &buckets)) {
         return false;
     }
     describe_span(context, "buckets", buckets);
 
     now_at(context, 0, "directory");
-    if (!hash_table_open(context, &file->table, buckets, &file->rest, last_landmark(context, file),
-                         NAME_KEYS)) {
+    if (!on_disk_table_open(context, &file->table, buckets, &file->rest,
+                            last_landmark(context, file), NAME_KEYS)) {
         return false;
     }
     describe_span(context, "directory", file->table.directory);
@@ -196,13 +195,13 @@ static bool check_section_offset(struct context *context, const struct indexed_f
 {
     if (file->header[field] != rest.offset) {
         /* A zeroed size makes the section before end early. */
-        if (reader_from(rest, file->header[field] - rest.offset).left >= 8) {
-            suspect_bytes_until(context, rest.offset);
-        }
+        const bool may_end_early = reader_from(rest, file->header[field] - rest.offset).left >= 8;
+        const struct suspects suspects = {indexed_field_offset(field),
+                                          may_end_early ? rest.offset : ONLY_THIS_FIELD};
         now_at(context, 0, "header");
-        report(context, RULE_INSTR_SECTION_OFFSET, indexed_field_offset(field),
-               "the header puts the %s at offset %ju, but the section before ends at %ju", name,
-               file->header[field], rest.offset);
+        report_range(context, RULE_INSTR_SECTION_OFFSET, suspects,
+                     "the header puts the %s at offset %ju, but the section before ends at %ju",
+                     name, file->header[field], rest.offset);
     }
     return file->header[field] == rest.offset;
 }
@@ -224,7 +223,7 @@ static bool read_memprof(struct context *context, const struct indexed_file *fil
     }
     const struct section_claim claim = {"MemProf section", end - rest->offset, 1, stated_at,
                                         last_landmark(context, file)};
-    return read_section(context, rest, claim, &tail->memprof);
+    return take_section(context, rest, claim, &tail->memprof);
 }
 
 /* A 64-bit size, that many bytes, and padding. */
@@ -239,14 +238,14 @@ static bool read_sized(struct context *context, const struct indexed_file *file,
 
     struct reader part;
     if (!check_section_offset(context, file, field, name, *rest) ||
-        !read_fixed(context, rest, name, 8, &part)) {
+        !take_fixed_section(context, rest, name, 8, &part)) {
         return false;
     }
     const struct section_claim claim = {name, read_u64(&part), 1, start,
                                         last_landmark(context, file)};
     if ((is_ids && !check_binary_ids_size(context, claim.count, start)) ||
-        !read_section(context, rest, claim, contents) ||
-        !read_fixed(context, rest, "padding", padding_to_8(claim.count), &part)) {
+        !take_section(context, rest, claim, contents) ||
+        !take_fixed_section(context, rest, "padding", padding_to_8(claim.count), &part)) {
         return false;
     }
     check_padding(context, part);
@@ -262,7 +261,7 @@ static bool read_traces(struct context *context, const struct indexed_file *file
     tail->traces_offset = rest->offset;
     struct reader counts;
     if (!check_section_offset(context, file, INDEXED_TRACES_OFFSET, name, *rest) ||
-        !read_fixed(context, rest, name, TWO_COUNTS_SIZE, &counts)) {
+        !take_fixed_section(context, rest, name, TWO_COUNTS_SIZE, &counts)) {
         return false;
     }
     const uint64_t trace_count = read_u64(&counts);
@@ -270,14 +269,14 @@ static bool read_traces(struct context *context, const struct indexed_file *file
 
     for (uint64_t i = 0; i < trace_count; i++) {
         now_at_item(context, 0, "traces", i);
-        if (!read_fixed(context, rest, name, TWO_COUNTS_SIZE, &counts)) {
+        if (!take_fixed_section(context, rest, name, TWO_COUNTS_SIZE, &counts)) {
             return false;
         }
         struct trace_view trace = {.weight = read_u64(&counts)};
         const uint64_t length_at = counts.offset;
         const struct section_claim claim = {name, read_u64(&counts), 8, length_at, 0};
-        if (!read_section(context, rest, claim, &trace.name_hashes) ||
-            !LIST_PUSH(&context->scratch, &tail->traces, trace)) {
+        if (!take_section(context, rest, claim, &trace.name_hashes) ||
+            !LIST_PUSH(context->arena, &tail->traces, trace)) {
             return false;
         }
     }
@@ -307,11 +306,10 @@ bool indexed_read_tail(struct context *context, const struct indexed_file *file,
     if (rest.left > 0) {
         now_at_whole_file(context);
         /* Only the traces have counts that, once zeroed, leave bytes over. */
-        if (!has_section(file, INDEXED_TRACES_OFFSET)) {
-            suspect_no_tail(context);
-        }
-        report(context, RULE_TRAILING_BYTES, rest.offset,
-               "%zu bytes follow the last section; expected the end of the file", rest.left);
+        const uint64_t end =
+            has_section(file, INDEXED_TRACES_OFFSET) ? ONLY_THIS_FIELD : NOT_THE_TAIL;
+        report_range(context, RULE_TRAILING_BYTES, (struct suspects){rest.offset, end},
+                     "%zu bytes follow the last section; expected the end of the file", rest.left);
     }
     return rest.left == 0;
 }

@@ -3,7 +3,7 @@
 void tally_function(struct arena *arena, struct tallies *tallies, uint32_t version, uint64_t hash,
                     const struct reader *stored)
 {
-    struct reader counters = reader_over(reader_bytes(*stored), 0);
+    struct reader counters = little_endian_copy(stored);
     const uint64_t first = read_u64(&counters);
     if (counters.failed || (version >= PSEUDO_COUNTS_SINCE && first >= SMALLEST_PSEUDO_COUNT)) {
         return;
@@ -12,30 +12,30 @@ void tally_function(struct arena *arena, struct tallies *tallies, uint32_t versi
     const bool is_cs = version >= SEPARATE_CS_SINCE && (hash & CONTEXT_SENSITIVE_HASH_BIT);
     struct tally *tally = &tallies->of[is_cs ? SUMMARY_CONTEXT_SENSITIVE : SUMMARY_PLAIN];
     uint64_t *fields = tally->fields;
-    fields[SUMMARY_FUNCTIONS]++;
+    fields[SUMMARY_TOTAL_NUM_FUNCTIONS]++;
     if (!(skips_all_ones && first == UINT64_MAX) && tally_add(arena, &tally->counts, first)) {
-        fields[SUMMARY_COUNTERS]++;
-        fields[SUMMARY_TOTAL_COUNT] += first;
-        raise_to(&fields[SUMMARY_MAX_ENTRY_COUNT], first);
+        fields[SUMMARY_TOTAL_NUM_BLOCKS]++;
+        fields[SUMMARY_TOTAL_BLOCK_COUNT] += first;
+        keep_larger(&fields[SUMMARY_MAX_FUNCTION_COUNT], first);
     }
 
     /* Zeros, which most are, add to no share of the sum. */
     uint64_t counted = counters.left / 8;
     uint64_t sum = 0;
-    uint64_t largest = fields[SUMMARY_MAX_INNER_COUNT];
+    uint64_t largest = fields[SUMMARY_MAX_INTERNAL_BLOCK_COUNT];
     while (counters.left >= 8) {
         const uint64_t count = read_u64(&counters);
         if (skips_all_ones && count == UINT64_MAX) {
             counted--;
         } else if (count != 0 && tally_add(arena, &tally->counts, count)) {
             sum += count;
-            raise_to(&largest, count);
+            keep_larger(&largest, count);
         }
     }
-    fields[SUMMARY_COUNTERS] += counted;
-    fields[SUMMARY_TOTAL_COUNT] += sum;
-    fields[SUMMARY_MAX_COUNT] = fields[SUMMARY_MAX_INNER_COUNT] = largest;
-    raise_to(&fields[SUMMARY_MAX_COUNT], fields[SUMMARY_MAX_ENTRY_COUNT]);
+    fields[SUMMARY_TOTAL_NUM_BLOCKS] += counted;
+    fields[SUMMARY_TOTAL_BLOCK_COUNT] += sum;
+    fields[SUMMARY_MAX_BLOCK_COUNT] = fields[SUMMARY_MAX_INTERNAL_BLOCK_COUNT] = largest;
+    keep_larger(&fields[SUMMARY_MAX_BLOCK_COUNT], fields[SUMMARY_MAX_FUNCTION_COUNT]);
 }
 
 bool tally_together(struct arena *arena, struct tallies *tallies)
@@ -43,8 +43,8 @@ bool tally_together(struct arena *arena, struct tallies *tallies)
     struct tally *tally = &tallies->of[SUMMARY_PLAIN];
     const struct tally *other = &tallies->of[SUMMARY_CONTEXT_SENSITIVE];
     for (int field = 0; field < SUMMARY_FIELD_COUNT; field++) {
-        if (field >= SUMMARY_MAX_ENTRY_COUNT && field <= SUMMARY_MAX_INNER_COUNT) {
-            raise_to(&tally->fields[field], other->fields[field]);
+        if (field >= SUMMARY_MAX_FUNCTION_COUNT && field <= SUMMARY_MAX_INTERNAL_BLOCK_COUNT) {
+            keep_larger(&tally->fields[field], other->fields[field]);
         } else {
             tally->fields[field] += other->fields[field];
         }

@@ -16,7 +16,12 @@ struct encoder {
 
 static const struct instr_function *function_at(const struct encoder *encoder, size_t index)
 {
-    return &encoder->model->functions.items[encoder->layout->functions.first + index];
+    return &encoder->model->content.functions.items[encoder->layout->functions.first + index];
+}
+
+static const struct raw_record_layout *record_at(const struct encoder *encoder, size_t index)
+{
+    return &encoder->model->layout.raw.records.items[encoder->layout->functions.first + index];
 }
 
 static size_t counter_size(const struct encoder *encoder)
@@ -37,21 +42,22 @@ static void patch_fields(struct writer *writer, size_t start, const struct field
     }
 }
 
-static void write_record(const struct encoder *encoder, const struct instr_function *function)
+static void write_record(const struct encoder *encoder, size_t index)
 {
-    const struct hashed_name *name = name_of(encoder->model, function);
+    const struct instr_function *function = function_at(encoder, index);
+    const struct hashed_name *name = name_of(&encoder->model->content, function);
     uint64_t field[RECORD_FIELD_COUNT];
-    memcpy(field, function->layout->field, sizeof field);
+    memcpy(field, record_at(encoder, index)->field, sizeof field);
     field[RECORD_NAME_SIZE] = name->name.size;
-    field[RECORD_NAME_HASH] = name->hash;
-    field[RECORD_HASH] = function->hash;
+    field[RECORD_NAME_REF] = name->hash;
+    field[RECORD_FUNC_HASH] = function->hash;
     field[encoder->shape->counter_count_field] =
         function->counters.count + raw_timestamp_slots(encoder->header[HEADER_VERSION]);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         field[RECORD_CALL_SITES + kind] += function->values[kind].site_count;
     }
     field[RECORD_WAVE_SIZE] = function->wave_size;
-    field[RECORD_BITMAP_SIZE] = function->bitmap.size;
+    field[RECORD_NUM_BITMAP_BYTES] = function->bitmap.size;
 
     const size_t start = encoder->writer->size;
     write_zeros(encoder->writer, encoder->shape->record_size);
@@ -76,17 +82,17 @@ static void write_section(const struct encoder *encoder, enum raw_section sectio
     switch (section) {
     case RAW_BINARY_IDS:
         for (size_t i = 0; i < layout->binary_ids.count; i++) {
-            write_binary_id(writer, model->binary_ids.items[layout->binary_ids.first + i],
+            write_binary_id(writer, model->content.binary_ids.items[layout->binary_ids.first + i],
                             raw_id_padding(encoder->shape));
         }
         break;
     case RAW_RECORDS:
         for (size_t i = 0; i < layout->functions.count; i++) {
-            write_record(encoder, function_at(encoder, i));
+            write_record(encoder, i);
         }
         break;
     case RAW_NAMES:
-        symbols_write(encoder->context, writer, &model->names, &layout->name_chunks);
+        symbols_write(encoder->context, writer, &model->content.names, &layout->name_chunks);
         break;
     case RAW_VTABLES:
         for (size_t i = 0; i < layout->vtable_count; i++) {
@@ -94,7 +100,8 @@ static void write_section(const struct encoder *encoder, enum raw_section sectio
         }
         break;
     case RAW_VTABLE_NAMES:
-        symbols_write(encoder->context, writer, &model->vtable_names, &layout->vtable_name_chunks);
+        symbols_write(encoder->context, writer, &model->content.vtable_names,
+                      &layout->vtable_name_chunks);
         break;
     default:
         break;
@@ -104,8 +111,8 @@ static void write_section(const struct encoder *encoder, enum raw_section sectio
 static uint64_t place_of(const struct encoder *encoder, size_t index, enum raw_section section)
 {
     return encoder->section_offset[section] + raw_locate(encoder->shape, encoder->header,
-                                                         function_at(encoder, index)->layout->field,
-                                                         index, section);
+                                                         record_at(encoder, index)->field, index,
+                                                         section);
 }
 
 static void patch_numbers(struct writer *writer, uint64_t offset, struct numbers numbers,
@@ -133,7 +140,7 @@ static void place_function_data(const struct encoder *encoder, size_t index)
     patch_numbers(writer, place_of(encoder, index, RAW_UNIFORM), function->uniform_counters, 8);
     if (encoder->shape->has_name_pointers) {
         patch_bytes(writer, place_of(encoder, index, RAW_NAMES),
-                    name_of(encoder->model, function)->name);
+                    name_of(&encoder->model->content, function)->name);
     }
 }
 
@@ -146,10 +153,11 @@ static void place_data(const struct encoder *encoder)
     /* Last, because a one-byte counter that overlaps a timestamp knows only if it is zero. */
     for (size_t i = 0; i < layout->functions.count; i++) {
         patch_uint(encoder->writer, place_of(encoder, i, RAW_COUNTERS),
-                   function_at(encoder, i)->layout->timestamp, timestamp_size(encoder));
+                   record_at(encoder, i)->timestamp, timestamp_size(encoder));
     }
     if (layout->detached != NO_INDEX) {
-        const struct detached_data *data = &encoder->model->detached.items[layout->detached];
+        const struct detached_data *data =
+            &encoder->model->content.detached.items[layout->detached];
         patch_numbers(encoder->writer, encoder->section_offset[RAW_COUNTERS], data->slots,
                       counter_size(encoder));
         patch_bytes(encoder->writer, encoder->section_offset[RAW_BITMAP], data->bitmap);
@@ -179,23 +187,25 @@ static void write_profile(struct encoder *encoder)
     const size_t values_start = writer->size;
     for (size_t i = 0; i < layout->functions.count; i++) {
         if (count_value_kinds(function_at(encoder, i)->values) > 0) {
-            write_value_block(writer, function_at(encoder, i)->values);
+            write_value_block(writer, function_at(encoder, i)->values,
+                              record_at(encoder, i)->addresses);
         }
     }
-    header[HEADER_VALUES_SIZE] = writer->size - values_start;
+    header[HEADER_VALUE_DATA_SIZE] = writer->size - values_start;
     patch_fields(writer, start, shape->header, HEADER_FIELD_COUNT, header);
     write_zeros(writer, layout->zeros_after);
 }
 
-void raw_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+void instr_raw_encode(struct context *context, const struct instr_model *model,
+                      struct writer *writer)
 {
-    writer->big_endian = model->raw.shape.big_endian;
-    for (size_t i = 0; i < model->raw.profiles.count; i++) {
+    writer->big_endian = model->layout.raw.shape.big_endian;
+    for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
         struct encoder encoder = {.context = context,
                                   .writer = writer,
                                   .model = model,
-                                  .shape = &model->raw.shape,
-                                  .layout = &model->raw.profiles.items[i]};
+                                  .shape = &model->layout.raw.shape,
+                                  .layout = &model->layout.raw.profiles.items[i]};
         write_padding(writer, 0);
         write_profile(&encoder);
     }

@@ -29,7 +29,8 @@ static bool copy_addressed_sections(struct loader *loader)
     const enum raw_section last = profile->file->shape.has_name_pointers ? RAW_NAMES : RAW_UNIFORM;
     for (enum raw_section section = RAW_COUNTERS; section <= last; section++) {
         const struct bytes bytes = reader_bytes(profile->sections[section]);
-        loader->unclaimed[section] = arena_copy(loader->model->arena, bytes.data, bytes.size, 1);
+        loader->unclaimed[section] =
+            arena_copy(loader->model->content.arena, bytes.data, bytes.size, 1);
         if (!loader->unclaimed[section]) {
             return false;
         }
@@ -50,7 +51,8 @@ static bool load_counters(struct loader *loader, const struct raw_record *record
                           struct numbers *counters)
 {
     const bool byte_coverage = (loader->profile.flags & FLAG_BYTE_COVERAGE) != 0;
-    if (!load_numbers(loader->model->arena, record->counters, byte_coverage ? 1 : 8, counters)) {
+    if (!load_numbers(loader->model->content.arena, record->counters, byte_coverage ? 1 : 8,
+                      counters)) {
         return false;
     }
     for (size_t i = 0; byte_coverage && i < counters->count; i++) {
@@ -63,36 +65,38 @@ static bool load_function(struct loader *loader, const struct raw_record *record
 {
     struct instr_model *model = loader->model;
     struct instr_function function = {
-        .name =
-            loader->profile.file->shape.has_name_pointers
-                ? symbols_add(loader->context, &model->names, reader_bytes(record->data[RAW_NAMES]))
-                : symbols_find(&model->names, record->field[RECORD_NAME_HASH]),
-        .hash = record->field[RECORD_HASH],
+        .name = loader->profile.file->shape.has_name_pointers
+                    ? symbols_add(loader->context, &model->content.names,
+                                  reader_bytes(record->data[RAW_NAMES]))
+                    : symbols_find(&model->content.names, record->field[RECORD_NAME_REF]),
+        .hash = record->field[RECORD_FUNC_HASH],
         .bitmap = reader_bytes(record->data[RAW_BITMAP]),
         .wave_size = (uint16_t)record->field[RECORD_WAVE_SIZE],
-        .layout = arena_alloc(model->arena, 1, sizeof *function.layout),
+
     };
-    if (function.name == NO_INDEX || !function.layout ||
-        !load_counters(loader, record, &function.counters) ||
-        !load_numbers(model->arena, record->data[RAW_UNIFORM], 8, &function.uniform_counters) ||
-        (record->has_values && !load_value_block(model->arena, &record->values, function.values))) {
+    if (function.name == NO_INDEX || !load_counters(loader, record, &function.counters) ||
+        !load_numbers(model->content.arena, record->data[RAW_UNIFORM], 8,
+                      &function.uniform_counters) ||
+        (record->has_values &&
+         !load_value_block(model->content.arena, &record->values, function.values))) {
         return false;
     }
-    copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field,
-                       function.layout->field);
+    struct raw_record_layout stored = {.timestamp = record->timestamp};
+    copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field, stored.field);
     /* The layout keeps only the sites whose value data the file lacks. */
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        function.layout->field[RECORD_CALL_SITES + kind] -= function.values[kind].site_count;
+        stored.field[RECORD_CALL_SITES + kind] -= function.values[kind].site_count;
     }
-    function.layout->timestamp = record->timestamp;
+
     for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
         claim(loader, section, record->data[section]);
     }
 
-    const struct first_run run = {record->timestamp, name_of(model, &function)->hash};
+    const struct first_run run = {record->timestamp, name_of(&model->content, &function)->hash};
     const bool ran = run.timestamp != 0 && run.timestamp != UINT64_MAX;
-    return (!ran || LIST_PUSH(model->arena, &loader->first_runs, run)) &&
-           LIST_PUSH(model->arena, &model->functions, function);
+    return (!ran || LIST_PUSH(model->content.arena, &loader->first_runs, run)) &&
+           LIST_PUSH(model->content.arena, &model->layout.raw.records, stored) &&
+           LIST_PUSH(model->content.arena, &model->content.functions, function);
 }
 
 static bool load_detached(struct loader *loader)
@@ -102,11 +106,11 @@ static bool load_detached(struct loader *loader)
     struct detached_data data = {.bitmap = reader_bytes(profile->sections[RAW_BITMAP])};
     claim(loader, RAW_COUNTERS, profile->sections[RAW_COUNTERS]);
     claim(loader, RAW_BITMAP, profile->sections[RAW_BITMAP]);
-    loader->layout.detached = model->detached.count;
-    return load_numbers(model->arena, profile->sections[RAW_COUNTERS],
+    loader->layout.detached = model->content.detached.count;
+    return load_numbers(model->content.arena, profile->sections[RAW_COUNTERS],
                         raw_item_size(&profile->file->shape, profile->header, RAW_COUNTERS),
                         &data.slots) &&
-           LIST_PUSH(model->arena, &model->detached, data);
+           LIST_PUSH(model->content.arena, &model->content.detached, data);
 }
 
 /* The last of the sorted vtables that starts at or before the address must hold it. */
@@ -126,37 +130,53 @@ static uint64_t vtable_at(const struct raw_vtable *sorted, size_t count, uint64_
     return inside ? vtable->name_hash : 0;
 }
 
+/* A copy of the sites' values, which are still addresses. NULL if there are none, or no memory. */
+static const uint64_t *copy_addresses(struct arena *arena, const struct value_sites *sites)
+{
+    uint64_t *addresses =
+        sites->value_count > 0 ? arena_alloc(arena, sites->value_count, sizeof *addresses) : NULL;
+    for (size_t i = 0; addresses && i < sites->value_count; i++) {
+        addresses[i] = sites->values[i].value;
+    }
+    return addresses;
+}
+
 /* Turns run-time addresses into name hashes. Each profile has an address space of its own. */
 static bool resolve_targets(struct loader *loader)
 {
     struct instr_model *model = loader->model;
     const struct raw_profile_layout *layout = &loader->layout;
     const size_t end = layout->functions.first + layout->functions.count;
-    struct key_map by_address = key_map_in(model->arena, loader->context->hash_seed);
+    struct key_map by_address = key_map_in(model->content.arena, loader->context->hash_seed);
     for (size_t i = layout->functions.first; i < end; i++) {
-        const struct instr_function *function = &model->functions.items[i];
-        const uint64_t address = function->layout->field[RECORD_FUNCTION_POINTER];
-        if (address != 0 && key_map_add(&by_address, address, function->name) == NO_INDEX) {
+        const uint64_t address = model->layout.raw.records.items[i].field[RECORD_FUNCTION_POINTER];
+        if (address != 0 &&
+            key_map_add(&by_address, address, model->content.functions.items[i].name) == NO_INDEX) {
             return false;
         }
     }
     struct raw_vtable *vtables =
-        arena_copy(model->arena, layout->vtables, layout->vtable_count, sizeof *vtables);
+        arena_copy(model->content.arena, layout->vtables, layout->vtable_count, sizeof *vtables);
     if (!vtables) {
         return false;
     }
     raw_sort_vtables(vtables, layout->vtable_count);
 
     for (size_t i = layout->functions.first; i < end; i++) {
-        const struct value_sites *calls = &model->functions.items[i].values[VALUE_CALL_TARGET];
+        const uint64_t **addresses = model->layout.raw.records.items[i].addresses;
+        const struct value_sites *calls =
+            &model->content.functions.items[i].values[VALUE_CALL_TARGET];
+        addresses[VALUE_CALL_TARGET] = copy_addresses(model->content.arena, calls);
         for (size_t n = 0; n < calls->value_count; n++) {
-            const size_t name = key_map_find(&by_address, calls->values[n].stored);
-            calls->values[n].value = name != NO_INDEX ? model->names.symbols.items[name].hash : 0;
+            const size_t name = key_map_find(&by_address, calls->values[n].value);
+            calls->values[n].value =
+                name != NO_INDEX ? model->content.names.symbols.items[name].hash : 0;
         }
-        const struct value_sites *objects = &model->functions.items[i].values[VALUE_VTABLE];
+        const struct value_sites *objects = &model->content.functions.items[i].values[VALUE_VTABLE];
+        addresses[VALUE_VTABLE] = copy_addresses(model->content.arena, objects);
         for (size_t n = 0; n < objects->value_count; n++) {
             objects->values[n].value =
-                vtable_at(vtables, layout->vtable_count, objects->values[n].stored);
+                vtable_at(vtables, layout->vtable_count, objects->values[n].value);
         }
     }
     return true;
@@ -170,15 +190,15 @@ static bool load_tables(struct loader *loader)
     const struct raw_shape *shape = &profile->file->shape;
     struct raw_profile_layout *layout = &loader->layout;
 
-    layout->vtables = raw_read_vtables(model->arena, profile);
-    layout->vtable_count = (size_t)profile->header[HEADER_VTABLE_COUNT];
+    layout->vtables = raw_read_vtables(model->content.arena, profile);
+    layout->vtable_count = (size_t)profile->header[HEADER_NUM_VTABLES];
     return layout->vtables &&
-           read_binary_ids(context, model->arena, profile->sections[RAW_BINARY_IDS],
-                           raw_id_padding(shape), &model->binary_ids) &&
+           read_binary_ids(context, model->content.arena, profile->sections[RAW_BINARY_IDS],
+                           raw_id_padding(shape), &model->content.binary_ids) &&
            (shape->has_name_pointers ||
-            symbols_read(context, &model->names, profile->sections[RAW_NAMES],
+            symbols_read(context, &model->content.names, profile->sections[RAW_NAMES],
                          &layout->name_chunks)) &&
-           symbols_read(context, &model->vtable_names, profile->sections[RAW_VTABLE_NAMES],
+           symbols_read(context, &model->content.vtable_names, profile->sections[RAW_VTABLE_NAMES],
                         &layout->vtable_name_chunks);
 }
 
@@ -188,8 +208,8 @@ static bool load_profile(struct loader *loader)
     struct raw_profile *profile = &loader->profile;
     struct raw_profile_layout *layout = &loader->layout;
     *layout = (struct raw_profile_layout){
-        .binary_ids.first = model->binary_ids.count,
-        .functions.first = model->functions.count,
+        .binary_ids.first = model->content.binary_ids.count,
+        .functions.first = model->content.functions.count,
         .detached = NO_INDEX,
     };
     copy_layout_fields(raw_header_fields, HEADER_FIELD_COUNT, profile->header, layout->header);
@@ -203,14 +223,15 @@ static bool load_profile(struct loader *loader)
             return false;
         }
     }
-    layout->binary_ids.count = model->binary_ids.count - layout->binary_ids.first;
-    layout->functions.count = model->functions.count - layout->functions.first;
+    layout->binary_ids.count = model->content.binary_ids.count - layout->binary_ids.first;
+    layout->functions.count = model->content.functions.count - layout->functions.first;
     layout->zeros_after = profile->zeros_after;
-    model->from_debug_info |= (profile->flags & FLAG_DEBUG_INFO) != 0;
+    model->layout.from_debug_info |= (profile->flags & FLAG_DEBUG_INFO) != 0;
     for (size_t i = 0; i < layout->name_chunks.count; i++) {
-        model->compressed |= layout->name_chunks.items[i].compressed;
+        model->layout.compressed |= layout->name_chunks.items[i].compressed;
     }
-    return resolve_targets(loader) && LIST_PUSH(model->arena, &model->raw.profiles, *layout);
+    return resolve_targets(loader) &&
+           LIST_PUSH(model->content.arena, &model->layout.raw.profiles, *layout);
 }
 
 static int compare_runs(const void *left, const void *right)
@@ -229,7 +250,7 @@ static bool load_trace(struct loader *loader)
     if (count == 0) {
         return true;
     }
-    uint64_t *hashes = arena_alloc(model->arena, count, sizeof *hashes);
+    uint64_t *hashes = arena_alloc(model->content.arena, count, sizeof *hashes);
     if (!hashes) {
         return false;
     }
@@ -237,25 +258,26 @@ static bool load_trace(struct loader *loader)
     for (size_t i = 0; i < count; i++) {
         hashes[i] = loader->first_runs.items[i].name_hash;
     }
-    model->trace_stream_size = 1;
-    return LIST_PUSH(model->arena, &model->traces, (struct instr_trace){1, {hashes, count}});
+    model->content.trace_stream_size = 1;
+    return LIST_PUSH(model->content.arena, &model->content.traces,
+                     (struct instr_trace){1, {hashes, count}});
 }
 
-bool raw_load(struct context *context, struct instr_model *model)
+bool instr_raw_load(struct context *context, struct instr_model *model)
 {
     struct raw_file file;
     if (!raw_open(context, &file)) {
         return false;
     }
-    model->raw.shape = file.shape;
+    model->layout.raw.shape = file.shape;
     struct loader loader = {.context = context, .model = model};
     while (raw_next_profile(context, &file, &loader.profile)) {
         if (file.profile_count == 1) {
-            model->flags = loader.profile.flags & ~FLAG_DEBUG_INFO;
+            model->content.flags = loader.profile.flags & ~FLAG_DEBUG_INFO;
         }
         if (!load_profile(&loader)) {
             return false;
         }
     }
-    return load_trace(&loader) && !context->budget.exhausted;
+    return load_trace(&loader) && !context->budget->exhausted;
 }

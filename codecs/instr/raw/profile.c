@@ -19,7 +19,7 @@ static struct magic peek_magic(struct reader reader)
     return (struct magic){magic == RAW_MAGIC_64 ? 8 : 4, big_endian};
 }
 
-enum likeness raw_detect(struct bytes file)
+enum likeness instr_raw_detect(struct bytes file)
 {
     return peek_magic(reader_over(file, 0)).pointer_size > 0 ? LIKE : UNLIKE;
 }
@@ -46,7 +46,7 @@ static bool check_sequel(struct context *context, const struct raw_file *file)
     const struct reader rest = file->rest;
     const struct magic magic = peek_magic(rest);
     const bool cut_magic =
-        rest.left < MAGIC_SIZE && bytes_start_with(context->file, reader_bytes(rest));
+        rest.left < MAGIC_SIZE && bytes_start_with(context->input->bytes, reader_bytes(rest));
     if (magic.pointer_size == 0 && !cut_magic) {
         now_at_whole_file(context);
         report(context, RULE_TRAILING_BYTES, rest.offset,
@@ -85,7 +85,7 @@ static bool read_sections(struct context *context, struct raw_profile *profile)
             .item_size = raw_item_size(&file->shape, profile->header, section),
             .stated_at = raw_header_offset(profile, spec->count),
         };
-        if (!read_section(context, &file->rest, contents, &profile->sections[section])) {
+        if (!take_section(context, &file->rest, contents, &profile->sections[section])) {
             return false;
         }
         describe_span(context, spec->key, profile->sections[section]);
@@ -98,7 +98,7 @@ static bool read_sections(struct context *context, struct raw_profile *profile)
                              ? raw_header_offset(profile, spec->padding)
                              : file->rest.offset,
         };
-        if (!read_section(context, &file->rest, padding, &profile->paddings[section])) {
+        if (!take_section(context, &file->rest, padding, &profile->paddings[section])) {
             return false;
         }
         describe_span(context, "padding", profile->paddings[section]);
@@ -109,17 +109,17 @@ static bool read_sections(struct context *context, struct raw_profile *profile)
 /* Only version 2 states the size of its value data. */
 static bool check_values_fit(struct context *context, const struct raw_profile *profile)
 {
-    const struct section_claim claim = {"value data", profile->header[HEADER_VALUES_SIZE], 1,
-                                        raw_header_offset(profile, HEADER_VALUES_SIZE), 0};
+    const struct section_claim claim = {"value data", profile->header[HEADER_VALUE_DATA_SIZE], 1,
+                                        raw_header_offset(profile, HEADER_VALUE_DATA_SIZE), 0};
     struct reader rest = profile->file->rest;
     struct reader values;
     now_at(context, 1, "values");
-    return read_section(context, &rest, claim, &values);
+    return take_section(context, &rest, claim, &values);
 }
 
 bool raw_next_profile(struct context *context, struct raw_file *file, struct raw_profile *profile)
 {
-    if (file->rest.left == 0 || context->budget.exhausted) {
+    if (file->rest.left == 0 || context->budget->exhausted) {
         return false;
     }
     now_at_item(context, 0, "profiles", file->profile_count);
@@ -130,7 +130,7 @@ bool raw_next_profile(struct context *context, struct raw_file *file, struct raw
 
     *profile = (struct raw_profile){.file = file, .offset = file->rest.offset};
     struct reader header;
-    if (!read_fixed(context, &file->rest, "header", file->shape.header_size, &header)) {
+    if (!take_fixed_section(context, &file->rest, "header", file->shape.header_size, &header)) {
         return false;
     }
     describe_span(context, "header", header);
@@ -164,11 +164,11 @@ void raw_finish_profile(struct context *context, struct raw_profile *profile)
     const uint64_t values_size = end - profile->values_offset;
     describe_section(context, "values", profile->values_offset, end);
     now_at(context, 1, "values");
-    if (profile->file->shape.header[HEADER_VALUES_SIZE].width > 0 &&
-        values_size != profile->header[HEADER_VALUES_SIZE]) {
-        report(context, RULE_INSTR_VALUE_BLOCK, raw_header_offset(profile, HEADER_VALUES_SIZE),
+    if (profile->file->shape.header[HEADER_VALUE_DATA_SIZE].width > 0 &&
+        values_size != profile->header[HEADER_VALUE_DATA_SIZE]) {
+        report(context, RULE_INSTR_VALUE_BLOCK, raw_header_offset(profile, HEADER_VALUE_DATA_SIZE),
                "the header states %ju bytes of value data, but the functions have %ju",
-               profile->header[HEADER_VALUES_SIZE], values_size);
+               profile->header[HEADER_VALUE_DATA_SIZE], values_size);
         reader_fail(rest);
         return;
     }
@@ -187,7 +187,7 @@ void raw_finish_profile(struct context *context, struct raw_profile *profile)
 
 bool raw_is_correlated(const uint64_t header[HEADER_FIELD_COUNT])
 {
-    return header[HEADER_COUNTER_COUNT] > 0 && header[HEADER_RECORD_COUNT] == 0 &&
+    return header[HEADER_NUM_COUNTERS] > 0 && header[HEADER_NUM_DATA] == 0 &&
            header[HEADER_NAMES_SIZE] == 0 && header[HEADER_COUNTERS_DELTA] == 0 &&
            header[HEADER_NAMES_DELTA] == 0;
 }
@@ -197,7 +197,7 @@ struct raw_vtable *raw_read_vtables(struct arena *arena, const struct raw_profil
     const struct raw_shape *shape = &profile->file->shape;
     struct reader section = profile->sections[RAW_VTABLES];
     struct raw_vtable *vtables =
-        arena_alloc(arena, profile->header[HEADER_VTABLE_COUNT], sizeof *vtables);
+        arena_alloc(arena, profile->header[HEADER_NUM_VTABLES], sizeof *vtables);
     for (size_t i = 0; vtables && section.left > 0; i++) {
         struct reader entry = read_span(&section, shape->vtable_size);
         vtables[i].offset = entry.offset;

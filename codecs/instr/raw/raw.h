@@ -1,4 +1,5 @@
-/* Decodes .profraw files into views. A file is one or more profiles:
+/* Decodes .profraw files into views, as LLVM's RawInstrProfReader does. A file is one or more
+ * profiles:
  *
  *     if (raw_open(context, &file))
  *         while (raw_next_profile(context, &file, &profile) &&
@@ -63,14 +64,15 @@ struct raw_vtable {
     uint32_t size;
 };
 
-enum likeness raw_detect(struct bytes file);
+enum likeness instr_raw_detect(struct bytes file);
 
 /* Each returns false at the end, and at a fault that hides what comes next. */
-bool raw_open(struct context *context, struct raw_file *file);
-bool raw_next_profile(struct context *context, struct raw_file *file, struct raw_profile *profile);
+MUST_USE bool raw_open(struct context *context, struct raw_file *file);
+MUST_USE bool raw_next_profile(struct context *context, struct raw_file *file,
+                               struct raw_profile *profile);
 bool raw_find_sections(struct context *context, struct raw_profile *profile);
-bool raw_next_record(struct context *context, struct raw_profile *profile,
-                     struct raw_record *record);
+MUST_USE bool raw_next_record(struct context *context, struct raw_profile *profile,
+                              struct raw_record *record);
 
 /* Ends a profile after its last record; raw_next_record calls it. */
 void raw_finish_profile(struct context *context, struct raw_profile *profile);
@@ -82,7 +84,7 @@ struct raw_vtable *raw_read_vtables(struct arena *arena, const struct raw_profil
 void raw_sort_vtables(struct raw_vtable *vtables, size_t count);
 
 /* Whether the records and names stayed in the binary. */
-bool raw_is_correlated(const uint64_t header[HEADER_FIELD_COUNT]);
+MUST_USE bool raw_is_correlated(const uint64_t header[HEADER_FIELD_COUNT]);
 
 static inline enum id_padding raw_id_padding(const struct raw_shape *shape)
 {

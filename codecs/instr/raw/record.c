@@ -33,14 +33,9 @@ static void find_counters(struct context *context, const struct raw_profile *pro
     const struct raw_shape *shape = &profile->file->shape;
     const uint64_t count = record->field[shape->counter_count_field];
     const bool temporal = (profile->flags & FLAG_TEMPORAL) != 0;
-    const uint64_t timestamp_slots = raw_timestamp_slots(profile->flags);
+
     struct reader counters = {0};
-    if (count <= timestamp_slots) {
-        report(context, RULE_INSTR_NO_COUNTERS,
-               raw_record_offset(profile, record, shape->counter_count_field),
-               "the record has %ju counters; expected at least %ju%s", count, timestamp_slots + 1,
-               temporal ? ", as the timestamp comes first" : "");
-    } else {
+    if (count > raw_timestamp_slots(profile->flags)) {
         counters = follow_pointer(context, profile, record, RAW_COUNTERS,
                                   shape->counter_count_field, RULE_INSTR_COUNTER_RANGE);
     }
@@ -54,11 +49,11 @@ static void find_data(struct context *context, const struct raw_profile *profile
 {
     const struct raw_shape *shape = &profile->file->shape;
     find_counters(context, profile, record);
-    if (record->field[RECORD_BITMAP_SIZE] > 0) {
+    if (record->field[RECORD_NUM_BITMAP_BYTES] > 0) {
         record->data[RAW_BITMAP] = follow_pointer(context, profile, record, RAW_BITMAP,
-                                                  RECORD_BITMAP_SIZE, RULE_INSTR_BITMAP_RANGE);
+                                                  RECORD_NUM_BITMAP_BYTES, RULE_INSTR_BITMAP_RANGE);
     }
-    if (profile->header[HEADER_UNIFORM_COUNT] > 0) {
+    if (profile->header[HEADER_NUM_UNIFORM_COUNTERS] > 0) {
         record->data[RAW_UNIFORM] =
             follow_pointer(context, profile, record, RAW_UNIFORM, shape->counter_count_field,
                            RULE_INSTR_UNIFORM_RANGE);
@@ -81,7 +76,7 @@ static bool report_missing_values(struct context *context, const struct raw_prof
     const bool page_padded = profile->header[HEADER_PADDING_BEFORE_COUNTERS] >= 8 ||
                              profile->header[HEADER_PADDING_AFTER_COUNTERS] >= 8;
     const size_t zeros = page_padded ? read_zeros(&rest) : 0;
-    if (rest.left > 0 && !read_literal(&rest, (struct bytes){context->file.data, MAGIC_SIZE})) {
+    if (rest.left > 0 && !read_literal(&rest, bytes_prefix(context->input->bytes, MAGIC_SIZE))) {
         return false;
     }
     /* LLVM takes such zeros for an empty value block, as often as it needs one. */
@@ -98,11 +93,11 @@ static bool take_value_block(struct context *context, struct reader *rest,
 {
     struct reader ahead = *rest;
     struct reader bytes;
-    if (!read_fixed(context, &ahead, "value data", VALUE_BLOCK_HEADER_SIZE, &bytes)) {
+    if (!take_fixed_section(context, &ahead, "value data", VALUE_BLOCK_HEADER_SIZE, &bytes)) {
         return false;
     }
     const uint32_t size = peek_value_block_size(context, bytes);
-    return size > 0 && read_fixed(context, rest, "value data", size, &bytes) &&
+    return size > 0 && take_fixed_section(context, rest, "value data", size, &bytes) &&
            read_value_block(context, bytes, block);
 }
 
@@ -130,10 +125,10 @@ bool raw_next_record(struct context *context, struct raw_profile *profile,
                      struct raw_record *record)
 {
     const struct raw_shape *shape = &profile->file->shape;
-    if (context->budget.exhausted) {
+    if (context->budget->exhausted) {
         return false;
     }
-    if (profile->records_read == profile->header[HEADER_RECORD_COUNT]) {
+    if (profile->records_read == profile->header[HEADER_NUM_DATA]) {
         raw_finish_profile(context, profile);
         return false;
     }
@@ -152,5 +147,5 @@ bool raw_next_record(struct context *context, struct raw_profile *profile,
     find_data(context, profile, record);
     find_values(context, profile, record);
     now_at_item(context, 1, "records", index);
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }

@@ -6,56 +6,55 @@ const struct raw_field raw_header_fields[HEADER_FIELD_COUNT] = {
     [HEADER_MAGIC] = {8, 1, CURRENT, NULL},
     [HEADER_VERSION] = {8, 1, CURRENT, "version_word"},
     [HEADER_BINARY_IDS_SIZE] = {8, 7, CURRENT, NULL},
-    [HEADER_RECORD_COUNT] = {8, 1, CURRENT, NULL},
+    [HEADER_NUM_DATA] = {8, 1, CURRENT, NULL},
     [HEADER_PADDING_BEFORE_COUNTERS] = {8, 5, CURRENT, "padding_before_counters"},
-    [HEADER_COUNTER_COUNT] = {8, 1, CURRENT, "counter_count"},
+    [HEADER_NUM_COUNTERS] = {8, 1, CURRENT, "counter_count"},
     [HEADER_PADDING_AFTER_COUNTERS] = {8, 5, CURRENT, "padding_after_counters"},
-    [HEADER_BITMAP_SIZE] = {8, 9, CURRENT, "bitmap_size"},
+    [HEADER_NUM_BITMAP_BYTES] = {8, 9, CURRENT, "bitmap_size"},
     [HEADER_PADDING_AFTER_BITMAP] = {8, 9, CURRENT, "padding_after_bitmap"},
-    [HEADER_UNIFORM_COUNT] = {8, 11, CURRENT, "uniform_count"},
+    [HEADER_NUM_UNIFORM_COUNTERS] = {8, 11, CURRENT, "uniform_count"},
     [HEADER_PADDING_AFTER_UNIFORM] = {8, 11, CURRENT, "padding_after_uniform"},
     [HEADER_UNIFORM_DELTA] = {8, 11, CURRENT, "uniform_delta"},
     [HEADER_NAMES_SIZE] = {8, 1, CURRENT, NULL},
     [HEADER_COUNTERS_DELTA] = {8, 1, CURRENT, "counters_delta"},
     [HEADER_BITMAP_DELTA] = {8, 9, CURRENT, "bitmap_delta"},
     [HEADER_NAMES_DELTA] = {8, 1, CURRENT, "names_delta"},
-    [HEADER_VTABLE_COUNT] = {8, 10, CURRENT, NULL},
-    [HEADER_VTABLE_NAMES_SIZE] = {8, 10, CURRENT, NULL},
+    [HEADER_NUM_VTABLES] = {8, 10, CURRENT, NULL},
+    [HEADER_VNAMES_SIZE] = {8, 10, CURRENT, NULL},
     [HEADER_VALUE_KIND_LAST] = {8, 2, CURRENT, "value_kind_last"},
-    [HEADER_VALUES_SIZE] = {8, 2, 2, NULL},
-    [HEADER_VALUES_DELTA] = {8, 2, 2, "values_delta"},
+    [HEADER_VALUE_DATA_SIZE] = {8, 2, 2, NULL},
+    [HEADER_VALUE_DATA_DELTA] = {8, 2, 2, "values_delta"},
 };
 
 const struct raw_field raw_record_fields[RECORD_FIELD_COUNT] = {
     [RECORD_NAME_SIZE] = {4, 1, 2, NULL},
-    [RECORD_EARLY_COUNTER_COUNT] = {4, 1, 2, NULL},
-    [RECORD_NAME_HASH] = {8, 4, CURRENT, NULL},
-    [RECORD_HASH] = {8, 1, CURRENT, NULL},
-    [RECORD_NAME_POINTER] = {POINTER, 1, 2, "name_pointer"},
-    [RECORD_COUNTER_POINTER] = {POINTER, 1, CURRENT, "counter_pointer"},
-    [RECORD_UNIFORM_POINTER] = {POINTER, 11, CURRENT, "uniform_pointer"},
-    [RECORD_BITMAP_POINTER] = {POINTER, 9, CURRENT, "bitmap_pointer"},
+    [RECORD_EARLY_NUM_COUNTERS] = {4, 1, 2, NULL},
+    [RECORD_NAME_REF] = {8, 4, CURRENT, NULL},
+    [RECORD_FUNC_HASH] = {8, 1, CURRENT, NULL},
+    [RECORD_NAME_PTR] = {POINTER, 1, 2, "name_pointer"},
+    [RECORD_COUNTER_PTR] = {POINTER, 1, CURRENT, "counter_pointer"},
+    [RECORD_UNIFORM_COUNTER_PTR] = {POINTER, 11, CURRENT, "uniform_pointer"},
+    [RECORD_BITMAP_PTR] = {POINTER, 9, CURRENT, "bitmap_pointer"},
     [RECORD_FUNCTION_POINTER] = {POINTER, 2, CURRENT, "function_pointer"},
-    [RECORD_VALUES_POINTER] = {POINTER, 2, CURRENT, "values_pointer"},
-    [RECORD_COUNTER_COUNT] = {4, 4, CURRENT, NULL},
+    [RECORD_VALUES] = {POINTER, 2, CURRENT, "values_pointer"},
+    [RECORD_NUM_COUNTERS] = {4, 4, CURRENT, NULL},
     [RECORD_CALL_SITES] = {2, 2, CURRENT, "call_sites"},
     [RECORD_MEMORY_SITES] = {2, 4, CURRENT, "memory_sites"},
     [RECORD_VTABLE_SITES] = {2, 10, CURRENT, "vtable_sites"},
     [RECORD_WAVE_SIZE] = {2, 11, CURRENT, NULL},
-    [RECORD_BITMAP_SIZE] = {4, 9, CURRENT, NULL},
+    [RECORD_NUM_BITMAP_BYTES] = {4, 9, CURRENT, NULL},
 };
 
 const struct raw_section_spec raw_sections[RAW_SECTION_COUNT] = {
     [RAW_BINARY_IDS] = {"binary ids", "binary_ids", HEADER_BINARY_IDS_SIZE, NO_PADDING_FIELD},
-    [RAW_RECORDS] = {"records", "records", HEADER_RECORD_COUNT, HEADER_PADDING_BEFORE_COUNTERS},
-    [RAW_COUNTERS] = {"counters", "counters", HEADER_COUNTER_COUNT, HEADER_PADDING_AFTER_COUNTERS},
-    [RAW_BITMAP] = {"bitmap", "bitmap", HEADER_BITMAP_SIZE, HEADER_PADDING_AFTER_BITMAP},
-    [RAW_UNIFORM] = {"uniform counters", "uniform_counters", HEADER_UNIFORM_COUNT,
+    [RAW_RECORDS] = {"records", "records", HEADER_NUM_DATA, HEADER_PADDING_BEFORE_COUNTERS},
+    [RAW_COUNTERS] = {"counters", "counters", HEADER_NUM_COUNTERS, HEADER_PADDING_AFTER_COUNTERS},
+    [RAW_BITMAP] = {"bitmap", "bitmap", HEADER_NUM_BITMAP_BYTES, HEADER_PADDING_AFTER_BITMAP},
+    [RAW_UNIFORM] = {"uniform counters", "uniform_counters", HEADER_NUM_UNIFORM_COUNTERS,
                      HEADER_PADDING_AFTER_UNIFORM},
     [RAW_NAMES] = {"names", "names", HEADER_NAMES_SIZE, NO_PADDING_FIELD},
-    [RAW_VTABLES] = {"vtables", "vtables", HEADER_VTABLE_COUNT, NO_PADDING_FIELD},
-    [RAW_VTABLE_NAMES] = {"vtable names", "vtable_names", HEADER_VTABLE_NAMES_SIZE,
-                          NO_PADDING_FIELD},
+    [RAW_VTABLES] = {"vtables", "vtables", HEADER_NUM_VTABLES, NO_PADDING_FIELD},
+    [RAW_VTABLE_NAMES] = {"vtable names", "vtable_names", HEADER_VNAMES_SIZE, NO_PADDING_FIELD},
 };
 
 static struct field_place place_at(const struct raw_shape *shape, size_t offset, uint8_t width)
@@ -98,10 +97,10 @@ struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_e
     };
     shape.header_size = place_fields(&shape, raw_header_fields, HEADER_FIELD_COUNT, shape.header);
     shape.record_size = place_fields(&shape, raw_record_fields, RECORD_FIELD_COUNT, shape.record);
-    shape.has_name_pointers = shape.record[RECORD_NAME_POINTER].width > 0;
-    shape.counter_count_field = shape.record[RECORD_COUNTER_COUNT].width > 0
-                                    ? RECORD_COUNTER_COUNT
-                                    : RECORD_EARLY_COUNTER_COUNT;
+    shape.has_name_pointers = shape.record[RECORD_NAME_PTR].width > 0;
+    shape.counter_count_field = shape.record[RECORD_NUM_COUNTERS].width > 0
+                                    ? RECORD_NUM_COUNTERS
+                                    : RECORD_EARLY_NUM_COUNTERS;
     return shape;
 }
 

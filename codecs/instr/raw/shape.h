@@ -1,5 +1,6 @@
 /* Where a raw profile keeps its fields and sections. Each is listed once, in file order, with the
- * versions that have it; offsets follow from the version and the pointer width. */
+ * versions that have it; offsets follow from the version and the pointer width. The names are
+ * those of RawInstrProf::Header and of RawInstrProf::ProfileData, which is called a record here. */
 #ifndef CODECS_INSTR_RAW_SHAPE_H
 #define CODECS_INSTR_RAW_SHAPE_H
 
@@ -12,44 +13,44 @@ enum raw_header_field {
     HEADER_MAGIC,
     HEADER_VERSION,
     HEADER_BINARY_IDS_SIZE,
-    HEADER_RECORD_COUNT,
+    HEADER_NUM_DATA,
     HEADER_PADDING_BEFORE_COUNTERS,
-    HEADER_COUNTER_COUNT,
+    HEADER_NUM_COUNTERS,
     HEADER_PADDING_AFTER_COUNTERS,
-    HEADER_BITMAP_SIZE,
+    HEADER_NUM_BITMAP_BYTES,
     HEADER_PADDING_AFTER_BITMAP,
-    HEADER_UNIFORM_COUNT,
+    HEADER_NUM_UNIFORM_COUNTERS,
     HEADER_PADDING_AFTER_UNIFORM,
     HEADER_UNIFORM_DELTA,
     HEADER_NAMES_SIZE,
     HEADER_COUNTERS_DELTA,
     HEADER_BITMAP_DELTA,
     HEADER_NAMES_DELTA,
-    HEADER_VTABLE_COUNT,
-    HEADER_VTABLE_NAMES_SIZE,
+    HEADER_NUM_VTABLES,
+    HEADER_VNAMES_SIZE,
     HEADER_VALUE_KIND_LAST,
-    HEADER_VALUES_SIZE,
-    HEADER_VALUES_DELTA,
+    HEADER_VALUE_DATA_SIZE,
+    HEADER_VALUE_DATA_DELTA,
     HEADER_FIELD_COUNT
 };
 
 enum raw_record_field {
     RECORD_NAME_SIZE,
-    RECORD_EARLY_COUNTER_COUNT, /* where versions 1 and 2 keep it */
-    RECORD_NAME_HASH,
-    RECORD_HASH,
-    RECORD_NAME_POINTER,
-    RECORD_COUNTER_POINTER,
-    RECORD_UNIFORM_POINTER,
-    RECORD_BITMAP_POINTER,
+    RECORD_EARLY_NUM_COUNTERS, /* where versions 1 and 2 keep it */
+    RECORD_NAME_REF,
+    RECORD_FUNC_HASH,
+    RECORD_NAME_PTR,
+    RECORD_COUNTER_PTR,
+    RECORD_UNIFORM_COUNTER_PTR,
+    RECORD_BITMAP_PTR,
     RECORD_FUNCTION_POINTER,
-    RECORD_VALUES_POINTER,
-    RECORD_COUNTER_COUNT,
+    RECORD_VALUES,
+    RECORD_NUM_COUNTERS,
     RECORD_CALL_SITES, /* the site counts are in the order of enum value_kind */
     RECORD_MEMORY_SITES,
     RECORD_VTABLE_SITES,
     RECORD_WAVE_SIZE,
-    RECORD_BITMAP_SIZE,
+    RECORD_NUM_BITMAP_BYTES,
     RECORD_FIELD_COUNT
 };
 
@@ -151,13 +152,13 @@ static inline struct raw_reference raw_reference_to(enum raw_section section)
 {
     switch (section) {
     case RAW_COUNTERS:
-        return (struct raw_reference){RECORD_COUNTER_POINTER, HEADER_COUNTERS_DELTA};
+        return (struct raw_reference){RECORD_COUNTER_PTR, HEADER_COUNTERS_DELTA};
     case RAW_BITMAP:
-        return (struct raw_reference){RECORD_BITMAP_POINTER, HEADER_BITMAP_DELTA};
+        return (struct raw_reference){RECORD_BITMAP_PTR, HEADER_BITMAP_DELTA};
     case RAW_UNIFORM:
-        return (struct raw_reference){RECORD_UNIFORM_POINTER, HEADER_UNIFORM_DELTA};
+        return (struct raw_reference){RECORD_UNIFORM_COUNTER_PTR, HEADER_UNIFORM_DELTA};
     default:
-        return (struct raw_reference){RECORD_NAME_POINTER, HEADER_NAMES_DELTA};
+        return (struct raw_reference){RECORD_NAME_PTR, HEADER_NAMES_DELTA};
     }
 }
 

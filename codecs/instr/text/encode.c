@@ -18,14 +18,15 @@ static struct bytes name_behind(const struct symbol_table *table, uint64_t hash)
 
 static void write_traces(struct writer *writer, const struct instr_model *model)
 {
-    write_labelled(writer, "# Num Temporal Profile Traces:\n", model->traces.count);
-    write_labelled(writer, "# Temporal Profile Trace Stream Size:\n", model->trace_stream_size);
-    for (size_t i = 0; i < model->traces.count; i++) {
-        const struct numbers *hashes = &model->traces.items[i].name_hashes;
-        write_labelled(writer, "# Weight:\n", model->traces.items[i].weight);
+    write_labelled(writer, "# Num Temporal Profile Traces:\n", model->content.traces.count);
+    write_labelled(writer, "# Temporal Profile Trace Stream Size:\n",
+                   model->content.trace_stream_size);
+    for (size_t i = 0; i < model->content.traces.count; i++) {
+        const struct numbers *hashes = &model->content.traces.items[i].name_hashes;
+        write_labelled(writer, "# Weight:\n", model->content.traces.items[i].weight);
         for (size_t n = 0; n < hashes->count; n++) {
             /* Readers trim names, so a space keeps these two from vanishing. */
-            const struct bytes name = name_behind(&model->names, hashes->items[n]);
+            const struct bytes name = name_behind(&model->content.names, hashes->items[n]);
             write_string(writer, name.size == 0 || bytes_start_with(name, BYTES("#")) ? " " : "");
             write_bytes(writer, name);
             write_u8(writer, ',');
@@ -37,7 +38,7 @@ static void write_traces(struct writer *writer, const struct instr_model *model)
 
 static void write_directives(struct writer *writer, const struct instr_model *model)
 {
-    uint64_t unwritten = model->flags;
+    uint64_t unwritten = model->content.flags;
     for (size_t i = 0; i < TEXT_DIRECTIVE_COUNT; i++) {
         const struct text_directive *directive = &text_directives[i];
         if (directive->sets != 0 && (unwritten & directive->sets) == directive->sets) {
@@ -46,7 +47,7 @@ static void write_directives(struct writer *writer, const struct instr_model *mo
             unwritten &= ~directive->sets;
         }
     }
-    if (model->flags & FLAG_TEMPORAL) {
+    if (model->content.flags & FLAG_TEMPORAL) {
         write_traces(writer, model);
     }
 }
@@ -59,8 +60,9 @@ static void write_value(struct writer *writer, const struct instr_model *model,
     } else if (value->value != 0) {
         const bool is_vtable = kind == VALUE_VTABLE;
         write_bytes(writer,
-                    name_behind(is_vtable ? &model->vtable_names : &model->names, value->value));
-    } else if (kind == VALUE_VTABLE || !model->text.blank_unknown_targets) {
+                    name_behind(is_vtable ? &model->content.vtable_names : &model->content.names,
+                                value->value));
+    } else if (kind == VALUE_VTABLE || !model->layout.text.blank_unknown_targets) {
         write_string(writer, UNKNOWN_TARGET);
     }
     write_labelled(writer, ":", value->count);
@@ -102,10 +104,10 @@ static bool would_continue(const struct instr_function *function, struct bytes n
 static void write_function(struct writer *writer, const struct instr_model *model,
                            const struct instr_function *function, struct bytes next_name)
 {
-    const struct bytes name = name_of(model, function)->name;
+    const struct bytes name = name_of(&model->content, function)->name;
     write_bytes(writer, name);
     /* Readers take one CR for part of the line's end. */
-    write_string(writer, name.data[name.size - 1] == '\r' ? "\r" : "");
+    write_string(writer, byte_at(name, name.size - 1) == '\r' ? "\r" : "");
     write_labelled(writer, "\n# Func Hash:\n", function->hash);
     write_labelled(writer, "# Num Counters:\n", function->counters.count);
     write_string(writer, "# Counter Values:\n");
@@ -117,7 +119,7 @@ static void write_function(struct writer *writer, const struct instr_model *mode
         write_string(writer, "# Bitmap Byte Values:\n");
         for (size_t i = 0; i < function->bitmap.size; i++) {
             write_string(writer, "0x");
-            write_hex(writer, function->bitmap.data[i], 1);
+            write_hex(writer, byte_at(function->bitmap, i), 1);
             write_u8(writer, '\n');
         }
         write_u8(writer, '\n');
@@ -133,25 +135,27 @@ static void write_function(struct writer *writer, const struct instr_model *mode
 /* LLVM takes a file for text by its first bytes, so a name cannot always come first. */
 static bool needs_leading_comment(const struct instr_model *model)
 {
-    if (model->functions.count == 0) {
-        return model->flags == 0;
+    if (model->content.functions.count == 0) {
+        return model->content.flags == 0;
     }
-    const struct bytes first = name_of(model, &model->functions.items[0])->name;
+    const struct bytes first = name_of(&model->content, &model->content.functions.items[0])->name;
     return text_undetectable_at(first) < TEXT_DETECTION_SIZE ||
            bytes_start_with(first, BYTES("---")); /* which would make it MemProf YAML */
 }
 
-void text_encode(struct context *context, const struct instr_model *model, struct writer *writer)
+void instr_text_encode(struct context *context, const struct instr_model *model,
+                       struct writer *writer)
 {
     (void)context;
     if (needs_leading_comment(model)) {
         write_string(writer, "# profile\n");
     }
     write_directives(writer, model);
-    const struct instr_function *functions = model->functions.items;
-    for (size_t i = 0; i < model->functions.count; i++) {
-        const bool is_last = i + 1 == model->functions.count;
+    const struct instr_function *functions = model->content.functions.items;
+    for (size_t i = 0; i < model->content.functions.count; i++) {
+        const bool is_last = i + 1 == model->content.functions.count;
         write_function(writer, model, &functions[i],
-                       is_last ? (struct bytes){0} : name_of(model, &functions[i + 1])->name);
+                       is_last ? (struct bytes){0}
+                               : name_of(&model->content, &functions[i + 1])->name);
     }
 }

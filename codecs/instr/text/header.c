@@ -4,15 +4,14 @@
 #include "codecs/report/escape.h"
 
 const struct text_directive text_directives[TEXT_DIRECTIVE_COUNT] = {
-    {":csir", "the :csir directive", 9, FLAG_IR | FLAG_CONTEXT_SENSITIVE, 0},
-    {":ir", "the :ir directive", 5, FLAG_IR, 0},
-    {":fe", "the :fe directive", 5, 0, 0},
-    {":entry_first", "the :entry_first directive", 12, FLAG_ENTRY_FIRST, 0},
-    {":not_entry_first", "the :not_entry_first directive", 12, 0, FLAG_ENTRY_FIRST},
-    {":instrument_loop_entries", "the :instrument_loop_entries directive", 20, FLAG_LOOP_ENTRIES,
-     0},
-    {":single_byte_coverage", "the :single_byte_coverage directive", 18, FLAG_BYTE_COVERAGE, 0},
-    {":temporal_prof_traces", "temporal traces", 17, FLAG_TEMPORAL, 0},
+    {":csir", &instr_csir_directive, FLAG_IR | FLAG_CONTEXT_SENSITIVE, 0},
+    {":ir", &instr_ir_directive, FLAG_IR, 0},
+    {":fe", &instr_fe_directive, 0, 0},
+    {":entry_first", &instr_entry_first_directive, FLAG_ENTRY_FIRST, 0},
+    {":not_entry_first", &instr_not_entry_first_directive, 0, FLAG_ENTRY_FIRST},
+    {":instrument_loop_entries", &instr_loop_entries_directive, FLAG_LOOP_ENTRIES, 0},
+    {":single_byte_coverage", &instr_byte_coverage_directive, FLAG_BYTE_COVERAGE, 0},
+    {":temporal_prof_traces", &instr_traces, FLAG_TEMPORAL, 0},
 };
 
 static bool is_directive(struct reader line)
@@ -32,10 +31,9 @@ static const struct text_directive *find_directive(struct reader line)
 }
 
 /* A name is followed by at least three numbers. A damaged file may show only some of them. */
-enum likeness text_detect(struct bytes file)
+enum likeness instr_text_detect(struct bytes file)
 {
-    const size_t start_size = file.size < TEXT_DETECTION_SIZE ? file.size : TEXT_DETECTION_SIZE;
-    if (bytes_contain((struct bytes){file.data, start_size}, 0)) {
+    if (bytes_contain(bytes_prefix(file, TEXT_DETECTION_SIZE), 0)) {
         return UNLIKE;
     }
     struct reader text = reader_over(file, 0);
@@ -78,8 +76,8 @@ bool text_expect_line(struct context *context, struct text_file *file, const cha
     if (read_line(&file->rest, line)) {
         return true;
     }
-    report(context, RULE_TRUNCATED, context->file.size - 1, "the file ends where %s should follow",
-           what);
+    report(context, RULE_TRUNCATED, context->input->size - 1,
+           "the file ends where %s should follow", what);
     return false;
 }
 
@@ -125,7 +123,7 @@ static bool read_traces(struct context *context, struct text_file *file)
         struct text_trace trace;
         if (!text_expect_number(context, file, &weight, &trace.weight, &offset) ||
             !text_expect_line(context, file, "a trace's functions", &trace.names) ||
-            !LIST_PUSH(&context->scratch, &file->traces, trace)) {
+            !LIST_PUSH(context->arena, &file->traces, trace)) {
             return false;
         }
     }
@@ -141,7 +139,7 @@ static bool apply_directive(struct context *context, struct text_file *file, str
                quote(reader_bytes(line)).text, directive ? "repeated" : "unknown");
         return false;
     }
-    require_releases(context, RELEASES_SINCE(directive->since), line.offset, directive->feature);
+    require_feature(context, directive->feature, line.offset);
     if (strcmp(directive->spelling, ":fe") == 0) {
         *front_end = true;
         if (file->flags & FLAG_IR) {
@@ -177,7 +175,7 @@ bool text_open(struct context *context, struct text_file *file)
             return false;
         }
         if (!first) {
-            require_releases(context, RELEASES_SINCE(12), line.offset, "a second directive");
+            require_feature(context, &instr_second_directive, line.offset);
         }
     }
 }

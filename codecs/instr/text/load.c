@@ -13,13 +13,13 @@ static bool load_trace(struct context *context, struct instr_model *model, struc
 {
     LIST(uint64_t) hashes = {0};
     for (struct bytes name; text_next_trace_name(&view.names, &name);) {
-        const uint64_t hash = remember(context, &model->names, name);
-        if (!LIST_PUSH(model->arena, &hashes, hash)) {
+        const uint64_t hash = remember(context, &model->content.names, name);
+        if (!LIST_PUSH(model->content.arena, &hashes, hash)) {
             return false;
         }
     }
     const struct instr_trace trace = {view.weight, {hashes.items, hashes.count}};
-    return LIST_PUSH(model->arena, &model->traces, trace);
+    return LIST_PUSH(model->content.arena, &model->content.traces, trace);
 }
 
 static bool load_sites(struct context *context, struct instr_model *model,
@@ -30,20 +30,22 @@ static bool load_sites(struct context *context, struct instr_model *model,
         return true;
     }
     *sites = (struct value_sites){
-        .site_sizes = arena_copy(model->arena, view->site_sizes.items, view->site_sizes.count, 1),
+        .site_sizes =
+            arena_copy(model->content.arena, view->site_sizes.items, view->site_sizes.count, 1),
         .site_count = view->site_sizes.count,
-        .values = arena_alloc(model->arena, view->values.count, sizeof *sites->values),
+        .values = arena_alloc(model->content.arena, view->values.count, sizeof *sites->values),
         .value_count = view->values.count,
     };
     if (!sites->site_sizes || !sites->values) {
         return false;
     }
-    struct symbol_table *table = kind == VALUE_VTABLE ? &model->vtable_names : &model->names;
+    struct symbol_table *table =
+        kind == VALUE_VTABLE ? &model->content.vtable_names : &model->content.names;
     for (size_t i = 0; i < view->values.count; i++) {
         const struct text_value *from = &view->values.items[i];
         const uint64_t value =
             from->name.size > 0 ? remember(context, table, from->name) : from->size;
-        sites->values[i] = (struct value){value, from->count, value};
+        sites->values[i] = (struct value){value, from->count};
     }
     return true;
 }
@@ -52,11 +54,12 @@ static bool load_function(struct context *context, struct instr_model *model,
                           const struct text_record *record)
 {
     struct instr_function function = {
-        .name = symbols_add(context, &model->names, record->name),
+        .name = symbols_add(context, &model->content.names, record->name),
         .hash = record->hash,
-        .counters = {arena_copy(model->arena, record->counters.items, record->counters.count, 8),
+        .counters = {arena_copy(model->content.arena, record->counters.items,
+                                record->counters.count, 8),
                      record->counters.count},
-        .bitmap = {arena_copy(model->arena, record->bitmap.items, record->bitmap.count, 1),
+        .bitmap = {arena_copy(model->content.arena, record->bitmap.items, record->bitmap.count, 1),
                    record->bitmap.count},
     };
     for (enum value_kind kind = 0; kind < VALUE_KIND_COUNT; kind++) {
@@ -64,17 +67,18 @@ static bool load_function(struct context *context, struct instr_model *model,
             return false;
         }
     }
-    return !context->budget.exhausted && LIST_PUSH(model->arena, &model->functions, function);
+    return !context->budget->exhausted &&
+           LIST_PUSH(model->content.arena, &model->content.functions, function);
 }
 
-bool text_load(struct context *context, struct instr_model *model)
+bool instr_text_load(struct context *context, struct instr_model *model)
 {
     struct text_file file;
     if (!text_open(context, &file)) {
         return false;
     }
-    model->flags = file.flags;
-    model->trace_stream_size = file.trace_stream_size;
+    model->content.flags = file.flags;
+    model->content.trace_stream_size = file.trace_stream_size;
     for (size_t i = 0; i < file.traces.count; i++) {
         if (!load_trace(context, model, file.traces.items[i])) {
             return false;
@@ -85,6 +89,6 @@ bool text_load(struct context *context, struct instr_model *model)
             return false;
         }
     }
-    model->text.blank_unknown_targets = file.blank_unknown_targets;
-    return !context->budget.exhausted;
+    model->layout.text.blank_unknown_targets = file.blank_unknown_targets;
+    return !context->budget->exhausted;
 }

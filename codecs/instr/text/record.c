@@ -23,18 +23,14 @@ static bool read_counters(struct context *context, struct text_file *file)
     uint64_t count = 0;
     uint64_t offset = 0;
     if (!text_expect_number(context, file, &hash, &record->hash, &record->hash_offset) ||
-        !text_expect_number(context, file, &counter_count, &count, &offset)) {
+        !text_expect_number(context, file, &counter_count, &count, &record->count_offset)) {
         return false;
     }
-    if (count == 0) {
-        report(context, RULE_INSTR_NO_COUNTERS, offset,
-               "the record has 0 counters; expected at least 1");
-        return false;
-    }
+
     while (record->counters.count < count) {
         uint64_t value = 0;
         if (!text_expect_number(context, file, &counter, &value, &offset) ||
-            !LIST_PUSH(&context->scratch, &record->counters, value)) {
+            !LIST_PUSH(context->arena, &record->counters, value)) {
             return false;
         }
     }
@@ -54,11 +50,10 @@ static bool read_bitmap(struct context *context, struct text_file *file)
     uint64_t size = 0;
     if (!is_bitmap_size(line, &size)) {
         /* Swift's mangled names start with '$', which came to announce a bitmap. */
-        require_releases(context, RELEASES_UNTIL(17), line.offset,
-                         "a function name that starts with '$'");
+        require_feature(context, &instr_dollar_names, line.offset);
         return true;
     }
-    require_releases(context, RELEASES_SINCE(18), line.offset, "MC/DC bitmaps");
+    require_feature(context, &instr_bitmaps, line.offset);
     file->rest = ahead;
     record->bitmap_offset = line.offset;
 
@@ -72,7 +67,7 @@ static bool read_bitmap(struct context *context, struct text_file *file)
             report(context, RULE_INSTR_BITMAP_BYTE, offset,
                    "a bitmap byte is %ju; expected at most 255", value);
         }
-        if (!LIST_PUSH(&context->scratch, &record->bitmap, (uint8_t)value)) {
+        if (!LIST_PUSH(context->arena, &record->bitmap, (uint8_t)value)) {
             return false;
         }
     }
@@ -83,11 +78,11 @@ static bool parse_target(struct context *context, struct text_file *file, enum v
                          struct reader name, struct text_value *value)
 {
     if (bytes_equal(reader_bytes(name), BYTES(UNKNOWN_TARGET))) {
-        require_releases(context, RELEASES_SINCE(7), name.offset, "unknown call targets");
+        require_feature(context, &instr_unknown_targets, name.offset);
     } else if (name.left > 0) {
         value->name = reader_bytes(name);
     } else if (kind == VALUE_CALL_TARGET) {
-        require_releases(context, RELEASES(5, 6), name.offset, "call targets with an empty name");
+        require_feature(context, &instr_blank_targets, name.offset);
         file->blank_unknown_targets = true;
     } else {
         return false;
@@ -113,7 +108,7 @@ static bool read_value(struct context *context, struct text_file *file, enum val
                quote(reader_bytes(line)).text, kind == VALUE_MEMORY_SIZE ? "size" : "name");
         return false;
     }
-    return LIST_PUSH(&context->scratch, &file->record.kinds[kind].values, value);
+    return LIST_PUSH(context->arena, &file->record.kinds[kind].values, value);
 }
 
 static bool read_site(struct context *context, struct text_file *file, enum value_kind kind)
@@ -135,7 +130,7 @@ static bool read_site(struct context *context, struct text_file *file, enum valu
             return false;
         }
     }
-    return LIST_PUSH(&context->scratch, &file->record.kinds[kind].site_sizes, (uint8_t)count);
+    return LIST_PUSH(context->arena, &file->record.kinds[kind].site_sizes, (uint8_t)count);
 }
 
 static bool read_kind(struct context *context, struct text_file *file)
@@ -154,7 +149,7 @@ static bool read_kind(struct context *context, struct text_file *file)
     }
     const enum value_kind kind = (enum value_kind)number;
     file->record.kinds[kind].present = true;
-    require_value_kind(context, kind, offset);
+    require_feature(context, feature_of_kind(kind), offset);
 
     uint64_t count = 0;
     if (!text_expect_number(context, file, &site_count, &count, &offset)) {
@@ -219,5 +214,8 @@ bool text_next_record(struct context *context, struct text_file *file)
     }
     now_at_item(context, 0, "records", file->records_read++);
     now_in_function(context, record->name);
-    return read_counters(context, file) && read_bitmap(context, file) && read_values(context, file);
+    /* Without counters, what the next lines mean is anyone's guess. */
+    return read_counters(context, file) &&
+           (record->counters.count == 0 ||
+            (read_bitmap(context, file) && read_values(context, file)));
 }

@@ -1,4 +1,4 @@
-/* Decodes .proftext files:
+/* Decodes .proftext files, as LLVM's TextInstrProfReader does:
  *
  *     if (text_open(context, &file))
  *         while (text_next_record(context, &file))
@@ -20,8 +20,7 @@ enum { TEXT_DETECTION_SIZE = 8 };
 
 struct text_directive {
     const char *spelling;
-    const char *feature;
-    unsigned since;
+    const struct feature *feature;
     uint64_t sets;
     uint64_t clears;
 };
@@ -54,6 +53,7 @@ struct text_record {
     struct bytes name;
     uint64_t hash;
     uint64_t hash_offset;
+    uint64_t count_offset;
     LIST(uint64_t) counters;
     uint64_t bitmap_offset;
     LIST(uint8_t) bitmap;
@@ -72,24 +72,24 @@ struct text_file {
     bool complete; /* the end was reached without a fault */
 };
 
-enum likeness text_detect(struct bytes file);
+enum likeness instr_text_detect(struct bytes file);
 
-bool text_open(struct context *context, struct text_file *file);
-bool text_next_record(struct context *context, struct text_file *file);
+MUST_USE bool text_open(struct context *context, struct text_file *file);
+MUST_USE bool text_next_record(struct context *context, struct text_file *file);
 
 /* The next function name of a trace. False after the last. */
-bool text_next_trace_name(struct reader *names, struct bytes *name);
+MUST_USE bool text_next_trace_name(struct reader *names, struct bytes *name);
 
 /* The offset of the first byte that keeps LLVM from taking the file for text, or
  * TEXT_DETECTION_SIZE if there is none. */
 size_t text_undetectable_at(struct bytes file);
 
 /* What a line means when it comes after a function's counters. */
-bool text_is_kind_count(struct reader line, uint64_t *count);
+MUST_USE bool text_is_kind_count(struct reader line, uint64_t *count);
 
 /* Both report the end of the file, or a line that is no number up to `max`, as a fault. */
-bool text_expect_line(struct context *context, struct text_file *file, const char *what,
-                      struct reader *line);
+MUST_USE bool text_expect_line(struct context *context, struct text_file *file, const char *what,
+                               struct reader *line);
 
 struct text_number {
     const char *what;

@@ -2,28 +2,23 @@
 
 #include "codecs/instr/dump/dump.h"
 
-enum { BINARY_IDS_LLVM = 16, BITMAPS_LLVM = 18, VTABLES_LLVM = 19, UNIFORMITY_LLVM = 23 };
+static const char *const site_names[VALUE_KIND_COUNT] = {"indirect-call sites",
+                                                         "memory-operation sites", "vtable sites"};
 
-static const struct {
-    const char *loss;
-    unsigned since;
-} kinds[VALUE_KIND_COUNT] = {
-    {"indirect-call sites", 3}, {"memory-operation sites", 5}, {"vtable sites", VTABLES_LLVM}};
-
-static void fit_flags(struct fitting *fitting, struct instr_model *model, uint64_t room)
+static void fit_flags(struct fitting *fitting, struct instr_content *content, uint64_t room)
 {
     for (const struct instr_flag *flag = instr_flags; flag < instr_flags + INSTR_FLAG_COUNT;
          flag++) {
-        const bool fits = (room & flag->bit) && flag->since <= fitting->release;
-        if ((model->flags & flag->bit) && (!fits || (flag->implies & ~model->flags))) {
-            lose(fitting, flag->feature);
-            model->flags &= ~flag->bit;
+        const bool fits = (room & flag->bit) && release_reads(fitting, flag->feature);
+        if ((content->flags & flag->bit) && (!fits || (flag->implies & ~content->flags))) {
+            note_loss(fitting, flag->feature->name);
+            content->flags &= ~flag->bit;
         }
     }
-    if (!(model->flags & FLAG_TEMPORAL) && model->trace_stream_size > 0) {
-        lose(fitting, "temporal traces");
-        model->traces.count = 0;
-        model->trace_stream_size = 0;
+    if (!(content->flags & FLAG_TEMPORAL) && content->trace_stream_size > 0) {
+        note_loss(fitting, "temporal traces");
+        content->traces.count = 0;
+        content->trace_stream_size = 0;
     }
 }
 
@@ -41,21 +36,21 @@ static struct bytes uniformity_of(struct arena *arena, const struct instr_functi
     return (struct bytes){bits, bits ? size : 0};
 }
 
-static void fit_uniformity(struct fitting *fitting, const struct instr_model *model,
+static void fit_uniformity(struct fitting *fitting, const struct instr_content *content,
                            struct instr_function *function, const struct instr_room *room)
 {
-    const struct bytes name = name_of(model, function)->name;
+    const struct bytes name = name_of(content, function)->name;
     if (function->uniformity.size > 0 && !room->uniformity) {
-        lose_named(fitting, "uniformity bits", name);
+        note_named_loss(fitting, "uniformity bits", name);
         function->uniformity.size = 0;
     }
     if (room->uniform_counters || (function->uniform_counters.count | function->wave_size) == 0) {
         return;
     }
     if (room->uniformity && function->uniform_counters.count == function->counters.count) {
-        function->uniformity = uniformity_of(model->arena, function);
+        function->uniformity = uniformity_of(content->arena, function);
     }
-    lose_named(fitting, "uniform counters and wave sizes", name);
+    note_named_loss(fitting, "uniform counters and wave sizes", name);
     function->uniform_counters.count = 0;
     function->wave_size = 0;
 }
@@ -63,9 +58,9 @@ static void fit_uniformity(struct fitting *fitting, const struct instr_model *mo
 static void fit_sites(struct fitting *fitting, struct value_sites *sites, unsigned kind,
                       const struct instr_room *room)
 {
-    if (kind >= room->value_kinds || kinds[kind].since > fitting->release ||
+    if (kind >= room->value_kinds || !release_reads(fitting, feature_of_kind(kind)) ||
         sites->site_count > room->sites) {
-        lose_some(fitting, kinds[kind].loss, sites->site_count);
+        note_losses(fitting, site_names[kind], sites->site_count);
         *sites = (struct value_sites){0};
     }
     for (size_t site = 0, next = 0; site < sites->site_count; next += sites->site_sizes[site++]) {
@@ -74,19 +69,16 @@ static void fit_sites(struct fitting *fitting, struct value_sites *sites, unsign
                        compare_values);
         }
     }
-    for (size_t i = 0; i < sites->value_count; i++) {
-        sites->values[i].stored = sites->values[i].value;
-    }
 }
 
-static void fit_function(struct fitting *fitting, const struct instr_model *model,
+static void fit_function(struct fitting *fitting, const struct instr_content *content,
                          struct instr_function *function, const struct instr_room *room)
 {
-    if (function->bitmap.size > (fitting->release >= BITMAPS_LLVM ? room->bitmap_size : 0)) {
-        lose_named(fitting, "MC/DC bitmaps", name_of(model, function)->name);
+    if (function->bitmap.size > (release_reads(fitting, &instr_bitmaps) ? room->bitmap_size : 0)) {
+        note_named_loss(fitting, "MC/DC bitmaps", name_of(content, function)->name);
         function->bitmap.size = 0;
     }
-    fit_uniformity(fitting, model, function, room);
+    fit_uniformity(fitting, content, function, room);
     for (unsigned kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         fit_sites(fitting, &function->values[kind], kind, room);
     }
@@ -108,19 +100,19 @@ static int compare_functions(const void *left, const void *right)
 }
 
 /* Many functions can share one long name, so each use is charged to the budget. */
-static bool sort_functions(struct context *context, struct instr_model *model)
+static bool sort_functions(struct context *context, struct instr_content *content)
 {
-    const size_t count = model->functions.count;
-    struct instr_function *functions = model->functions.items;
+    const size_t count = content->functions.count;
+    struct instr_function *functions = content->functions.items;
     const struct instr_function *unsorted =
-        arena_copy(model->arena, functions, count, sizeof *functions);
-    struct sorted_function *keys = arena_alloc(model->arena, count, sizeof *keys);
+        arena_copy(content->arena, functions, count, sizeof *functions);
+    struct sorted_function *keys = arena_alloc(content->arena, count, sizeof *keys);
     for (size_t i = 0; keys && i < count; i++) {
         keys[i] =
-            (struct sorted_function){name_of(model, &functions[i])->name, functions[i].hash, i};
+            (struct sorted_function){name_of(content, &functions[i])->name, functions[i].hash, i};
         spend_work(context, keys[i].name.size);
     }
-    if (!unsorted || !keys || context->budget.exhausted) {
+    if (!unsorted || !keys || context->budget->exhausted) {
         return false;
     }
     sort_items(keys, count, sizeof *keys, compare_functions);
@@ -139,43 +131,45 @@ static bool fits_in_chunk(const void *has_names, const struct hashed_name *symbo
     return *(const bool *)has_names && !bytes_contain(symbol->name, NAME_SEPARATOR);
 }
 
-bool instr_fit(struct fitting *fitting, struct instr_model *model, struct instr_room room)
+bool instr_fit(struct fitting *fitting, struct instr_content *content, struct instr_room room)
 {
-    if (!sort_functions(fitting->context, model)) {
+    if (!sort_functions(fitting->context, content)) {
         return false;
     }
-    fit_flags(fitting, model, room.flags);
-    for (size_t i = 0; i < model->functions.count; i++) {
-        fit_function(fitting, model, &model->functions.items[i], &room);
+    fit_flags(fitting, content, room.flags);
+    for (size_t i = 0; i < content->functions.count; i++) {
+        fit_function(fitting, content, &content->functions.items[i], &room);
     }
-    model->binary_ids.count = distinct_strings(model->binary_ids.items, model->binary_ids.count);
+    content->binary_ids.count =
+        distinct_strings(content->binary_ids.items, content->binary_ids.count);
     if (!room.binary_ids) {
-        lose_some(fitting, "binary ids", model->binary_ids.count);
-        model->binary_ids.count = 0;
+        note_losses(fitting, "binary ids", content->binary_ids.count);
+        content->binary_ids.count = 0;
     }
     if (!room.correlated) {
-        lose_some(fitting, "profiles whose records stayed in the binary", model->detached.count);
-        model->detached.count = 0;
+        note_losses(fitting, "profiles whose records stayed in the binary",
+                    content->detached.count);
+        content->detached.count = 0;
     }
-    const bool has_names = room.vtable_names && fitting->release >= VTABLES_LLVM;
-    keep_vtable_names(fitting, model, "vtable names", fits_in_chunk, &has_names);
-    return !fitting->context->budget.exhausted;
+    const bool has_names = room.vtable_names && release_reads(fitting, &instr_vtables);
+    keep_vtable_names(fitting, content, "vtable names", fits_in_chunk, &has_names);
+    return !fitting->context->budget->exhausted;
 }
 
-void keep_functions(struct fitting *fitting, struct instr_model *model, const char *loss,
-                    bool (*keep)(const struct instr_model *, const struct instr_function *,
+void keep_functions(struct fitting *fitting, struct instr_content *content, const char *loss,
+                    bool (*keep)(const struct instr_content *, const struct instr_function *,
                                  const struct instr_function *))
 {
-    struct instr_function *functions = model->functions.items;
+    struct instr_function *functions = content->functions.items;
     size_t kept = 0;
-    for (size_t i = 0; i < model->functions.count; i++) {
-        if (keep(model, &functions[i], kept > 0 ? &functions[kept - 1] : NULL)) {
+    for (size_t i = 0; i < content->functions.count; i++) {
+        if (keep(content, &functions[i], kept > 0 ? &functions[kept - 1] : NULL)) {
             functions[kept++] = functions[i];
         } else {
-            lose_named(fitting, loss, name_of(model, &functions[i])->name);
+            note_named_loss(fitting, loss, name_of(content, &functions[i])->name);
         }
     }
-    model->functions.count = kept;
+    content->functions.count = kept;
 }
 
 static int compare_symbols(const void *left, const void *right)
@@ -184,50 +178,50 @@ static int compare_symbols(const void *left, const void *right)
                          ((const struct hashed_name *)right)->name);
 }
 
-void keep_vtable_names(struct fitting *fitting, struct instr_model *model, const char *loss,
+void keep_vtable_names(struct fitting *fitting, struct instr_content *content, const char *loss,
                        bool (*keep)(const void *state, const struct hashed_name *),
                        const void *state)
 {
-    struct symbol_table old = model->vtable_names;
+    struct symbol_table old = content->vtable_names;
     LIST_SORT(&old.symbols, compare_symbols);
-    model->vtable_names = symbol_table_in(fitting->context, model->arena);
+    content->vtable_names = symbol_table_in(fitting->context, content->arena);
     for (size_t i = 0; i < old.symbols.count; i++) {
         const struct hashed_name *symbol = &old.symbols.items[i];
         if (i > 0 && bytes_equal(symbol->name, symbol[-1].name)) {
             continue;
         }
         if (keep(state, symbol)) {
-            symbols_add(fitting->context, &model->vtable_names, symbol->name);
+            symbols_add(fitting->context, &content->vtable_names, symbol->name);
         } else {
-            lose_named(fitting, loss, symbol->name);
+            note_named_loss(fitting, loss, symbol->name);
         }
     }
 }
 
-static void needs(unsigned *oldest, bool is_used, unsigned since)
+static void keep_readers(release_set *readers, bool is_used, const struct feature *feature)
 {
-    if (is_used && since > *oldest) {
-        *oldest = since;
-    }
+    *readers &= is_used ? feature->readers : ALL_RELEASES;
 }
 
-unsigned instr_oldest_release(const struct instr_model *model)
+unsigned instr_oldest_release(const struct instr_content *content)
 {
-    unsigned oldest = PROFCHECK_OLDEST_LLVM;
+    release_set readers = ALL_RELEASES;
     for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
-        needs(&oldest, (model->flags & instr_flags[i].bit) != 0, instr_flags[i].since);
+        keep_readers(&readers, (content->flags & instr_flags[i].bit) != 0, instr_flags[i].feature);
     }
-    needs(&oldest, model->binary_ids.count > 0, BINARY_IDS_LLVM);
-    needs(&oldest, model->vtable_names.symbols.count > 0, VTABLES_LLVM);
-    for (size_t i = 0; i < model->functions.count; i++) {
-        const struct instr_function *function = &model->functions.items[i];
-        needs(&oldest, function->bitmap.size > 0, BITMAPS_LLVM);
-        needs(&oldest,
-              (function->uniformity.size | function->uniform_counters.count | function->wave_size),
-              UNIFORMITY_LLVM);
+    keep_readers(&readers, content->binary_ids.count > 0, &instr_indexed_binary_ids);
+    keep_readers(&readers, content->vtable_names.symbols.count > 0, &instr_vtables);
+    for (size_t i = 0; i < content->functions.count; i++) {
+        const struct instr_function *function = &content->functions.items[i];
+        keep_readers(&readers, function->bitmap.size > 0, &instr_bitmaps);
+        keep_readers(
+            &readers,
+            (function->uniformity.size | function->uniform_counters.count | function->wave_size),
+            &instr_uniformity);
         for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-            needs(&oldest, function->values[kind].site_count > 0, kinds[kind].since);
+            keep_readers(&readers, function->values[kind].site_count > 0,
+                         feature_of_kind((unsigned)kind));
         }
     }
-    return oldest;
+    return oldest_release(readers);
 }

@@ -32,7 +32,7 @@ static void add_count(const struct merger *merger, uint64_t *sum, uint64_t count
 {
     if (__builtin_add_overflow(*sum, count, sum) || *sum >= SMALLEST_PSEUDO_COUNT) {
         *sum = SMALLEST_PSEUDO_COUNT - 1;
-        lose_named(merger->fitting, "sums above 2^64-3", merger->name);
+        note_named_loss(merger->fitting, "sums above 2^64-3", merger->name);
     }
 }
 
@@ -69,7 +69,8 @@ static uint8_t merge_site(const struct merger *merger, size_t site, size_t *next
     }
     sort_items(values, count, sizeof *values, compare_values);
     if (count > MAX_VALUES_PER_SITE) {
-        lose_some(merger->fitting, "values past a site's 255 hottest", count - MAX_VALUES_PER_SITE);
+        note_losses(merger->fitting, "values past a site's 255 hottest",
+                    count - MAX_VALUES_PER_SITE);
         count = MAX_VALUES_PER_SITE;
     }
     return (uint8_t)count;
@@ -109,7 +110,7 @@ static void merge_copies(struct merger *merger, struct instr_function *copies, s
             add_count(merger, &copies->counters.items[i], copy->counters.items[i]);
         }
         for (size_t i = 0; i < copy->bitmap.size; i++) {
-            bitmap[i] |= copy->bitmap.data[i];
+            bitmap[i] |= byte_at(copy->bitmap, i);
         }
     }
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
@@ -117,26 +118,26 @@ static void merge_copies(struct merger *merger, struct instr_function *copies, s
     }
 }
 
-void merge_repeats(struct fitting *fitting, struct instr_model *model)
+void merge_repeats(struct fitting *fitting, struct instr_content *content)
 {
-    struct merger merger = {.fitting = fitting, .arena = model->arena};
-    struct instr_function *functions = model->functions.items;
+    struct merger merger = {.fitting = fitting, .arena = content->arena};
+    struct instr_function *functions = content->functions.items;
     size_t kept = 0;
     size_t merged = 0;
     struct bytes first_merged = {0};
-    for (size_t next = 0; next < model->functions.count; kept++) {
+    for (size_t next = 0; next < content->functions.count; kept++) {
         struct instr_function *copies = &functions[kept];
         size_t count = 1;
         *copies = functions[next++];
-        merger.name = name_of(model, copies)->name;
-        for (; next < model->functions.count && functions[next].name == copies->name &&
+        merger.name = name_of(content, copies)->name;
+        for (; next < content->functions.count && functions[next].name == copies->name &&
                functions[next].hash == copies->hash;
              next++) {
             if (can_add(copies, &functions[next])) {
                 copies[count++] = functions[next];
             } else {
-                lose_named(fitting, "records that repeat a name and hash but cannot be added",
-                           merger.name);
+                note_named_loss(fitting, "records that repeat a name and hash but cannot be added",
+                                merger.name);
             }
         }
         if (count > 1) {
@@ -144,7 +145,7 @@ void merge_repeats(struct fitting *fitting, struct instr_model *model)
             first_merged = merged++ == 0 ? merger.name : first_merged;
         }
     }
-    model->functions.count = kept;
+    content->functions.count = kept;
     if (merged > 0) {
         report(fitting->context, RULE_CONVERT_MERGED, 0,
                "functions with several records (%zu, the first %s) now have their sum in one",

@@ -42,7 +42,7 @@ static void copy_values(struct salvager *salvager, const struct raw_record *reco
         salvager->kept.sites_without_values += kinds[kind].site_count;
     }
     if (count_value_kinds(kinds) > 0) {
-        write_value_block(salvager->writer, kinds);
+        write_value_block(salvager->writer, kinds, NULL);
         salvager->kept.functions_without_values++;
     }
 }
@@ -58,26 +58,26 @@ static void copy_profile(struct salvager *salvager)
     copy_range(salvager, profile->offset, reader_end(profile->sections[last]));
     write_zeros(writer, raw_padding_after(&profile->file->shape, profile->header, last));
     if (last == RAW_NAMES) {
-        set_header(salvager, start, HEADER_VTABLE_COUNT, 0);
-        set_header(salvager, start, HEADER_VTABLE_NAMES_SIZE, 0);
-        salvager->kept.vtables_lost += profile->header[HEADER_VTABLE_COUNT];
+        set_header(salvager, start, HEADER_NUM_VTABLES, 0);
+        set_header(salvager, start, HEADER_VNAMES_SIZE, 0);
+        salvager->kept.vtables_lost += profile->header[HEADER_NUM_VTABLES];
     }
     const size_t values_start = writer->size;
     for (struct raw_record record; raw_next_record(salvager->context, profile, &record);) {
         copy_values(salvager, &record);
         salvager->kept.functions++;
     }
-    set_header(salvager, start, HEADER_VALUES_SIZE, writer->size - values_start);
+    set_header(salvager, start, HEADER_VALUE_DATA_SIZE, writer->size - values_start);
     salvager->kept.profiles++;
 }
 
-struct salvage raw_salvage(struct context *context, struct writer *writer)
+struct salvage instr_raw_salvage(struct context *context, struct writer *writer)
 {
     struct salvager salvager = {.context = context,
                                 .writer = writer,
                                 .empty_sites = arena_alloc(writer->arena, UINT16_MAX, 1)};
     struct raw_file file;
-    begin_second_pass(context);
+
     for (bool more = salvager.empty_sites && raw_open(context, &file);
          more && file.rest.left > 0;) {
         writer->big_endian = file.shape.big_endian;
@@ -91,6 +91,6 @@ struct salvage raw_salvage(struct context *context, struct writer *writer)
             copy_profile(&salvager);
         }
     }
-    end_second_pass(context);
+
     return salvager.kept;
 }

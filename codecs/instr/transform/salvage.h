@@ -16,7 +16,7 @@ struct salvage {
 };
 
 /* Copies each profile that is whole up to the end of its names. Where value data is missing, the
- * sites that the records state are left empty. Makes no findings, and checks nothing. */
-struct salvage raw_salvage(struct context *context, struct writer *writer);
+ * sites that the records state are left empty. Checks nothing, so give it a quiet context. */
+struct salvage instr_raw_salvage(struct context *context, struct writer *writer);
 
 #endif

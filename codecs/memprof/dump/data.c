@@ -4,13 +4,13 @@
 
 /* The strings in use get slots: each file by its index, then each record's symbol, then each cold
  * symbol. `positions` is by slot. */
-static size_t *add_strings(const struct memprof_model *model, struct node *array)
+static size_t *add_strings(const struct memprof_content *content, struct node *array)
 {
-    const struct data_access *data = &model->data;
+    const struct data_access *data = &content->data;
     const size_t slots = data->strings.count + data->records.count + data->cold_symbols.count;
-    struct placed_bytes *strings = arena_alloc(model->arena, slots, sizeof *strings);
-    size_t *positions = arena_alloc(model->arena, slots, sizeof *positions);
-    bool *is_listed = arena_alloc(model->arena, data->strings.count, sizeof *is_listed);
+    struct placed_bytes *strings = arena_alloc(content->arena, slots, sizeof *strings);
+    size_t *positions = arena_alloc(content->arena, slots, sizeof *positions);
+    bool *is_listed = arena_alloc(content->arena, data->strings.count, sizeof *is_listed);
     if (!strings || !positions || !is_listed) {
         return NULL;
     }
@@ -77,16 +77,16 @@ static void add_distinct(struct node *array, struct placed_number *keys, size_t 
     }
 }
 
-bool memprof_dump_data(const struct memprof_model *model, struct node *content)
+bool memprof_dump_data(const struct memprof_content *content, struct node *node)
 {
-    const struct data_access *data = &model->data;
+    const struct data_access *data = &content->data;
     if (data_access_is_empty(data)) {
         return true;
     }
-    struct node *map = add_map(content, "data_access");
-    const size_t *positions = add_strings(model, add_array(map, "strings"));
+    struct node *map = add_map(node, "data_access");
+    const size_t *positions = add_strings(content, add_array(map, "strings"));
     struct placed_number *keys = arena_alloc(
-        model->arena, data->records.count + data->cold_symbols.count + data->cold_hashes.count,
+        content->arena, data->records.count + data->cold_symbols.count + data->cold_hashes.count,
         sizeof *keys);
     if (!positions || !keys) {
         return false;

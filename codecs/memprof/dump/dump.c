@@ -1,7 +1,8 @@
-/* Records and raw dumps as content, and a section's layout. */
+/* Records as content, and a section's layout. */
 #include "codecs/memprof/dump/dump.h"
 
 #include "codecs/base/sorting.h"
+#include "codecs/memprof/dump/mib.h"
 #include "codecs/memprof/stack_tree.h"
 
 /* Null for NO_INDEX. */
@@ -37,25 +38,6 @@ static void add_stacks(struct node *content, const struct stack_tree *tree)
     }
 }
 
-static void add_field_names(struct node *array, const struct mib_schema *schema)
-{
-    for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
-        if (schema_has(schema, tag)) {
-            add_text(array, NULL, mib_fields[tag].name);
-        }
-    }
-}
-
-static void add_mib(struct node *map, const struct mib_schema *schema, const struct mib *mib)
-{
-    struct node *values = add_array(map, "info");
-    for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
-        if (schema_has(schema, tag)) {
-            add_number(values, NULL, mib->value[tag]);
-        }
-    }
-}
-
 static void add_record(struct node *map, const struct memprof_model *model,
                        const struct stack_tree *tree, const struct memprof_record *record)
 {
@@ -63,11 +45,11 @@ static void add_record(struct node *map, const struct memprof_model *model,
     struct node *allocs = add_array(map, "allocs");
     struct node *calls = add_array(map, "calls");
     for (size_t i = 0; i < record->alloc_count + record->call_count; i++) {
-        const struct site *site = site_of(model, record, i);
+        const struct site *site = site_of(&model->content, record, i);
         struct node *entry = add_map(site->mib ? allocs : calls, NULL);
-        add_index(entry, "stack", leaf_in_tree(model, tree, site));
+        add_index(entry, "stack", leaf_in_tree(&model->content, tree, site));
         if (site->mib) {
-            add_mib(entry, &model->schema, site->mib);
+            add_mib(entry, &model->content.schema, site->mib);
         } else if (site->callees.count > 0) {
             add_numbers(entry, "callees", site->callees.items, site->callees.count);
         }
@@ -77,23 +59,24 @@ static void add_record(struct node *map, const struct memprof_model *model,
 static bool add_records(const struct memprof_model *model, struct node *content,
                         const struct stack_tree *tree)
 {
-    const size_t count = model->records.count;
-    struct placed_number *keys = arena_alloc(model->arena, count, sizeof *keys);
+    const size_t count = model->content.records.count;
+    struct placed_number *keys = arena_alloc(model->content.arena, count, sizeof *keys);
     if (!keys) {
         return false;
     }
     bool has_allocs = false;
     for (size_t i = 0; i < count; i++) {
-        keys[i] = (struct placed_number){model->records.items[i].guid, i};
-        has_allocs |= model->records.items[i].alloc_count > 0;
+        keys[i] = (struct placed_number){model->content.records.items[i].guid, i};
+        has_allocs |= model->content.records.items[i].alloc_count > 0;
     }
     sort_items(keys, count, sizeof *keys, compare_placed_numbers);
 
     struct node *fields = add_array(content, "fields");
-    add_field_names(has_allocs ? fields : NULL, &model->schema);
+    add_field_names(has_allocs ? fields : NULL, &model->content.schema);
     struct node *records = add_array(content, "records");
     for (size_t i = 0; i < count; i++) {
-        add_record(add_map(records, NULL), model, tree, &model->records.items[keys[i].place]);
+        add_record(add_map(records, NULL), model, tree,
+                   &model->content.records.items[keys[i].place]);
     }
     return true;
 }
@@ -103,34 +86,37 @@ static void add_stored_frames(struct node *layout, const struct memprof_model *m
 {
     struct node *frames = add_array(layout, "frames");
     struct node *ids =
-        stack_form_of(model->version) != RADIX_INDEX ? add_array(layout, "frame_ids") : NULL;
-    for (size_t i = 0; i < model->frames.count; i++) {
+        stack_form_of(model->layout.version) != RADIX_INDEX ? add_array(layout, "frame_ids") : NULL;
+    for (size_t i = 0; i < model->content.frames.count; i++) {
         if (tree->frame[i] != NO_INDEX) {
             add_number(frames, NULL, tree->frame[i]);
         } else {
-            add_frame(frames, &model->frames.items[i].frame);
+            add_frame(frames, &model->content.frames.items[i]);
         }
-        add_number(ids, NULL, model->frames.items[i].id);
+        if (ids) {
+            add_number(ids, NULL, model->layout.frame_ids.items[i]);
+        }
     }
 }
 
-static void add_stored_stack(struct node *map, const struct memprof_model *model,
-                             const struct stack *stack)
+static void add_stack_layout(struct node *map, const struct memprof_model *model, size_t index)
 {
-    if (stack_form_of(model->version) == STACK_ID) {
+    const struct stored_stack *stack = &model->layout.stacks.items[index];
+    if (stack_form_of(model->layout.version) == STACK_ID) {
         add_number(map, "id", stack->id);
     }
     struct node *frames = add_array(map, "frames");
-    size_t node = stack->leaf;
-    for (size_t i = 0; i < stack->own; i++, node = model->nodes.items[node].caller) {
-        add_number(frames, NULL, model->nodes.items[node].frame);
+    size_t node = model->content.stacks.items[index].leaf;
+    for (size_t i = 0; i < stack->own; i++, node = model->content.nodes.items[node].caller) {
+        add_number(frames, NULL, model->content.nodes.items[node].frame);
     }
     if (node != NO_INDEX) {
         add_number(map, "continues_at", node);
     }
 }
 
-static void add_stored_data(struct node *map, const struct data_access *data)
+static void add_stored_data(struct node *map, const struct data_access *data,
+                            const stored_chunks *stored)
 {
     struct node *strings = add_array(map, "strings");
     for (size_t i = 0; i < data->strings.count; i++) {
@@ -141,11 +127,11 @@ static void add_stored_data(struct node *map, const struct data_access *data)
         add_name(cold, NULL, data->cold_symbols.items[i]);
     }
     struct node *chunks = add_array(map, "chunks");
-    for (size_t i = 0; i < data->chunks.count; i++) {
+    for (size_t i = 0; i < stored->count; i++) {
         struct node *chunk = add_map(chunks, NULL);
-        add_number(chunk, "count", data->chunks.items[i].count);
-        add_bool(chunk, "compressed", data->chunks.items[i].compressed);
-        add_number(chunk, "zeros_after", data->chunks.items[i].zeros_after);
+        add_number(chunk, "count", stored->items[i].count);
+        add_bool(chunk, "compressed", stored->items[i].compressed);
+        add_number(chunk, "zeros_after", stored->items[i].zeros_after);
     }
     add_numbers(map, "cold_hashes", data->cold_hashes.items, data->cold_hashes.count);
     struct node *records = add_array(map, "records");
@@ -158,88 +144,49 @@ static void add_stored_data(struct node *map, const struct data_access *data)
 static void add_layout(struct node *layout, const struct memprof_model *model,
                        const struct stack_tree *tree)
 {
-    add_number(layout, "version", model->version);
+    add_number(layout, "version", model->layout.version);
     struct node *schema = add_array(layout, "schema");
-    for (size_t i = 0; i < model->schema.count; i++) {
-        add_number(schema, NULL, model->schema.tags[i]);
+    for (size_t i = 0; i < model->content.schema.count; i++) {
+        add_number(schema, NULL, model->content.schema.tags[i]);
     }
-    add_numbers(layout, "summary", model->summary.items, model->summary.count);
-    add_number(layout, "record_buckets", model->record_buckets);
-    add_number(layout, "frame_buckets", model->frame_buckets);
-    add_number(layout, "stack_buckets", model->stack_buckets);
+    add_numbers(layout, "summary", model->layout.summary.items, model->layout.summary.count);
+    add_number(layout, "record_buckets", model->layout.record_buckets);
+    add_number(layout, "frame_buckets", model->layout.frame_buckets);
+    add_number(layout, "stack_buckets", model->layout.stack_buckets);
     add_stored_frames(layout, model, tree);
 
     struct node *stacks = add_array(layout, "stacks");
-    for (size_t i = 0; i < model->stacks.count; i++) {
-        add_stored_stack(add_map(stacks, NULL), model, &model->stacks.items[i]);
+    for (size_t i = 0; i < model->content.stacks.count; i++) {
+        add_stack_layout(add_map(stacks, NULL), model, i);
     }
     struct node *records = add_array(layout, "records");
-    for (size_t i = 0; i < model->records.count; i++) {
-        const struct memprof_record *record = &model->records.items[i];
+    for (size_t i = 0; i < model->content.records.count; i++) {
+        const struct memprof_record *record = &model->content.records.items[i];
         struct node *map = add_map(records, NULL);
         add_number(map, "guid", record->guid);
         struct node *sites = add_array(map, "stacks");
         for (size_t n = 0; n < record->alloc_count + record->call_count; n++) {
-            add_number(sites, NULL, site_of(model, record, n)->stack);
+            add_number(sites, NULL, site_of(&model->content, record, n)->stack);
         }
     }
-    if (model->data.present) {
-        add_stored_data(add_map(layout, "data_access"), &model->data);
+    if (model->layout.has_data_access) {
+        add_stored_data(add_map(layout, "data_access"), &model->content.data,
+                        &model->layout.data_chunks);
     }
 }
 
 bool memprof_dump(const struct memprof_model *model, struct node *content, struct node *layout)
 {
     struct stack_tree tree;
-    if (!stack_tree_of(model, &tree)) {
+    if (!stack_tree_of(&model->content, &tree)) {
         return false;
     }
     add_stacks(content, &tree);
-    if (!add_records(model, content, &tree) || !memprof_dump_data(model, content)) {
+    if (!add_records(model, content, &tree) || !memprof_dump_data(&model->content, content)) {
         return false;
     }
     if (layout) {
         add_layout(layout, model, &tree);
     }
     return true;
-}
-
-static void add_raw_dump(struct node *map, const struct raw_dump *dump)
-{
-    struct node *segments = add_array(map, "segments");
-    for (size_t i = 0; i < dump->segments.count; i++) {
-        const struct segment *segment = &dump->segments.items[i];
-        struct node *entry = add_map(segments, NULL);
-        add_number(entry, "start", segment->start);
-        add_number(entry, "end", segment->end);
-        add_number(entry, "offset", segment->offset);
-        add_blob(entry, "build_id", reader_bytes(segment->build_id));
-    }
-    struct node *allocs = add_array(map, "allocs");
-    for (size_t i = 0; i < dump->allocations.count; i++) {
-        const struct raw_allocation *allocation = &dump->allocations.items[i];
-        struct node *entry = add_map(allocs, NULL);
-        add_number(entry, "stack_id", allocation->stack_id);
-        add_mib(entry, &dump->shape.schema, &allocation->mib);
-        if (allocation->histogram.count > 0) {
-            add_numbers(entry, "histogram", allocation->histogram.items,
-                        allocation->histogram.count);
-        }
-    }
-    struct node *stacks = add_array(map, "stacks");
-    for (size_t i = 0; i < dump->stacks.count; i++) {
-        const struct raw_stack *stack = &dump->stacks.items[i];
-        struct node *entry = add_map(stacks, NULL);
-        add_number(entry, "id", stack->id);
-        add_numbers(entry, "addresses", stack->addresses.items, stack->addresses.count);
-    }
-}
-
-void memprof_raw_dump(const raw_dumps *dumps, struct node *content)
-{
-    add_field_names(add_array(content, "fields"), &dumps->items[0].shape.schema);
-    struct node *array = add_array(content, "dumps");
-    for (size_t i = 0; i < dumps->count; i++) {
-        add_raw_dump(add_map(array, NULL), &dumps->items[i]);
-    }
 }

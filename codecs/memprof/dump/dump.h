@@ -7,15 +7,16 @@
 #include "codecs/memprof/raw/raw.h"
 
 /* Adds `data_access`, if there is any. False when the budget is exhausted. */
-bool memprof_dump_data(const struct memprof_model *model, struct node *content);
+MUST_USE bool memprof_dump_data(const struct memprof_content *content, struct node *node);
 
 /* `layout` is for a section, and NULL for YAML. False when the budget is exhausted. */
-bool memprof_dump(const struct memprof_model *model, struct node *content, struct node *layout);
+MUST_USE bool memprof_dump(const struct memprof_model *model, struct node *node,
+                           struct node *layout);
 
-void memprof_raw_dump(const raw_dumps *dumps, struct node *content);
+void memprof_raw_dump(const memprof_raw_profiles *profiles, struct node *node);
 
-/* The reverse; see dump_failed. The first takes the value of the key `memprof`. */
-void memprof_load_dump(struct dump_value value, struct memprof_model *model);
-void memprof_raw_load_dump(struct dump_value content, raw_dumps *dumps);
+/* Loads a dump; dump_failed tells of a fault. The first takes the value of the key `memprof`. */
+void memprof_load_dump(struct dump_value value, struct memprof_content *content);
+void memprof_raw_load_dump(struct dump_value content, memprof_raw_profiles *profiles);
 
 #endif

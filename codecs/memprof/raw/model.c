@@ -17,66 +17,70 @@ uint64_t pack_cell(uint64_t count)
     return exponent << MANTISSA_BITS | (count < LARGEST_MANTISSA ? count : LARGEST_MANTISSA);
 }
 
-static bool load_allocation(struct arena *arena, const struct mib_view *view, struct raw_dump *dump)
+static bool load_allocation(struct arena *arena, const struct mib_view *view,
+                            struct memprof_raw_profile *profile)
 {
-    const size_t cell_size = dump->shape.histogram_cell_size;
+    const size_t cell_size = profile->shape.histogram_cell_size;
     struct raw_allocation allocation = {.stack_id = view->stack_id};
-    read_mib(view->fields, &dump->shape.schema, &allocation.mib);
+    read_mib(view->fields, &profile->shape.schema, &allocation.mib);
     if (cell_size > 0 && !load_numbers(arena, view->histogram, cell_size, &allocation.histogram)) {
         return false;
     }
     for (size_t i = 0; cell_size == 2 && i < allocation.histogram.count; i++) {
         allocation.histogram.items[i] = unpack_cell(allocation.histogram.items[i]);
     }
-    return LIST_PUSH(arena, &dump->allocations, allocation);
+    return LIST_PUSH(arena, &profile->allocations, allocation);
 }
 
-static bool load_dump(struct context *context, struct dump_view *view, struct raw_dump *dump)
+static bool load_profile(struct context *context, struct memprof_raw_view *view,
+                         struct memprof_raw_profile *profile)
 {
-    struct arena *arena = &context->scratch;
-    *dump = (struct raw_dump){.shape = view->shape};
+    struct arena *arena = context->arena;
+    *profile = (struct memprof_raw_profile){.shape = view->shape};
     for (struct segment segment; next_segment(context, view, &segment);) {
         segment.build_id = read_span(&segment.build_id, segment.build_id_size);
-        if (!LIST_PUSH(arena, &dump->segments, segment)) {
+        if (!LIST_PUSH(arena, &profile->segments, segment)) {
             return false;
         }
     }
     for (struct mib_view mib; next_mib(context, view, &mib);) {
-        if (!load_allocation(arena, &mib, dump)) {
+        if (!load_allocation(arena, &mib, profile)) {
             return false;
         }
     }
     for (struct stack_view found; next_raw_stack(context, view, &found);) {
         struct raw_stack stack = {.id = found.id};
         if (!load_numbers(arena, found.addresses, 8, &stack.addresses) ||
-            !LIST_PUSH(arena, &dump->stacks, stack)) {
+            !LIST_PUSH(arena, &profile->stacks, stack)) {
             return false;
         }
     }
     return true;
 }
 
-bool memprof_raw_load(struct context *context, raw_dumps *dumps)
+bool memprof_raw_load(struct context *context, memprof_raw_profiles *profiles)
 {
     struct reader file = file_reader(context);
-    for (struct dump_view view; next_dump(context, &file, dumps->count, &view);) {
-        struct raw_dump dump;
-        if (!load_dump(context, &view, &dump) || !LIST_PUSH(&context->scratch, dumps, dump)) {
+    for (struct memprof_raw_view view;
+         memprof_raw_next_profile(context, &file, profiles->count, &view);) {
+        struct memprof_raw_profile profile;
+        if (!load_profile(context, &view, &profile) ||
+            !LIST_PUSH(context->arena, profiles, profile)) {
             return false;
         }
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }
 
-static void write_segments(struct writer *writer, const struct raw_dump *dump)
+static void write_segments(struct writer *writer, const struct memprof_raw_profile *profile)
 {
-    write_u64(writer, dump->segments.count);
-    for (size_t i = 0; i < dump->segments.count; i++) {
-        const struct segment *segment = &dump->segments.items[i];
+    write_u64(writer, profile->segments.count);
+    for (size_t i = 0; i < profile->segments.count; i++) {
+        const struct segment *segment = &profile->segments.items[i];
         write_u64(writer, segment->start);
         write_u64(writer, segment->end);
         write_u64(writer, segment->offset);
-        if (dump->shape.has_build_ids) {
+        if (profile->shape.has_build_ids) {
             write_u64(writer, segment->build_id.left);
         }
         write_bytes(writer, reader_bytes(segment->build_id));
@@ -84,14 +88,14 @@ static void write_segments(struct writer *writer, const struct raw_dump *dump)
     }
 }
 
-static void write_allocations(struct writer *writer, const struct raw_dump *dump)
+static void write_allocations(struct writer *writer, const struct memprof_raw_profile *profile)
 {
-    const size_t cell_size = dump->shape.histogram_cell_size;
-    write_u64(writer, dump->allocations.count);
-    for (size_t i = 0; i < dump->allocations.count; i++) {
-        const struct raw_allocation *allocation = &dump->allocations.items[i];
+    const size_t cell_size = profile->shape.histogram_cell_size;
+    write_u64(writer, profile->allocations.count);
+    for (size_t i = 0; i < profile->allocations.count; i++) {
+        const struct raw_allocation *allocation = &profile->allocations.items[i];
         write_u64(writer, allocation->stack_id);
-        write_mib(writer, &dump->shape.schema, &allocation->mib);
+        write_mib(writer, &profile->shape.schema, &allocation->mib);
         for (size_t n = 0; n < allocation->histogram.count; n++) {
             const uint64_t count = allocation->histogram.items[n];
             write_uint(writer, cell_size == 2 ? pack_cell(count) : count, cell_size);
@@ -99,30 +103,31 @@ static void write_allocations(struct writer *writer, const struct raw_dump *dump
     }
 }
 
-static void write_stacks(struct writer *writer, const struct raw_dump *dump)
+static void write_stacks(struct writer *writer, const struct memprof_raw_profile *profile)
 {
-    write_u64(writer, dump->stacks.count);
-    for (size_t i = 0; i < dump->stacks.count; i++) {
-        write_u64(writer, dump->stacks.items[i].id);
-        write_u64(writer, dump->stacks.items[i].addresses.count);
-        write_numbers(writer, dump->stacks.items[i].addresses);
+    write_u64(writer, profile->stacks.count);
+    for (size_t i = 0; i < profile->stacks.count; i++) {
+        write_u64(writer, profile->stacks.items[i].id);
+        write_u64(writer, profile->stacks.items[i].addresses.count);
+        write_numbers(writer, profile->stacks.items[i].addresses);
     }
 }
 
-void memprof_raw_encode(const raw_dumps *dumps, struct writer *writer)
+void memprof_raw_encode(const memprof_raw_profiles *profiles, struct writer *writer)
 {
-    static void (*const write_list[DUMP_LIST_COUNT])(struct writer *, const struct raw_dump *) = {
-        write_segments, write_allocations, write_stacks};
+    static void (*const write_list[MEMPROF_RAW_LIST_COUNT])(
+        struct writer *, const struct memprof_raw_profile *) = {write_segments, write_allocations,
+                                                                write_stacks};
 
-    for (size_t i = 0; i < dumps->count; i++) {
+    for (size_t i = 0; i < profiles->count; i++) {
         const size_t start = writer->size;
         write_bytes(writer, BYTES(MEMPROF_RAW_MAGIC));
-        write_u64(writer, dumps->items[i].shape.version);
+        write_u64(writer, profiles->items[i].shape.version);
         const size_t size_at = writer->size;
-        write_zeros(writer, DUMP_HEADER_SIZE - (size_at - start));
-        for (size_t list = 0; list < DUMP_LIST_COUNT; list++) {
+        write_zeros(writer, MEMPROF_RAW_HEADER_SIZE - (size_at - start));
+        for (size_t list = 0; list < MEMPROF_RAW_LIST_COUNT; list++) {
             patch_uint(writer, size_at + 8 * (list + 1), writer->size - start, 8);
-            write_list[list](writer, &dumps->items[i]);
+            write_list[list](writer, &profiles->items[i]);
             write_padding(writer, start);
         }
         patch_uint(writer, size_at, writer->size - start, 8);

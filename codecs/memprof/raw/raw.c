@@ -2,19 +2,20 @@
 
 #include "codecs/fields/sections.h"
 
-enum { VERSION_AT = 8, SIZE_AT = 16, SMALLEST_DUMP = 72 };
+enum { VERSION_AT = 8, SIZE_AT = 16, SMALLEST_PROFILE = 72 };
 
 static const struct {
     const char *name;
     const char *key;
-} list_names[DUMP_LIST_COUNT] = {{"segments", "segments"}, {"MIBs", "mibs"}, {"stacks", "stacks"}};
+} list_names[MEMPROF_RAW_LIST_COUNT] = {
+    {"segments", "segments"}, {"MIBs", "mibs"}, {"stacks", "stacks"}};
 
 enum likeness memprof_raw_detect(struct bytes file)
 {
     return bytes_start_with(file, BYTES(MEMPROF_RAW_MAGIC)) ? LIKE : UNLIKE;
 }
 
-struct dump_shape dump_shape_of(uint32_t version)
+struct memprof_raw_shape memprof_raw_shape_of(uint32_t version)
 {
     static const struct {
         uint8_t last_tag;
@@ -28,8 +29,9 @@ struct dump_shape dump_shape_of(uint32_t version)
         [5] = {PROFCHECK_MIB_ACCESS_HISTOGRAM, true, 2},
     };
     const size_t row = version < sizeof versions / sizeof *versions ? version : 0;
-    return (struct dump_shape){version, schema_until(versions[row].last_tag),
-                               versions[row].has_build_ids, versions[row].histogram_cell_size};
+    return (struct memprof_raw_shape){version, schema_until(versions[row].last_tag),
+                                      versions[row].has_build_ids,
+                                      versions[row].histogram_cell_size};
 }
 
 static bool check_magic(struct context *context, struct reader rest)
@@ -45,7 +47,7 @@ static bool check_magic(struct context *context, struct reader rest)
 }
 
 static bool read_version(struct context *context, struct reader *header, uint64_t index,
-                         struct dump_view *dump)
+                         struct memprof_raw_view *profile)
 {
     const uint64_t offset = header->offset;
     const uint64_t word = read_u64(header);
@@ -60,19 +62,20 @@ static bool read_version(struct context *context, struct reader *header, uint64_
         context->compatibility.version = first_version;
         return false;
     }
-    dump->shape = dump_shape_of(version);
+    profile->shape = memprof_raw_shape_of(version);
     return true;
 }
 
 /* Each list starts where the header says, and reaches to the next. */
 static bool find_lists(struct context *context, struct reader offsets, struct reader whole,
-                       struct dump_view *dump)
+                       struct memprof_raw_view *profile)
 {
-    uint64_t starts[DUMP_LIST_COUNT + 1] = {[DUMP_LIST_COUNT] = whole.left};
-    for (size_t list = 0; list < DUMP_LIST_COUNT; list++) {
+    uint64_t starts[MEMPROF_RAW_LIST_COUNT + 1] = {[MEMPROF_RAW_LIST_COUNT] = whole.left};
+    for (size_t list = 0; list < MEMPROF_RAW_LIST_COUNT; list++) {
         const uint64_t field = offsets.offset;
-        const uint64_t earliest = list == 0 ? DUMP_HEADER_SIZE : starts[list - 1] + 8;
-        const uint64_t latest = list == 0 ? earliest : whole.left - 8 * (DUMP_LIST_COUNT - list);
+        const uint64_t earliest = list == 0 ? MEMPROF_RAW_HEADER_SIZE : starts[list - 1] + 8;
+        const uint64_t latest =
+            list == 0 ? earliest : whole.left - 8 * (MEMPROF_RAW_LIST_COUNT - list);
         starts[list] = read_u64(&offsets);
         if (starts[list] < earliest || starts[list] > latest || starts[list] % 8 != 0) {
             report(context, RULE_MEMPROF_SECTION_OFFSET, field,
@@ -81,8 +84,8 @@ static bool find_lists(struct context *context, struct reader offsets, struct re
             return false;
         }
     }
-    for (size_t list = 0; list < DUMP_LIST_COUNT; list++) {
-        struct entry_list *entries = &dump->lists[list];
+    for (size_t list = 0; list < MEMPROF_RAW_LIST_COUNT; list++) {
+        struct entry_list *entries = &profile->lists[list];
         entries->rest = reader_slice(whole, starts[list], starts[list + 1] - starts[list], 1);
         describe_span(context, list_names[list].key, entries->rest);
         entries->offset = entries->rest.offset;
@@ -91,69 +94,72 @@ static bool find_lists(struct context *context, struct reader offsets, struct re
     return true;
 }
 
-static bool read_dump(struct context *context, struct reader *file, uint64_t index,
-                      struct dump_view *dump)
+static bool take_profile(struct context *context, struct reader *file, uint64_t index,
+                         struct memprof_raw_view *profile)
 {
     const uint64_t start = file->offset;
     struct reader ahead = *file;
     struct reader header;
     if (!check_magic(context, ahead) ||
-        !read_fixed(context, &ahead, "header", DUMP_HEADER_SIZE, &header)) {
+        !take_fixed_section(context, &ahead, "header", MEMPROF_RAW_HEADER_SIZE, &header)) {
         return false;
     }
     describe_span(context, "header", header);
     read_span(&header, VERSION_AT);
-    if (!read_version(context, &header, index, dump)) {
+    if (!read_version(context, &header, index, profile)) {
         return false;
     }
     const struct section_claim claim = {"dump", read_u64(&header), 1, start + SIZE_AT, 0};
-    if (claim.count < SMALLEST_DUMP || claim.count % 8 != 0) {
+    if (claim.count < SMALLEST_PROFILE || claim.count % 8 != 0) {
         report(context, RULE_MEMPROF_DUMP_SIZE, claim.stated_at,
                "the dump takes %ju bytes; expected a multiple of 8, and at least %d", claim.count,
-               SMALLEST_DUMP);
+               SMALLEST_PROFILE);
         return false;
     }
     struct reader whole;
-    return read_section(context, file, claim, &whole) && find_lists(context, header, whole, dump);
+    return take_section(context, file, claim, &whole) &&
+           find_lists(context, header, whole, profile);
 }
 
-bool next_dump(struct context *context, struct reader *file, uint64_t index, struct dump_view *dump)
+bool memprof_raw_next_profile(struct context *context, struct reader *file, uint64_t index,
+                              struct memprof_raw_view *profile)
 {
-    if (file->left == 0 || context->budget.exhausted) {
+    if (file->left == 0 || context->budget->exhausted) {
         return false;
     }
-    *dump = (struct dump_view){0};
+    *profile = (struct memprof_raw_view){0};
     now_at_item(context, 0, "dumps", index);
-    if (!read_dump(context, file, index, dump)) {
+    if (!take_profile(context, file, index, profile)) {
         reader_fail(file);
     }
     return !file->failed;
 }
 
 /* Whether the list has another entry. At its end, only padding may be left. */
-static bool start_entry(struct context *context, struct dump_view *dump, enum dump_list list)
+static bool start_entry(struct context *context, struct memprof_raw_view *profile,
+                        enum memprof_raw_list list)
 {
-    struct entry_list *entries = &dump->lists[list];
+    struct entry_list *entries = &profile->lists[list];
     if (entries->taken < entries->count) {
         now_at_item(context, 1, list_names[list].key, entries->taken++);
         return true;
     }
     if (entries->rest.left >= 8) {
         now_at(context, 1, list_names[list].key);
-        suspect_bytes_until(context, entries->rest.offset);
-        report(context, RULE_MEMPROF_DATA_SIZE, entries->offset,
-               "the %ju %s leave %zu bytes of their section over", entries->count,
-               list_names[list].name, entries->rest.left);
+        report_range(context, RULE_MEMPROF_DATA_SIZE,
+                     (struct suspects){entries->offset, entries->rest.offset},
+                     "the %ju %s leave %zu bytes of their section over", entries->count,
+                     list_names[list].name, entries->rest.left);
         reader_fail(&entries->rest);
     }
     return false;
 }
 
 /* `size_at` is the entry's own length field, or 0 if the entry ends before that. */
-static bool finish_entry(struct context *context, const struct dump_view *dump, enum dump_list list,
-                         uint64_t size_at)
+static bool finish_entry(struct context *context, const struct memprof_raw_view *profile,
+                         enum memprof_raw_list list, uint64_t size_at)
 {
-    const struct entry_list *entries = &dump->lists[list];
+    const struct entry_list *entries = &profile->lists[list];
     if (entries->rest.failed) {
         report(context, RULE_MEMPROF_DATA_SIZE, size_at != 0 ? size_at : entries->offset,
                "entry %ju of the %ju %s does not fit their section", entries->taken, entries->count,
@@ -162,52 +168,54 @@ static bool finish_entry(struct context *context, const struct dump_view *dump, 
     return !entries->rest.failed;
 }
 
-bool next_segment(struct context *context, struct dump_view *dump, struct segment *segment)
+bool next_segment(struct context *context, struct memprof_raw_view *profile,
+                  struct segment *segment)
 {
-    if (!start_entry(context, dump, SEGMENTS)) {
+    if (!start_entry(context, profile, SEGMENTS)) {
         return false;
     }
-    struct reader *rest = &dump->lists[SEGMENTS].rest;
+    struct reader *rest = &profile->lists[SEGMENTS].rest;
     segment->place = rest->offset;
     segment->start = read_u64(rest);
     segment->end = read_u64(rest);
     segment->offset = read_u64(rest);
-    segment->build_id_size = dump->shape.has_build_ids ? read_u64(rest) : 0;
+    segment->build_id_size = profile->shape.has_build_ids ? read_u64(rest) : 0;
     segment->build_id = read_span(rest, BUILD_ID_ROOM);
-    return finish_entry(context, dump, SEGMENTS, 0);
+    return finish_entry(context, profile, SEGMENTS, 0);
 }
 
-bool next_mib(struct context *context, struct dump_view *dump, struct mib_view *mib)
+bool next_mib(struct context *context, struct memprof_raw_view *profile, struct mib_view *mib)
 {
     /* The histogram's size and its stale address are the last two fields. */
     enum { HISTOGRAM_FIELDS_SIZE = 12 };
 
-    if (!start_entry(context, dump, MIBS)) {
+    if (!start_entry(context, profile, MIBS)) {
         return false;
     }
-    struct reader *rest = &dump->lists[MIBS].rest;
+    struct reader *rest = &profile->lists[MIBS].rest;
     *mib = (struct mib_view){.place = rest->offset};
     mib->stack_id = read_u64(rest);
-    mib->fields = read_span(rest, dump->shape.schema.size);
+    mib->fields = read_span(rest, profile->shape.schema.size);
     uint64_t size_at = 0;
-    if (dump->shape.histogram_cell_size > 0 && !rest->failed) {
+    if (profile->shape.histogram_cell_size > 0 && !rest->failed) {
         struct reader size = reader_from(mib->fields, mib->fields.left - HISTOGRAM_FIELDS_SIZE);
         size_at = size.offset;
-        mib->histogram = read_array(rest, read_u32(&size), dump->shape.histogram_cell_size);
+        mib->histogram = read_array(rest, read_u32(&size), profile->shape.histogram_cell_size);
     }
-    return finish_entry(context, dump, MIBS, size_at);
+    return finish_entry(context, profile, MIBS, size_at);
 }
 
-bool next_raw_stack(struct context *context, struct dump_view *dump, struct stack_view *stack)
+bool next_raw_stack(struct context *context, struct memprof_raw_view *profile,
+                    struct stack_view *stack)
 {
-    if (!start_entry(context, dump, STACKS)) {
+    if (!start_entry(context, profile, STACKS)) {
         return false;
     }
-    struct reader *rest = &dump->lists[STACKS].rest;
+    struct reader *rest = &profile->lists[STACKS].rest;
     stack->place = rest->offset;
     stack->id = read_u64(rest);
     const uint64_t depth = read_u64(rest);
     const uint64_t size_at = rest->failed ? 0 : stack->place + 8;
     stack->addresses = read_array(rest, depth, 8);
-    return finish_entry(context, dump, STACKS, size_at);
+    return finish_entry(context, profile, STACKS, size_at);
 }

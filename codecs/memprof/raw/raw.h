@@ -1,5 +1,6 @@
-/* Decodes what the MemProf runtime writes: one or more dumps, each of segments, of MIBs by stack
- * id, and of the stacks as addresses. */
+/* Decodes what the MemProf runtime writes, as LLVM's RawMemProfReader does: one or more raw
+ * profiles, each of segments, of MIBs by stack id, and of the stacks as addresses. Messages call
+ * one a dump, as the runtime does; in the code, a dump is always our own CBOR or JSON. */
 #ifndef CODECS_MEMPROF_RAW_RAW_H
 #define CODECS_MEMPROF_RAW_RAW_H
 
@@ -10,19 +11,19 @@
 
 #define MEMPROF_RAW_MAGIC "\x81rforpm\xff"
 
-enum { DUMP_HEADER_SIZE = 48, BUILD_ID_ROOM = 32 };
+enum { MEMPROF_RAW_HEADER_SIZE = 48, BUILD_ID_ROOM = 32 };
 
 /* What differs between the versions. */
-struct dump_shape {
+struct memprof_raw_shape {
     uint32_t version;
     struct mib_schema schema;
     bool has_build_ids;
     size_t histogram_cell_size; /* 0 without histograms */
 };
 
-struct dump_shape dump_shape_of(uint32_t version);
+struct memprof_raw_shape memprof_raw_shape_of(uint32_t version);
 
-enum dump_list { SEGMENTS, MIBS, STACKS, DUMP_LIST_COUNT };
+enum memprof_raw_list { SEGMENTS, MIBS, STACKS, MEMPROF_RAW_LIST_COUNT };
 
 /* A count and that many entries. */
 struct entry_list {
@@ -32,9 +33,9 @@ struct entry_list {
     struct reader rest; /* failed after a finding */
 };
 
-struct dump_view {
-    struct dump_shape shape;
-    struct entry_list lists[DUMP_LIST_COUNT];
+struct memprof_raw_view {
+    struct memprof_raw_shape shape;
+    struct entry_list lists[MEMPROF_RAW_LIST_COUNT];
 };
 
 struct segment {
@@ -61,13 +62,16 @@ struct stack_view {
 
 enum likeness memprof_raw_detect(struct bytes file);
 
-/* Each returns false at the end, and with a finding at a fault. After a fault in a dump's header,
- * `file` has failed. */
-bool next_dump(struct context *context, struct reader *file, uint64_t index,
-               struct dump_view *dump);
-bool next_segment(struct context *context, struct dump_view *dump, struct segment *segment);
-bool next_mib(struct context *context, struct dump_view *dump, struct mib_view *mib);
-bool next_raw_stack(struct context *context, struct dump_view *dump, struct stack_view *stack);
+/* Each returns false at the end, and with a finding at a fault. After a fault in a profile's
+ * header, `file` has failed. */
+MUST_USE bool memprof_raw_next_profile(struct context *context, struct reader *file, uint64_t index,
+                                       struct memprof_raw_view *profile);
+MUST_USE bool next_segment(struct context *context, struct memprof_raw_view *profile,
+                           struct segment *segment);
+MUST_USE bool next_mib(struct context *context, struct memprof_raw_view *profile,
+                       struct mib_view *mib);
+MUST_USE bool next_raw_stack(struct context *context, struct memprof_raw_view *profile,
+                             struct stack_view *stack);
 
 /* ---- The model ---- */
 
@@ -82,22 +86,22 @@ struct raw_stack {
     struct numbers addresses;
 };
 
-struct raw_dump {
-    struct dump_shape shape;
+struct memprof_raw_profile {
+    struct memprof_raw_shape shape;
     LIST(struct segment) segments;
     LIST(struct raw_allocation) allocations;
     LIST(struct raw_stack) stacks;
 };
 
-typedef LIST(struct raw_dump) raw_dumps;
+typedef LIST(struct memprof_raw_profile) memprof_raw_profiles;
 
 /* A cell of two bytes is a small floating-point number. */
 uint64_t pack_cell(uint64_t count);
 uint64_t unpack_cell(uint64_t cell);
 
 /* For a file that was validated. Fails only by exhausting the budget. */
-bool memprof_raw_load(struct context *context, raw_dumps *dumps);
+MUST_USE bool memprof_raw_load(struct context *context, memprof_raw_profiles *profiles);
 
-void memprof_raw_encode(const raw_dumps *dumps, struct writer *writer);
+void memprof_raw_encode(const memprof_raw_profiles *profiles, struct writer *writer);
 
 #endif

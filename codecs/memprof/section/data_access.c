@@ -10,8 +10,8 @@ static bool read_counted(struct context *context, struct reader *rest, const cha
 {
     const uint64_t count_at = rest->offset;
     struct reader count;
-    return read_fixed(context, rest, name, 8, &count) &&
-           read_section(context, rest,
+    return take_fixed_section(context, rest, name, 8, &count) &&
+           take_section(context, rest,
                         (struct section_claim){name, read_u64(&count), item_size, count_at, 0},
                         items);
 }
@@ -48,9 +48,9 @@ bool data_access_open(struct context *context, struct arena *arena, struct reade
     struct reader blob;
     struct reader padding;
     now_at(context, 1, "data_strings");
-    if (!read_fixed(context, rest, "data-access profile", STRING_COUNTS_SIZE, &counts) ||
+    if (!take_fixed_section(context, rest, "data-access profile", STRING_COUNTS_SIZE, &counts) ||
         !read_counted(context, rest, "data-access strings", 1, &blob) ||
-        !read_fixed(context, rest, "padding", padding_to_8(blob.left), &padding) ||
+        !take_fixed_section(context, rest, "padding", padding_to_8(blob.left), &padding) ||
         !read_strings(context, arena, blob, view)) {
         return false;
     }
@@ -71,7 +71,7 @@ bool data_access_open(struct context *context, struct arena *arena, struct reade
     }
     now_at(context, 1, "data_records");
     view->record_count_offset = rest->offset;
-    if (!read_fixed(context, rest, "data-access records", 8, &counts)) {
+    if (!take_fixed_section(context, rest, "data-access records", 8, &counts)) {
         return false;
     }
     view->record_count = read_u64(&counts);
@@ -93,7 +93,7 @@ bool data_access_next_record(struct context *context, struct data_access_view *v
     }
     now_at_item(context, 1, "data_records", view->records_read++);
     struct reader start;
-    if (!read_fixed(context, rest, "data-access record", RECORD_START_SIZE, &start)) {
+    if (!take_fixed_section(context, rest, "data-access record", RECORD_START_SIZE, &start)) {
         return false;
     }
     record->offset = start.offset;

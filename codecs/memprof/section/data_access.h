@@ -1,4 +1,5 @@
-/* Decodes the data-access profile at the end of a V4 section: which static data was touched. */
+/* Decodes the data-access profile at the end of a V4 section: which static data was touched.
+ * LLVM's reader is DataAccessProfData::deserialize. */
 #ifndef CODECS_MEMPROF_SECTION_DATA_ACCESS_H
 #define CODECS_MEMPROF_SECTION_DATA_ACCESS_H
 
@@ -26,9 +27,9 @@ struct data_record_view {
 };
 
 /* Each returns false at the end, and with a finding or an exhausted budget at a fault. */
-bool data_access_open(struct context *context, struct arena *arena, struct reader bytes,
-                      struct data_access_view *view);
-bool data_access_next_record(struct context *context, struct data_access_view *view,
-                             struct data_record_view *record);
+MUST_USE bool data_access_open(struct context *context, struct arena *arena, struct reader bytes,
+                               struct data_access_view *view);
+MUST_USE bool data_access_next_record(struct context *context, struct data_access_view *view,
+                                      struct data_record_view *record);
 
 #endif

@@ -40,14 +40,14 @@ void write_frame(struct writer *writer, const struct frame *frame)
 
 static void write_frame_at(struct writer *writer, const void *source, size_t index)
 {
-    write_frame(writer, &((const struct encoder *)source)->model->frames.items[index].frame);
+    write_frame(writer, &((const struct encoder *)source)->model->content.frames.items[index]);
 }
 
 void write_frame_ids(struct writer *writer, const struct memprof_model *model, size_t stack)
 {
-    for (size_t node = model->stacks.items[stack].leaf; node != NO_INDEX;
-         node = model->nodes.items[node].caller) {
-        write_u64(writer, model->frames.items[model->nodes.items[node].frame].id);
+    for (size_t node = model->content.stacks.items[stack].leaf; node != NO_INDEX;
+         node = model->content.nodes.items[node].caller) {
+        write_u64(writer, model->layout.frame_ids.items[model->content.nodes.items[node].frame]);
     }
 }
 
@@ -60,22 +60,22 @@ static void write_site(struct writer *writer, const struct encoder *encoder,
                        const struct site *site)
 {
     const struct memprof_model *model = encoder->model;
-    const struct stack *stack = &model->stacks.items[site->stack];
-    switch (stack_form_of(model->version)) {
+    const struct stack *stack = &model->content.stacks.items[site->stack];
+    switch (stack_form_of(model->layout.version)) {
     case INLINE_FRAME_IDS:
         write_u64(writer, stack->length);
         write_frame_ids(writer, model, site->stack);
         break;
     case STACK_ID:
-        write_u64(writer, stack->id);
+        write_u64(writer, model->layout.stacks.items[site->stack].id);
         break;
     case RADIX_INDEX:
         write_uint(writer, encoder->stack_position[site->stack], RADIX_WORD_SIZE);
         break;
     }
     if (site->mib) {
-        write_mib(writer, &model->schema, site->mib);
-    } else if (has_callees(model->version)) {
+        write_mib(writer, &model->content.schema, site->mib);
+    } else if (has_callees(model->layout.version)) {
         write_u64(writer, site->callees.count);
         write_numbers(writer, site->callees);
     }
@@ -84,67 +84,68 @@ static void write_site(struct writer *writer, const struct encoder *encoder,
 static void write_record(struct writer *writer, const void *source, size_t index)
 {
     const struct encoder *encoder = source;
-    const struct memprof_record *record = &encoder->model->records.items[index];
+    const struct memprof_record *record = &encoder->model->content.records.items[index];
     write_u64(writer, record->alloc_count);
     for (size_t i = 0; i < record->alloc_count; i++) {
-        write_site(writer, encoder, site_of(encoder->model, record, i));
+        write_site(writer, encoder, site_of(&encoder->model->content, record, i));
     }
     write_u64(writer, record->call_count);
     for (size_t i = 0; i < record->call_count; i++) {
-        write_site(writer, encoder, site_of(encoder->model, record, record->alloc_count + i));
+        write_site(writer, encoder,
+                   site_of(&encoder->model->content, record, record->alloc_count + i));
     }
 }
 
 static uint64_t record_key(const struct memprof_model *model, size_t index)
 {
-    return model->records.items[index].guid;
+    return model->content.records.items[index].guid;
 }
 
 static uint64_t frame_key(const struct memprof_model *model, size_t index)
 {
-    return model->frames.items[index].id;
+    return model->layout.frame_ids.items[index];
 }
 
 static uint64_t stack_key(const struct memprof_model *model, size_t index)
 {
-    return model->stacks.items[index].id;
+    return model->layout.stacks.items[index].id;
 }
 
 /* Writes a table, and fills in the offset of its directory. */
-static void write_table(struct encoder *encoder, struct hash_table_contents contents,
+static void write_table(struct encoder *encoder, struct table_contents contents,
                         uint64_t (*key_at)(const struct memprof_model *, size_t))
 {
-    struct hash_entry *entries =
-        arena_alloc(&encoder->context->scratch, contents.entry_count, sizeof *entries);
+    struct table_entry *entries =
+        arena_alloc(encoder->context->arena, contents.entry_count, sizeof *entries);
     if (!entries) {
         return;
     }
     for (size_t i = 0; i < contents.entry_count; i++) {
-        entries[i] = (struct hash_entry){.hash = key_at(encoder->model, i), .id = i};
+        entries[i] = (struct table_entry){.hash = key_at(encoder->model, i), .id = i};
     }
     contents.entries = entries;
     contents.source = encoder;
-    fill_offset(encoder, hash_table_write(encoder->context, encoder->writer, &contents));
+    fill_offset(encoder, on_disk_table_write(encoder->context, encoder->writer, &contents));
 }
 
 static void write_record_table(struct encoder *encoder)
 {
-    const struct hash_table_contents contents = {.entry_count = encoder->model->records.count,
-                                                 .bucket_count = encoder->model->record_buckets,
-                                                 .write_data = write_record,
-                                                 .keys = NUMBER_KEYS};
+    const struct table_contents contents = {.entry_count = encoder->model->content.records.count,
+                                            .bucket_count = encoder->model->layout.record_buckets,
+                                            .write_data = write_record,
+                                            .keys = NUMBER_KEYS};
     write_table(encoder, contents, record_key);
 }
 
 static void write_records_and_frames(struct encoder *encoder)
 {
-    write_schema(encoder->writer, &encoder->model->schema);
+    write_schema(encoder->writer, &encoder->model->content.schema);
     write_record_table(encoder);
     fill_offset(encoder, encoder->writer->size);
-    const struct hash_table_contents contents = {.entry_count = encoder->model->frames.count,
-                                                 .bucket_count = encoder->model->frame_buckets,
-                                                 .write_data = write_frame_at,
-                                                 .keys = NUMBER_KEYS};
+    const struct table_contents contents = {.entry_count = encoder->model->content.frames.count,
+                                            .bucket_count = encoder->model->layout.frame_buckets,
+                                            .write_data = write_frame_at,
+                                            .keys = NUMBER_KEYS};
     write_table(encoder, contents, frame_key);
 }
 
@@ -159,39 +160,41 @@ static void write_v2(struct encoder *encoder)
     reserve_offsets(encoder, 5);
     write_records_and_frames(encoder);
     fill_offset(encoder, encoder->writer->size);
-    const struct hash_table_contents contents = {.entry_count = encoder->model->stacks.count,
-                                                 .bucket_count = encoder->model->stack_buckets,
-                                                 .write_data = write_stack_at,
-                                                 .keys = BARE_NUMBER_KEYS};
+    const struct table_contents contents = {.entry_count = encoder->model->content.stacks.count,
+                                            .bucket_count = encoder->model->layout.stack_buckets,
+                                            .write_data = write_stack_at,
+                                            .keys = BARE_NUMBER_KEYS};
     write_table(encoder, contents, stack_key);
 }
 
 static bool write_radix_array(struct encoder *encoder)
 {
     const struct memprof_model *model = encoder->model;
-    struct arena *arena = &encoder->context->scratch;
-    size_t *node_position = arena_alloc(arena, model->nodes.count, sizeof *node_position);
-    encoder->stack_position = arena_alloc(arena, model->stacks.count, sizeof(size_t));
+    struct arena *arena = encoder->context->arena;
+    size_t *node_position = arena_alloc(arena, model->content.nodes.count, sizeof *node_position);
+    encoder->stack_position = arena_alloc(arena, model->content.stacks.count, sizeof(size_t));
     if (!node_position || !encoder->stack_position) {
         return false;
     }
-    for (size_t i = 0, position = 0; i < model->stacks.count; i++) {
-        const struct stack *stack = &model->stacks.items[i];
+    for (size_t i = 0, position = 0; i < model->content.stacks.count; i++) {
+        const struct stack *stack = &model->content.stacks.items[i];
+        const size_t own = model->layout.stacks.items[i].own;
         encoder->stack_position[i] = position++;
-        for (size_t n = 0; n < stack->own; n++) {
+        for (size_t n = 0; n < own; n++) {
             node_position[stack->leaf + n] = position++;
         }
-        position += stack->own < stack->length;
+        position += own < stack->length;
     }
-    for (size_t i = 0; i < model->stacks.count; i++) {
-        const struct stack *stack = &model->stacks.items[i];
+    for (size_t i = 0; i < model->content.stacks.count; i++) {
+        const struct stack *stack = &model->content.stacks.items[i];
+        const size_t own = model->layout.stacks.items[i].own;
         write_uint(encoder->writer, stack->length, RADIX_WORD_SIZE);
         size_t node = stack->leaf;
-        for (size_t n = 0; n < stack->own; n++, node = model->nodes.items[node].caller) {
-            write_uint(encoder->writer, model->nodes.items[node].frame, RADIX_WORD_SIZE);
+        for (size_t n = 0; n < own; n++, node = model->content.nodes.items[node].caller) {
+            write_uint(encoder->writer, model->content.nodes.items[node].frame, RADIX_WORD_SIZE);
         }
-        if (stack->own < stack->length) {
-            const size_t here = encoder->stack_position[i] + 1 + stack->own;
+        if (own < stack->length) {
+            const size_t here = encoder->stack_position[i] + 1 + own;
             write_uint(encoder->writer, here - node_position[node], RADIX_WORD_SIZE);
         }
     }
@@ -200,8 +203,8 @@ static bool write_radix_array(struct encoder *encoder)
 
 static void write_arrays_and_records(struct encoder *encoder)
 {
-    write_schema(encoder->writer, &encoder->model->schema);
-    for (size_t i = 0; i < encoder->model->frames.count; i++) {
+    write_schema(encoder->writer, &encoder->model->content.schema);
+    for (size_t i = 0; i < encoder->model->content.frames.count; i++) {
         write_frame_at(encoder->writer, encoder, i);
     }
     fill_offset(encoder, encoder->writer->size);
@@ -225,13 +228,14 @@ static struct bytes string_at(const void *source, size_t index)
 }
 
 static void write_data_access(struct context *context, struct writer *writer,
-                              const struct data_access *data)
+                              const struct memprof_model *model)
 {
+    const struct data_access *data = &model->content.data;
     write_u64(writer, data->strings.count);
     write_u64(writer, data->cold_symbols.count);
     const size_t blob = writer->size;
     write_u64(writer, 0);
-    write_name_chunks(context, writer, &data->chunks, string_at, data);
+    write_name_chunks(context, writer, &model->layout.data_chunks, string_at, data);
     patch_uint(writer, blob, writer->size - blob - 8, 8);
     write_padding(writer, blob);
 
@@ -255,12 +259,12 @@ static void write_v4(struct encoder *encoder)
 {
     const struct memprof_model *model = encoder->model;
     reserve_offsets(encoder, 4);
-    write_uint(encoder->writer, model->summary.count, 4);
-    write_numbers(encoder->writer, model->summary);
+    write_uint(encoder->writer, model->layout.summary.count, 4);
+    write_numbers(encoder->writer, model->layout.summary);
     write_arrays_and_records(encoder);
-    if (model->data.present) {
+    if (model->layout.has_data_access) {
         fill_offset(encoder, encoder->writer->size);
-        write_data_access(encoder->context, encoder->writer, &model->data);
+        write_data_access(encoder->context, encoder->writer, model);
     }
 }
 
@@ -269,8 +273,8 @@ void memprof_write_section(struct context *context, const void *source, struct w
     static void (*const by_version[])(struct encoder *) = {write_v0_or_v1, write_v0_or_v1, write_v2,
                                                            write_v3, write_v4};
     struct encoder encoder = {.context = context, .model = source, .writer = writer};
-    if (encoder.model->version > 0) {
-        write_u64(writer, encoder.model->version);
+    if (encoder.model->layout.version > 0) {
+        write_u64(writer, encoder.model->layout.version);
     }
-    by_version[encoder.model->version](&encoder);
+    by_version[encoder.model->layout.version](&encoder);
 }

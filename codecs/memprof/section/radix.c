@@ -16,7 +16,7 @@ bool radix_next_entry(struct context *context, struct reader array, struct reade
     entry->length = read_u32(rest);
     now_at_item(context, 1, "stacks", entry->position);
 
-    struct reader frames = reader_over(reader_bytes(*rest), rest->offset);
+    struct reader frames = little_endian_copy(rest);
     struct reader ahead = frames;
     const uint32_t length = is_negative(entry->length) ? 0 : entry->length;
     uint32_t own = 0;

@@ -18,7 +18,7 @@ struct radix_entry {
 
 /* Takes the next entry from `rest`, which is what is left of `array`. False at the end, and with a
  * finding when the entry is malformed; `rest` has then failed. */
-bool radix_next_entry(struct context *context, struct reader array, struct reader *rest,
-                      struct radix_entry *entry);
+MUST_USE bool radix_next_entry(struct context *context, struct reader array, struct reader *rest,
+                               struct radix_entry *entry);
 
 #endif

@@ -22,7 +22,7 @@ struct parser {
 static bool read_offsets(struct parser *parser, struct offset_field *fields, size_t count)
 {
     struct reader header;
-    if (!read_fixed(parser->context, &parser->rest, "MemProf header", 8 * count, &header)) {
+    if (!take_fixed_section(parser->context, &parser->rest, "MemProf header", 8 * count, &header)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -38,7 +38,7 @@ static bool read_summary(struct parser *parser)
     const uint64_t count_at = parser->rest.offset;
     struct reader count;
     now_at(context, 1, "summary");
-    if (!read_fixed(context, &parser->rest, "MemProf summary", 4, &count)) {
+    if (!take_fixed_section(context, &parser->rest, "MemProf summary", 4, &count)) {
         return false;
     }
     const struct section_claim claim = {"MemProf summary", read_u32(&count), 8, count_at, 0};
@@ -47,7 +47,7 @@ static bool read_summary(struct parser *parser)
                "the summary has %ju fields; expected at least %d", claim.count, SUMMARY_FIELDS);
         return false;
     }
-    return read_section(context, &parser->rest, claim, &parser->section->summary);
+    return take_section(context, &parser->rest, claim, &parser->section->summary);
 }
 
 static bool add_tag(struct context *context, struct mib_schema *schema, struct reader *tags)
@@ -62,9 +62,9 @@ static bool add_tag(struct context *context, struct mib_schema *schema, struct r
         return false;
     }
     if (tag >= PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE) {
-        require_releases(context, RELEASES_SINCE(19), offset, "MemProf histogram fields");
+        require_feature(context, &memprof_histograms, offset);
     } else if (tag >= PROFCHECK_MIB_TOTAL_ACCESS_DENSITY) {
-        require_releases(context, RELEASES_SINCE(16), offset, "MemProf density fields");
+        require_feature(context, &memprof_densities, offset);
     }
     schema_add(schema, (unsigned)tag);
     return true;
@@ -78,7 +78,7 @@ static bool read_schema(struct parser *parser)
     struct reader tags;
     parser->section->schema_offset = count_at;
     now_at(context, 1, "schema");
-    if (!read_fixed(context, &parser->rest, "MemProf schema", 8, &tags)) {
+    if (!take_fixed_section(context, &parser->rest, "MemProf schema", 8, &tags)) {
         return false;
     }
     const uint64_t count = read_u64(&tags);
@@ -87,7 +87,7 @@ static bool read_schema(struct parser *parser)
                "the schema has %ju fields; expected at most %d", count, LAST_MIB_TAG);
         return false;
     }
-    if (!read_fixed(context, &parser->rest, "MemProf schema", 8 * count, &tags)) {
+    if (!take_fixed_section(context, &parser->rest, "MemProf schema", 8 * count, &tags)) {
         return false;
     }
     while (tags.left > 0) {
@@ -122,7 +122,7 @@ static bool read_until_offset(struct parser *parser, struct offset_field end, st
 {
     struct context *context = parser->context;
     const uint64_t size = end.value - parser->rest.offset;
-    const bool may_be_cut = reader_end(parser->rest) == context->file.size;
+    const bool may_be_cut = reader_end(parser->rest) == context->input->size;
     if (end.value < parser->rest.offset || (size > parser->rest.left && !may_be_cut)) {
         report(context, RULE_MEMPROF_SECTION_OFFSET, end.offset,
                "the header ends the %s at offset %ju; expected %ju to %ju", part.name, end.value,
@@ -136,7 +136,7 @@ static bool read_until_offset(struct parser *parser, struct offset_field end, st
         return false;
     }
     const struct section_claim claim = {part.name, size, 1, end.offset, 0};
-    return read_section(context, &parser->rest, claim, bytes);
+    return take_section(context, &parser->rest, claim, bytes);
 }
 
 static bool read_array_part(struct parser *parser, struct offset_field end, struct part part,
@@ -152,13 +152,13 @@ static bool read_array_part(struct parser *parser, struct offset_field end, stru
 
 /* `next` is where the header puts the part after the table. */
 static bool read_table(struct parser *parser, struct offset_field directory, uint64_t next,
-                       struct part part, enum hash_keys keys, struct hash_table *table)
+                       struct part part, enum table_keys keys, struct on_disk_table *table)
 {
     struct context *context = parser->context;
     const uint64_t start = parser->rest.offset;
-    const uint64_t found = hash_table_directory_spans(parser->rest, directory.value, next)
+    const uint64_t found = on_disk_table_directory_spans(parser->rest, directory.value, next)
                                ? 0
-                               : hash_table_find_directory(parser->rest, keys);
+                               : on_disk_table_find_directory(parser->rest, keys);
     now_at(context, 1, "header");
     if (found != 0 && found != directory.value) {
         report(context, RULE_MEMPROF_SECTION_OFFSET, directory.offset,
@@ -177,7 +177,7 @@ static bool read_table(struct parser *parser, struct offset_field directory, uin
         return false;
     }
     now_at(context, 1, part.label);
-    if (!hash_table_open(context, table, buckets, &parser->rest, 0, keys)) {
+    if (!on_disk_table_open(context, table, buckets, &parser->rest, 0, keys)) {
         return false;
     }
     describe_section(context, part.key, start, parser->rest.offset);
@@ -263,19 +263,18 @@ static bool read_v4(struct parser *parser)
 
 static const struct {
     bool (*read)(struct parser *);
-    release_set readers;
-    const char *feature;
+    struct feature feature;
 } versions[] = {
-    {read_v0_or_v1, RELEASES(15, 19), "MemProf version 0"},
-    {read_v0_or_v1, RELEASES(19, 19), "MemProf version 1"},
-    {read_v2, RELEASES_SINCE(19), "MemProf version 2"},
-    {read_v3, RELEASES_SINCE(19), "MemProf version 3"},
-    {read_v4, RELEASES_SINCE(21), "MemProf version 4"},
+    {read_v0_or_v1, {"MemProf version 0", RELEASES(15, 19)}},
+    {read_v0_or_v1, {"MemProf version 1", RELEASES(19, 19)}},
+    {read_v2, {"MemProf version 2", RELEASES_SINCE(19)}},
+    {read_v3, {"MemProf version 3", RELEASES_SINCE(19)}},
+    {read_v4, {"MemProf version 4", RELEASES_SINCE(21)}},
 };
 
 release_set memprof_version_readers(uint32_t version)
 {
-    return version < COUNT_OF(versions) ? versions[version].readers : 0;
+    return version < COUNT_OF(versions) ? versions[version].feature.readers : 0;
 }
 
 static bool read_version(struct parser *parser)
@@ -283,7 +282,7 @@ static bool read_version(struct parser *parser)
     struct context *context = parser->context;
     struct reader ahead = parser->rest;
     struct reader first;
-    if (!read_fixed(context, &ahead, "MemProf header", 8, &first)) {
+    if (!take_fixed_section(context, &ahead, "MemProf header", 8, &first)) {
         return false;
     }
     const uint64_t word = read_u64(&first);
@@ -297,15 +296,15 @@ static bool read_version(struct parser *parser)
         parser->rest = ahead;
     }
     const uint32_t version = parser->section->version;
-    context->has_memprof_version = true;
-    context->memprof_version = version;
+    context->compatibility.has_section_version = true;
+    context->compatibility.section_version = version;
     if (version >= COUNT_OF(versions)) {
         report(context, RULE_VERSION_NEWER, parser->start,
                "MemProf version %u is newer than version %zu, the newest known (LLVM %d)", version,
                COUNT_OF(versions) - 1, PROFCHECK_NEWEST_LLVM);
         return false;
     }
-    require_releases(context, versions[version].readers, parser->start, versions[version].feature);
+    require_feature(context, &versions[version].feature, parser->start);
     return true;
 }
 
@@ -321,10 +320,10 @@ bool memprof_open_section(struct context *context, struct reader bytes,
     }
     if (parser.rest.left > 0) {
         now_at(context, 0, "memprof");
-        suspect_no_tail(context);
-        report(context, RULE_MEMPROF_SECTION_OFFSET, parser.rest.offset,
-               "the section's last part ends here, %zu bytes before the section does",
-               parser.rest.left);
+        report_range(context, RULE_MEMPROF_SECTION_OFFSET,
+                     (struct suspects){parser.rest.offset, NOT_THE_TAIL},
+                     "the section's last part ends here, %zu bytes before the section does",
+                     parser.rest.left);
     }
     return parser.rest.left == 0;
 }

@@ -1,4 +1,5 @@
-/* Decodes the MemProf section of an indexed profile into views. Its offsets count from the start
+/* Decodes the MemProf section of an indexed profile into views, as LLVM's IndexedMemProfReader
+ * does. Its offsets count from the start
  * of the file.
  *
  *     V0, V1  records with their frame ids inline; a table of frames
@@ -9,6 +10,7 @@
 #define CODECS_MEMPROF_SECTION_SECTION_H
 
 #include "codecs/llvm/on_disk_table.h"
+#include "codecs/memprof/content.h"
 #include "codecs/memprof/mib.h"
 
 enum { FRAME_SIZE = 17, RADIX_WORD_SIZE = 4, SUMMARY_FIELDS = 6 };
@@ -38,9 +40,9 @@ struct memprof_section {
     struct reader summary; /* its 64-bit fields */
     struct mib_schema schema;
     uint64_t schema_offset;
-    struct hash_table records;
-    struct hash_table frames;
-    struct hash_table stacks;
+    struct on_disk_table records;
+    struct on_disk_table frames;
+    struct on_disk_table stacks;
     struct reader frame_array;
     struct reader radix_array;
     bool has_data_access;
@@ -48,15 +50,8 @@ struct memprof_section {
 };
 
 /* Finds the parts, which must fill `bytes`. False, with a finding, when they do not. */
-bool memprof_open_section(struct context *context, struct reader bytes,
-                          struct memprof_section *section);
-
-struct frame {
-    uint64_t guid;
-    uint32_t line_offset;
-    uint32_t column;
-    uint8_t is_inline;
-};
+MUST_USE bool memprof_open_section(struct context *context, struct reader bytes,
+                                   struct memprof_section *section);
 
 static inline struct frame read_frame(struct reader *from)
 {
@@ -87,13 +82,13 @@ struct site_cursor {
     uint64_t taken;
 };
 
-static inline struct site_cursor sites_of(const struct hash_item *record)
+static inline struct site_cursor sites_of(const struct table_item *record)
 {
     return (struct site_cursor){.rest = record->data, .size_offset = record->data_size_at};
 }
 
 /* False after the last site, and with a finding when the record is malformed. */
-bool memprof_next_site(struct context *context, const struct memprof_section *section,
-                       struct site_cursor *cursor, struct site_view *site);
+MUST_USE bool memprof_next_site(struct context *context, const struct memprof_section *section,
+                                struct site_cursor *cursor, struct site_view *site);
 
 #endif

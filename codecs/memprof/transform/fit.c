@@ -1,28 +1,26 @@
 #include "codecs/memprof/transform/fit.h"
 
-enum { YAML_CALLEES_LLVM = 21 };
-
 #define FIELDS_MISSING "allocation sites without all of its fields, which become 0"
 
-bool memprof_needs_version_4(const struct memprof_model *model)
+bool memprof_needs_version_4(const struct memprof_content *content)
 {
-    bool needs = !data_access_is_empty(&model->data);
-    for (size_t i = 0; i < model->sites.count; i++) {
-        needs |= model->sites.items[i].callees.count > 0;
+    bool needs = !data_access_is_empty(&content->data);
+    for (size_t i = 0; i < content->sites.count; i++) {
+        needs |= content->sites.items[i].callees.count > 0;
     }
     return needs;
 }
 
-static void drop_version_4(struct fitting *fitting, struct memprof_model *model)
+static void drop_version_4(struct fitting *fitting, struct memprof_content *content)
 {
-    for (size_t i = 0; i < model->sites.count; i++) {
-        lose_some(fitting, "callees of call sites", model->sites.items[i].callees.count);
-        model->sites.items[i].callees.count = 0;
+    for (size_t i = 0; i < content->sites.count; i++) {
+        note_losses(fitting, "callees of call sites", content->sites.items[i].callees.count);
+        content->sites.items[i].callees.count = 0;
     }
-    lose_some(fitting, "data-access records", model->data.records.count);
-    lose_some(fitting, "cold symbols and strings",
-              model->data.cold_symbols.count + model->data.cold_hashes.count);
-    model->data = (struct data_access){0};
+    note_losses(fitting, "data-access records", content->data.records.count);
+    note_losses(fitting, "cold symbols and strings",
+                content->data.cold_symbols.count + content->data.cold_hashes.count);
+    content->data = (struct data_access){0};
 }
 
 static int compare_records(const void *left, const void *right)
@@ -31,26 +29,26 @@ static int compare_records(const void *left, const void *right)
                        ((const struct memprof_record *)right)->guid);
 }
 
-static void fit_schema(struct fitting *fitting, struct memprof_model *model)
+static void fit_schema(struct fitting *fitting, struct memprof_content *content)
 {
-    const bool is_fixed = fitting->release < ANY_SCHEMA_LLVM;
+    const bool is_fixed = !release_reads(fitting, &memprof_any_schema);
     const struct mib_schema fixed = fixed_schema_of(fitting->release);
-    const struct mib_schema old = model->schema;
-    model->schema = (struct mib_schema){0};
+    const struct mib_schema old = content->schema;
+    content->schema = (struct mib_schema){0};
     size_t allocations = 0;
-    for (size_t i = 0; i < model->records.count; i++) {
-        allocations += model->records.items[i].alloc_count;
+    for (size_t i = 0; i < content->records.count; i++) {
+        allocations += content->records.items[i].alloc_count;
     }
     for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
         if (is_fixed ? schema_has(&fixed, tag) : allocations > 0 && schema_has(&old, tag)) {
-            schema_add(&model->schema, tag);
+            schema_add(&content->schema, tag);
         } else if (allocations > 0 && schema_has(&old, tag)) {
-            lose_named(fitting, "fields of allocation sites",
-                       bytes_of_string(mib_fields[tag].name));
+            note_named_loss(fitting, "fields of allocation sites",
+                            bytes_of_string(mib_fields[tag].name));
         }
     }
-    if (model->schema.present & ~old.present) {
-        lose_some(fitting, FIELDS_MISSING, allocations);
+    if (content->schema.present & ~old.present) {
+        note_losses(fitting, FIELDS_MISSING, allocations);
     }
 }
 
@@ -67,106 +65,114 @@ static bool is_cold(const struct mib *mib)
 static void summarise(struct memprof_model *model)
 {
     enum { CONTEXTS = 0, COLD_CONTEXTS = 1, LARGEST_COLD = 3, LARGEST_WARM = 4 };
-    uint64_t *fields = arena_alloc(model->arena, SUMMARY_FIELDS, sizeof *fields);
-    bool *is_counted = arena_alloc(model->arena, model->stacks.count, sizeof *is_counted);
+    uint64_t *fields = arena_alloc(model->content.arena, SUMMARY_FIELDS, sizeof *fields);
+    bool *is_counted =
+        arena_alloc(model->content.arena, model->content.stacks.count, sizeof *is_counted);
     if (!fields || !is_counted) {
         return;
     }
-    for (size_t i = 0; i < model->records.count; i++) {
-        for (size_t n = 0; n < model->records.items[i].alloc_count; n++) {
-            const struct site *site = site_of(model, &model->records.items[i], n);
+    for (size_t i = 0; i < model->content.records.count; i++) {
+        for (size_t n = 0; n < model->content.records.items[i].alloc_count; n++) {
+            const struct site *site = site_of(&model->content, &model->content.records.items[i], n);
             if (is_counted[site->stack]) {
                 continue;
             }
             is_counted[site->stack] = true;
-            raise_to(&fields[is_cold(site->mib) ? LARGEST_COLD : LARGEST_WARM],
-                     site->mib->value[PROFCHECK_MIB_TOTAL_SIZE]);
+            keep_larger(&fields[is_cold(site->mib) ? LARGEST_COLD : LARGEST_WARM],
+                        site->mib->value[PROFCHECK_MIB_TOTAL_SIZE]);
             fields[CONTEXTS]++;
             fields[COLD_CONTEXTS] += is_cold(site->mib);
         }
     }
-    if (model->summary.count == 0 || model->summary.items[CONTEXTS] != fields[CONTEXTS]) {
-        model->summary = (struct numbers){fields, SUMMARY_FIELDS};
+    if (model->layout.summary.count == 0 ||
+        model->layout.summary.items[CONTEXTS] != fields[CONTEXTS]) {
+        model->layout.summary = (struct numbers){fields, SUMMARY_FIELDS};
     }
 }
 
 /* For the forms that spell out each site's stack, which can be far longer than the input. */
-static void charge_for_stacks(struct context *context, const struct memprof_model *model)
+static void charge_for_stacks(struct context *context, const struct memprof_content *content)
 {
-    for (size_t i = 0; i < model->sites.count; i++) {
-        spend_work(context, 8 * (uint64_t)model->stacks.items[model->sites.items[i].stack].length);
+    for (size_t i = 0; i < content->sites.count; i++) {
+        spend_work(context,
+                   8 * (uint64_t)content->stacks.items[content->sites.items[i].stack].length);
     }
 }
 
 void memprof_lay_out_section(struct fitting *fitting, struct memprof_model *model,
                              enum symbol_rule rule)
 {
-    if (!has_callees(model->version)) {
-        drop_version_4(fitting, model);
+    if (!has_callees(model->layout.version)) {
+        drop_version_4(fitting, &model->content);
     }
-    fit_data_access(fitting, model, rule, false);
-    fit_schema(fitting, model);
-    LIST_SORT(&model->records, compare_records);
+    fit_data_access(fitting, &model->content, rule, false);
+    const struct data_access *data = &model->content.data;
+    model->layout.has_data_access = !data_access_is_empty(data);
+    model->layout.data_chunks =
+        chunk_of_names(model->content.arena, data->strings.count + data->cold_symbols.count,
+                       model->layout.compressed);
+    fit_schema(fitting, &model->content);
+    LIST_SORT(&model->content.records, compare_records);
     if (!share_stacks(fitting->context, model)) {
         return;
     }
-    if (stack_form_of(model->version) == INLINE_FRAME_IDS) {
-        charge_for_stacks(fitting->context, model);
+    if (stack_form_of(model->layout.version) == INLINE_FRAME_IDS) {
+        charge_for_stacks(fitting->context, &model->content);
     }
     summarise(model);
-    model->record_buckets = hash_table_bucket_count(model->records.count);
-    model->frame_buckets = hash_table_bucket_count(model->frames.count);
-    model->stack_buckets = hash_table_bucket_count(model->stacks.count);
+    model->layout.record_buckets = on_disk_table_bucket_count(model->content.records.count);
+    model->layout.frame_buckets = on_disk_table_bucket_count(model->content.frames.count);
+    model->layout.stack_buckets = on_disk_table_bucket_count(model->content.stacks.count);
 }
 
 void memprof_lay_out_yaml(struct fitting *fitting, struct memprof_model *model)
 {
-    model->bare_call_sites = fitting->release < YAML_CALLEES_LLVM;
-    if (model->bare_call_sites) {
-        drop_version_4(fitting, model);
+    model->layout.bare_call_sites = !release_reads(fitting, &memprof_call_site_frames);
+    if (model->layout.bare_call_sites) {
+        drop_version_4(fitting, &model->content);
     }
-    fit_data_access(fitting, model, CUT_AT_FIRST_DOT, true);
-    LIST_SORT(&model->records, compare_records);
-    charge_for_stacks(fitting->context, model);
+    fit_data_access(fitting, &model->content, CUT_AT_FIRST_DOT, true);
+    LIST_SORT(&model->content.records, compare_records);
+    charge_for_stacks(fitting->context, &model->content);
 }
 
-static void fit_allocation(struct fitting *fitting, const struct dump_shape *shape,
+static void fit_allocation(struct fitting *fitting, const struct memprof_raw_shape *shape,
                            struct raw_allocation *allocation)
 {
     for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
         if (!schema_has(&shape->schema, tag) && allocation->mib.value[tag] != 0) {
-            lose_named(fitting, "values of fields", bytes_of_string(mib_fields[tag].name));
+            note_named_loss(fitting, "values of fields", bytes_of_string(mib_fields[tag].name));
         }
     }
     if (shape->histogram_cell_size == 0) {
-        lose_some(fitting, "histograms", allocation->histogram.count > 0);
+        note_losses(fitting, "histograms", allocation->histogram.count > 0);
         allocation->histogram.count = 0;
     }
     allocation->mib.value[PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE] = allocation->histogram.count;
     for (size_t i = 0; shape->histogram_cell_size == 2 && i < allocation->histogram.count; i++) {
         const uint64_t count = allocation->histogram.items[i];
-        lose_some(fitting, "histogram counts to more than 12 bits",
-                  unpack_cell(pack_cell(count)) != count);
+        note_losses(fitting, "histogram counts to more than 12 bits",
+                    unpack_cell(pack_cell(count)) != count);
     }
 }
 
-void memprof_lay_out_raw(struct fitting *fitting, raw_dumps *dumps)
+void memprof_lay_out_raw(struct fitting *fitting, memprof_raw_profiles *profiles)
 {
     /* A histogram that is absent is rightly one of no cells. */
     const uint32_t measured = (UINT32_C(1) << PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE) - 1;
-    const struct dump_shape shape = dump_shape_of(fitting->version);
-    for (size_t i = 0; i < dumps->count; i++) {
-        struct raw_dump *dump = &dumps->items[i];
-        for (size_t n = 0; n < dump->segments.count && !shape.has_build_ids; n++) {
-            lose_some(fitting, "build ids", dump->segments.items[n].build_id.left > 0);
-            dump->segments.items[n].build_id.left = 0;
+    const struct memprof_raw_shape shape = memprof_raw_shape_of(fitting->version);
+    for (size_t i = 0; i < profiles->count; i++) {
+        struct memprof_raw_profile *profile = &profiles->items[i];
+        for (size_t n = 0; n < profile->segments.count && !shape.has_build_ids; n++) {
+            note_losses(fitting, "build ids", profile->segments.items[n].build_id.left > 0);
+            profile->segments.items[n].build_id.left = 0;
         }
-        for (size_t n = 0; n < dump->allocations.count; n++) {
-            fit_allocation(fitting, &shape, &dump->allocations.items[n]);
+        for (size_t n = 0; n < profile->allocations.count; n++) {
+            fit_allocation(fitting, &shape, &profile->allocations.items[n]);
         }
-        if (shape.schema.present & ~dump->shape.schema.present & measured) {
-            lose_some(fitting, FIELDS_MISSING, dump->allocations.count);
+        if (shape.schema.present & ~profile->shape.schema.present & measured) {
+            note_losses(fitting, FIELDS_MISSING, profile->allocations.count);
         }
-        dump->shape = shape;
+        profile->shape = shape;
     }
 }

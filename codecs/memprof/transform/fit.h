@@ -14,18 +14,18 @@ void memprof_lay_out_section(struct fitting *fitting, struct memprof_model *mode
 
 void memprof_lay_out_yaml(struct fitting *fitting, struct memprof_model *model);
 
-/* The dumps must have build ids if the version does. */
-void memprof_lay_out_raw(struct fitting *fitting, raw_dumps *dumps);
+/* The profiles must have build ids if the version does. */
+void memprof_lay_out_raw(struct fitting *fitting, memprof_raw_profiles *profiles);
 
 /* Whether the model has callees or a data-access profile. */
-bool memprof_needs_version_4(const struct memprof_model *model);
+MUST_USE bool memprof_needs_version_4(const struct memprof_content *content);
 
 /* Shares the stacks' callers as the radix array does, and gives frames and stacks their ids if
  * the version has them. */
-bool share_stacks(struct context *context, struct memprof_model *model);
+MUST_USE bool share_stacks(struct context *context, struct memprof_model *model);
 
 /* Sorts it, and gives each string one index. */
-void fit_data_access(struct fitting *fitting, struct memprof_model *model, enum symbol_rule rule,
-                     bool as_yaml);
+void fit_data_access(struct fitting *fitting, struct memprof_content *content,
+                     enum symbol_rule rule, bool as_yaml);
 
 #endif

@@ -40,7 +40,7 @@ static void drop_misfits(const struct fitter *fitter)
         if (record_fits(fitter, &data->records.items[i])) {
             data->records.items[kept++] = data->records.items[i];
         } else {
-            lose_named(fitter->fitting, BAD_NAMES, data->records.items[i].symbol);
+            note_named_loss(fitter->fitting, BAD_NAMES, data->records.items[i].symbol);
         }
     }
     data->records.count = kept;
@@ -50,7 +50,7 @@ static void drop_misfits(const struct fitter *fitter)
         if (can_spell(fitter, symbol) && (!fitter->as_yaml || stays_whole(fitter, symbol))) {
             data->cold_symbols.items[kept++] = symbol;
         } else {
-            lose_named(fitter->fitting, BAD_NAMES, symbol);
+            note_named_loss(fitter->fitting, BAD_NAMES, symbol);
         }
     }
     data->cold_symbols.count = kept;
@@ -92,16 +92,13 @@ static int compare_records(const void *left, const void *right)
     return order != 0 ? order : compare_u64(a->id, b->id);
 }
 
-void fit_data_access(struct fitting *fitting, struct memprof_model *model, enum symbol_rule rule,
-                     bool as_yaml)
+void fit_data_access(struct fitting *fitting, struct memprof_content *content,
+                     enum symbol_rule rule, bool as_yaml)
 {
-    struct data_access *data = &model->data;
+    struct data_access *data = &content->data;
     drop_misfits(&(struct fitter){fitting, data, rule, as_yaml});
-    index_strings(model->arena, data);
+    index_strings(content->arena, data);
     LIST_SORT(&data->records, compare_records);
     data->cold_symbols.count = distinct_strings(data->cold_symbols.items, data->cold_symbols.count);
     data->cold_hashes.count = distinct_numbers(data->cold_hashes.items, data->cold_hashes.count);
-    data->present = !data_access_is_empty(data);
-    data->chunks = chunk_of_names(model->arena, data->strings.count + data->cold_symbols.count,
-                                  model->compressed);
 }

@@ -30,15 +30,16 @@ static bool add_stacks(struct memprof_model *model, const struct stack_tree *tre
         if (places[leaf].stack == 0) {
             continue;
         }
-        struct stack stack = {.length = places[leaf].depth};
+        const struct stack stack = {.length = places[leaf].depth};
+        struct stored_stack stored = {0};
         for (size_t at = leaf; at != NO_INDEX && places[at].owner == leaf + 1;
              at = tree->nodes.items[at].caller) {
-            places[at].node = model->nodes.count++;
-            stack.own++;
+            places[at].node = model->content.nodes.count++;
+            stored.own++;
         }
-        places[leaf].stack = add_stack(model, stack) + 1;
+        places[leaf].stack = add_stored_stack(model, stack, stored) + 1;
     }
-    return !model->arena->budget->exhausted;
+    return !model->content.arena->budget->exhausted;
 }
 
 static void link_nodes(struct memprof_model *model, const struct stack_tree *tree,
@@ -46,10 +47,10 @@ static void link_nodes(struct memprof_model *model, const struct stack_tree *tre
 {
     for (size_t at = 0; at < tree->nodes.count; at++) {
         const struct stack_node node = tree->nodes.items[at];
-        model->nodes.items[places[at].node] = (struct stack_node){
+        model->content.nodes.items[places[at].node] = (struct stack_node){
             node.frame, node.caller != NO_INDEX ? places[node.caller].node : NO_INDEX};
         if (places[at].stack != 0) {
-            model->stacks.items[places[at].stack - 1].leaf = places[at].node;
+            model->content.stacks.items[places[at].stack - 1].leaf = places[at].node;
         }
     }
 }
@@ -57,17 +58,19 @@ static void link_nodes(struct memprof_model *model, const struct stack_tree *tre
 /* As LLVM 20 and later make them. To older readers too they are only keys. */
 static void assign_ids(struct context *context, struct memprof_model *model)
 {
-    struct writer bytes = writer_in(model->arena);
-    for (size_t i = 0; i < model->frames.count; i++) {
+    struct writer bytes = writer_in(model->content.arena);
+    for (size_t i = 0; i < model->content.frames.count; i++) {
         bytes.size = 0;
-        write_frame(&bytes, &model->frames.items[i].frame);
-        model->frames.items[i].id = blake3_hash(writer_bytes(&bytes));
+        write_frame(&bytes, &model->content.frames.items[i]);
+        (void)LIST_PUSH(model->content.arena, &model->layout.frame_ids,
+                        blake3_hash(writer_bytes(&bytes)));
     }
-    for (size_t i = 0; i < model->stacks.count && stack_form_of(model->version) == STACK_ID; i++) {
-        if (spend_work(context, 8 * (uint64_t)model->stacks.items[i].length)) {
+    for (size_t i = 0;
+         i < model->content.stacks.count && stack_form_of(model->layout.version) == STACK_ID; i++) {
+        if (spend_work(context, 8 * (uint64_t)model->content.stacks.items[i].length)) {
             bytes.size = 0;
             write_frame_ids(&bytes, model, i);
-            model->stacks.items[i].id = blake3_hash(writer_bytes(&bytes));
+            model->layout.stacks.items[i].id = blake3_hash(writer_bytes(&bytes));
         }
     }
 }
@@ -75,17 +78,17 @@ static void assign_ids(struct context *context, struct memprof_model *model)
 bool share_stacks(struct context *context, struct memprof_model *model)
 {
     struct stack_tree tree;
-    if (!stack_tree_of(model, &tree)) {
+    if (!stack_tree_of(&model->content, &tree)) {
         return false;
     }
-    struct place *places = arena_alloc(model->arena, tree.nodes.count, sizeof *places);
+    struct place *places = arena_alloc(model->content.arena, tree.nodes.count, sizeof *places);
     if (!places) {
         return false;
     }
     bool has_empty_stack = false;
-    for (size_t i = 0; i < model->sites.count; i++) {
-        struct site *site = &model->sites.items[i];
-        site->stack = leaf_in_tree(model, &tree, site);
+    for (size_t i = 0; i < model->content.sites.count; i++) {
+        struct site *site = &model->content.sites.items[i];
+        site->stack = leaf_in_tree(&model->content, &tree, site);
         if (site->stack != NO_INDEX) {
             places[site->stack].stack = 1;
         } else {
@@ -94,24 +97,27 @@ bool share_stacks(struct context *context, struct memprof_model *model)
     }
 
     /* The tree has no more frames or nodes than the model, so they fit in its place. */
-    model->frames.count = tree.frames.count;
+    model->content.frames.count = tree.frames.count;
     for (size_t i = 0; i < tree.frames.count; i++) {
-        model->frames.items[i] = (struct model_frame){.frame = tree.frames.items[i]};
+        model->content.frames.items[i] = tree.frames.items[i];
     }
-    model->nodes.count = 0;
-    model->stacks.count = 0;
+    model->content.nodes.count = 0;
+    model->content.stacks.count = 0;
+    model->layout.stacks.count = 0;
+    model->layout.frame_ids.count = 0;
     find_owners(&tree, places);
-    if ((has_empty_stack && add_stack(model, empty_stack()) == NO_INDEX) ||
+    if ((has_empty_stack &&
+         add_stored_stack(model, empty_stack(), (struct stored_stack){0}) == NO_INDEX) ||
         !add_stacks(model, &tree, places)) {
         return false;
     }
     link_nodes(model, &tree, places);
-    for (size_t i = 0; i < model->sites.count; i++) {
-        size_t *stack = &model->sites.items[i].stack;
+    for (size_t i = 0; i < model->content.sites.count; i++) {
+        size_t *stack = &model->content.sites.items[i].stack;
         *stack = *stack != NO_INDEX ? places[*stack].stack - 1 : 0;
     }
-    if (stack_form_of(model->version) != RADIX_INDEX) {
+    if (stack_form_of(model->layout.version) != RADIX_INDEX) {
         assign_ids(context, model);
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }

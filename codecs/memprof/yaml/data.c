@@ -18,13 +18,13 @@ static struct bytes take_name(struct yaml_reader *yaml, struct arena *arena, boo
 }
 
 /* The index of a new string. It is only of use while the budget lasts. */
-static size_t add_string(struct memprof_model *model, struct bytes string)
+static size_t add_string(struct memprof_content *content, struct bytes string)
 {
-    (void)LIST_PUSH(model->arena, &model->data.strings, string);
-    return model->data.strings.count - 1;
+    (void)LIST_PUSH(content->arena, &content->data.strings, string);
+    return content->data.strings.count - 1;
 }
 
-static struct location take_location(struct yaml_reader *yaml, struct memprof_model *model)
+static struct location take_location(struct yaml_reader *yaml, struct memprof_content *content)
 {
     enum { FILE_NAME, LINE };
     static const char *const keys[] = {"FileName", "Line", NULL};
@@ -34,15 +34,15 @@ static struct location take_location(struct yaml_reader *yaml, struct memprof_mo
     uint32_t line = 0;
     for (int key = 0; yaml_next_key(yaml, &mapping, &key);) {
         if (key == FILE_NAME) {
-            file = take_name(yaml, model->arena, false);
+            file = take_name(yaml, content->arena, false);
         } else {
             line = (uint32_t)yaml_take_number(yaml, 4);
         }
     }
-    return (struct location){add_string(model, file), line};
+    return (struct location){add_string(content, file), line};
 }
 
-static void take_record(struct yaml_reader *yaml, struct memprof_model *model,
+static void take_record(struct yaml_reader *yaml, struct memprof_content *content,
                         struct data_keys *data_keys)
 {
     enum { SYMBOL, HASH, ACCESS_COUNT, LOCATIONS };
@@ -52,8 +52,8 @@ static void take_record(struct yaml_reader *yaml, struct memprof_model *model,
     struct data_record record = {0};
     for (int key = 0; yaml_next_key(yaml, &mapping, &key);) {
         if (key == SYMBOL) {
-            record.symbol = take_name(yaml, model->arena, true);
-            record.id = add_string(model, record.symbol);
+            record.symbol = take_name(yaml, content->arena, true);
+            record.id = add_string(content, record.symbol);
         } else if (key == HASH) {
             record.is_literal = true;
             record.id = yaml_take_number(yaml, 8);
@@ -61,15 +61,15 @@ static void take_record(struct yaml_reader *yaml, struct memprof_model *model,
             record.access_count = yaml_take_number(yaml, 8);
         } else {
             for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) {
-                const struct location location = take_location(yaml, model);
-                (void)LIST_PUSH(model->arena, &record.locations, location);
+                const struct location location = take_location(yaml, content);
+                (void)LIST_PUSH(content->arena, &record.locations, location);
             }
         }
     }
     if (yaml->failed) {
         return;
     }
-    struct arena *scratch = &yaml->context->scratch;
+    struct arena *scratch = yaml->context->arena;
     if (record.is_literal == ((mapping.seen & 1U << SYMBOL) != 0)) {
         report(yaml->context, RULE_MEMPROF_YAML_KEY, mapping.offset,
                "the record has %s of Symbol and Hash; expected one",
@@ -81,18 +81,18 @@ static void take_record(struct yaml_reader *yaml, struct memprof_model *model,
         (void)LIST_PUSH(scratch, &data_keys->symbols,
                         (struct placed_bytes){record.symbol, mapping.offset});
     }
-    (void)LIST_PUSH(model->arena, &model->data.records, record);
+    (void)LIST_PUSH(content->arena, &content->data.records, record);
 }
 
-static void take_cold_hash(struct yaml_reader *yaml, struct memprof_model *model)
+static void take_cold_hash(struct yaml_reader *yaml, struct memprof_content *content)
 {
     const uint64_t offset = yaml->offset;
     const uint64_t hash = yaml_take_number(yaml, 8);
     check_memprof_key(yaml->context, "a cold hash", hash, offset);
-    (void)LIST_PUSH(model->arena, &model->data.cold_hashes, hash);
+    (void)LIST_PUSH(content->arena, &content->data.cold_hashes, hash);
 }
 
-void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_model *model,
+void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_content *content,
                             struct data_keys *keys)
 {
     enum { RECORDS, COLD_SYMBOLS, COLD_HASHES };
@@ -109,12 +109,12 @@ void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_model *mode
         for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) {
             now_at_item(yaml->context, 0, labels[key], index++);
             if (key == RECORDS) {
-                take_record(yaml, model, keys);
+                take_record(yaml, content, keys);
             } else if (key == COLD_SYMBOLS) {
-                const struct bytes symbol = take_name(yaml, model->arena, true);
-                (void)LIST_PUSH(model->arena, &model->data.cold_symbols, symbol);
+                const struct bytes symbol = take_name(yaml, content->arena, true);
+                (void)LIST_PUSH(content->arena, &content->data.cold_symbols, symbol);
             } else {
-                take_cold_hash(yaml, model);
+                take_cold_hash(yaml, content);
             }
         }
         now_at_whole_file(yaml->context);

@@ -25,10 +25,12 @@ static void start_list(struct writer *writer, const char *label, size_t count)
 static void write_stack(struct writer *writer, const struct memprof_model *model, const char *label,
                         size_t index)
 {
-    const struct stack *stack = &model->stacks.items[index];
+    const struct stack *stack = &model->content.stacks.items[index];
     start_list(writer, label, stack->length);
-    for (size_t node = stack->leaf; node != NO_INDEX; node = model->nodes.items[node].caller) {
-        const struct frame *frame = &model->frames.items[model->nodes.items[node].frame].frame;
+    for (size_t node = stack->leaf; node != NO_INDEX;
+         node = model->content.nodes.items[node].caller) {
+        const struct frame *frame =
+            &model->content.frames.items[model->content.nodes.items[node].frame];
         write_guid(writer, "          - { Function: ", frame->guid);
         write_field(writer, ", LineOffset: ", frame->line_offset);
         write_field(writer, ", Column: ", frame->column);
@@ -42,9 +44,9 @@ static void write_alloc_site(struct writer *writer, const struct memprof_model *
 {
     write_stack(writer, model, "      - Callstack:", site->stack);
     write_string(writer, "        MemInfoBlock:");
-    write_string(writer, model->schema.count > 0 ? "\n" : " {}\n");
+    write_string(writer, model->content.schema.count > 0 ? "\n" : " {}\n");
     for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
-        if (schema_has(&model->schema, tag)) {
+        if (schema_has(&model->content.schema, tag)) {
             write_string(writer, "          ");
             write_string(writer, mib_fields[tag].name);
             write_field(writer, ": ", site->mib->value[tag]);
@@ -104,21 +106,22 @@ static void write_data_access(struct writer *writer, const struct data_access *d
 void memprof_write_yaml(const struct memprof_model *model, struct writer *writer)
 {
     const bool bare = has_bare_call_sites(model);
-    start_list(writer, "---\nHeapProfileRecords:", model->records.count);
-    for (size_t i = 0; i < model->records.count; i++) {
-        const struct memprof_record *record = &model->records.items[i];
+    start_list(writer, "---\nHeapProfileRecords:", model->content.records.count);
+    for (size_t i = 0; i < model->content.records.count; i++) {
+        const struct memprof_record *record = &model->content.records.items[i];
         write_guid(writer, "  - GUID: ", record->guid);
         start_list(writer, "\n    AllocSites:", record->alloc_count);
         for (size_t n = 0; n < record->alloc_count; n++) {
-            write_alloc_site(writer, model, site_of(model, record, n));
+            write_alloc_site(writer, model, site_of(&model->content, record, n));
         }
         start_list(writer, "    CallSites:", record->call_count);
         for (size_t n = 0; n < record->call_count; n++) {
-            write_call_site(writer, model, site_of(model, record, record->alloc_count + n), bare);
+            write_call_site(writer, model,
+                            site_of(&model->content, record, record->alloc_count + n), bare);
         }
     }
-    if (!data_access_is_empty(&model->data)) {
-        write_data_access(writer, &model->data);
+    if (!data_access_is_empty(&model->content.data)) {
+        write_data_access(writer, &model->content.data);
     }
     write_string(writer, "...\n");
 }

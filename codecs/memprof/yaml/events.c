@@ -22,15 +22,15 @@ static bool report_syntax(struct yaml_reader *yaml)
     struct context *context = yaml->context;
     const yaml_parser_t *parser = &yaml->parser;
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
-        budget_allocation_failed(&context->budget);
+        budget_allocation_failed(context->budget);
         return fail(yaml);
     }
     const uint64_t offset = parser->error == YAML_READER_ERROR
                                 ? parser->problem_offset
                                 : offset_of(yaml, parser->problem_mark);
-    const bool at_end = offset >= context->file.size;
+    const bool at_end = offset >= context->input->size;
     report(context, at_end ? RULE_TRUNCATED : RULE_MEMPROF_YAML_SYNTAX,
-           at_end ? context->file.size - 1 : offset, "%s%s%s%s",
+           at_end ? context->input->size - 1 : offset, "%s%s%s%s",
            at_end ? "the file ends early: " : "", parser->problem, parser->context ? " " : "",
            parser->context ? parser->context : "");
     return fail(yaml);
@@ -84,7 +84,7 @@ static bool follows_question_mark(struct yaml_reader *yaml)
 
 bool yaml_advance(struct yaml_reader *yaml)
 {
-    if (yaml->failed || yaml->context->budget.exhausted) {
+    if (yaml->failed || yaml->context->budget->exhausted) {
         return fail(yaml);
     }
     yaml_event_delete(&yaml->event);
@@ -139,10 +139,10 @@ bool yaml_open(struct context *context, struct yaml_reader *yaml)
     }
     if (!yaml_parser_initialize(&yaml->parser)) {
         yaml->parser = (yaml_parser_t){0};
-        budget_allocation_failed(&context->budget);
+        budget_allocation_failed(context->budget);
         return fail(yaml);
     }
-    yaml_parser_set_input_string(&yaml->parser, context->file.data, context->file.size);
+    yaml_parser_set_input_string(&yaml->parser, context->input->bytes.data, context->input->size);
     return yaml_advance(yaml) && skip_to_content(yaml);
 }
 
@@ -189,7 +189,7 @@ bool yaml_take_nothing(struct yaml_reader *yaml)
 /* True, with a finding, if the next value runs into the end of the file inside open brackets. */
 static bool report_cut_value(struct yaml_reader *yaml)
 {
-    const size_t size = yaml->context->file.size;
+    const size_t size = yaml->context->input->size;
     if (yaml->parser.flow_level == 0 || offset_of(yaml, yaml->event.end_mark) < size) {
         return false;
     }
@@ -249,7 +249,7 @@ static bool end_mapping(struct yaml_reader *yaml, const struct yaml_mapping *map
 {
     const uint32_t missing = mapping->required & ~mapping->seen;
     if (missing != 0) {
-        const bool at_end = yaml->offset >= yaml->context->file.size;
+        const bool at_end = yaml->offset >= yaml->context->input->size;
         report(yaml->context, at_end ? RULE_TRUNCATED : RULE_MEMPROF_YAML_KEY, mapping->offset,
                "%s the key %s", at_end ? "the file ends before" : "this mapping lacks",
                name_of_key(mapping, __builtin_ctz(missing)));

@@ -22,7 +22,7 @@ struct yaml_reader {
 
 /* Call yaml_close whatever yaml_open returns. It stops at the first document with content, or at
  * the end. */
-bool yaml_open(struct context *context, struct yaml_reader *yaml);
+MUST_USE bool yaml_open(struct context *context, struct yaml_reader *yaml);
 void yaml_close(struct yaml_reader *yaml);
 
 static inline bool yaml_is_at(const struct yaml_reader *yaml, yaml_event_type_t type)
@@ -31,15 +31,15 @@ static inline bool yaml_is_at(const struct yaml_reader *yaml, yaml_event_type_t 
 }
 
 /* After the first document: whether the file has nothing more. */
-bool yaml_finish(struct yaml_reader *yaml);
+MUST_USE bool yaml_finish(struct yaml_reader *yaml);
 
 /* Whether the next value is left out altogether, as in "key:". It is then taken. */
 bool yaml_take_nothing(struct yaml_reader *yaml);
 
 /*     for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) take a value
  * A null counts as an empty list. */
-bool yaml_first_item(struct yaml_reader *yaml);
-bool yaml_next_item(struct yaml_reader *yaml);
+MUST_USE bool yaml_first_item(struct yaml_reader *yaml);
+MUST_USE bool yaml_next_item(struct yaml_reader *yaml);
 
 struct yaml_mapping {
     const char *(*key_name)(int key); /* NULL past the last */
@@ -52,10 +52,10 @@ struct yaml_mapping {
 
 /*     while (yaml_next_key(yaml, &mapping, &key)) take a value
  * Refuses a key that is unknown, repeated or, at the end, missing. */
-bool yaml_next_key(struct yaml_reader *yaml, struct yaml_mapping *mapping, int *key);
+MUST_USE bool yaml_next_key(struct yaml_reader *yaml, struct yaml_mapping *mapping, int *key);
 
 /* The next value, which stays in libyaml's memory until yaml_advance. */
-bool yaml_peek_scalar(struct yaml_reader *yaml, const char *what, struct bytes *scalar);
+MUST_USE bool yaml_peek_scalar(struct yaml_reader *yaml, const char *what, struct bytes *scalar);
 bool yaml_advance(struct yaml_reader *yaml);
 
 /* Reports that the next value is not `what`. Always false. */
@@ -63,7 +63,7 @@ bool yaml_refuse_value(struct yaml_reader *yaml, const char *what);
 
 /* These take a value, and yield 0 or nothing after a fault. */
 uint64_t yaml_take_number(struct yaml_reader *yaml, size_t width);
-bool yaml_take_boolean(struct yaml_reader *yaml);
+MUST_USE bool yaml_take_boolean(struct yaml_reader *yaml);
 struct bytes yaml_take_string(struct yaml_reader *yaml, struct arena *arena);
 
 #endif

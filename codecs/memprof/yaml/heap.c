@@ -90,12 +90,12 @@ static size_t take_stack(struct decoder *decoder)
     struct memprof_model *model = decoder->model;
     struct stack stack = empty_stack();
     for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) {
-        const struct model_frame frame = {take_frame(yaml), 0};
-        if (LIST_PUSH(model->arena, &model->frames, frame)) {
-            extend_stack(model, &stack, model->frames.count - 1);
+        const struct frame frame = take_frame(yaml);
+        if (LIST_PUSH(model->content.arena, &model->content.frames, frame)) {
+            extend_stack(&model->content, &stack, model->content.frames.count - 1);
         }
     }
-    return add_stack(model, stack);
+    return add_stack(&model->content, stack);
 }
 
 static const char *field_name(int key)
@@ -111,7 +111,7 @@ static struct mib *take_mib(struct decoder *decoder)
         mib.value[key + 1] = yaml_take_number(&decoder->yaml, mib_fields[key + 1].width);
     }
     decoder->fields_seen |= mapping.seen << 1;
-    return arena_copy(decoder->model->arena, &mib, 1, sizeof mib);
+    return arena_copy(decoder->model->content.arena, &mib, 1, sizeof mib);
 }
 
 static void take_alloc_site(struct decoder *decoder)
@@ -124,16 +124,16 @@ static void take_alloc_site(struct decoder *decoder)
     for (int key = 0; yaml_next_key(&decoder->yaml, &mapping, &key);) {
         if (key == CALL_STACK) {
             const uint64_t offset = decoder->yaml.offset;
-            const size_t frame_count = decoder->model->frames.count;
+            const size_t frame_count = decoder->model->content.frames.count;
             site.stack = take_stack(decoder);
-            if (decoder->model->frames.count == frame_count) {
+            if (decoder->model->content.frames.count == frame_count) {
                 decoder->empty_stack_offset = offset;
             }
         } else {
             site.mib = take_mib(decoder);
         }
     }
-    (void)LIST_PUSH(decoder->model->arena, &decoder->model->sites, site);
+    (void)LIST_PUSH(decoder->model->content.arena, &decoder->model->content.sites, site);
 }
 
 static struct numbers take_guids(struct decoder *decoder)
@@ -142,7 +142,7 @@ static struct numbers take_guids(struct decoder *decoder)
     LIST(uint64_t) guids = {0};
     for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) {
         const uint64_t guid = take_guid(yaml);
-        (void)LIST_PUSH(decoder->model->arena, &guids, guid);
+        (void)LIST_PUSH(decoder->model->content.arena, &guids, guid);
     }
     return (struct numbers){guids.items, guids.count};
 }
@@ -155,7 +155,7 @@ static void take_call_site(struct decoder *decoder)
     struct yaml_reader *yaml = &decoder->yaml;
     struct site site = {0};
     if (yaml_is_at(yaml, YAML_MAPPING_START_EVENT)) {
-        require_releases(yaml->context, RELEASES_SINCE(21), yaml->offset, "call sites with Frames");
+        require_feature(yaml->context, &memprof_call_site_frames, yaml->offset);
         struct yaml_mapping mapping = {.keys = keys, .required = BIT(FRAMES)};
         for (int key = 0; yaml_next_key(yaml, &mapping, &key);) {
             if (key == FRAMES) {
@@ -165,12 +165,11 @@ static void take_call_site(struct decoder *decoder)
             }
         }
     } else {
-        require_releases(yaml->context, RELEASES(20, 20), yaml->offset,
-                         "call sites that are bare lists");
-        decoder->model->bare_call_sites = true;
+        require_feature(yaml->context, &memprof_bare_call_sites, yaml->offset);
+        decoder->model->layout.bare_call_sites = true;
         site.stack = take_stack(decoder);
     }
-    (void)LIST_PUSH(&yaml->context->scratch, &decoder->calls, site);
+    (void)LIST_PUSH(yaml->context->arena, &decoder->calls, site);
 }
 
 static void take_sites(struct decoder *decoder, const char *label, void (*take)(struct decoder *))
@@ -186,27 +185,27 @@ static void take_sites(struct decoder *decoder, const char *label, void (*take)(
 static void keep_record(struct decoder *decoder, struct memprof_record record, uint64_t offset)
 {
     struct memprof_model *model = decoder->model;
-    const size_t first = key_map_add(&decoder->records, record.guid, model->records.count);
-    if (first != model->records.count) {
+    const size_t first = key_map_add(&decoder->records, record.guid, model->content.records.count);
+    if (first != model->content.records.count) {
         report(decoder->yaml.context, RULE_MEMPROF_DUPLICATE_RECORD, offset,
                "function 0x%jx has a record already; expected one for each function", record.guid);
-        model->sites.count = record.first_site;
+        model->content.sites.count = record.first_site;
         return;
     }
     if (decoder->empty_stack_offset != 0) {
         report_empty_stack(decoder->yaml.context, record.guid, decoder->empty_stack_offset);
     }
-    record.alloc_count = model->sites.count - record.first_site;
+    record.alloc_count = model->content.sites.count - record.first_site;
     record.call_count = decoder->calls.count;
     for (size_t i = 0; i < record.call_count; i++) {
-        (void)LIST_PUSH(model->arena, &model->sites, decoder->calls.items[i]);
+        (void)LIST_PUSH(model->content.arena, &model->content.sites, decoder->calls.items[i]);
     }
     for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
         if (decoder->fields_seen & BIT(tag)) {
-            schema_add(&model->schema, tag);
+            schema_add(&model->content.schema, tag);
         }
     }
-    (void)LIST_PUSH(model->arena, &model->records, record);
+    (void)LIST_PUSH(model->content.arena, &model->content.records, record);
 }
 
 static void take_record(struct decoder *decoder, uint64_t index)
@@ -216,7 +215,7 @@ static void take_record(struct decoder *decoder, uint64_t index)
 
     struct yaml_reader *yaml = &decoder->yaml;
     struct yaml_mapping mapping = {.keys = keys, .required = BIT(GUID)};
-    struct memprof_record record = {.first_site = decoder->model->sites.count};
+    struct memprof_record record = {.first_site = decoder->model->content.sites.count};
     decoder->calls.count = 0;
     decoder->fields_seen = 0;
     decoder->empty_stack_offset = 0;
@@ -237,8 +236,7 @@ static void take_record(struct decoder *decoder, uint64_t index)
         return;
     }
     if (mapping.seen != BIT(KEY_COUNT) - 1) {
-        require_releases(yaml->context, RELEASES_SINCE(22), mapping.offset,
-                         "a record without AllocSites or CallSites");
+        require_feature(yaml->context, &memprof_optional_sites, mapping.offset);
     }
     keep_record(decoder, record, mapping.offset);
 }
@@ -257,9 +255,8 @@ static void take_document(struct decoder *decoder, struct data_keys *data_keys)
                 take_record(decoder, index++);
             }
         } else {
-            require_releases(yaml->context, RELEASES_SINCE(21), yaml->offset,
-                             "data-access profiles");
-            memprof_read_yaml_data(yaml, decoder->model, data_keys);
+            require_feature(yaml->context, &memprof_yaml_data_access, yaml->offset);
+            memprof_read_yaml_data(yaml, &decoder->model->content, data_keys);
         }
         now_at_whole_file(yaml->context);
     }
@@ -268,15 +265,15 @@ static void take_document(struct decoder *decoder, struct data_keys *data_keys)
 bool memprof_read_yaml(struct context *context, struct memprof_model *model, struct data_keys *keys)
 {
     struct decoder decoder = {.model = model,
-                              .records = key_map_in(&context->scratch, context->hash_seed)};
-    require_releases(context, RELEASES_SINCE(20), 0, "MemProf YAML");
+                              .records = key_map_in(context->arena, context->hash_seed)};
+    require_feature(context, &memprof_yaml, 0);
     if (yaml_open(context, &decoder.yaml) && !yaml_is_at(&decoder.yaml, YAML_STREAM_END_EVENT)) {
         take_document(&decoder, keys);
     }
-    const bool whole = yaml_finish(&decoder.yaml) && !context->budget.exhausted;
+    const bool whole = yaml_finish(&decoder.yaml) && !context->budget->exhausted;
     yaml_close(&decoder.yaml);
-    if (model->records.count == 0) {
-        require_releases(context, RELEASES_SINCE(22), 0, "a profile without heap records");
+    if (model->content.records.count == 0) {
+        require_feature(context, &memprof_no_heap_records, 0);
     }
     return whole;
 }

@@ -1,5 +1,6 @@
-/* Decodes MemProf YAML. libyaml's values do not outlive their events, so there are no views here:
- * the decoder builds the model, and notes the places that the validator needs. */
+/* Decodes MemProf YAML, as LLVM's YAMLMemProfReader does. libyaml's values do not outlive their
+ * events, so there are no views here: the decoder builds the model, and notes the places that the
+ * validator needs. */
 #ifndef CODECS_MEMPROF_YAML_YAML_H
 #define CODECS_MEMPROF_YAML_YAML_H
 
@@ -15,12 +16,12 @@ struct data_keys {
 enum likeness memprof_yaml_detect(struct bytes file);
 
 /* False, with a finding or an exhausted budget, when the file is not a whole profile. */
-bool memprof_read_yaml(struct context *context, struct memprof_model *model,
-                       struct data_keys *keys);
+MUST_USE bool memprof_read_yaml(struct context *context, struct memprof_model *model,
+                                struct data_keys *keys);
 
 /* The data-access part of the same. */
 struct yaml_reader;
-void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_model *model,
+void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_content *content,
                             struct data_keys *keys);
 
 #endif

@@ -11,11 +11,11 @@ static void skip_padding(struct reader *notes, uint64_t start, uint64_t alignmen
     read_span(notes, padding < notes->left ? padding : notes->left);
 }
 
-static bool search_notes(struct context *context, struct elf_file *elf, struct reader notes,
-                         uint64_t stated_alignment)
+static bool search_notes(struct context *context, struct object_identity *identity,
+                         struct reader notes, uint64_t stated_alignment)
 {
     const uint64_t alignment = stated_alignment == 8 ? 8 : 4;
-    while (notes.left >= NOTE_HEADER_SIZE && elf->build_id.size == 0) {
+    while (notes.left >= NOTE_HEADER_SIZE && identity->build_id.size == 0) {
         const uint64_t start = notes.offset;
         const uint32_t owner_size = read_u32(&notes);
         const uint32_t data_size = read_u32(&notes);
@@ -30,16 +30,17 @@ static bool search_notes(struct context *context, struct elf_file *elf, struct r
             return false;
         }
         if (type == NOTE_BUILD_ID && bytes_equal(reader_bytes(owner), BYTES("GNU\0"))) {
-            elf->build_id = reader_bytes(data);
+            identity->build_id = reader_bytes(data);
         }
     }
     return true;
 }
 
-static bool read_segment(struct context *context, struct elf_file *elf, struct reader header)
+static bool read_segment(struct context *context, const struct object *object,
+                         struct object_identity *identity, struct reader header)
 {
-    const size_t pointer = elf->pointer_size;
-    struct elf_range range = {.name = "notes", .stated_at = header.offset};
+    const size_t pointer = object->pointer_size;
+    struct file_range range = {.name = "notes", .stated_at = header.offset};
     const uint32_t type = read_u32(&header);
     const uint32_t early_flags = pointer == 8 ? read_u32(&header) : 0;
     range.offset = read_uint(&header, pointer);
@@ -50,40 +51,42 @@ static bool read_segment(struct context *context, struct elf_file *elf, struct r
     const uint32_t flags = pointer == 8 ? early_flags : read_u32(&header);
 
     if (type == SEGMENT_LOADED && (flags & FLAG_EXECUTABLE)) {
-        elf->code_segment_count++;
-        elf->code_address = address;
-        elf->code_size = loaded_size;
+        identity->code_segment_count++;
+        identity->code_address = address;
+        identity->code_size = loaded_size;
     }
     /* The notes are for a binary that was stripped of its section table. */
     struct reader notes;
-    return type != SEGMENT_NOTES || elf->section_count > 0 ||
-           (elf_fetch(context, elf, range, &notes) &&
-            search_notes(context, elf, notes, read_uint(&header, pointer)));
+    return type != SEGMENT_NOTES || object->section_count > 0 ||
+           (object_take_range(context, object, range, &notes) &&
+            search_notes(context, identity, notes, read_uint(&header, pointer)));
 }
 
-static bool read_segments(struct context *context, struct elf_file *elf)
+static bool read_segments(struct context *context, const struct object *object,
+                          struct object_identity *identity)
 {
-    const size_t entry_size = 8 + 6 * (size_t)elf->pointer_size;
-    const struct elf_range range = {"segment table", elf->segments_offset,
-                                    elf->segment_count * (uint64_t)entry_size, 0};
+    const size_t entry_size = 8 + 6 * (size_t)object->pointer_size;
+    const struct file_range range = {"segment table", elf_of(object)->segments_offset,
+                                     elf_of(object)->segment_count * (uint64_t)entry_size, 0};
     struct reader table;
     now_at(context, 0, "segments");
-    bool sound = elf_fetch(context, elf, range, &table);
+    bool sound = object_take_range(context, object, range, &table);
     while (sound && table.left > 0) {
-        sound = read_segment(context, elf, read_span(&table, entry_size));
+        sound = read_segment(context, object, identity, read_span(&table, entry_size));
     }
     return sound;
 }
 
-bool elf_read_build_id(struct context *context, struct elf_file *elf)
+bool elf_read_identity(struct context *context, const struct object *object,
+                       struct object_identity *identity)
 {
-    for (size_t i = 0; i < elf->section_count && elf->build_id.size == 0; i++) {
+    for (size_t i = 0; i < object->section_count && identity->build_id.size == 0; i++) {
         struct reader notes;
-        if (elf->sections[i].type == SECTION_NOTES &&
-            (!elf_fetch_section(context, elf, i, &notes) ||
-             !search_notes(context, elf, notes, elf->sections[i].alignment))) {
+        if (elf_of(object)->sections[i].type == SECTION_NOTES &&
+            (!object_take_section(context, object, i, &notes) ||
+             !search_notes(context, identity, notes, elf_of(object)->sections[i].alignment))) {
             return false;
         }
     }
-    return read_segments(context, elf);
+    return read_segments(context, object, identity);
 }

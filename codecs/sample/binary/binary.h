@@ -1,5 +1,6 @@
-/* Decodes the pieces that LLVM's three binary sample formats share. Each function takes its piece
- * from `fields`, and gives false, with a finding or an exhausted budget, if it cannot. */
+/* Decodes the pieces that LLVM's three binary sample formats share, as its
+ * SampleProfileReaderBinary does. Each function takes its piece from `fields`, and gives false,
+ * with a finding or an exhausted budget, if it cannot. */
 #ifndef CODECS_SAMPLE_BINARY_BINARY_H
 #define CODECS_SAMPLE_BINARY_BINARY_H
 
@@ -14,17 +15,17 @@
 enum sample_name_form { NAMES_AS_STRINGS, NAMES_AS_NUMBERS, NAMES_AS_WORDS };
 
 /* The magic and the version. */
-bool take_sample_header(struct fields *fields);
+MUST_USE bool take_sample_header(struct fields *fields);
 
-bool take_sample_summary(struct fields *fields, struct sample_summary *summary);
-bool take_sample_names(struct fields *fields, enum sample_name_form form,
-                       struct sample_tables *tables);
-bool take_sample_contexts(struct fields *fields, struct sample_tables *tables);
+MUST_USE bool take_sample_summary(struct fields *fields, struct sample_summary *summary);
+MUST_USE bool take_sample_names(struct fields *fields, enum sample_name_form form,
+                                struct sample_tables *tables);
+MUST_USE bool take_sample_contexts(struct fields *fields, struct sample_tables *tables);
 
 static inline size_t take_index(struct fields *fields, const char *what, size_t count)
 {
     const uint64_t offset = fields->rest.offset;
-    const uint64_t index = take_count(fields, "an index");
+    const uint64_t index = take_uleb64(fields, "an index");
     return expect_index(fields, what, index, count, offset) ? (size_t)index : 0;
 }
 
@@ -64,7 +65,8 @@ struct sample_metadata_shape {
     bool has_inlinees;
 };
 
-/* Likewise. Yields bodies without counts, each followed by its checksum and attributes. */
+/* Takes entries of metadata until no bytes are left. Yields bodies without counts, each followed by
+ * its checksum and attributes. */
 bool take_sample_metadata(struct fields *fields, const struct sample_tables *tables,
                           struct sample_metadata_shape shape, struct sample_sink sink);
 

@@ -35,8 +35,8 @@ static void take_key(struct walk *walk)
 static inline void take_location(struct walk *walk)
 {
     walk->item.offset = walk->fields->rest.offset;
-    walk->item.location.line = take_small(walk->fields, "a line");
-    walk->item.location.discriminator = take_small(walk->fields, "a discriminator");
+    walk->item.location.line = take_uleb32(walk->fields, "a line");
+    walk->item.location.discriminator = take_uleb32(walk->fields, "a discriminator");
 }
 
 static void take_call_site(struct walk *walk)
@@ -53,19 +53,19 @@ static void take_targets(struct walk *walk, enum sample_kind kind, uint32_t coun
     for (; count > 0 && fields_ok(fields); count--) {
         walk->item.offset = fields->rest.offset;
         walk->item.name.index = take_name_index(fields, walk->tables);
-        walk->item.value = take_count(fields, "a target's count");
+        walk->item.value = take_uleb64(fields, "a target's count");
         yield(walk, kind);
     }
 }
 
 static uint32_t take_target_count(struct walk *walk)
 {
-    return take_small(walk->fields, "a number of targets");
+    return take_uleb32(walk->fields, "a number of targets");
 }
 
 static void await_inlinees(struct walk *walk)
 {
-    const uint32_t count = take_small(walk->fields, "a number of inlinees");
+    const uint32_t count = take_uleb32(walk->fields, "a number of inlinees");
     if (fields_ok(walk->fields)) {
         nesting_open(walk->fields->context, &walk->nesting, count);
     }
@@ -76,8 +76,8 @@ static void await_inlinees(struct walk *walk)
 static inline uint32_t take_short_lines(struct walk *walk, uint32_t count)
 {
     struct fields *fields = walk->fields;
-    struct reader rest = reader_over(reader_bytes(fields->rest), fields->rest.offset);
-    const struct budget *budget = &fields->context->budget;
+    struct reader rest = little_endian_copy(&fields->rest);
+    const struct budget *budget = fields->context->budget;
     walk->item.kind = SAMPLE_LINE;
     for (; count > 0 && rest.left >= 4 && !budget->exhausted; count--) {
         struct reader ahead = rest;
@@ -98,7 +98,7 @@ static inline uint32_t take_short_lines(struct walk *walk, uint32_t count)
 static void take_line(struct walk *walk)
 {
     take_location(walk);
-    walk->item.value = take_count(walk->fields, "a line's count");
+    walk->item.value = take_uleb64(walk->fields, "a line's count");
     yield(walk, SAMPLE_LINE);
     take_targets(walk, SAMPLE_CALL, take_target_count(walk));
 }
@@ -107,9 +107,9 @@ static void take_line(struct walk *walk)
 static void take_counts(struct walk *walk, enum sample_kind kind)
 {
     struct fields *fields = walk->fields;
-    walk->item.value = take_count(fields, "a total");
+    walk->item.value = take_uleb64(fields, "a total");
     yield(walk, kind);
-    uint32_t left = take_small(fields, "a number of lines");
+    uint32_t left = take_uleb32(fields, "a number of lines");
     while (left > 0 && fields_ok(fields)) {
         left = take_short_lines(walk, left);
         if (left > 0 && fields_ok(fields)) {
@@ -125,7 +125,7 @@ static void take_vtable_sites(struct walk *walk)
 {
     struct fields *fields = walk->fields;
     walk->item.depth = nesting_open_count(&walk->nesting);
-    for (uint32_t left = take_small(fields, "a number of vtable sites");
+    for (uint32_t left = take_uleb32(fields, "a number of vtable sites");
          left > 0 && fields_ok(fields); left--) {
         take_location(walk);
         walk->item.value = 0;
@@ -145,7 +145,7 @@ bool take_sample_functions(struct fields *fields, const struct sample_tables *ta
     struct walk walk = {.fields = fields, .tables = tables, .sink = sink};
     for (uint64_t index = 0; fields_remain(fields); index++) {
         begin_function(&walk, index);
-        walk.item.head = take_count(fields, "a head count");
+        walk.item.head = take_uleb64(fields, "a head count");
         take_key(&walk);
         take_counts(&walk, SAMPLE_FUNCTION);
         while (is_in_function(&walk)) {
@@ -166,11 +166,11 @@ static void take_properties(struct walk *walk, enum sample_kind kind,
     walk->item.value = 0;
     yield(walk, kind);
     if (shape.has_checksums) {
-        walk->item.value = take_count(walk->fields, "a checksum");
+        walk->item.value = take_uleb64(walk->fields, "a checksum");
         yield(walk, SAMPLE_CHECKSUM);
     }
     if (shape.has_attributes) {
-        walk->item.value = take_small(walk->fields, "a set of attributes");
+        walk->item.value = take_uleb32(walk->fields, "a set of attributes");
         yield(walk, SAMPLE_ATTRIBUTES);
     }
     if (shape.has_inlinees) {

@@ -25,11 +25,12 @@ static bool split_off_offsets(struct fields fields, struct sample_raw_file *file
         return false;
     }
     const struct section_claim claim = {"profiles", position - fields.rest.offset, 1, stated_at, 0};
-    file->functions = (struct fields){.context = context, .part = "profiles"};
-    if (!read_section(context, &fields.rest, claim, &file->functions.rest)) {
+    file->functions =
+        (struct fields){.context = context, .rules = &sample_field_rules, .part = "profiles"};
+    if (!take_section(context, &fields.rest, claim, &file->functions.rest)) {
         return false;
     }
-    file->offsets = (struct fields){context, fields.rest, "offsets", true};
+    file->offsets = (struct fields){context, &sample_field_rules, fields.rest, "offsets", true};
     describe_section(context, "profiles", stated_at, position);
     describe_span(context, "offsets", fields.rest);
     return true;
@@ -38,8 +39,8 @@ static bool split_off_offsets(struct fields fields, struct sample_raw_file *file
 bool sample_raw_open(struct context *context, struct sample_raw_file *file)
 {
     *file = (struct sample_raw_file){
-        .compact = bytes_start_with(context->file, BYTES(SAMPLE_COMPACT_MAGIC))};
-    struct fields fields = fields_of_file(context);
+        .compact = bytes_start_with(context->input->bytes, BYTES(SAMPLE_COMPACT_MAGIC))};
+    struct fields fields = fields_of_file(context, &sample_field_rules);
     uint64_t start = 0;
     if (!take_sample_header(&fields)) {
         return false;

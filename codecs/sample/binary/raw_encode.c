@@ -4,7 +4,7 @@ void sample_raw_encode(struct context *context, const struct sample_model *model
                        struct writer *writer)
 {
     const bool compact = model->raw.compact;
-    uint64_t *starts = arena_alloc(&context->scratch, model->tables.names.count, sizeof *starts);
+    uint64_t *starts = arena_alloc(context->arena, model->tables.names.count, sizeof *starts);
     if (!starts) {
         return;
     }

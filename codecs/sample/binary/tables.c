@@ -12,7 +12,7 @@ bool take_sample_header(struct fields *fields)
     fields_enter(fields, "header");
     take_bytes(fields, "the magic", sizeof SAMPLE_RAW_MAGIC - 1);
     const uint64_t offset = fields->rest.offset;
-    const uint32_t version = take_small(fields, "the version");
+    const uint32_t version = take_uleb32(fields, "the version");
     if (!fields_ok(fields)) {
         return false;
     }
@@ -30,18 +30,18 @@ bool take_sample_summary(struct fields *fields, struct sample_summary *summary)
     *summary = (struct sample_summary){0};
     for (int field = 0; field < SAMPLE_SUMMARY_FIELD_COUNT; field++) {
         summary->offsets[field] = fields->rest.offset;
-        summary->fields[field] = take_count(fields, sample_summary_field_names[field]);
+        summary->fields[field] = take_uleb64(fields, sample_summary_field_names[field]);
     }
     summary->cutoff_count_offset = fields->rest.offset;
-    const uint32_t count = take_small(fields, "the number of cutoffs");
+    const uint32_t count = take_uleb32(fields, "the number of cutoffs");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 1, "cutoffs", i);
         struct sample_cutoff cutoff = {.offset = fields->rest.offset};
-        cutoff.share = take_count(fields, "a cutoff");
-        cutoff.min_count = take_count(fields, "a cutoff's minimum count");
-        cutoff.lines = take_count(fields, "a cutoff's number of lines");
+        cutoff.share = take_uleb64(fields, "a cutoff");
+        cutoff.min_count = take_uleb64(fields, "a cutoff's minimum count");
+        cutoff.lines = take_uleb64(fields, "a cutoff's number of lines");
         cutoff.end = fields->rest.offset;
-        (void)LIST_PUSH(&fields->context->scratch, &summary->cutoffs, cutoff);
+        (void)LIST_PUSH(fields->context->arena, &summary->cutoffs, cutoff);
     }
     return fields_ok(fields);
 }
@@ -50,13 +50,13 @@ static struct bytes take_hash(struct fields *fields, enum sample_name_form form)
 {
     const uint64_t offset = fields->rest.offset;
     const uint64_t hash = form == NAMES_AS_WORDS ? take_fixed(fields, "a name's hash", 8)
-                                                 : take_count(fields, "a name's hash");
+                                                 : take_uleb64(fields, "a name's hash");
     if (fields_ok(fields) && (hash == 0 || is_reserved_key(hash))) {
         report(fields->context, RULE_SAMPLE_RESERVED_HASH, offset,
                "a name's hash is 0x%jx, which LLVM reserves", hash);
         reader_fail(&fields->rest);
     }
-    return sample_store_hash(&fields->context->scratch, hash);
+    return sample_store_hash(fields->context->arena, hash);
 }
 
 bool take_sample_names(struct fields *fields, enum sample_name_form form,
@@ -64,14 +64,14 @@ bool take_sample_names(struct fields *fields, enum sample_name_form form,
 {
     tables->hashed = form != NAMES_AS_STRINGS;
     tables->names_rise = true;
-    const uint32_t count = take_small(fields, "the number of names");
+    const uint32_t count = take_uleb32(fields, "the number of names");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 0, fields->part, i);
         const struct bytes name =
             tables->hashed ? take_hash(fields, form) : take_string(fields, "a name");
         tables->names_rise =
             tables->names_rise && (i == 0 || bytes_compare(tables->names.items[i - 1], name) < 0);
-        (void)LIST_PUSH(&fields->context->scratch, &tables->names, name);
+        (void)LIST_PUSH(fields->context->arena, &tables->names, name);
     }
     return fields_ok(fields);
 }
@@ -80,8 +80,8 @@ static struct sample_frame take_frame(struct fields *fields, const struct sample
 {
     struct sample_frame frame = {.name = take_name_index(fields, tables)};
     const uint64_t offset = fields->rest.offset;
-    frame.location.line = take_small(fields, "a line");
-    frame.location.discriminator = take_small(fields, "a discriminator");
+    frame.location.line = take_uleb32(fields, "a line");
+    frame.location.discriminator = take_uleb32(fields, "a discriminator");
     if (frame.location.line > SAMPLE_MAX_LINE) {
         report(fields->context, RULE_SAMPLE_LINE, offset,
                "a frame is at line %u; expected at most %d", frame.location.line, SAMPLE_MAX_LINE);
@@ -91,13 +91,13 @@ static struct sample_frame take_frame(struct fields *fields, const struct sample
 
 bool take_sample_contexts(struct fields *fields, struct sample_tables *tables)
 {
-    struct arena *arena = &fields->context->scratch;
+    struct arena *arena = fields->context->arena;
     LIST(struct sample_frame) frames = {0};
-    const uint32_t count = take_small(fields, "the number of contexts");
+    const uint32_t count = take_uleb32(fields, "the number of contexts");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 0, fields->part, i);
         const uint64_t offset = fields->rest.offset;
-        const uint32_t frame_count = take_small(fields, "the number of frames");
+        const uint32_t frame_count = take_uleb32(fields, "the number of frames");
         if (frame_count == 0 && fields_ok(fields)) {
             report(fields->context, RULE_SAMPLE_CONTEXT, offset, "a context has no frames");
             return false;
@@ -117,13 +117,13 @@ bool take_sample_offsets(struct fields *fields, const struct sample_tables *tabl
                          struct sample_offsets *offsets)
 {
     *offsets = (struct sample_offsets){.offset = fields->rest.offset};
-    const uint32_t count = take_small(fields, "the number of offsets");
+    const uint32_t count = take_uleb32(fields, "the number of offsets");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 0, fields->part, i);
         struct sample_offset entry = {.key = take_key_index(fields, tables)};
         entry.stated_at = fields->rest.offset;
-        entry.target = take_count(fields, "a function's offset");
-        (void)LIST_PUSH(&fields->context->scratch, &offsets->entries, entry);
+        entry.target = take_uleb64(fields, "a function's offset");
+        (void)LIST_PUSH(fields->context->arena, &offsets->entries, entry);
     }
     return expect_end(fields);
 }

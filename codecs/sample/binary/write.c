@@ -106,7 +106,7 @@ void write_sample_functions(struct context *context, struct writer *writer,
         }
         write_uleb128(writer, node->name);
         write_uleb128(writer, node->value);
-        (void)LIST_PUSH(&context->scratch, &tree.open, (struct open_body){.node = node});
+        (void)LIST_PUSH(context->arena, &tree.open, (struct open_body){.node = node});
     }
     close_bodies(&tree, 0);
 }

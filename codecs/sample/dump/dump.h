@@ -22,7 +22,8 @@ void sample_text_dump_layout(struct arena *arena, const struct sample_model *mod
 void sample_gcov_dump_layout(struct arena *arena, const struct sample_model *model,
                              struct node *layout);
 
-/* The reverse; see dump_failed. Gives the releases whose form of ExtBinary the layout has. */
+/* Loads a dump; dump_failed tells of a fault. Gives the releases whose form of ExtBinary the layout
+ * has. */
 release_set sample_load_dump(struct dump_parts dump, struct sample_model *model);
 
 /* Shared by both halves of a dump. */

@@ -61,7 +61,7 @@ static void load_rows(struct loader *loader, struct dump_value value, enum sampl
             .kind = kind, .depth = depth, .location = load_location(part, SAMPLE_MAX_LINE)};
         item.value = dump_number(part[2], UINT64_MAX);
         if (kind == SAMPLE_LINE) {
-            (void)LIST_PUSH(&loader->context->scratch, &loader->lines, key_of(item.location));
+            (void)LIST_PUSH(loader->context->arena, &loader->lines, key_of(item.location));
         } else {
             item.name.index = load_name(loader, part[3]);
         }
@@ -121,7 +121,7 @@ static void load_inlinees(struct loader *loader, struct dump_value value)
 /* Gives its index in the table. A function that states none has only its own frame. */
 static size_t load_context(const struct loader *loader, struct dump_value value, size_t name)
 {
-    struct arena *arena = &loader->context->scratch;
+    struct arena *arena = loader->context->arena;
     LIST(struct sample_frame) frames = {0};
     struct dump_value item;
     struct dump_value part[3];
@@ -182,7 +182,7 @@ static unsigned load_flags(struct dump_value value)
 static void load_tables(struct dump_value names, struct dump_value symbols,
                         struct sample_model *model)
 {
-    struct arena *arena = &names.context->scratch;
+    struct arena *arena = names.context->arena;
     struct sample_tables *tables = &model->tables;
     tables->hashed = (model->flags & SAMPLE_HASHED_NAMES) != 0;
     tables->key_form = model->flags & SAMPLE_CONTEXTS ? KEY_IS_CONTEXT_INDEX : KEY_IS_NAME;
@@ -202,6 +202,11 @@ static void load_tables(struct dump_value names, struct dump_value symbols,
     }
 }
 
+static release_set releases_before(const struct feature *feature)
+{
+    return ALL_RELEASES & ~feature->readers;
+}
+
 /* Of a layout only what its writer chose. Gives the releases of ExtBinary's older forms. */
 static release_set load_choices(struct dump_value layout, struct sample_model *model)
 {
@@ -215,15 +220,15 @@ static release_set load_choices(struct dump_value layout, struct sample_model *m
         const struct dump_value has_inlinees = dump_field(section, "has_inlinees");
         note_sample_choices(model, type, flags);
         if (type == EXT_SUMMARY && has_contexts) {
-            releases =
-                RELEASES_UNTIL(flags & EXT_SUMMARY_CONTEXTS ? ATTRIBUTES_LLVM : CONTEXTS_LLVM);
+            releases = releases_before(flags & EXT_SUMMARY_CONTEXTS ? &sample_context_table
+                                                                    : &sample_context_flag);
         } else if (type == EXT_NAMES && ext_name_form(flags) == NAMES_AS_NUMBERS &&
                    !(model->flags & ~(unsigned)(SAMPLE_HASHED_NAMES | SAMPLE_PARTIAL))) {
-            releases = RELEASES_UNTIL(HASHED_NAMES_LLVM);
+            releases = releases_before(&sample_fixed_length_hashes);
         } else if (type == EXT_CONTEXTS) {
             releases = ALL_RELEASES;
         } else if (!has_contexts && dump_has(has_inlinees) && !dump_bool(has_inlinees)) {
-            releases = RELEASES_UNTIL(ATTRIBUTES_LLVM);
+            releases = releases_before(&sample_nested_metadata);
         }
     }
     return releases;

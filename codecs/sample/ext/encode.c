@@ -72,13 +72,13 @@ static void write_contents(struct context *context, struct writer *writer,
 static struct bytes stored_form(struct context *context, const struct sample_model *model,
                                 const struct sample_section *section, uint64_t *starts)
 {
-    struct writer plain = writer_in(&context->scratch);
+    struct writer plain = writer_in(context->arena);
     write_contents(context, &plain, model, section, starts);
     if (!(section->flags & EXT_COMPRESSED) || writer_failed(&plain)) {
         return writer_bytes(&plain);
     }
     const struct bytes stream = zlib_deflate(context, writer_bytes(&plain));
-    struct writer packed = writer_in(&context->scratch);
+    struct writer packed = writer_in(context->arena);
     write_uleb128(&packed, plain.size);
     write_uleb128(&packed, stream.size);
     write_bytes(&packed, stream);
@@ -96,9 +96,9 @@ void sample_ext_encode(struct context *context, const struct sample_model *model
 {
     const struct sample_section *sections = model->ext.sections.items;
     const size_t count = model->ext.sections.count;
-    struct place *places = arena_alloc(&context->scratch, count + 1, sizeof *places);
+    struct place *places = arena_alloc(context->arena, count + 1, sizeof *places);
     uint64_t *starts =
-        arena_alloc(&context->scratch, sample_key_count(&model->tables), sizeof *starts);
+        arena_alloc(context->arena, sample_key_count(&model->tables), sizeof *starts);
     if (!places || !starts) {
         return;
     }

@@ -1,4 +1,5 @@
-/* Decodes ExtBinary files: a table of sections, each perhaps compressed.
+/* Decodes ExtBinary files, as LLVM's SampleProfileReaderExtBinary does: a table of sections, each
+ * perhaps compressed.
  *
  * LLVM decodes in the order of the table, which is not that of the file. It passes over a section
  * of no bytes, flags and all, and so does everything here. */
@@ -72,19 +73,19 @@ struct ext_file {
 };
 
 /* Reads the table, and proves that the sections fill the rest of the file. */
-bool ext_read_table(struct context *context, struct ext_file *file);
+MUST_USE bool ext_read_table(struct context *context, struct ext_file *file);
 
 /* Finds out which section does what, and proves that LLVM would meet them in a workable order. */
-bool ext_assign_roles(struct context *context, struct ext_file *file);
+MUST_USE bool ext_assign_roles(struct context *context, struct ext_file *file);
 
 /* Does both, inflates the sections, and decodes the summary, the names and the contexts. */
-bool ext_open(struct context *context, struct ext_file *file);
+MUST_USE bool ext_open(struct context *context, struct ext_file *file);
 
 struct fields ext_fields(struct context *context, const struct ext_section *section);
 
 /* "unknown" for a type that is not in ext_type. */
 const char *ext_type_name(uint64_t type);
-bool ext_type_is_known(uint64_t type);
+MUST_USE bool ext_type_is_known(uint64_t type);
 
 static inline void now_at_ext_entry(struct context *context, const struct ext_section *section)
 {

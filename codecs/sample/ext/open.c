@@ -5,7 +5,8 @@
 
 struct fields ext_fields(struct context *context, const struct ext_section *section)
 {
-    struct fields fields = {.context = context, .rest = section->plain};
+    struct fields fields = {
+        .context = context, .rules = &sample_field_rules, .rest = section->plain};
     fields_enter(&fields, ext_type_name(section->type));
     return fields;
 }
@@ -13,9 +14,9 @@ struct fields ext_fields(struct context *context, const struct ext_section *sect
 static bool inflate_section(struct context *context, struct ext_section *section)
 {
     struct fields fields = ext_fields(context, section);
-    const uint64_t plain_size = take_count(&fields, "the inflated size");
+    const uint64_t plain_size = take_uleb64(&fields, "the inflated size");
     const uint64_t packed_size_at = fields.rest.offset;
-    const uint64_t packed_size = take_count(&fields, "the packed size");
+    const uint64_t packed_size = take_uleb64(&fields, "the packed size");
     if (!fields_ok(&fields)) {
         return false;
     }
@@ -30,7 +31,7 @@ static bool inflate_section(struct context *context, struct ext_section *section
                fields.rest.left);
         return false;
     }
-    return zlib_inflate(context, &context->scratch, fields.rest, plain_size, section->offset,
+    return zlib_inflate(context, context->arena, fields.rest, plain_size, section->offset,
                         &section->plain);
 }
 
@@ -119,12 +120,11 @@ static bool read_tables(struct context *context, struct ext_file *file)
 static bool lists_only_contexts(struct context *context, const struct ext_file *file,
                                 const struct ext_section *section)
 {
-    struct fields fields = ext_fields(context, section);
+    struct context trial = context_fork_quietly(context, context->arena);
+    struct fields fields = ext_fields(&trial, section);
     struct sample_offsets offsets;
-    const bool was_muted = context->findings.muted;
-    context->findings.muted = true;
     bool all = take_sample_offsets(&fields, &file->tables, &offsets) && offsets.entries.count > 0;
-    context->findings.muted = was_muted;
+
     for (size_t i = 0; all && i < offsets.entries.count; i++) {
         struct spelled_context spelled;
         all =
@@ -159,13 +159,9 @@ static bool metadata_fits(struct context *context, const struct ext_file *file, 
 {
     struct sample_metadata_shape shape = file->metadata_shape;
     shape.has_inlinees = has_inlinees;
-    struct fields fields = ext_fields(context, file->metadata);
-    const bool was_muted = context->findings.muted;
-    context->findings.muted = true;
-    const bool fits =
-        take_sample_metadata(&fields, &file->tables, shape, (struct sample_sink){discard, NULL});
-    context->findings.muted = was_muted;
-    return fits;
+    struct context trial = context_fork_quietly(context, context->arena);
+    struct fields fields = ext_fields(&trial, file->metadata);
+    return take_sample_metadata(&fields, &file->tables, shape, (struct sample_sink){discard, NULL});
 }
 
 /* LLVM 14 added inlinees to the metadata, with no flag or version to say so. The section of
@@ -199,5 +195,5 @@ bool ext_open(struct context *context, struct ext_file *file)
     if (file->metadata) {
         choose_metadata_shape(context, file);
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }

@@ -40,24 +40,25 @@ static uint64_t landmark_after(const struct context *context, const struct ext_f
 {
     const uint64_t next =
         position + 1 < file->section_count ? file->in_file_order[position + 1]->offset : 0;
-    return next <= context->file.size ? next : 0;
+    return next <= context->input->size ? next : 0;
 }
 
 static bool report_misplaced(struct context *context, const struct ext_section *section,
                              uint64_t table_end, uint64_t expected)
 {
-    const uint64_t stated_at = section->entry_offset + EXT_OFFSET_AT;
+    const struct suspects suspects = {section->entry_offset + EXT_OFFSET_AT, table_end};
     const char *name = ext_type_name(section->type);
-    suspect_bytes_until(context, table_end);
-    if (section->offset > context->file.size) {
-        report(context, RULE_SAMPLE_SECTION_RANGE, stated_at,
-               "the %s section starts at %ju, but the file has %zu bytes", name, section->offset,
-               context->file.size);
+
+    if (section->offset > context->input->size) {
+        report_range(context, RULE_SAMPLE_SECTION_RANGE, suspects,
+                     "the %s section starts at %ju, but the file has %ju bytes", name,
+                     section->offset, context->input->size);
     } else {
-        report(context,
-               section->offset < expected ? RULE_SAMPLE_SECTION_OVERLAP : RULE_SAMPLE_SECTION_GAP,
-               stated_at, "the %s section starts at %ju, but the %s before it ends at %ju", name,
-               section->offset, expected == table_end ? "table" : "one", expected);
+        report_range(context,
+                     section->offset < expected ? RULE_SAMPLE_SECTION_OVERLAP
+                                                : RULE_SAMPLE_SECTION_GAP,
+                     suspects, "the %s section starts at %ju, but the %s before it ends at %ju",
+                     name, section->offset, expected == table_end ? "table" : "one", expected);
     }
     return false;
 }
@@ -68,7 +69,7 @@ static const struct ext_section *suspect_for_gap(const struct context *context,
                                                  const struct ext_section *after_gap)
 {
     const struct ext_section *last = file->in_file_order[file->section_count - 1];
-    return last->offset > context->file.size ? last : after_gap;
+    return last->offset > context->input->size ? last : after_gap;
 }
 
 static bool place_sections(struct context *context, struct ext_file *file, struct fields *fields)
@@ -78,7 +79,7 @@ static bool place_sections(struct context *context, struct ext_file *file, struc
     for (size_t i = 0; i < file->section_count; i++) {
         struct ext_section *section = file->in_file_order[i];
         section->place = filled;
-        if (section->size == 0 && section->offset <= context->file.size) {
+        if (section->size == 0 && section->offset <= context->input->size) {
             continue;
         }
         if (section->offset != fields->rest.offset) {
@@ -91,7 +92,7 @@ static bool place_sections(struct context *context, struct ext_file *file, struc
         const struct section_claim claim = {fields->part, section->size, 1,
                                             section->entry_offset + EXT_SIZE_AT,
                                             landmark_after(context, file, i)};
-        if (!read_section(context, &fields->rest, claim, &section->plain)) {
+        if (!take_section(context, &fields->rest, claim, &section->plain)) {
             return false;
         }
         filled++;
@@ -101,21 +102,21 @@ static bool place_sections(struct context *context, struct ext_file *file, struc
 
 bool ext_read_table(struct context *context, struct ext_file *file)
 {
-    struct fields fields = fields_of_file(context);
+    struct fields fields = fields_of_file(context, &sample_field_rules);
     if (!take_sample_header(&fields)) {
         return false;
     }
     struct section_claim claim = {"section table", 0, EXT_ENTRY_SIZE, fields.rest.offset, 0};
     claim.count = take_fixed(&fields, "the number of sections", 8);
     struct reader table;
-    if (!fields_ok(&fields) || !read_section(context, &fields.rest, claim, &table)) {
+    if (!fields_ok(&fields) || !take_section(context, &fields.rest, claim, &table)) {
         return false;
     }
     describe_section(context, "header", 0, fields.rest.offset);
 
     file->section_count = (size_t)claim.count;
-    file->sections = arena_alloc(&context->scratch, claim.count, sizeof *file->sections);
-    file->in_file_order = arena_alloc(&context->scratch, claim.count, sizeof(struct ext_section *));
+    file->sections = arena_alloc(context->arena, claim.count, sizeof *file->sections);
+    file->in_file_order = arena_alloc(context->arena, claim.count, sizeof(struct ext_section *));
     if (!file->sections || !file->in_file_order) {
         return false;
     }

@@ -1,4 +1,4 @@
-/* Decodes the AutoFDO files that create_gcov writes for GCC:
+/* Decodes the AutoFDO files that create_gcov writes for GCC, as LLVM's SampleProfileReaderGCC does:
  *
  *     if (gcov_open(context, &file) && gcov_take_functions(&file, sink))
  *         gcov_take_trailer(&file);
@@ -53,9 +53,9 @@ struct gcov_file {
 enum likeness gcov_detect(struct bytes file);
 
 /* Decodes all that precedes the functions. */
-bool gcov_open(struct context *context, struct gcov_file *file);
-bool gcov_take_functions(struct gcov_file *file, struct sample_sink sink);
-bool gcov_take_trailer(struct gcov_file *file);
+MUST_USE bool gcov_open(struct context *context, struct gcov_file *file);
+MUST_USE bool gcov_take_functions(struct gcov_file *file, struct sample_sink sink);
+MUST_USE bool gcov_take_trailer(struct gcov_file *file);
 
 /* A section's tag and length. It runs until gcov_end_section. */
 struct gcov_section {
@@ -64,7 +64,7 @@ struct gcov_section {
 };
 
 struct gcov_section gcov_begin_section(struct gcov_file *file, const char *name, uint32_t tag);
-bool gcov_end_section(struct gcov_file *file, struct gcov_section section);
+MUST_USE bool gcov_end_section(struct gcov_file *file, struct gcov_section section);
 
 static inline uint32_t take_word(struct fields *fields, const char *what)
 {

@@ -157,10 +157,10 @@ static struct bytes take_gcov_string(struct gcov_file *file)
     bool terminated = false;
     const struct reader text = read_until(&stored, 0, &terminated);
     if (fields_ok(fields) && (!terminated || stored.left >= (counts_words ? GCOV_WORD : 1))) {
-        suspect_bytes_until(fields->context, fields->rest.offset);
-        report(fields->context, RULE_SAMPLE_GCOV_STRING, offset,
-               "a string is said to take %zu bytes, but %s", size,
-               terminated ? "ends sooner" : "has no zero byte among them");
+        report_range(fields->context, RULE_SAMPLE_GCOV_STRING,
+                     (struct suspects){offset, fields->rest.offset},
+                     "a string is said to take %zu bytes, but %s", size,
+                     terminated ? "ends sooner" : "has no zero byte among them");
         reader_fail(&fields->rest);
     } else {
         check_padding(fields->context, stored);
@@ -173,7 +173,7 @@ static void take_sources(struct gcov_file *file)
     struct fields *fields = &file->fields;
     for (uint32_t left = take_word(fields, "the number of source files");
          left > 0 && fields_ok(fields); left--) {
-        (void)LIST_PUSH(&fields->context->scratch, &file->extras.sources, take_gcov_string(file));
+        (void)LIST_PUSH(fields->context->arena, &file->extras.sources, take_gcov_string(file));
     }
 }
 
@@ -185,7 +185,7 @@ static void take_name_source(struct gcov_file *file)
     if (index != UINT32_MAX) {
         expect_index(fields, "source", index, file->extras.sources.count, offset);
     }
-    (void)LIST_PUSH(&fields->context->scratch, &file->extras.name_sources, index);
+    (void)LIST_PUSH(fields->context->arena, &file->extras.name_sources, index);
 }
 
 static bool take_names(struct gcov_file *file)
@@ -199,7 +199,7 @@ static bool take_names(struct gcov_file *file)
     const uint32_t count = take_word(fields, "the number of names");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 0, "names", i);
-        (void)LIST_PUSH(&fields->context->scratch, &file->tables.names, take_gcov_string(file));
+        (void)LIST_PUSH(fields->context->arena, &file->tables.names, take_gcov_string(file));
         if (file->extras.shape.has_sources) {
             take_name_source(file);
         }
@@ -209,7 +209,7 @@ static bool take_names(struct gcov_file *file)
 
 bool gcov_open(struct context *context, struct gcov_file *file)
 {
-    *file = (struct gcov_file){.fields = fields_of_file(context)};
+    *file = (struct gcov_file){.fields = fields_of_file(context, &sample_field_rules)};
     return take_header(file) && (!file->extras.shape.has_sources || take_summary(file)) &&
            take_names(file);
 }

@@ -41,7 +41,7 @@ enum likeness sample_text_detect(struct bytes file)
 
 static bool ends_file(const struct context *context, struct reader line)
 {
-    return reader_end(line) == context->file.size;
+    return reader_end(line) == context->input->size;
 }
 
 static bool report_syntax(struct context *context, struct reader text, const char *expected)
@@ -78,7 +78,7 @@ static bool check_indent(struct decoder *decoder, struct sample_text_line *line)
         if (!harmless) {
             return false;
         }
-        require_releases(context, RELEASES_SINCE(14), item->offset, "deeply indented metadata");
+        require_feature(context, &sample_deep_metadata, item->offset);
         line->indent = decoder->open_bodies;
     }
     if (line->indent > 0 && line->indent == decoder->metadata_indent &&
@@ -147,7 +147,7 @@ static const char *parse_targets(struct decoder *decoder, struct sample_text_lin
         const char *expected = target.kind == SAMPLE_CALL
                                    ? parse_sample_call(&line->targets, &target)
                                    : parse_sample_vtable(&line->targets, &target);
-        if (expected || !LIST_PUSH(&decoder->context->scratch, &decoder->targets, target)) {
+        if (expected || !LIST_PUSH(decoder->context->arena, &decoder->targets, target)) {
             return expected;
         }
     }
@@ -198,10 +198,10 @@ static bool take_line(struct decoder *decoder, struct reader text, struct sample
 
     note_flags(decoder, item);
     decoder->sink.take(decoder->sink.state, item);
-    for (size_t i = 0; i < decoder->targets.count && !context->budget.exhausted; i++) {
+    for (size_t i = 0; i < decoder->targets.count && !context->budget->exhausted; i++) {
         decoder->sink.take(decoder->sink.state, &decoder->targets.items[i]);
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }
 
 static void skip_line(struct decoder *decoder, struct reader text)
@@ -212,7 +212,7 @@ static void skip_line(struct decoder *decoder, struct reader text)
         report(decoder->context, RULE_SAMPLE_TEXT_START, offset, "%s precedes the first function",
                text.left == 0 ? "a line of spaces" : "an indented comment");
     } else if (text.left == 0) {
-        require_releases(decoder->context, RELEASES_SINCE(17), offset, "a line of only spaces");
+        require_feature(decoder->context, &sample_line_of_spaces, offset);
     }
 }
 

@@ -1,5 +1,5 @@
-/* Decodes sample profiles in text. Indentation gives a line its place in the tree, so decoding
- * ends at the first line that cannot be understood. */
+/* Decodes sample profiles in text, as LLVM's SampleProfileReaderText does. Indentation gives a line
+ * its place in the tree, so decoding ends at the first line that cannot be understood. */
 #ifndef CODECS_SAMPLE_TEXT_TEXT_H
 #define CODECS_SAMPLE_TEXT_TEXT_H
 
@@ -13,7 +13,7 @@
 enum likeness sample_text_detect(struct bytes file);
 
 /* Gives the flags that follow from the lines. False, with a finding, if it stopped early. */
-bool sample_text_decode(struct context *context, struct sample_sink sink, unsigned *flags);
+MUST_USE bool sample_text_decode(struct context *context, struct sample_sink sink, unsigned *flags);
 
 struct sample_text_line {
     size_t indent;

@@ -114,7 +114,7 @@ void emit_content(struct context *context, const struct sample_content *content,
         close_bodies(&emitter, open.body->depth);
         emit(&emitter, item_of_body(content, keys, i));
         open.first_vtable = emit_lines(&emitter, row, open.end, open.body->depth);
-        (void)LIST_PUSH(&context->scratch, &emitter.open, open);
+        (void)LIST_PUSH(context->arena, &emitter.open, open);
         row = open.end;
     }
     close_bodies(&emitter, 0);
@@ -131,5 +131,5 @@ bool flatten_contexts(struct context *context, const struct sample_content *cont
     struct builder builder;
     emit_content(context, content, NULL, &flags,
                  sink_into(context, &model, &model.profiles, &builder));
-    return !context->budget.exhausted && sample_content_of(context, &model, flat);
+    return !context->budget->exhausted && sample_content_of(context, &model, flat);
 }

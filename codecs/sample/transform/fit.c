@@ -15,15 +15,16 @@ struct fitter {
     uint8_t *roles; /* by name */
 };
 
-static bool has_since(const struct fitter *fitter, unsigned release)
+/* For what only ExtBinary and text have a place for. */
+static bool holds(const struct fitter *fitter, const struct feature *feature)
 {
     return (fitter->target == TO_EXT || fitter->target == TO_TEXT) &&
-           fitter->fitting->release >= release;
+           release_reads(fitter->fitting, feature);
 }
 
-static bool is_ext_since(const struct fitter *fitter, unsigned release)
+static bool ext_holds(const struct fitter *fitter, const struct feature *feature)
 {
-    return fitter->target == TO_EXT && fitter->fitting->release >= release;
+    return fitter->target == TO_EXT && release_reads(fitter->fitting, feature);
 }
 
 static struct bytes shown_name(const struct fitter *fitter, size_t name)
@@ -34,7 +35,7 @@ static struct bytes shown_name(const struct fitter *fitter, size_t name)
 
 static void rename_all(struct fitter *fitter, bool to_hashes)
 {
-    struct arena *arena = &fitter->fitting->context->scratch;
+    struct arena *arena = fitter->fitting->context->arena;
     struct sample_content *content = fitter->content;
     for (size_t i = 0; i < content->names.count; i++) {
         struct bytes *name = &content->names.items[i];
@@ -46,8 +47,9 @@ static void rename_all(struct fitter *fitter, bool to_hashes)
             *name = writer_bytes(&digits);
         }
     }
-    lose(fitter->fitting, to_hashes ? "names, but only their hashes"
-                                    : "hashed names, which become digits that match no function");
+    note_loss(fitter->fitting, to_hashes
+                                   ? "names, but only their hashes"
+                                   : "hashed names, which become digits that match no function");
     fitter->flags ^= SAMPLE_HASHED_NAMES;
 }
 
@@ -55,12 +57,12 @@ static void rename_all(struct fitter *fitter, bool to_hashes)
 static bool holds_contexts(const struct fitter *fitter, bool were_hashed)
 {
     if (fitter->content->bodies.count == 0) {
-        return is_ext_since(fitter, CONTEXT_TABLE_LLVM); /* the rest show them only in names */
+        return ext_holds(fitter, &sample_context_table); /* the rest show them only in names */
     }
-    if (!(fitter->flags & SAMPLE_HASHED_NAMES) || has_since(fitter, CONTEXT_TABLE_LLVM)) {
-        return has_since(fitter, CONTEXTS_LLVM);
+    if (!(fitter->flags & SAMPLE_HASHED_NAMES) || holds(fitter, &sample_context_table)) {
+        return holds(fitter, &sample_contexts);
     }
-    bool are_whole = were_hashed && has_since(fitter, ATTRIBUTES_LLVM);
+    bool are_whole = were_hashed && holds(fitter, &sample_context_flag);
     for (size_t i = 0; i < fitter->content->bodies.count; i++) {
         const struct sample_frames *context = &fitter->content->bodies.items[i].context;
         are_whole &=
@@ -90,13 +92,13 @@ static unsigned roles_of(const struct fitter *fitter, struct bytes name)
     if (bytes_contain(name, 0) || (is_text && (name.size == 0 || bytes_contain(name, '\n')))) {
         return 0;
     }
-    if (name.size == 0 && !releases_include(UNNAMED_FUNCTION_READERS, fitter->fitting->release)) {
+    if (name.size == 0 && !release_reads(fitter->fitting, &sample_unnamed_function)) {
         return ANYWHERE & ~(unsigned)AS_FUNCTION;
     }
-    if (!is_text && (fitter->target != TO_EXT || has_since(fitter, CONTEXT_TABLE_LLVM))) {
+    if (!is_text && (fitter->target != TO_EXT || holds(fitter, &sample_context_table))) {
         return ANYWHERE;
     }
-    const uint8_t first = name.size > 0 ? name.data[0] : 0;
+    const uint8_t first = byte_at(name, 0);
     const bool has_colon = bytes_contain(name, ':');
     unsigned roles = ANYWHERE;
     roles &= first == '[' ? ~(unsigned)AS_FUNCTION : ANYWHERE;
@@ -116,9 +118,10 @@ static unsigned roles_of(const struct fitter *fitter, struct bytes name)
 static bool name_fits(const struct fitter *fitter, size_t name, unsigned role)
 {
     if (!(fitter->roles[name] & role)) {
-        lose_named(fitter->fitting,
-                   "functions, inlinees and targets whose name would be read as something else",
-                   shown_name(fitter, name));
+        note_named_loss(
+            fitter->fitting,
+            "functions, inlinees and targets whose name would be read as something else",
+            shown_name(fitter, name));
     }
     return (fitter->roles[name] & role) != 0;
 }
@@ -129,7 +132,7 @@ static bool location_fits(const struct fitter *fitter, struct sample_location lo
     const bool is_gcov = fitter->target == TO_GCOV;
     const bool fits = !((is_gcov || is_frame) && location.line > SAMPLE_MAX_LINE) &&
                       !(is_gcov && location.discriminator > UINT16_MAX);
-    lose_some(fitter->fitting, "samples at a line or discriminator above 65535", !fits);
+    note_losses(fitter->fitting, "samples at a line or discriminator above 65535", !fits);
     return fits;
 }
 
@@ -150,8 +153,8 @@ static bool body_fits(const struct fitter *fitter, const struct content_body *bo
 
 static bool row_fits(const struct fitter *fitter, const struct content_row *row)
 {
-    if (row->kind == SAMPLE_VTABLE && !has_since(fitter, SAMPLE_VTABLES_LLVM)) {
-        lose_some(fitter->fitting, "vtable counts", 1);
+    if (row->kind == SAMPLE_VTABLE && !holds(fitter, &sample_vtables)) {
+        note_losses(fitter->fitting, "vtable counts", 1);
         return false;
     }
     return location_fits(fitter, row->location, false) &&
@@ -162,15 +165,15 @@ static bool row_fits(const struct fitter *fitter, const struct content_row *row)
 static void fit_metadata(const struct fitter *fitter, struct content_body *body)
 {
     const bool is_ext = fitter->target == TO_EXT;
-    const bool has_place = body->depth == 0 || (has_since(fitter, CONTEXT_TABLE_LLVM) &&
+    const bool has_place = body->depth == 0 || (holds(fitter, &sample_inlinee_metadata) &&
                                                 !(is_ext && (fitter->flags & SAMPLE_CONTEXTS)));
-    if (!has_place || !has_since(fitter, CONTEXTS_LLVM) ||
+    if (!has_place || !holds(fitter, &sample_probes) ||
         (is_ext && !(fitter->flags & SAMPLE_PROBES))) {
-        lose_some(fitter->fitting, "checksums", body->checksum != 0);
+        note_losses(fitter->fitting, "checksums", body->checksum != 0);
         body->checksum = 0;
     }
-    if (!has_place || !has_since(fitter, ATTRIBUTES_LLVM)) {
-        lose_some(fitter->fitting, "attributes", body->attributes != 0);
+    if (!has_place || !holds(fitter, &sample_attributes)) {
+        note_losses(fitter->fitting, "attributes", body->attributes != 0);
         body->attributes = 0;
     }
 }
@@ -205,7 +208,7 @@ static void check_totals(const struct fitter *fitter)
 {
     const struct sample_content *content = fitter->content;
     uint64_t *sums = /* of the inlinees seen at each depth, going backwards */
-        arena_alloc(&fitter->fitting->context->scratch, content->bodies.count + 1, sizeof *sums);
+        arena_alloc(fitter->fitting->context->arena, content->bodies.count + 1, sizeof *sums);
     for (size_t i = content->bodies.count, row = content->rows.count; sums && i-- > 0;) {
         const struct content_body *body = &content->bodies.items[i];
         uint64_t total = sums[body->depth + 1];
@@ -215,8 +218,8 @@ static void check_totals(const struct fitter *fitter)
         }
         sums[body->depth + 1] = 0;
         add_saturating(&sums[body->depth], total);
-        lose_some(fitter->fitting, "totals that are not the sum of their lines",
-                  total != body->total);
+        note_losses(fitter->fitting, "totals that are not the sum of their lines",
+                    total != body->total);
     }
 }
 
@@ -225,10 +228,10 @@ static unsigned flags_held(const struct fitter *fitter)
 {
     const struct sample_content *content = fitter->content;
     unsigned held = SAMPLE_HASHED_NAMES | SAMPLE_CONTEXTS;
-    held |= is_ext_since(fitter, HASHED_NAMES_LLVM) ? SAMPLE_PARTIAL : 0;
-    held |= is_ext_since(fitter, CONTEXTS_LLVM) && content->bodies.count > 0 ? SAMPLE_PROBES : 0;
-    held |= is_ext_since(fitter, CONTEXT_TABLE_LLVM) ? SAMPLE_PRE_INLINED | SAMPLE_FS_DISCRIMINATORS
-                                                     : 0;
+    held |= ext_holds(fitter, &sample_partial) ? SAMPLE_PARTIAL : 0;
+    held |= ext_holds(fitter, &sample_probes) && content->bodies.count > 0 ? SAMPLE_PROBES : 0;
+    held |= ext_holds(fitter, &sample_pre_inlined) ? SAMPLE_PRE_INLINED : 0;
+    held |= ext_holds(fitter, &sample_fs_discriminators) ? SAMPLE_FS_DISCRIMINATORS : 0;
     held &= fitter->flags;
     for (size_t i = 0; i < content->bodies.count && fitter->target == TO_TEXT; i++) {
         const struct content_body *body = &content->bodies.items[i];
@@ -252,7 +255,7 @@ static void fit_flags(struct fitter *fitter)
     const unsigned held = flags_held(fitter);
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if ((held ^ fitter->flags) & marks[i].flag) {
-            lose(fitter->fitting, marks[i].loss);
+            note_loss(fitter->fitting, marks[i].loss);
         }
     }
     fitter->flags = held;
@@ -262,12 +265,12 @@ static void fit_sections(const struct fitter *fitter, struct sample_model *model
 {
     model->ext.symbols.count = distinct_strings(model->ext.symbols.items, model->ext.symbols.count);
     if (fitter->target != TO_EXT) {
-        lose_some(fitter->fitting, "the program's symbols", model->ext.symbols.count);
+        note_losses(fitter->fitting, "the program's symbols", model->ext.symbols.count);
         model->ext.symbols.count = 0;
     }
     for (size_t i = 0; i < model->ext.sections.count; i++) {
-        lose_some(fitter->fitting, "sections of an unknown type",
-                  model->ext.sections.items[i].unknown.size > 0);
+        note_losses(fitter->fitting, "sections of an unknown type",
+                    model->ext.sections.items[i].unknown.size > 0);
     }
 }
 
@@ -277,19 +280,19 @@ bool sample_fit(struct fitting *fitting, enum sample_target target, bool hash_na
     struct context *context = fitting->context;
     struct fitter fitter = {fitting, target, content, model->flags, NULL};
     const bool were_hashed = (model->flags & SAMPLE_HASHED_NAMES) != 0;
-    const bool are_hashed = target == TO_COMPACT || (is_ext_since(&fitter, HASHED_NAMES_LLVM) &&
+    const bool are_hashed = target == TO_COMPACT || (ext_holds(&fitter, &sample_hashed_names) &&
                                                      (were_hashed || hash_names));
     if (are_hashed != were_hashed) {
         rename_all(&fitter, are_hashed);
     }
     if ((fitter.flags & SAMPLE_CONTEXTS) && !holds_contexts(&fitter, were_hashed)) {
-        lose(fitting, "calling contexts, which are added up by function");
+        note_loss(fitting, "calling contexts, which are added up by function");
         fitter.flags &= ~(unsigned)SAMPLE_CONTEXTS;
         const struct sample_content whole = *content;
         flatten_contexts(context, &whole, content);
     }
-    fitter.roles = arena_alloc(&context->scratch, content->names.count, 1);
-    if (!fitter.roles || context->budget.exhausted) {
+    fitter.roles = arena_alloc(context->arena, content->names.count, 1);
+    if (!fitter.roles || context->budget->exhausted) {
         return false;
     }
     for (size_t i = 0; i < content->names.count; i++) {
@@ -304,5 +307,5 @@ bool sample_fit(struct fitting *fitting, enum sample_target target, bool hash_na
     fit_flags(&fitter);
     fit_sections(&fitter, model);
     model->flags = fitter.flags;
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }

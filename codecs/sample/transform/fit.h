@@ -8,24 +8,14 @@
 
 enum sample_target { TO_TEXT, TO_BINARY, TO_COMPACT, TO_EXT, TO_GCOV };
 
-/* The first release with each of these, in ExtBinary and in text if that has it. */
-enum {
-    HASHED_NAMES_LLVM = 11,
-    CONTEXTS_LLVM = 12, /* and probes, and hashes of a fixed length */
-    ATTRIBUTES_LLVM = 13,
-    CONTEXT_TABLE_LLVM = 14, /* and the metadata of inlinees */
-    DUPLICATED_INLINEES_LLVM = 15,
-    SAMPLE_VTABLES_LLVM = 22
-};
-
 /* `hash_names` is for ExtBinary, which also takes the model's choice of compression. */
 void sample_lay_out(struct fitting *fitting, enum sample_target target, bool hash_names,
                     struct sample_model *model);
 
-/* Its first step. Changes the content, and the flags and symbols in the model. Bodies keep their
- * positions, so those may then have gaps. */
-bool sample_fit(struct fitting *fitting, enum sample_target target, bool hash_names,
-                struct sample_model *model, struct sample_content *content);
+/* Drops what the target cannot hold; sample_lay_out calls it first. Changes the content, and the
+ * flags and symbols in the model. Bodies keep their positions, so those may then have gaps. */
+MUST_USE bool sample_fit(struct fitting *fitting, enum sample_target target, bool hash_names,
+                         struct sample_model *model, struct sample_content *content);
 
 /* Adds up all contexts of each function. */
 bool flatten_contexts(struct context *context, const struct sample_content *content,
@@ -37,7 +27,7 @@ bool flatten_contexts(struct context *context, const struct sample_content *cont
 void emit_content(struct context *context, const struct sample_content *content, const size_t *keys,
                   const unsigned *flags, struct sample_sink sink);
 
-/* The one of them for bodies[index]. */
+/* The item that emit_content gives for bodies[index]. */
 struct sample_item item_of_body(const struct sample_content *content, const size_t *keys,
                                 size_t index);
 

@@ -5,6 +5,9 @@
 #include "codecs/sample/spelling.h"
 #include "codecs/sample/transform/fit.h"
 
+/* From this release on, a summary leaves out the inlinees that are also in a base profile. */
+enum { DUPLICATED_INLINEES_LLVM = 15 };
+
 static void summarise(struct context *context, const struct sample_content *content,
                       unsigned release, struct sample_summary *summary)
 {
@@ -17,25 +20,26 @@ static void summarise(struct context *context, const struct sample_content *cont
                                       release >= DUPLICATED_INLINEES_LLVM;
             skipped_depth = is_duplicate ? body->depth : 0;
         }
-        fields[SAMPLE_FUNCTION_COUNT] += body->depth == 0;
-        raise_to(&fields[SAMPLE_MAX_HEAD], body->head);
+        fields[SAMPLE_NUM_FUNCTIONS] += body->depth == 0;
+        keep_larger(&fields[SAMPLE_MAX_FUNCTION_COUNT], body->head);
         for (; row < content->rows.count && content->rows.items[row].body == body->position;
              row++) {
             const uint64_t count = content->rows.items[row].count;
             if (skipped_depth == 0 && content->rows.items[row].kind == SAMPLE_LINE &&
-                tally_add(&context->scratch, &tally, count)) {
-                fields[SAMPLE_LINE_COUNT]++;
-                fields[SAMPLE_SUM] += count;
-                raise_to(&fields[SAMPLE_MAX_COUNT], count);
+                tally_add(context->arena, &tally, count)) {
+                fields[SAMPLE_NUM_COUNTS]++;
+                fields[SAMPLE_TOTAL_COUNT] += count;
+                keep_larger(&fields[SAMPLE_MAX_COUNT], count);
             }
         }
     }
-    struct descent descent = begin_descent(&tally);
+    struct cutoff_search cutoff_search = begin_cutoff_search(&tally);
     for (size_t i = 0; i < USUAL_CUTOFF_COUNT; i++) {
-        descend_to(&descent, share_of(fields[SAMPLE_SUM], usual_cutoffs[i]));
-        const struct sample_cutoff cutoff = {
-            .share = usual_cutoffs[i], .min_count = descent.last_count, .lines = descent.taken};
-        (void)LIST_PUSH(&context->scratch, &summary->cutoffs, cutoff);
+        search_until(&cutoff_search, share_of(fields[SAMPLE_TOTAL_COUNT], usual_cutoffs[i]));
+        const struct sample_cutoff cutoff = {.share = usual_cutoffs[i],
+                                             .min_count = cutoff_search.last_count,
+                                             .lines = cutoff_search.taken};
+        (void)LIST_PUSH(context->arena, &summary->cutoffs, cutoff);
     }
 }
 
@@ -100,7 +104,7 @@ void sample_lay_out(struct fitting *fitting, enum sample_target target, bool has
                     struct sample_model *model)
 {
     struct context *context = fitting->context;
-    struct arena *arena = &context->scratch;
+    struct arena *arena = context->arena;
     struct sample_content content;
     if (!sample_content_of(context, model, &content)) {
         return;
@@ -125,7 +129,7 @@ void sample_lay_out(struct fitting *fitting, enum sample_target target, bool has
     for (size_t i = 0; i < content.names.count; i++) {
         (void)LIST_PUSH(arena, &model->tables.names, content.names.items[i]);
     }
-    const bool has_table = target == TO_EXT && fitting->release >= CONTEXT_TABLE_LLVM;
+    const bool has_table = target == TO_EXT && release_reads(fitting, &sample_context_table);
     const size_t *keys = add_keys(arena, &content, has_table, model);
     struct builder builder;
     emit_content(context, &content, keys, target == TO_TEXT ? &model->flags : NULL,

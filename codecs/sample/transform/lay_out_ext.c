@@ -15,7 +15,7 @@ static void add_metadata(const struct fitting *fitting, const struct sample_cont
     struct sample_metadata_shape *shape = &model->ext.metadata_shape;
     shape->has_checksums = (model->flags & SAMPLE_PROBES) != 0;
     shape->has_inlinees =
-        fitting->release >= CONTEXT_TABLE_LLVM && !(model->flags & SAMPLE_CONTEXTS);
+        release_reads(fitting, &sample_nested_metadata) && !(model->flags & SAMPLE_CONTEXTS);
     for (size_t i = 0; i < content->bodies.count; i++) {
         shape->has_attributes |= content->bodies.items[i].attributes != 0;
     }
@@ -38,46 +38,47 @@ static void add_metadata(const struct fitting *fitting, const struct sample_cont
     }
 }
 
-static uint64_t summary_flags(const struct sample_model *model, unsigned release)
+static uint64_t summary_flags(const struct sample_model *model, const struct fitting *fitting)
 {
     return flag_if(model->flags & SAMPLE_PARTIAL, EXT_SUMMARY_PARTIAL) |
-           flag_if((model->flags & SAMPLE_CONTEXTS) && release > CONTEXTS_LLVM,
+           flag_if((model->flags & SAMPLE_CONTEXTS) && release_reads(fitting, &sample_context_flag),
                    EXT_SUMMARY_CONTEXTS) |
            flag_if(model->flags & SAMPLE_FS_DISCRIMINATORS, EXT_SUMMARY_FS) |
            flag_if(model->flags & SAMPLE_PRE_INLINED, EXT_SUMMARY_PRE_INLINED) |
            flag_if(model->ext.has_vtables, EXT_SUMMARY_VTABLES);
 }
 
-static uint64_t name_flags(const struct sample_model *model, unsigned release)
+static uint64_t name_flags(const struct sample_model *model, const struct fitting *fitting)
 {
     return flag_if(model->tables.hashed, EXT_NAMES_MD5) |
-           flag_if(model->tables.hashed && release >= CONTEXTS_LLVM, EXT_NAMES_FIXED_LENGTH) |
+           flag_if(model->tables.hashed && release_reads(fitting, &sample_fixed_length_hashes),
+                   EXT_NAMES_FIXED_LENGTH) |
            flag_if(model->has_unique_suffix, EXT_NAMES_UNIQUE_SUFFIX);
 }
 
 /* The table of contexts, even empty, also tells how to take metadata and names in brackets. */
-static bool needs_context_table(const struct sample_model *model, unsigned release)
+static bool needs_context_table(const struct sample_model *model, const struct fitting *fitting)
 {
     bool needs = (model->flags & SAMPLE_CONTEXTS) || model->ext.metadata.nodes.count > 0;
     for (size_t i = 0; i < model->tables.names.count && !model->tables.hashed; i++) {
         needs |= bytes_start_with(model->tables.names.items[i], BYTES("["));
     }
-    return needs && release >= CONTEXT_TABLE_LLVM;
+    return needs && release_reads(fitting, &sample_context_table);
 }
 
 void ext_lay_out(const struct fitting *fitting, const struct sample_content *content,
                  const size_t *keys, struct sample_model *model)
 {
-    struct arena *arena = &fitting->context->scratch;
+    struct arena *arena = fitting->context->arena;
     for (size_t i = 0; i < content->rows.count; i++) {
         model->ext.has_vtables |= content->rows.items[i].kind == SAMPLE_VTABLE;
     }
     add_metadata(fitting, content, keys, model);
     const struct sample_metadata_shape shape = model->ext.metadata_shape;
     const struct sample_section sections[] = {
-        {.type = EXT_SUMMARY, .flags = summary_flags(model, fitting->release)},
-        {.type = EXT_NAMES, .flags = name_flags(model, fitting->release)},
-        {.type = EXT_CONTEXTS, .is_empty = !needs_context_table(model, fitting->release)},
+        {.type = EXT_SUMMARY, .flags = summary_flags(model, fitting)},
+        {.type = EXT_NAMES, .flags = name_flags(model, fitting)},
+        {.type = EXT_CONTEXTS, .is_empty = !needs_context_table(model, fitting)},
         {.type = EXT_OFFSETS,
          .flags = flag_if(model->tables.key_form == KEY_IS_CONTEXT_INDEX, EXT_OFFSETS_ORDERED),
          .offsets = offsets_of_functions(arena, model)},

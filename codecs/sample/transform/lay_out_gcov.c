@@ -48,7 +48,7 @@ static void reserve_first_name(struct arena *arena, struct sample_model *model)
 
 void gcov_lay_out(const struct fitting *fitting, struct bytes trailer, struct sample_model *model)
 {
-    struct arena *arena = &fitting->context->scratch;
+    struct arena *arena = fitting->context->arena;
     struct gcov_extras *extras = &model->gcov;
     reserve_first_name(arena, model);
     extras->shape = *gcov_shape_of(fitting->version);
@@ -61,7 +61,7 @@ void gcov_lay_out(const struct fitting *fitting, struct bytes trailer, struct sa
     for (size_t i = 0; i < model->tables.names.count; i++) {
         (void)LIST_PUSH(arena, &extras->name_sources, UINT32_MAX);
     }
-    while (model->timestamps.count < model->summary.fields[SAMPLE_FUNCTION_COUNT] &&
+    while (model->timestamps.count < model->summary.fields[SAMPLE_NUM_FUNCTIONS] &&
            LIST_PUSH(arena, &model->timestamps, 0)) {
     }
 }

@@ -1,10 +1,8 @@
-/* The instrumentation family in the registry. */
-#include "lib/families/memprof/family.h"
-#include "codecs/instr/dump/dump.h"
+/* The instrumentation family: raw, indexed and text. */
 #include "codecs/instr/text/text.h"
 #include "codecs/memprof/dump/dump.h"
-#include "lib/families/conversion.h"
-#include "lib/families/instr/container.h"
+#include "lib/families/instr/combined.h"
+#include "lib/families/instr/salvage.h"
 #include "validators/instr/validate.h"
 #include "validators/memprof/validate.h"
 
@@ -23,94 +21,44 @@ static const struct format_version indexed_versions[] = {
     {13, RELEASES_SINCE(22)}, {14, RELEASES_SINCE(23)},
 };
 
-struct codec {
-    bool (*load)(struct context *, struct instr_model *);
-    void (*dump_layout)(const struct instr_model *, const struct content_order *, struct node *);
-    void (*encode)(struct context *, const struct instr_model *, struct writer *);
-};
-
-static const struct codec raw_codec = {raw_load, raw_dump_layout, raw_encode};
-static const struct codec indexed_codec = {indexed_load, indexed_dump_layout, indexed_encode};
-static const struct codec text_codec = {text_load, text_dump_layout, text_encode};
-
-bool find_memprof_section(struct context *context, struct reader *section)
+static bool load_raw(struct context *context, struct combined_model *model)
 {
-    struct indexed_file file;
-    struct indexed_tail tail;
-    if (!indexed_read_header(context, &file) || !indexed_find_table(context, &file) ||
-        !indexed_read_tail(context, &file, &tail)) {
-        return false;
-    }
-    *section = tail.memprof;
-    return true;
+    return instr_raw_load(context, &model->instr);
 }
 
-static bool load_dump(struct context *context, struct container *container)
+static bool load_text(struct context *context, struct combined_model *model)
 {
-    const struct dump_value memprof = instr_load_dump(dump_open(context), &container->instr);
-    container->has_memprof = dump_has(memprof);
-    memprof_load_dump(memprof, &container->memprof);
-    return !dump_failed(context);
+    return instr_text_load(context, &model->instr);
 }
 
-bool load_container(struct context *context, const struct format *format,
-                    struct container *container)
+static bool load_indexed(struct context *context, struct combined_model *model)
 {
-    const struct codec *codec = format->codec;
-    instr_model_init(context, &container->instr);
-    container->memprof = (struct memprof_model){.arena = &context->scratch};
-    if (format == &instr_dump_format) {
-        return load_dump(context, container);
-    }
-    begin_second_pass(context);
-    const bool loaded = !codec || codec->load(context, &container->instr);
-    end_second_pass(context);
-    container->has_memprof = !codec || context->has_memprof_version;
-    return loaded &&
-           (!container->has_memprof || load_memprof(context, format, &container->memprof));
+    const bool loaded = indexed_load(context, &model->instr);
+    model->has_memprof = (model->instr.content.flags & FLAG_MEMPROF) != 0;
+    return loaded && (!model->has_memprof ||
+                      load_memprof_part(context, &instr_indexed_format, &model->memprof));
 }
 
-bool encode_container(struct context *context, const struct format *format,
-                      struct container *container, struct writer *writer)
+static void encode_raw(struct context *context, const struct combined_model *model,
+                       struct writer *writer)
 {
-    const struct codec *codec = format->codec;
-    container->instr.indexed.write_memprof = memprof_write_section;
-    container->instr.indexed.memprof_source = &container->memprof;
-    codec->encode(context, &container->instr, writer);
-    return !writer_failed(writer);
+    instr_raw_encode(context, &model->instr, writer);
 }
 
-static bool dump(struct context *context, const struct format *format, struct node *content,
-                 struct node *layout)
+static void encode_text(struct context *context, const struct combined_model *model,
+                        struct writer *writer)
 {
-    const struct codec *codec = format->codec;
-    struct container container;
-    struct content_order order;
-    if (!load_container(context, format, &container) ||
-        !instr_dump_content(&container.instr, content, &order)) {
-        return false;
-    }
-    if (codec) {
-        codec->dump_layout(&container.instr, &order, layout);
-    }
-    return !container.has_memprof || memprof_dump(&container.memprof, add_map(content, "memprof"),
-                                                  add_map(layout, "memprof"));
+    instr_text_encode(context, &model->instr, writer);
 }
 
-static bool encode(struct context *context, const struct format *format, struct writer *writer)
+static void encode_indexed(struct context *context, const struct combined_model *model,
+                           struct writer *writer)
 {
-    struct container container;
-    return load_container(context, format, &container) &&
-           encode_container(context, format, &container, writer);
+    const struct guest_section memprof = {memprof_write_section, &model->memprof};
+    indexed_encode(context, &model->instr, memprof, writer);
 }
 
-static void validate_dump(struct context *context)
-{
-    struct container container;
-    load_container(context, &instr_dump_format, &container);
-}
-
-static void validate_container(struct context *context)
+static void validate_indexed(struct context *context)
 {
     struct reader section;
     if (indexed_validate(context, &section)) {
@@ -119,53 +67,121 @@ static void validate_container(struct context *context)
     }
 }
 
-static const struct family family = {
-    .formats = {&instr_raw_format, &instr_indexed_format, &instr_text_format, &memprof_yaml_format},
-    .fallbacks = {&instr_indexed_format},
-    .convert = convert_instr,
+static void load_dump(struct context *context, struct dump_parts dump, void *erased)
+{
+    struct combined_model *model = erased;
+    combined_init(context, model);
+    const struct dump_value memprof = instr_load_dump(dump, &model->instr);
+    model->has_memprof = dump_has(memprof);
+    memprof_load_dump(memprof, &model->memprof.content);
+}
+
+static bool dump(struct context *context, const struct format *format, const void *erased,
+                 struct node *content, struct node *layout)
+{
+    (void)context;
+    const struct combined_model *model = erased;
+    struct content_order order;
+    if (!instr_dump_content(&model->instr.content, content, &order)) {
+        return false;
+    }
+    if (format) {
+        const struct combined_codec *codec = format->codec;
+        codec->dump_layout(&model->instr, &order, layout);
+    }
+    return !model->has_memprof ||
+           memprof_dump(&model->memprof, add_map(content, "memprof"), add_map(layout, "memprof"));
+}
+
+/* Context-sensitive counters and temporal traces are not here: they merge soundly with plain
+ * counts. */
+static const struct merge_trait traits[] = {
+    {FLAG_IR, "IR-level counters", "front-end counters"},
+    {FLAG_BYTE_COVERAGE, "one-byte coverage", "counts"},
+    {FLAG_ENTRIES_ONLY, "coverage of function entries", "coverage of blocks"},
+    {FLAG_ENTRY_FIRST, "the entry count first", "no separate entry count"},
+    {FLAG_LOOP_ENTRIES, "loop-entry counters", "no loop-entry counters"},
 };
 
-const struct format instr_raw_format = {
+static struct merge_kind kind(const struct format *format, const struct description *description)
+{
+    const struct combined_codec *codec = format->codec;
+    const uint64_t flags = description->flags;
+    if ((flags & FLAG_MEMPROF) && !(flags & FLAG_IR)) {
+        return (struct merge_kind){.family = &memprof_family};
+    }
+    struct merge_kind kind = {&instr_family, codec->is_raw ? RECORDS_IN_RAW_FILE : RECORDS_IN_FILE,
+                              format->is_text ? 0 : VERSION_WORD_OFFSET};
+    /* Where only a part is correlated with debug info, the other records are read by themselves. */
+    if (description->needs_binary) {
+        kind.records = flags & FLAG_DEBUG_INFO ? RECORDS_IN_DEBUG_INFO : RECORDS_IN_BINARY;
+    }
+    return kind;
+}
+
+static bool match(struct match *match, const struct format *format)
+{
+    const struct combined_codec *codec = format->codec;
+    if (codec->has_build_ids) {
+        match_build_ids(match);
+    }
+    return codec->has_build_ids;
+}
+
+static const struct format raw_format = {
     .name = "instr-raw",
     .versions = {raw_versions, COUNT_OF(raw_versions)},
+    .family = &instr_family,
+    .codec = &(const struct combined_codec){load_raw, instr_raw_dump_layout, lay_out_as_raw,
+                                            encode_raw, .has_build_ids = true, .is_raw = true},
     .magics = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81", "\xfflprofR\x81"},
-    .has_build_ids = true,
-    .can_compress = true,
-    .detect = raw_detect,
-    .validate = raw_validate,
-    .codec = &raw_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .detect = instr_raw_detect,
+    .validate = instr_raw_validate,
+    .options = TAKES_MACHINE | TAKES_COMPRESSION,
+    .is_whole_words = true,
 };
 
 const struct format instr_indexed_format = {
     .name = "instr-indexed",
     .versions = {indexed_versions, COUNT_OF(indexed_versions)},
+    .family = &instr_family,
+    .codec = &(const struct combined_codec){load_indexed, indexed_dump_layout, lay_out_as_indexed,
+                                            encode_indexed, .has_build_ids = true},
     .magics = {"\xfflprofi\x81"},
-    .has_build_ids = true,
-    .can_compress = true,
     .detect = indexed_detect,
-    .validate = validate_container,
-    .codec = &indexed_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .validate = validate_indexed,
+    .options = TAKES_COMPRESSION,
+    .varies_by_release = true,
+    .guest = &(const struct guest_support){INDEXED_MEMPROF_SINCE, memprof_version_readers},
 };
 
-const struct format instr_text_format = {
+static const struct format text_format = {
     .name = "instr-text",
     .is_text = true,
-    .detect = text_detect,
-    .validate = text_validate,
-    .codec = &text_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .family = &instr_family,
+    .codec = &(const struct combined_codec){load_text, instr_text_dump_layout, lay_out_as_text,
+                                            .encode = encode_text},
+    .detect = instr_text_detect,
+    .validate = instr_text_validate,
 };
 
-const struct format instr_dump_format = {
-    .name = DUMP_FORMAT_NAME,
-    .validate = validate_dump,
+const struct family instr_family = {
+    .name = "instr",
+    .title = "instrumentation",
+    .formats = {&raw_format, &instr_indexed_format, &text_format},
+    .targets = {&raw_format, &instr_indexed_format, &text_format, &memprof_yaml_format},
+    .fallbacks = {&instr_indexed_format},
+    .usual = &instr_indexed_format,
+    .model_size = sizeof(struct combined_model),
+    .load = combined_load,
+    .load_dump = load_dump,
+    .read_origin = combined_read_origin,
     .dump = dump,
+    .fit = combined_fit,
+    .encode = combined_encode,
+    .salvage = &instr_salvage_ops,
+    .kind = kind,
+    .traits = traits,
+    .trait_count = COUNT_OF(traits),
+    .match = match,
 };

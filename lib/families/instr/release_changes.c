@@ -29,12 +29,12 @@ static const struct {
     {SHORT_HASHES_LLVM, FRONT_END, "changed the front-end hash" MISMATCH},
 };
 
-static unsigned traits_of(const struct instr_model *model)
+static unsigned traits_of(const struct instr_content *content)
 {
-    const bool is_front_end = !(model->flags & FLAG_IR);
-    unsigned traits = is_front_end && model->detached.count > 0 ? FRONT_END : 0;
-    for (size_t i = 0; i < model->functions.count; i++) {
-        const struct instr_function *function = &model->functions.items[i];
+    const bool is_front_end = !(content->flags & FLAG_IR);
+    unsigned traits = is_front_end && content->detached.count > 0 ? FRONT_END : 0;
+    for (size_t i = 0; i < content->functions.count; i++) {
+        const struct instr_function *function = &content->functions.items[i];
         traits |= function->bitmap.size > 0 ? BITMAPS : 0;
         traits |= function->counters.items[0] >= SMALLEST_PSEUDO_COUNT ? PSEUDO_COUNTS : 0;
         if (is_front_end) {
@@ -42,17 +42,17 @@ static unsigned traits_of(const struct instr_model *model)
                       (function->hash >> 54 != 0 ? DIGEST_HASHES : 0);
         }
     }
-    for (size_t i = 0; i < model->names.symbols.count && !is_front_end; i++) {
-        traits |= bytes_contain(model->names.symbols.items[i].name, ';') ? FILE_PREFIXES : 0;
+    for (size_t i = 0; i < content->names.symbols.count && !is_front_end; i++) {
+        traits |= bytes_contain(content->names.symbols.items[i].name, ';') ? FILE_PREFIXES : 0;
     }
     return traits;
 }
 
-release_set makers_of(const struct origin *origin, const struct instr_model *model)
+release_set makers_of(const struct origin *origin, const struct instr_content *content)
 {
     const release_set stated =
         origin->version != 0 ? writers_of(origin->format, origin->version) : 0;
-    const unsigned traits = traits_of(model);
+    const unsigned traits = traits_of(content);
     /* One raw version spans the last change of the hash, but the hashes tell. If all are small,
      * both ways give the same. */
     const bool are_cut = (traits & (LONG_HASHES | DIGEST_HASHES)) == DIGEST_HASHES;
@@ -66,14 +66,19 @@ static bool spans(release_set before, release_set after, unsigned release)
     return (before & RELEASES_UNTIL(release - 1)) && (after & RELEASES_SINCE(release));
 }
 
-void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model)
+void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model,
+                             enum labelling labelling)
 {
     struct context *context = conversion->context;
+    const struct instr_content *content = &model->content;
+    if (context->budget->exhausted) {
+        return;
+    }
     const struct origin *origin = conversion->origin;
     const struct format *format = conversion->format;
     const uint32_t version = conversion->fitting.version;
     const unsigned llvm = conversion->target->llvm;
-    const unsigned traits = traits_of(model);
+    const unsigned traits = traits_of(content);
     if ((traits & FILE_PREFIXES) && llvm != 0 && llvm < SEMICOLON_LLVM) {
         report(context, RULE_CONVERT_MEANING, 0,
                "LLVM %d names a local function \"file;name\", and LLVM %u will not find those",
@@ -83,16 +88,15 @@ void warn_of_changed_meaning(const struct conversion *conversion, const struct i
         (format == origin->format && version == origin->version)) {
         return;
     }
-    if (model->detached.count > 0 && !model->from_debug_info) {
+    if (content->detached.count > 0 && !model->layout.from_debug_info) {
         report(context, RULE_CONVERT_MEANING, 0,
                "the records that stayed in the binary still have the layout of version %u",
                origin->version);
     }
 
-    /* A raw file gets its label from the release that merges it. */
-    const release_set from = makers_of(origin, model);
+    const release_set from = makers_of(origin, content);
     release_set to = writers_of(format, version);
-    if (format == &instr_raw_format) {
+    if (labelling == LABELLED_BY_MERGE) {
         to &= llvm != 0 ? conversion->allowed : (to & from ? from : ALL_RELEASES);
     }
     for (size_t i = 0; i < COUNT_OF(changes); i++) {

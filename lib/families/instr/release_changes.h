@@ -7,9 +7,14 @@
 #include "lib/families/conversion.h"
 
 /* The releases that may have made the profile. None if nothing tells. */
-release_set makers_of(const struct origin *origin, const struct instr_model *model);
+release_set makers_of(const struct origin *origin, const struct instr_content *content);
+
+/* What tells a compiler how to take a file's numbers: its own version, or else the version that
+ * the release which merges it writes. */
+enum labelling { LABELLED_BY_VERSION, LABELLED_BY_MERGE };
 
 /* Warns of each change that lies between them and the target. */
-void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model);
+void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model,
+                             enum labelling labelling);
 
 #endif

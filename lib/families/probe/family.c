@@ -1,111 +1,68 @@
-/* Pseudo probes in the registry, and ELF files that are read piece by piece. */
-#include "codecs/probe/model.h"
-#include "lib/detect/foreign.h"
-#include "validators/match/build_ids.h"
+/* Pseudo probes, which are a part of a binary. */
+#include "codecs/probe/content.h"
+#include "lib/families/registry.h"
 #include "validators/probe/validate.h"
 
-#include <stdlib.h>
-
-static enum likeness detect_elf(struct bytes file)
+static const void *validate(struct context *context, const struct object *object)
 {
-    return bytes_start_with(file, BYTES(ELF_MAGIC)) ? LIKE : UNLIKE;
+    return probe_validate(context, object);
 }
 
-static bool load(struct context *context, struct probe_model *model)
+static const void *validate_for_matching(struct context *context, const struct object *object)
 {
-    begin_second_pass(context);
-    const bool loaded = probe_load(context, &context->binary->elf, model);
-    end_second_pass(context);
-    return loaded;
+    return probe_validate_for_matching(context, object);
 }
 
-static bool dump(struct context *context, const struct format *format, struct node *content,
-                 struct node *layout)
+static bool load(struct context *context, const void *part, void *model)
+{
+    const struct probe_index *probes = part;
+    return probe_load(context, &probes->sections, model);
+}
+
+static bool dump(struct context *context, const struct format *format, const void *model,
+                 struct node *content_node, struct node *layout)
 {
     (void)format;
-    struct probe_model model;
-    if (!load(context, &model)) {
+    struct probe_content content;
+    if (!probe_content_of(context->arena, model, &content)) {
         return false;
     }
-    probe_dump(&model, content, layout);
+    probe_dump_content(&content, content_node);
+    probe_dump_layout(model, layout);
     return true;
 }
 
-static bool encode(struct context *context, const struct format *format, struct writer *writer)
+/* Only the sections, so that the fuzzers can compare them with the binary's. */
+static void encode(struct context *context, const struct format *format, const void *model,
+                   struct writer *writer)
 {
+    (void)context;
     (void)format;
-    struct probe_model model;
-    if (!load(context, &model)) {
-        return false;
-    }
-    probe_encode(&model, writer);
-    return !writer_failed(writer);
+    probe_encode(model, writer);
 }
 
-const struct format pseudo_probe_format = {
-    .name = "pseudo-probe",
-    .is_embedded = true,
-    .magics = {ELF_MAGIC},
-    .detect = detect_elf,
-    .validate = probe_validate,
-    .dump = dump,
-    .encode = encode,
+static bool refuse_target(struct context *context, const char *name)
+{
+    (void)name;
+    report(context, RULE_CONVERT_TARGET, 0,
+           "ELF files are not rewritten; dump their probes instead");
+    return true;
+}
+
+static const struct format probe_format = {
+    .name = PROBE_FORMAT_NAME,
+    .family = &probe_family,
+    .part =
+        &(const struct binary_part_ops){has_probe_sections, validate, validate_for_matching, load},
 };
 
-/* Reads enough of the file's start to tell what it is. False, with a finding, unless that is ELF.
- */
-static bool starts_as_elf(struct context *context)
-{
-    enum { ENOUGH = 512 };
-
-    const uint64_t size = context->source.size < ENOUGH ? context->source.size : ENOUGH;
-    struct reader start;
-    if (!elf_fetch(context, &(struct elf_file){0}, (struct elf_range){"file", 0, size, 0},
-                   &start)) {
-        return false;
-    }
-    context->file = reader_bytes(start);
-    if (detect_elf(context->file) == LIKE) {
-        return true;
-    }
-    if (!report_foreign_file(context)) {
-        report(context, RULE_ELF_HEADER, 0, "the file is not ELF: it lacks the magic");
-    }
-    return false;
-}
-
-static profcheck_result *read_elf(const struct profcheck_source *source,
-                                  const struct profcheck_options *options, bool as_profile)
-{
-    profcheck_result *result = calloc(1, sizeof *result);
-    if (!result) {
-        return NULL;
-    }
-    struct context *context = &result->context;
-    result_init(result, (struct bytes){0}, options);
-    result_set_size(result, source->size);
-    context->source = *source;
-    if (starts_as_elf(context)) {
-        adopt_format(result, &pseudo_probe_format);
-        (as_profile ? probe_validate : binary_validate)(context);
-    }
-    if (as_profile) {
-        finish_check(result);
-        compare_with_binary(result);
-    }
-    result->is_binary = !as_profile;
-    end_operation(result);
-    return result;
-}
-
-profcheck_result *profcheck_check_elf(const struct profcheck_source *source,
-                                      const struct profcheck_options *options)
-{
-    return read_elf(source, options, true);
-}
-
-profcheck_result *profcheck_open_binary(const struct profcheck_source *source,
-                                        const struct profcheck_options *options)
-{
-    return read_elf(source, options, false);
-}
+const struct family probe_family = {
+    .name = "probe",
+    .title = "pseudo-probe",
+    .formats = {&probe_format},
+    .model_size = sizeof(struct probe_model),
+    .why_not_from_dump = "probes are part of an ELF file, which cannot be made from their dump",
+    .dump = dump,
+    .encode = encode,
+    .refuse_target = refuse_target,
+};

@@ -1,9 +1,9 @@
-/* The sample family in the registry. */
-#include "lib/families/sample/family.h"
+/* The sample family: ExtBinary, binary, compact, text and gcov. */
 #include "codecs/sample/dump/dump.h"
 #include "codecs/sample/text/text.h"
 #include "codecs/sample/transform/fit.h"
 #include "lib/families/conversion.h"
+#include "validators/match/samples.h"
 #include "validators/sample/validate.h"
 
 enum { USUAL_VERSION = 103 };
@@ -37,73 +37,82 @@ static const struct codec text_codec = {TO_TEXT, sample_text_load, sample_text_d
 static const struct codec gcov_codec = {TO_GCOV, sample_gcov_load, sample_gcov_dump_layout,
                                         sample_gcov_encode};
 
-bool load_samples(struct context *context, const struct format *format, struct sample_model *model)
+static bool load(struct context *context, const struct format *format, void *model)
 {
     const struct codec *codec = format->codec;
-    if (format == &sample_dump_format) {
-        require_releases(context, sample_load_dump(dump_open(context), model), 0, NULL);
-        return !dump_failed(context);
-    }
-    begin_second_pass(context);
-    const bool loaded = codec->load(context, model);
-    end_second_pass(context);
-    return loaded;
+    return codec->load(context, model);
 }
 
-static bool dump(struct context *context, const struct format *format, struct node *content_node,
-                 struct node *layout)
+static void load_dump(struct context *context, struct dump_parts dump, void *model)
 {
-    const struct codec *codec = format->codec;
-    struct sample_model model;
+    context->compatibility.readers &= sample_load_dump(dump, model);
+}
+
+static bool dump(struct context *context, const struct format *format, const void *model,
+                 struct node *content_node, struct node *layout)
+{
     struct sample_content content;
-    if (!load_samples(context, format, &model) || !sample_content_of(context, &model, &content)) {
+    if (!sample_content_of(context, model, &content)) {
         return false;
     }
-    sample_dump_content(&context->scratch, &model, &content, content_node);
-    if (codec) {
-        codec->dump_layout(&context->scratch, &model, layout);
-        sample_dump_order(&context->scratch, &model, &content, layout);
+    sample_dump_content(context->arena, model, &content, content_node);
+    if (format) {
+        const struct codec *codec = format->codec;
+        codec->dump_layout(context->arena, model, layout);
+        sample_dump_order(context->arena, model, &content, layout);
     }
-    return !context->budget.exhausted;
+    return !context->budget->exhausted;
 }
 
-static bool encode_model(struct context *context, const struct format *format,
-                         const struct sample_model *model, struct writer *writer)
+static void encode(struct context *context, const struct format *format, const void *model,
+                   struct writer *writer)
 {
     const struct codec *codec = format->codec;
-    if (!context->budget.exhausted) {
-        codec->encode(context, model, writer);
-    }
-    return !context->budget.exhausted;
+    codec->encode(context, model, writer);
 }
 
-static bool encode(struct context *context, const struct format *format, struct writer *writer)
-{
-    struct sample_model model;
-    return load_samples(context, format, &model) && encode_model(context, format, &model, writer);
-}
-
-bool convert_samples(struct conversion *conversion, struct writer *writer)
+static bool fit(struct conversion *conversion, void *erased)
 {
     const struct profcheck_target *target = conversion->target;
     const struct codec *codec = conversion->format->codec;
-    struct sample_model model;
+    struct sample_model *model = erased;
     if (target->md5_names && codec->target == TO_EXT) {
-        conversion->allowed &= RELEASES_SINCE(HASHED_NAMES_LLVM);
+        conversion->allowed &= sample_hashed_names.readers;
     }
-    if (!choose_version(conversion, codec->target == TO_GCOV ? GCOV_VERSION_407 : USUAL_VERSION) ||
-        !load_samples(conversion->context, conversion->input, &model)) {
+    if (!choose_version(conversion, codec->target == TO_GCOV ? GCOV_VERSION_407 : USUAL_VERSION)) {
         return false;
     }
-    model.compressed = chosen(target->compress, model.compressed);
-    sample_lay_out(&conversion->fitting, codec->target, target->md5_names, &model);
-    return encode_model(conversion->context, conversion->format, &model, writer);
+    model->compressed = chosen(target->compress, model->compressed);
+    sample_lay_out(&conversion->fitting, codec->target, target->md5_names, model);
+    return true;
 }
 
-static void validate_dump(struct context *context)
+static const struct merge_trait traits[] = {
+    {SAMPLE_CONTEXTS, "calling contexts", "no calling contexts"},
+    {SAMPLE_PROBES, "samples of pseudo probes", "samples of lines"},
+    {SAMPLE_FS_DISCRIMINATORS, "flow-sensitive discriminators", "plain discriminators"},
+    {SAMPLE_HASHED_NAMES, "MD5 names", "plain names"},
+};
+
+static struct merge_kind kind(const struct format *format, const struct description *description)
 {
+    (void)format;
+    (void)description;
+    return (struct merge_kind){.family = &sample_family};
+}
+
+static bool match(struct match *match, const struct format *format)
+{
+    struct context *context = match->context;
+    if (!(context->description.flags & SAMPLE_PROBES)) {
+        return false;
+    }
+    struct context loading = context_fork_quietly(context, context->arena);
     struct sample_model model;
-    load_samples(context, &sample_dump_format, &model);
+    if (load(&loading, format, &model)) {
+        match_samples(match, &model);
+    }
+    return true;
 }
 
 static enum likeness detect_binary(struct bytes file)
@@ -121,75 +130,72 @@ static enum likeness detect_ext(struct bytes file)
     return bytes_start_with(file, BYTES(SAMPLE_EXT_MAGIC)) ? LIKE : UNLIKE;
 }
 
-static const struct family family = {
-    .formats = {&sample_ext_format, &sample_binary_format, &sample_compact_format,
-                &sample_text_format, &sample_gcc_format},
-    .fallbacks = {&sample_ext_format, &sample_binary_format, &sample_compact_format},
-    .convert = convert_samples,
-};
-
-const struct format sample_binary_format = {
+static const struct format binary_format = {
     .name = "sample-binary",
     .versions = {binary_versions, COUNT_OF(binary_versions)},
     .magics = {SAMPLE_RAW_MAGIC},
     .detect = detect_binary,
     .validate = sample_raw_validate,
     .codec = &binary_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .family = &sample_family,
 };
 
-const struct format sample_compact_format = {
+static const struct format compact_format = {
     .name = "sample-compact",
     .versions = {compact_versions, COUNT_OF(compact_versions)},
     .magics = {SAMPLE_COMPACT_MAGIC},
     .detect = detect_compact,
     .validate = sample_raw_validate,
     .codec = &compact_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .options = TAKES_HASHED_NAMES,
+    .family = &sample_family,
 };
 
-const struct format sample_ext_format = {
+static const struct format ext_format = {
     .name = "sample-ext",
     .versions = {ext_versions, COUNT_OF(ext_versions)},
-    .can_compress = true,
+    .options = TAKES_COMPRESSION | TAKES_HASHED_NAMES,
     .magics = {SAMPLE_EXT_MAGIC},
     .detect = detect_ext,
     .validate = sample_ext_validate,
     .codec = &ext_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .family = &sample_family,
 };
 
-const struct format sample_gcc_format = {
+static const struct format gcc_format = {
     .name = "sample-gcc",
     .versions = {gcc_versions, COUNT_OF(gcc_versions)},
     .magics = {GCOV_MAGIC "*704"},
     .detect = gcov_detect,
     .validate = sample_gcov_validate,
     .codec = &gcov_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .family = &sample_family,
 };
 
-const struct format sample_text_format = {
+static const struct format text_format = {
     .name = "sample-text",
     .is_text = true,
     .detect = sample_text_detect,
     .validate = sample_text_validate,
     .codec = &text_codec,
-    .dump = dump,
-    .encode = encode,
-    .family = &family,
+    .family = &sample_family,
 };
 
-const struct format sample_dump_format = {
-    .name = DUMP_FORMAT_NAME,
-    .validate = validate_dump,
+const struct family sample_family = {
+    .name = "sample",
+    .title = "sample",
+    .formats = {&binary_format, &compact_format, &ext_format, &gcc_format, &text_format},
+    .targets = {&ext_format, &binary_format, &compact_format, &text_format, &gcc_format},
+    .fallbacks = {&ext_format, &binary_format, &compact_format},
+    .usual = &ext_format,
+    .model_size = sizeof(struct sample_model),
+    .load = load,
+    .load_dump = load_dump,
     .dump = dump,
+    .fit = fit,
+    .encode = encode,
+    .kind = kind,
+    .traits = traits,
+    .trait_count = COUNT_OF(traits),
+    .match = match,
 };

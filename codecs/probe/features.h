@@ -1,0 +1,18 @@
+/* What not every LLVM release reads in pseudo probes. */
+#ifndef CODECS_PROBE_FEATURES_H
+#define CODECS_PROBE_FEATURES_H
+
+#include "codecs/report/releases.h"
+
+static const struct feature probe_support = {"pseudo probes", RELEASES_SINCE(13)};
+static const struct feature probe_relative_addresses = {"function-relative probes",
+                                                        RELEASES_SINCE(16)};
+static const struct feature probe_sentinels = {"sentinel probes", RELEASES_SINCE(16)};
+static const struct feature probe_discriminators = {"probes with discriminators",
+                                                    RELEASES_SINCE(17)};
+
+/* From LLVM 20 on, the decoder forgets one section when it is given the next. */
+static const struct feature probe_several_sections = {"probes in several sections",
+                                                      RELEASES_UNTIL(19)};
+
+#endif

@@ -1,0 +1,169 @@
+/* Which files llvm-profdata merge can take together. It refuses few mixtures. In most it takes
+ * the union of the files' flags, so that one file relabels all the others, or it skips a file
+ * without a word. regress/llvm/test_merge_llvm.py shows each. */
+#include "lib/api/result.h"
+
+/* A kind is a release_set in its low half. Its high half has the traits of its family, then the
+ * bits below, and then the family's place in the registry, counted from 1. */
+#define READERS UINT64_C(0xffffffff)
+#define TRAIT(index) (UINT64_C(1) << (32 + (index)))
+enum { MAX_TRAITS = 16, FAMILY_SHIFT = 56 };
+#define NEEDS_BINARY TRAIT(MAX_TRAITS)
+#define NEEDS_DEBUG_INFO TRAIT(MAX_TRAITS + 1)
+/* Not a difference in itself: a file that is not raw is read the same with or without a binary. */
+#define RAW TRAIT(MAX_TRAITS + 2)
+
+static_assert(ALL_RELEASES <= READERS, "the releases must fit half of a kind");
+
+static struct merge_kind merge_kind_of(const struct checked *checked)
+{
+    const struct family *family = checked->format->family;
+    return family && family->kind ? family->kind(checked->format, &check_of(checked)->description)
+                                  : (struct merge_kind){0};
+}
+
+static const struct family *family_of(profcheck_kind kind)
+{
+    return family_at((size_t)(kind >> FAMILY_SHIFT) - 1);
+}
+
+static profcheck_kind pack(struct merge_kind kind, uint64_t flags)
+{
+    static const profcheck_kind sources[] = {
+        [RECORDS_IN_FILE] = 0,
+        [RECORDS_IN_RAW_FILE] = RAW,
+        [RECORDS_IN_BINARY] = RAW | NEEDS_BINARY,
+        [RECORDS_IN_DEBUG_INFO] = RAW | NEEDS_BINARY | NEEDS_DEBUG_INFO,
+    };
+    profcheck_kind packed = sources[kind.records];
+    while (family_of(packed) != kind.family) {
+        packed += UINT64_C(1) << FAMILY_SHIFT;
+    }
+    assert(kind.family->trait_count <= MAX_TRAITS);
+    for (size_t i = 0; i < kind.family->trait_count; i++) {
+        packed |= flags & kind.family->traits[i].flag ? TRAIT(i) : 0;
+    }
+    return packed;
+}
+
+profcheck_kind profcheck_kind_of(const profcheck_result *result)
+{
+    const struct context *check = check_of(&result->checked);
+    const release_set readers = check->compatibility.readers;
+    if (standing_verdict(result) != PROFCHECK_VALID || readers == 0) {
+        return 0;
+    }
+    const struct merge_kind kind = merge_kind_of(&result->checked);
+    const unsigned wanted = check->compatibility.wanted;
+    return kind.family ? pack(kind, check->description.flags) |
+                             (wanted != 0 ? RELEASES(wanted, wanted) : readers)
+                       : 0;
+}
+
+static profcheck_kind traits_of(profcheck_kind kind)
+{
+    return kind & ~(READERS | RAW);
+}
+
+static uint64_t files_like(profcheck_kind candidate, const struct profcheck_vote *votes,
+                           size_t count)
+{
+    uint64_t files = 0;
+    for (const struct profcheck_vote *vote = votes; vote < votes + count; vote++) {
+        if (traits_of(vote->kind) == traits_of(candidate) && (vote->kind & candidate & READERS)) {
+            files += vote->files;
+        }
+    }
+    return files;
+}
+
+profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t count)
+{
+    profcheck_kind majority = 0;
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (unsigned major = PROFCHECK_NEWEST_LLVM; major >= PROFCHECK_OLDEST_LLVM; major--) {
+            const profcheck_kind candidate = traits_of(votes[i].kind) | RELEASES(major, major);
+            const uint64_t files =
+                votes[i].kind & candidate & READERS ? files_like(candidate, votes, count) : 0;
+            if (files > most) {
+                most = files;
+                majority = candidate;
+            }
+        }
+    }
+    return majority;
+}
+
+static profcheck_kind conflicts(profcheck_kind kind, profcheck_kind majority)
+{
+    const profcheck_kind harmless = kind & RAW ? 0 : NEEDS_BINARY | NEEDS_DEBUG_INFO;
+    return traits_of(kind ^ majority) & ~harmless;
+}
+
+bool profcheck_merges_with(profcheck_kind kind, profcheck_kind majority)
+{
+    return conflicts(kind, majority) == 0 && (kind & majority & READERS) != 0;
+}
+
+/* The first difference between two kinds of one family, or NULL. Sets `bit` to its bit. */
+static const struct merge_trait *first_conflict(profcheck_kind kind, profcheck_kind majority,
+                                                profcheck_kind *bit)
+{
+    static const struct merge_trait needs_binary = {0, "a need for the profiled binary",
+                                                    "no need for a binary"};
+    static const struct merge_trait needs_debug_info = {0, "its records in debug info",
+                                                        "its records in sections of the binary"};
+    const profcheck_kind conflicting = conflicts(kind, majority);
+    for (size_t i = 0; i < family_of(kind)->trait_count; i++) {
+        *bit = TRAIT(i);
+        if (conflicting & *bit) {
+            return &family_of(kind)->traits[i];
+        }
+    }
+    *bit = conflicting & NEEDS_BINARY ? NEEDS_BINARY : NEEDS_DEBUG_INFO;
+    if (!(conflicting & *bit)) {
+        return NULL;
+    }
+    return *bit == NEEDS_BINARY ? &needs_binary : &needs_debug_info;
+}
+
+static void report_conflict(struct context *context, profcheck_kind kind, profcheck_kind majority,
+                            uint64_t offset)
+{
+    if (family_of(kind) != family_of(majority)) {
+        report(context, RULE_MERGE_FAMILY, 0, "the file holds %s data; the majority holds %s data",
+               family_of(kind)->title, family_of(majority)->title);
+        return;
+    }
+    profcheck_kind bit = 0;
+    const struct merge_trait *trait = first_conflict(kind, majority, &bit);
+    if (trait) {
+        report(context, RULE_MERGE_KIND, offset, "the file has %s; the majority has %s",
+               kind & bit ? trait->with : trait->without,
+               kind & bit ? trait->without : trait->with);
+    } else {
+        report(context, RULE_MERGE_VERSION, offset,
+               "LLVM %u reads the majority, but not this file; LLVM %u reads this one",
+               newest_release(majority & READERS), newest_release(kind & READERS));
+    }
+}
+
+void profcheck_require_merge(profcheck_result *result, profcheck_kind majority)
+{
+    const profcheck_kind kind = profcheck_kind_of(result);
+    if (standing_verdict(result) != PROFCHECK_VALID || profcheck_merges_with(kind, majority)) {
+        return;
+    }
+    restart_operation(result, &result->requirement);
+    struct context *context = &result->requirement.context;
+    if (kind == 0) {
+        report(context, RULE_MERGE_FAMILY, 0, "llvm-profdata does not merge this %s file",
+               profcheck_format(result));
+    } else if ((majority & READERS) == 0 || !family_of(majority)) {
+        report(context, RULE_MERGE_FAMILY, 0, "there is no majority to merge with");
+    } else {
+        report_conflict(context, kind, majority, merge_kind_of(&result->checked).flags_offset);
+    }
+    operation_end(&result->requirement);
+}

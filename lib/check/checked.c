@@ -1,0 +1,174 @@
+/* From bytes to a verdict. */
+#include "lib/check/steps.h"
+#include "lib/detect/identify.h"
+
+void checked_begin(struct checked *checked, struct input input,
+                   const struct profcheck_options *options)
+{
+    *checked = (struct checked){
+        .input = input, .copy_budget = budget_unlimited(), .copy = arena_on(&checked->copy_budget)};
+    settings_init(&checked->settings, options);
+    operation_begin(&checked->check, &checked->settings, &checked->input);
+    struct context *context = &checked->check.context;
+    context->compatibility.wanted = options->llvm;
+    context->description.wanted = options->describe;
+    context->description.provenance.wanted = options->binary != NULL;
+}
+
+void checked_end(struct checked *checked)
+{
+    operation_end(&checked->check);
+    if (!is_well_formed(checked)) {
+        checked->origin = (struct origin){0};
+    }
+}
+
+void checked_release(struct checked *checked)
+{
+    for (size_t i = 0; i < checked->part_checks.count; i++) {
+        operation_release(checked->part_checks.items[i]);
+    }
+    operation_release(&checked->check);
+    arena_clear(&checked->copy);
+}
+
+void adopt_format(struct checked *checked, const struct format *format)
+{
+    checked->format = format;
+    checked->family = format ? format->family : NULL;
+    checked->check.context.format = format ? facts_of(format) : (struct format_facts){0};
+}
+
+bool check_size(struct checked *checked)
+{
+    const uint64_t chosen = checked->settings.options.max_file_size;
+    const uint64_t limit = chosen != 0 ? chosen : PROFCHECK_DEFAULT_MAX_FILE_SIZE;
+    if (checked->input.size > limit) {
+        report_ending(&checked->check.context, RULE_LIMIT_FILE_SIZE,
+                      "the file has more than %ju bytes, the limit that --max-file-size sets",
+                      limit);
+    }
+    return checked->input.size <= limit;
+}
+
+void finish_check(struct checked *checked)
+{
+    struct context *context = &checked->check.context;
+    const struct compatibility *compatibility = &context->compatibility;
+    now_at_whole_file(context);
+    /* So far "incompatible" means that no release reads the file. */
+    if (context->findings.verdict != PROFCHECK_VALID) {
+        context->compatibility.readers = 0;
+    } else {
+        report_incompatibility(context);
+    }
+    checked->origin = (struct origin){
+        .format = checked->format,
+        .version = compatibility->version,
+        .readers = compatibility->readers,
+        .has_guest = compatibility->has_section_version ||
+                     (checked->format && checked->format->is_guest_alone),
+        .has_guest_version = compatibility->has_section_version,
+        .guest_version = compatibility->section_version,
+    };
+}
+
+static void check_in_memory(struct checked *checked)
+{
+    struct context *context = &checked->check.context;
+    struct identity identity;
+    const bool is_identified = identify(context, &identity);
+    adopt_format(checked, identity.format);
+    if (is_identified && identity.container) {
+        check_parts(checked, identity.container);
+    } else if (is_identified) {
+        identity.format->validate(context);
+    }
+    finish_check(checked);
+}
+
+bool take_start(struct context *context, struct bytes *start)
+{
+    enum { ENOUGH = 512 };
+    const uint64_t size = context->input->size < ENOUGH ? context->input->size : ENOUGH;
+    struct reader bytes;
+    if (!take_range(context, (struct file_range){"file", 0, size, 0}, &bytes)) {
+        return false;
+    }
+    *start = reader_bytes(bytes);
+    return true;
+}
+
+/* Makes an input in pieces one in memory, before anything was decoded from it. No byte is read
+ * twice, so a file that changes meanwhile cannot be one thing when detected and another later. */
+static bool read_rest(struct checked *checked, struct bytes start)
+{
+    struct context *context = &checked->check.context;
+    const struct profcheck_source source = checked->input.source;
+    uint8_t *copy = arena_alloc_unset(&checked->copy, source.size);
+    if (!copy) {
+        budget_allocation_failed(context->budget);
+        return false;
+    }
+    memcpy(copy, start.data, start.size);
+    const size_t left = (size_t)source.size - start.size;
+    if (left > 0 && !source.read(source.state, start.size, copy + start.size, left)) {
+        report(context, RULE_UNREADABLE, start.size, "the file could not be read");
+        return false;
+    }
+    checked->input = input_in_memory((struct bytes){copy, (size_t)source.size});
+    budget_renew(context->budget);
+    return true;
+}
+
+void check_anything(struct checked *checked)
+{
+    const bool is_in_pieces = checked->input.source.read != NULL;
+    struct bytes start = {0};
+    if (is_in_pieces && !take_start(&checked->check.context, &start)) {
+        return;
+    }
+    if (detect_container(start)) {
+        check_parts(checked, detect_container(start));
+        finish_check(checked);
+    } else if (check_size(checked) && (!is_in_pieces || read_rest(checked, start))) {
+        check_in_memory(checked);
+        report_root_cause(checked);
+    }
+}
+
+void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
+                 struct checked *trial)
+{
+    struct profcheck_options options = source->settings.options;
+    options.llvm = llvm;
+    options.describe = false;
+    options.binary = NULL;
+    checked_begin(trial, input_in_memory(file), &options);
+    check_in_memory(trial);
+    checked_end(trial);
+}
+
+void match_with_binary(struct checked *checked, const struct binary *binary)
+{
+    struct context *context = &checked->check.context;
+    const struct profcheck_options *options = &checked->settings.options;
+    if (!is_well_formed(checked) || context->budget->exhausted) {
+        return;
+    }
+    checked->was_matched = true;
+    checked->match = (struct match){.context = context,
+                                    .binary = binary,
+                                    .limit_stale = options->limit_stale,
+                                    .max_stale_percent = options->max_stale_percent};
+    now_at_whole_file(context);
+    budget_renew(context->budget);
+    if (!binary) {
+        report(context, RULE_BINARY_NOT_COMPARED, 0, "the binary could not be read");
+    } else if (!checked->family->match ||
+               !checked->family->match(&checked->match, checked->format)) {
+        report(context, RULE_BINARY_NOT_COMPARED, 0,
+               "this %s file has neither build ids nor probe checksums to compare",
+               checked->format->name);
+    }
+}

@@ -1,0 +1,78 @@
+/* An input together with what its check found. Once the check has ended nothing changes either, so
+ * every later operation starts from the same facts. */
+#ifndef LIB_CHECK_CHECKED_H
+#define LIB_CHECK_CHECKED_H
+
+#include "lib/check/operation.h"
+#include "lib/families/registry.h"
+
+/* It points into itself, so it must not move. */
+struct checked {
+    struct settings settings;
+    struct input input;
+    struct operation check;
+
+    const struct format *format; /* NULL if it has none; dump_format for a dump */
+    const struct family *family;
+    const void *part;     /* of a binary: what the validator of `format` has read */
+    struct origin origin; /* only for an input that is well formed */
+
+    /* Where the input was read whole from a source. It does not count against the check's budget.
+     */
+    struct budget copy_budget;
+    struct arena copy;
+
+    /* For a binary that profiles are held against. */
+    const struct binary *binary;
+    LIST(struct operation *) part_checks;
+
+    bool was_matched;
+    struct match match;
+};
+
+/* A check is checked_begin, any one of the functions that follow it, and checked_end. */
+void checked_begin(struct checked *checked, struct input input,
+                   const struct profcheck_options *options);
+
+/* A profile or a binary, in memory or in pieces. */
+void check_anything(struct checked *checked);
+
+/* Only a binary, in pieces. */
+void check_binary_file(struct checked *checked);
+
+/* The same for one that profiles are to be held against, which need not have any part. */
+void open_for_matching(struct checked *checked);
+
+/* A CBOR dump in memory. */
+void check_dump(struct checked *checked);
+
+void checked_end(struct checked *checked);
+void checked_release(struct checked *checked);
+
+/* Holds a well-formed file against a binary, before checked_end. `binary` is NULL if that could
+ * not be read. */
+void match_with_binary(struct checked *checked, const struct binary *binary);
+
+/* A whole check of bytes that were made from another input, under the same limits. It does not
+ * look for root causes. The caller releases `trial`. */
+void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
+                 struct checked *trial);
+
+static inline const struct context *check_of(const struct checked *checked)
+{
+    return &checked->check.context;
+}
+
+static inline bool is_well_formed(const struct checked *checked)
+{
+    return check_of(checked)->findings.verdict <= PROFCHECK_INCOMPATIBLE;
+}
+
+/* Begins another operation on the input. */
+void begin_operation_on(const struct checked *checked, struct operation *operation);
+
+/* Decodes a well-formed input into its family's model, in `arena`. The work is charged to the
+ * context's operation. NULL when its budget is exhausted. */
+void *load_model(const struct checked *checked, const struct context *context, struct arena *arena);
+
+#endif

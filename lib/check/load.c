@@ -1,0 +1,30 @@
+/* Where every operation after the check starts. */
+#include "lib/check/checked.h"
+
+void begin_operation_on(const struct checked *checked, struct operation *operation)
+{
+    operation_begin(operation, &checked->settings, &checked->input);
+    operation->context.format = check_of(checked)->format;
+}
+
+static bool load(const struct checked *checked, struct context *context, void *model)
+{
+    if (checked->format == &dump_format) {
+        checked->family->load_dump(context, dump_open(context), model);
+        return !dump_failed(context);
+    }
+    if (checked->format->part) {
+        return checked->part && checked->format->part->load(context, checked->part, model);
+    }
+    return checked->family->load(context, checked->format, model);
+}
+
+void *load_model(const struct checked *checked, const struct context *context, struct arena *arena)
+{
+    assert(is_well_formed(checked));
+    struct context loading = context_fork_quietly(context, arena);
+    loading.input = &checked->input;
+    loading.format = check_of(checked)->format;
+    void *model = arena_alloc(arena, 1, checked->family->model_size);
+    return model && load(checked, &loading, model) && !context->budget->exhausted ? model : NULL;
+}

@@ -1,0 +1,25 @@
+/* The steps of a check that the files of this folder share. */
+#ifndef LIB_CHECK_STEPS_H
+#define LIB_CHECK_STEPS_H
+
+#include "lib/check/checked.h"
+
+void adopt_format(struct checked *checked, const struct format *format);
+
+/* False, with a finding, if the input is larger than --max-file-size. */
+MUST_USE bool check_size(struct checked *checked);
+
+/* Checks every part of a binary. */
+void check_parts(struct checked *checked, const struct container *container);
+
+/* The first bytes of an input in pieces: enough to tell what it is. */
+MUST_USE bool take_start(struct context *context, struct bytes *start);
+
+/* Settles the list of readers, and notes the origin. */
+void finish_check(struct checked *checked);
+
+/* Some accidents break a file in many places at once. If one explains the file, this replaces the
+ * findings with it. */
+void report_root_cause(struct checked *checked);
+
+#endif

@@ -1,0 +1,19 @@
+/* Writes a checked input in another form. Findings go to the context, which is that of an operation
+ * of its own. */
+#ifndef LIB_CONVERT_CONVERT_H
+#define LIB_CONVERT_CONVERT_H
+
+#include "lib/check/checked.h"
+
+/* Each is false, with a finding or an exhausted budget, on failure. An input that is not well
+ * formed has its findings already. The writer's arena must be another than the context's. */
+MUST_USE bool write_dump(const struct checked *source, struct context *context,
+                         enum profcheck_encoding encoding, struct writer *writer);
+MUST_USE bool write_converted(const struct checked *source, struct context *context,
+                              const struct profcheck_target *target, struct writer *writer);
+
+/* Sets the format and versions of `target` to one of those that the profile can be converted to.
+ * False past the last. */
+bool target_at(const struct origin *origin, size_t index, struct profcheck_target *target);
+
+#endif

@@ -1,0 +1,24 @@
+/* The decoded content of a file as JSON or CBOR. */
+#include "lib/convert/convert.h"
+
+bool write_dump(const struct checked *source, struct context *context,
+                enum profcheck_encoding encoding, struct writer *writer)
+{
+    const void *model = is_well_formed(source) ? load_model(source, context, context->arena) : NULL;
+    if (!model) {
+        return false;
+    }
+    struct node *dump = document_new(context->arena);
+    add_number(dump, "schema", DUMP_SCHEMA);
+    struct node *content = add_map(dump, "content");
+    /* Of a dump only the content is read, and so only that is written again. */
+    const struct format *format = source->format != &dump_format ? source->format : NULL;
+    struct node *layout = format ? add_map(dump, "layout") : NULL;
+    const struct compatibility *stated = &check_of(source)->compatibility;
+    add_text(layout, "format", source->format->name);
+    if (stated->has_version) {
+        add_number(layout, "version", stated->version);
+    }
+    return source->family->dump(context, format, model, content, layout) &&
+           write_document(writer, dump, encoding);
+}

@@ -1,0 +1,148 @@
+/* What the library knows of a format, and of a family of formats. Everything above this folder
+ * works through these tables, and names no format. */
+#ifndef LIB_FAMILIES_FAMILY_H
+#define LIB_FAMILIES_FAMILY_H
+
+#include "codecs/document/dump_reader.h"
+#include "codecs/document/tree.h"
+#include "codecs/object/object.h"
+#include "validators/match/match.h"
+
+struct conversion;
+
+/* The fields of a profcheck_target that only some formats take. */
+enum target_option {
+    TAKES_MACHINE = 1 << 0, /* pointer size and byte order */
+    TAKES_COMPRESSION = 1 << 1,
+    TAKES_HASHED_NAMES = 1 << 2
+};
+
+/* A section with versions of its own that a format can hold for another family. */
+struct guest_support {
+    uint32_t since;                           /* the first version of the format with room for it */
+    release_set (*readers)(uint32_t version); /* of the section; none past its last version */
+};
+
+/* A format that is a part of a binary rather than a file of its own. Each function that checks it
+ * returns what it has read, in the kept arena, or NULL after a fault. */
+struct binary_part_ops {
+    bool (*is_in)(const struct object *object);
+    const void *(*validate)(struct context *context, const struct object *object);
+    /* Also for a binary that lacks the part. */
+    const void *(*validate_for_matching)(struct context *context, const struct object *object);
+    /* Takes the place of the family's `load`. */
+    bool (*load)(struct context *context, const void *part, void *model);
+};
+
+struct format {
+    const char *name;
+    struct version_list versions; /* empty for a format without versions */
+    bool is_text;
+    const struct family *family;
+    const void *codec; /* for the family's own use */
+
+    /* A file has the first three, and a part of a binary the last. */
+    const char *magics[4]; /* to recognise a file that ends before it can be detected */
+    enum likeness (*detect)(struct bytes file);
+    void (*validate)(struct context *context);
+    const struct binary_part_ops *part;
+
+    unsigned options;       /* of enum target_option */
+    bool is_whole_words;    /* writers pad it to a multiple of 8 bytes */
+    bool varies_by_release; /* what one version can hold depends on the release that reads it */
+    bool is_guest_alone;    /* it holds what another format holds as a guest section */
+    const struct guest_support *guest;
+};
+
+/* The form that a profile has, or had before it was dumped. A conversion stays near it. */
+struct origin {
+    const struct format *format;
+    uint32_t version; /* 0 if there is none */
+    release_set readers;
+    bool has_guest;
+    bool has_guest_version;
+    uint32_t guest_version;
+};
+
+/* A property that the files of one merge must all have or all lack. */
+struct merge_trait {
+    uint64_t flag; /* in the description */
+    const char *with;
+    const char *without;
+};
+
+/* Where llvm-profdata finds the function that a count belongs to. */
+enum record_source {
+    RECORDS_IN_FILE,     /* whether or not it is given a binary */
+    RECORDS_IN_RAW_FILE, /* unless it is given a binary */
+    RECORDS_IN_BINARY,
+    RECORDS_IN_DEBUG_INFO
+};
+
+/* What decides which files llvm-profdata can merge with this one. */
+struct merge_kind {
+    const struct family *family; /* whose merge it joins */
+    enum record_source records;
+    uint64_t flags_offset; /* where to report a trait that differs */
+};
+
+/* A model is a family's own structure for one profile in memory. Operations that return false have
+ * made a finding or exhausted the budget. Those marked optional may be NULL. */
+struct family {
+    const char *name;  /* in dumps */
+    const char *title; /* in messages */
+    /* These lists end in NULL. */
+    const struct format *formats[8];
+    const struct format *targets[8];   /* what it converts to */
+    const struct format *fallbacks[4]; /* for a release that cannot read the input's own format */
+    const struct format *usual;        /* what a dump without a layout becomes */
+
+    /* Both fill a zeroed model in the context's arena: from a well-formed file, and from a dump. */
+    size_t model_size;
+    bool (*load)(struct context *context, const struct format *format, void *model);
+    void (*load_dump)(struct context *context, struct dump_parts dump, void *model);
+    /* For a family without load_dump: why its dumps cannot become files again. */
+    const char *why_not_from_dump;
+    /* Optional: a key by which its dumps differ from those of another family of the same name. */
+    const char *dump_key;
+    /* Optional: adds to the origin of a dump what only the family can read from it. */
+    void (*read_origin)(struct dump_parts dump, struct origin *origin);
+
+    /* `format` and `layout` are NULL for a model that came from a dump. */
+    bool (*dump)(struct context *context, const struct format *format, const void *model,
+                 struct node *content, struct node *layout);
+
+    /* Calls choose_version, drops what the target cannot hold, and lays the model out for it. */
+    bool (*fit)(struct conversion *conversion, void *model);
+    /* For a model that was loaded from that format or fitted to it. Failure shows in the budget. */
+    void (*encode)(struct context *context, const struct format *format, const void *model,
+                   struct writer *writer);
+    /* Optional: true, with a finding, if there is a better reason to refuse a target than that it
+     * is not in the list. `name` is NULL for the input's own format. */
+    bool (*refuse_target)(struct context *context, const char *name);
+    const struct salvage_ops *salvage; /* optional */
+
+    /* Optional, for what llvm-profdata merges. The first trait that differs is reported. */
+    struct merge_kind (*kind)(const struct format *format, const struct description *description);
+    const struct merge_trait *traits;
+    size_t trait_count;
+
+    /* Optional: holds a well-formed file against a binary. False if it has nothing to compare. */
+    bool (*match)(struct match *match, const struct format *format);
+};
+
+/* Making a whole file of one that is cut. */
+struct salvage_ops {
+    /* Whether a file with these findings lacks its end, and has no other error. */
+    bool (*applies)(const struct format *format, const struct findings *findings);
+    /* Writes what is whole of the input, and warns of the rest. `cause` is its first error. */
+    bool (*write_whole)(struct context *context, const struct profcheck_finding *cause,
+                        struct writer *whole);
+};
+
+static inline struct format_facts facts_of(const struct format *format)
+{
+    return (struct format_facts){format->name, format->versions, format->is_text};
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* An indexed file holds instrumentation counts, a MemProf profile as its guest, or both. So the two
+ * families share one model, and this is the only place that knows both. */
+#ifndef LIB_FAMILIES_INSTR_COMBINED_H
+#define LIB_FAMILIES_INSTR_COMBINED_H
+
+#include "codecs/instr/dump/dump.h"
+#include "codecs/instr/model.h"
+#include "codecs/memprof/model.h"
+#include "lib/families/conversion.h"
+
+struct combined_model {
+    struct instr_model instr;
+    bool has_memprof;
+    struct memprof_model memprof;
+};
+
+/* What the families' operations do for one format. */
+struct combined_codec {
+    bool (*load)(struct context *, struct combined_model *);
+    void (*dump_layout)(const struct instr_model *, const struct content_order *, struct node *);
+    bool (*lay_out)(struct conversion *, struct combined_model *);
+    void (*encode)(struct context *, const struct combined_model *, struct writer *);
+    bool has_build_ids;
+    bool is_raw;
+};
+
+extern const struct format instr_indexed_format;
+extern const struct format memprof_yaml_format;
+
+/* Makes a zeroed model an empty one in the context's arena. */
+void combined_init(struct context *context, struct combined_model *model);
+
+/* Only the MemProf part of a well-formed file that has one, into a model whose arena is set. */
+MUST_USE bool load_memprof_part(struct context *context, const struct format *format,
+                                struct memprof_model *model);
+
+/* The operations that the two families share; see family.h. */
+bool combined_load(struct context *context, const struct format *format, void *model);
+void combined_read_origin(struct dump_parts dump, struct origin *origin);
+bool combined_fit(struct conversion *conversion, void *model);
+void combined_encode(struct context *context, const struct format *format, const void *model,
+                     struct writer *writer);
+
+/* Each format's `lay_out`. */
+bool lay_out_as_raw(struct conversion *conversion, struct combined_model *model);
+bool lay_out_as_indexed(struct conversion *conversion, struct combined_model *model);
+bool lay_out_as_text(struct conversion *conversion, struct combined_model *model);
+bool lay_out_as_yaml(struct conversion *conversion, struct combined_model *model);
+
+#endif

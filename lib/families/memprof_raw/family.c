@@ -1,0 +1,135 @@
+/* The family of raw MemProf profiles, which hold addresses rather than functions. */
+#include "codecs/memprof/dump/dump.h"
+#include "codecs/memprof/transform/fit.h"
+#include "lib/families/conversion.h"
+#include "validators/memprof/validate.h"
+
+/* LLVM 14 only counts what its dumps hold; it cannot merge them. */
+static const struct format_version raw_versions[] = {
+    {1, RELEASES(14, 15)},   {2, RELEASES(16, 16)},   {3, RELEASES_SINCE(17)},
+    {4, RELEASES_SINCE(19)}, {5, RELEASES_SINCE(22)},
+};
+
+static bool load(struct context *context, const struct format *format, void *model)
+{
+    (void)format;
+    return memprof_raw_load(context, model);
+}
+
+static void load_dump(struct context *context, struct dump_parts dump, void *model)
+{
+    (void)context;
+    memprof_raw_load_dump(dump.content, model);
+}
+
+static bool dump(struct context *context, const struct format *format, const void *model,
+                 struct node *content, struct node *layout)
+{
+    (void)format;
+    (void)layout;
+    add_text(content, "family", "memprof");
+    memprof_raw_dump(model, content);
+    return !context->budget->exhausted;
+}
+
+static bool has_build_ids(const memprof_raw_profiles *profiles)
+{
+    for (size_t i = 0; i < profiles->items[0].segments.count; i++) {
+        if (profiles->items[0].segments.items[i].build_id.left > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The first version that has all of a dump's fields. */
+static uint32_t natural_raw_version(const memprof_raw_profiles *profiles)
+{
+    uint32_t version = 1;
+    for (; version < COUNT_OF(raw_versions); version++) {
+        const struct memprof_raw_shape shape = memprof_raw_shape_of(version);
+        if (!(profiles->items[0].shape.schema.present & ~shape.schema.present) &&
+            (shape.has_build_ids || !has_build_ids(profiles))) {
+            break;
+        }
+    }
+    return version;
+}
+
+static bool fit(struct conversion *conversion, void *model)
+{
+    struct fitting *fitting = &conversion->fitting;
+    if (!choose_version(conversion, natural_raw_version(model))) {
+        return false;
+    }
+    if (memprof_raw_shape_of(fitting->version).has_build_ids && !has_build_ids(model) &&
+        fitting->version != conversion->origin->version) {
+        report(conversion->context, RULE_CONVERT_TARGET, 0,
+               "the dump has no build ids, and LLVM finds the program in memprof-raw version %u by "
+               "those; merge it with the release that wrote it, and convert the result",
+               fitting->version);
+        return false;
+    }
+    memprof_lay_out_raw(fitting, model);
+    return true;
+}
+
+static void encode(struct context *context, const struct format *format, const void *model,
+                   struct writer *writer)
+{
+    (void)context;
+    (void)format;
+    memprof_raw_encode(model, writer);
+}
+
+static bool refuse_target(struct context *context, const char *name)
+{
+    const bool is_symbolised = name && find_target(&memprof_family, bytes_of_string(name));
+    if (is_symbolised) {
+        report(context, RULE_CONVERT_SYMBOLS, 0,
+               "to become %s, a raw MemProf dump needs symbolisation with the profiled binary",
+               name);
+    }
+    return is_symbolised;
+}
+
+static struct merge_kind kind(const struct format *format, const struct description *description)
+{
+    (void)format;
+    (void)description;
+    return (struct merge_kind){.family = &memprof_family, .records = RECORDS_IN_BINARY};
+}
+
+static bool match(struct match *match, const struct format *format)
+{
+    (void)format;
+    match_build_ids(match);
+    return true;
+}
+
+static const struct format raw_format = {
+    .name = "memprof-raw",
+    .versions = {raw_versions, COUNT_OF(raw_versions)},
+    .family = &memprof_raw_family,
+    .magics = {MEMPROF_RAW_MAGIC},
+    .detect = memprof_raw_detect,
+    .validate = memprof_validate_raw,
+};
+
+const struct family memprof_raw_family = {
+    .name = "memprof",
+    .title = "MemProf",
+    .formats = {&raw_format},
+    .targets = {&raw_format},
+    .usual = &raw_format,
+    .model_size = sizeof(memprof_raw_profiles),
+    .load = load,
+    .load_dump = load_dump,
+    .dump_key = "dumps",
+    .dump = dump,
+    .fit = fit,
+    .encode = encode,
+    .refuse_target = refuse_target,
+    .kind = kind,
+    .match = match,
+};

@@ -1,0 +1,94 @@
+"""What users built on, and stored with, the last release keeps working. See regress/released."""
+import re
+import subprocess
+
+import cbor2
+from command import BUILD, CASES, RAW, SOURCE, TestCase, content, main, only_if, run
+
+RELEASED = SOURCE / "regress/released"
+STORED = RELEASED / "stored"
+LIBRARY = BUILD / "libprofcheck.so.0"
+
+
+def without_comments(header):
+    return re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.DOTALL)
+
+
+def without_prose(report):
+    for finding in report["findings"]:
+        del finding["message"], finding["hint"]
+    return report
+
+
+class Library(TestCase):
+    @only_if(LIBRARY.exists())  # a sanitized build makes none
+    def test_an_old_program_runs(self):
+        client, stale = self.folder / "client", self.folder / "stale.txt"
+        stale.write_text("main:9:1\n 1: 9\n !CFGChecksum: 1\n")
+        subprocess.run(["cc", RELEASED / "client.c", LIBRARY, "-o", client], check=True)
+        done = subprocess.run([client, RAW, SOURCE / "corpus/memprof/made/llvm22-v4.profdata",
+                               CASES / "merging.elf", stale],
+                              env={"LD_LIBRARY_PATH": BUILD}, capture_output=True, text=True)
+        self.assertEqual(done.stdout, (RELEASED / "client.txt").read_text())
+
+    @only_if(LIBRARY.exists())
+    def test_every_function_is_still_there(self):
+        declared = set(re.findall(r"\b(profcheck_\w+)\(",
+                                  without_comments(RELEASED / "profcheck.h")))
+        defined = subprocess.check_output(["nm", "--dynamic", "--defined-only", LIBRARY], text=True)
+        self.assertGreater(len(declared), 40)
+        self.assertEqual(declared - set(defined.split()), set())
+
+    def test_layouts_and_values_are_the_same(self):
+        header = without_comments(RELEASED / "profcheck.h")
+        facts = [name for body in re.findall(r"enum \w+ \{(.*?)\}", header, re.DOTALL)
+                 for name in re.findall(r"PROFCHECK_\w+", body)]
+        for name, body in re.findall(r"^(struct \w+) \{(.*?)^\}", header, re.DOTALL | re.MULTILINE):
+            for field in re.findall(r"(\w+)(?:\)\(.*\))?;", body):
+                facts += [f"offsetof({name}, {field})", f"sizeof((({name} *)0)->{field})"]
+        self.assertGreater(len(facts), 150)
+        program = self.folder / "facts.c"
+        program.write_text("#include <profcheck.h>\n#include <stdio.h>\nint main(void) {\n" + "".join(
+            f'printf("{fact} %d\\n", (int){fact});\n' for fact in facts) + "}\n")
+
+        def facts_with(folder):
+            subprocess.run(["cc", f"-I{folder}", program, "-o", self.folder / "facts"], check=True)
+            return subprocess.check_output(self.folder / "facts", text=True)
+        self.assertEqual(facts_with(SOURCE / "include"), facts_with(RELEASED))
+
+
+class Command(TestCase):
+    def test_rules_keep_their_ids_and_verdicts(self):
+        today = {tuple(line.split()[:2]) for line in run("explain").stdout.decode().splitlines()}
+        then = {tuple(line.split()) for line in (RELEASED / "rules.txt").read_text().splitlines()}
+        self.assertEqual(then - today, set())
+
+    def test_options_are_still_known(self):
+        for option in (RELEASED / "options.txt").read_text().split():
+            self.assertNotIn(b"unknown option", run(f"--{option}", "x").stderr, option)
+
+    def test_reports_keep_every_key_and_value(self):
+        stored = sorted(STORED.glob("*.report.cbor"))
+        self.assertGreater(len(stored), 11)
+        for path in stored:
+            then = without_prose(cbor2.loads(path.read_bytes()))
+            today = without_prose(cbor2.loads(
+                run("info", "--format", "cbor", then["path"], cwd=STORED).stdout))
+            self.assertLessEqual(then.pop("totals").items(), today["totals"].items(), path)
+            self.assertLessEqual(set(then.pop("traits")), set(today["traits"]), path)
+            self.assertEqual({key: today.get(key) for key in then}, then)
+
+    def test_dumps_open_with_the_same_content(self):
+        stored = sorted(STORED.glob("*.dump.cbor"))
+        self.assertGreater(len(stored), 10)
+        for path in stored:
+            with self.subTest(path.name):
+                then = cbor2.loads(path.read_bytes())["content"]
+                self.assertEqual(content(STORED / path.name[:-len(".dump.cbor")]), then)
+                if then["family"] != "probe":
+                    run("convert", path, "-o", self.folder / "profile", check=True)
+                    self.assertEqual(content(self.folder / "profile"), then)
+
+
+if __name__ == "__main__":
+    main()

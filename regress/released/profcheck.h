@@ -1,0 +1,416 @@
+/* libprofcheck: tells whether an LLVM profile is sound, and if not, what is wrong and where.
+ *
+ *     profcheck_result *result = profcheck_check(data, size, NULL);
+ *     bool accept = result && profcheck_verdict(result) == PROFCHECK_VALID;
+ *     profcheck_free(result);
+ *
+ * The library does no I/O, has no global state, and never prints or exits. Threads may work on
+ * different results at once. A structure returned by pointer belongs to the library, and may
+ * gain fields at its end.
+ *
+ * SPDX-License-Identifier: Apache-2.0 */
+#ifndef PROFCHECK_H
+#define PROFCHECK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library is compiled with everything else hidden. */
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+#define PROFCHECK_VERSION "0.1.0"
+
+/* The LLVM majors that profcheck knows. 3 stands for the 3.x releases. */
+#define PROFCHECK_OLDEST_LLVM 3
+#define PROFCHECK_NEWEST_LLVM 23
+
+/* Where findings disagree, the later verdict in this list wins. */
+enum profcheck_verdict {
+    PROFCHECK_VALID,
+    PROFCHECK_INCOMPATIBLE, /* well formed, but the chosen LLVM, or any, cannot read it */
+    PROFCHECK_UNSUPPORTED,  /* a version or feature that profcheck does not know */
+    PROFCHECK_OVER_LIMIT,
+    PROFCHECK_INVALID,
+    PROFCHECK_UNREADABLE
+};
+
+const char *profcheck_verdict_name(enum profcheck_verdict verdict);
+
+/* ---- Rules ---- */
+
+struct profcheck_rule {
+    const char *id;                 /* stable, such as "file.truncated" */
+    enum profcheck_verdict verdict; /* PROFCHECK_VALID makes the rule a warning */
+    const char *summary;
+    const char *hint; /* what to do about it */
+};
+
+/* Both return NULL when there is no such rule. */
+const struct profcheck_rule *profcheck_rule_at(size_t index);
+const struct profcheck_rule *profcheck_rule_named(const char *id);
+
+/* ---- Checking ---- */
+
+typedef struct profcheck_result profcheck_result;
+
+/* Start from PROFCHECK_OPTIONS_INIT. A field left at 0 takes its default. */
+struct profcheck_options {
+    size_t struct_size;
+    unsigned llvm; /* refuse what this LLVM major cannot read */
+    bool describe; /* gather traits, totals and sections */
+    uint64_t max_file_size;
+    uint64_t max_memory; /* bytes, not counting the input */
+    uint64_t max_inflated;
+    uint64_t max_work; /* about one unit for each byte visited through a shared reference */
+    uint64_t max_nesting;
+    uint64_t max_findings;
+    uint64_t hash_seed; /* keys the internal hash tables; never changes a result */
+
+    const profcheck_result *binary; /* from profcheck_open_binary: hold the profile against it */
+    bool limit_stale;               /* refuse a profile with more stale samples than this: */
+    double max_stale_percent;
+
+    /* The ids of warnings to leave out, ending in NULL. They must last until profcheck_free. */
+    const char *const *ignored_rules;
+};
+
+#define PROFCHECK_OPTIONS_INIT \
+    {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0, NULL}
+#define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
+
+/* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
+ * `size` is above max_file_size. `options` may be NULL. Returns NULL only when there is no memory
+ * for the result itself; any later shortage is an over-limit verdict. */
+profcheck_result *profcheck_check(const void *data, size_t size,
+                                  const struct profcheck_options *options);
+
+/* A file that is read piece by piece. `read` fills the whole buffer or returns false; it is called
+ * only for ranges inside `size`, and only until the function that was given the source returns. */
+struct profcheck_source {
+    uint64_t size;
+    bool (*read)(void *state, uint64_t offset, void *buffer, size_t size);
+    void *state;
+};
+
+/* As profcheck_check, for an ELF file of any size: reads only the parts that its probes need. */
+profcheck_result *profcheck_check_elf(const struct profcheck_source *source,
+                                      const struct profcheck_options *options);
+
+/* Reads an ELF file's build id and probes, neither of which it need have. If the verdict is valid,
+ * the result can be options.binary for any number of checks, also in several threads. */
+profcheck_result *profcheck_open_binary(const struct profcheck_source *source,
+                                        const struct profcheck_options *options);
+
+/* The result for a file that the caller could not read, so that it is reported like the rest. */
+profcheck_result *profcheck_unreadable(const char *reason);
+
+/* Frees a result and everything obtained from it. Accepts NULL. */
+void profcheck_free(profcheck_result *result);
+
+enum profcheck_verdict profcheck_verdict(const profcheck_result *result);
+
+/* Such as "instr-raw"; NULL when the bytes are no known format. */
+const char *profcheck_format(const profcheck_result *result);
+
+/* False when the format has no version, or the file ends before it. */
+bool profcheck_format_version(const profcheck_result *result, uint32_t *version);
+
+/* False unless the file is an indexed profile with a MemProf section. */
+bool profcheck_memprof_version(const profcheck_result *result, uint32_t *version);
+
+/* Whether that LLVM major reads the file and finds what profcheck found. */
+bool profcheck_llvm_reads(const profcheck_result *result, unsigned major);
+
+struct profcheck_finding {
+    const struct profcheck_rule *rule;
+    uint64_t offset;       /* of the field at fault, or of the compressed data that holds it */
+    bool compressed;       /* whether inner_offset applies */
+    uint64_t inner_offset; /* of the field, in the inflated data */
+    uint64_t line;         /* from 1 in text formats, otherwise 0 */
+    const char *where;     /* such as "profiles[0]/records[3]"; may be empty */
+    const char *message;   /* one line of UTF-8, safe to print */
+};
+
+/* NULL past the last finding. */
+const struct profcheck_finding *profcheck_finding_at(const profcheck_result *result, size_t index);
+
+/* How many more findings there were than are listed. */
+uint64_t profcheck_findings_omitted(const profcheck_result *result);
+
+/* ---- The comparison with options.binary ---- */
+
+enum profcheck_compared {
+    PROFCHECK_COMPARED_NOTHING,
+    PROFCHECK_COMPARED_BUILD_ID,
+    PROFCHECK_COMPARED_CHECKSUMS
+};
+
+/* Stale means that the function's control flow differs; absent, that the binary lacks it. */
+struct profcheck_share {
+    uint64_t total;
+    uint64_t stale;
+    uint64_t absent;
+};
+
+struct profcheck_comparison {
+    enum profcheck_compared compared;
+    bool matches;
+    struct profcheck_share functions; /* these two when checksums were compared */
+    struct profcheck_share samples;
+};
+
+struct profcheck_stale_function {
+    const char *name; /* safe to print; the GUID in hex if neither file has the name */
+    uint64_t guid;
+    uint64_t samples; /* its own that are stale or absent, wherever it was inlined */
+    bool absent;
+};
+
+/* NULL without options.binary, and for a file that is not well formed. */
+const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result);
+
+/* The few with most samples, hottest first. NULL past the last. */
+const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
+                                                                   size_t index);
+
+/* ---- Merging ---- */
+
+/* What decides whether llvm-profdata merges two files soundly. Only compare it for equality, and
+ * do not store it: its bits may change with the library. */
+typedef uint64_t profcheck_kind;
+
+/* 0 unless the file is valid and a merge can take it: by options.llvm, if that was set. */
+profcheck_kind profcheck_kind_of(const profcheck_result *result);
+
+struct profcheck_vote {
+    profcheck_kind kind;
+    uint64_t files;
+};
+
+/* The kind of the most files that one LLVM release merges; in a tie, of the earlier vote. Give
+ * one vote for each kind: the time is quadratic in `count`. */
+profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t count);
+
+/* `majority` may also be the kind of one file that sets the standard. */
+bool profcheck_merges_with(profcheck_kind kind, profcheck_kind majority);
+
+/* Makes a valid file incompatible, with a finding, unless it merges with `majority`. */
+void profcheck_require_merge(profcheck_result *result, profcheck_kind majority);
+
+/* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
+
+struct profcheck_total {
+    const char *name;
+    uint64_t value;
+};
+
+struct profcheck_section {
+    const char *name;
+    uint64_t offset;
+    uint64_t size;
+    /* For an entry of a section table: its flags by name, ending in NULL. Otherwise NULL, and the
+     * two fields after it do not apply. */
+    const char *const *flags;
+    uint64_t type;
+    uint64_t plain_size;
+};
+
+const char *profcheck_trait_at(const profcheck_result *result, size_t index);
+const struct profcheck_total *profcheck_total_at(const profcheck_result *result, size_t index);
+const struct profcheck_section *profcheck_section_at(const profcheck_result *result, size_t index);
+
+/* ---- Output ---- */
+
+enum profcheck_encoding { PROFCHECK_JSON, PROFCHECK_CBOR };
+
+/* Belongs to the result, and lasts until the next call below on that result. */
+struct profcheck_output {
+    const uint8_t *data;
+    size_t size;
+};
+
+/* The report as one line of JSON or one CBOR item, with the description if there is one.
+ * Fails only for want of memory. */
+bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
+                      struct profcheck_output *output);
+
+/* The decoded content of a valid or incompatible file. On failure the findings say why. */
+bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
+                    struct profcheck_output *output);
+
+/* ---- Conversion ---- */
+
+/* Reads a CBOR dump, or its `content` alone, as untrusted input for profcheck_convert and
+ * profcheck_dump. The verdict is on the dump's form; a conversion checks the profile in it. The
+ * format is "cbor". Otherwise as profcheck_check, which refuses a dump with "file.cbor". */
+profcheck_result *profcheck_open_dump(const void *data, size_t size,
+                                      const struct profcheck_options *options);
+
+enum profcheck_choice { PROFCHECK_AS_INPUT, PROFCHECK_NO, PROFCHECK_YES };
+
+/* Start from PROFCHECK_TARGET_INIT. What is left at 0 stays as near the input as it can. */
+struct profcheck_target {
+    size_t struct_size;
+    const char *format; /* of the input's family, or "cbor" for a dump */
+    uint32_t version;
+    unsigned llvm; /* the output must be readable by this LLVM major */
+    bool lossy;    /* drop what the target cannot hold; a warning names it */
+    bool salvage;  /* keep what is whole of a cut raw profile; a warning names the rest */
+    bool has_memprof_version;
+    uint32_t memprof_version;
+    unsigned pointer_size;            /* instr-raw: 4 or 8 */
+    enum profcheck_choice big_endian; /* instr-raw */
+    enum profcheck_choice compress;   /* instr-raw, instr-indexed and sample-ext */
+    bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
+};
+
+#define PROFCHECK_TARGET_INIT         \
+    {sizeof(struct profcheck_target), \
+     NULL,                            \
+     0,                               \
+     0,                               \
+     false,                           \
+     false,                           \
+     false,                           \
+     0,                               \
+     0,                               \
+     PROFCHECK_AS_INPUT,              \
+     PROFCHECK_AS_INPUT,              \
+     false}
+
+/* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.
+ * The findings then say why it failed, or what it changed; the next conversion withdraws them. */
+bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
+                       struct profcheck_output *output);
+
+/* Sets the format and versions of `target` to one of those in the family of a well-formed file.
+ * False past the last. */
+bool profcheck_target_at(const profcheck_result *result, size_t index,
+                         struct profcheck_target *target);
+
+/* ---- MemProf: the records of an indexed profile's section, or of a YAML file ---- */
+
+typedef struct profcheck_memprof profcheck_memprof;
+
+/* Decodes the profile, once; it belongs to the result. NULL if the file is not well formed, has no
+ * such records (a raw dump has only addresses), or reaches a limit, which the findings then say.
+ * The functions below only read, so threads may share what this returns. */
+const profcheck_memprof *profcheck_memprof_of(profcheck_result *result);
+
+/* What is measured for an allocation context. The values are LLVM's schema tags. */
+enum profcheck_mib_field {
+    PROFCHECK_MIB_ALLOC_COUNT = 1,
+    PROFCHECK_MIB_TOTAL_ACCESS_COUNT,
+    PROFCHECK_MIB_MIN_ACCESS_COUNT,
+    PROFCHECK_MIB_MAX_ACCESS_COUNT,
+    PROFCHECK_MIB_TOTAL_SIZE,
+    PROFCHECK_MIB_MIN_SIZE,
+    PROFCHECK_MIB_MAX_SIZE,
+    PROFCHECK_MIB_ALLOC_TIMESTAMP,
+    PROFCHECK_MIB_DEALLOC_TIMESTAMP,
+    PROFCHECK_MIB_TOTAL_LIFETIME,
+    PROFCHECK_MIB_MIN_LIFETIME,
+    PROFCHECK_MIB_MAX_LIFETIME,
+    PROFCHECK_MIB_ALLOC_CPU_ID,
+    PROFCHECK_MIB_DEALLOC_CPU_ID,
+    PROFCHECK_MIB_NUM_MIGRATED_CPU,
+    PROFCHECK_MIB_NUM_LIFETIME_OVERLAPS,
+    PROFCHECK_MIB_NUM_SAME_ALLOC_CPU,
+    PROFCHECK_MIB_NUM_SAME_DEALLOC_CPU,
+    PROFCHECK_MIB_DATA_TYPE_ID,
+    PROFCHECK_MIB_TOTAL_ACCESS_DENSITY,
+    PROFCHECK_MIB_MIN_ACCESS_DENSITY,
+    PROFCHECK_MIB_MAX_ACCESS_DENSITY,
+    PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY,
+    PROFCHECK_MIB_MIN_LIFETIME_ACCESS_DENSITY,
+    PROFCHECK_MIB_MAX_LIFETIME_ACCESS_DENSITY,
+    PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE,
+    PROFCHECK_MIB_ACCESS_HISTOGRAM
+};
+
+bool profcheck_memprof_has_field(const profcheck_memprof *profile, enum profcheck_mib_field field);
+
+struct profcheck_frame {
+    uint64_t guid;        /* of the function */
+    uint32_t line_offset; /* from the function's first line */
+    uint32_t column;
+    bool is_inline;
+    const struct profcheck_frame *caller; /* NULL at the root */
+};
+
+struct profcheck_site {
+    const struct profcheck_frame *stack; /* the leaf; NULL for an empty stack */
+    size_t depth;
+    const uint64_t *fields;  /* of an allocation site, by enum profcheck_mib_field; else NULL */
+    const uint64_t *callees; /* of a call site, as GUIDs */
+    size_t callee_count;
+};
+
+struct profcheck_record {
+    uint64_t guid;
+    size_t alloc_site_count;
+    size_t call_site_count;
+};
+
+/* Records come in order of their GUIDs. Each function returns NULL when there is no such item. */
+const struct profcheck_record *profcheck_memprof_record_at(const profcheck_memprof *profile,
+                                                           size_t index);
+const struct profcheck_record *profcheck_memprof_find_guid(const profcheck_memprof *profile,
+                                                           uint64_t guid);
+
+/* By linkage name. A .llvm.N or .part.N suffix is ignored, as by the compiler. */
+const struct profcheck_record *profcheck_memprof_find_function(const profcheck_memprof *profile,
+                                                               const char *name);
+
+const struct profcheck_site *profcheck_alloc_site_at(const struct profcheck_record *record,
+                                                     size_t index);
+const struct profcheck_site *profcheck_call_site_at(const struct profcheck_record *record,
+                                                    size_t index);
+
+struct profcheck_data_access {
+    uint64_t access_count;
+    size_t location_count;
+};
+
+struct profcheck_location {
+    const char *file; /* not terminated */
+    size_t file_size;
+    uint32_t line;
+};
+
+/* A symbol's suffix is cut as by the LLVM that wrote the profile. A literal is a string's hash. */
+const struct profcheck_data_access *profcheck_memprof_find_symbol(const profcheck_memprof *profile,
+                                                                  const char *symbol);
+const struct profcheck_data_access *profcheck_memprof_find_literal(const profcheck_memprof *profile,
+                                                                   uint64_t hash);
+const struct profcheck_location *profcheck_location_at(const struct profcheck_data_access *access,
+                                                       size_t index);
+bool profcheck_memprof_is_cold_symbol(const profcheck_memprof *profile, const char *symbol);
+bool profcheck_memprof_is_cold_literal(const profcheck_memprof *profile, uint64_t hash);
+
+/* ---- Text ---- */
+
+/* The name of a format that profcheck recognises; NULL past the last. */
+const char *profcheck_format_at(size_t index);
+
+/* Makes untrusted bytes safe for a terminal: control characters and invalid UTF-8 become \xNN.
+ * Writes at most `capacity` bytes, terminator included, and returns how many input bytes they
+ * stand for. A capacity of 32 always makes progress. */
+size_t profcheck_escape(char *text, size_t capacity, const void *data, size_t size);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
