@@ -5,22 +5,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_PROBE_ORACLE = 22 };
+/* This oracle must have a reader for every family. Older ones may lack some. */
+enum { COMPLETE_ORACLE = 22 };
 
-/* NULL where the oracle cannot judge: LLVM takes a raw MemProf dump only with its binary, and
- * probes only from a linked file. */
-static const char *task_for(const struct dispute *dispute)
+struct task {
+    char name[64];
+};
+
+static struct task reader_of(struct bytes family)
 {
-    const char *format = profcheck_format(dispute->result);
-    if (strcmp(format, "memprof-raw") == 0) {
-        return NULL;
-    }
-    if (strcmp(format, "pseudo-probe") == 0) {
-        const struct item is_object = item_entry(dispute->layout, BYTES("object"));
-        return dispute->major >= FIRST_PROBE_ORACLE && is_object.value == ITEM_FALSE ? "read-probe"
-                                                                                     : NULL;
-    }
-    return strncmp(format, "sample-", strlen("sample-")) == 0 ? "read-sample" : "read-instr";
+    struct task task;
+    snprintf(task.name, sizeof task.name, "read-%.*s", (int)family.size, family.data);
+    return task;
 }
 
 /* $PROFCHECK_DISPUTED names a file to keep the profile in, which may not be the fuzzer's input. */
@@ -42,6 +38,9 @@ static const char *describe(const struct dispute *dispute)
 static bool differs(struct oracle *oracle, const char *task, struct dispute *dispute)
 {
     const struct answer answer = ask(oracle, task, dispute->file);
+    if (answer.error && strstr(answer.error, "no such task") && dispute->major < COMPLETE_ORACLE) {
+        return false;
+    }
     dispute->detail = answer.error ? answer.error : item_difference(dispute->content, answer.item);
     return dispute->detail && !is_known_disagreement(dispute);
 }
@@ -79,12 +78,13 @@ const char *reading_fault(struct bytes file, const struct profcheck_options *opt
                               .result = result,
                               .content = item_entry(dump, BYTES("content")),
                               .layout = item_entry(dump, BYTES("layout"))};
+    const struct task task =
+        reader_of(reader_bytes(item_entry(dispute.content, BYTES("family")).inside));
     const char *fault = NULL;
     for (size_t i = 0; i < oracle_count() && !fault; i++) {
         dispute.major = oracle_major(oracle_at(i));
-        const char *task = task_for(&dispute);
-        if (task && profcheck_llvm_reads(result, dispute.major)) {
-            fault = disputes(oracle_at(i), task, &dispute) ? describe(&dispute) : NULL;
+        if (profcheck_llvm_reads(result, dispute.major)) {
+            fault = disputes(oracle_at(i), task.name, &dispute) ? describe(&dispute) : NULL;
         }
     }
     profcheck_free(result);
@@ -125,8 +125,8 @@ const char *writing_fault(struct oracle *oracle, const char *task, struct bytes 
     }
     const struct bytes file = {memcpy(copy, written.item.inside.next, size), size};
     const char *fault = reading_fault(file, options);
-    const char *read_back = strcmp(task, "write-sample") == 0 ? "read-sample" : "read-instr";
-    if (!fault && !ask(oracle, read_back, file).error) {
+    const struct task read_back = reader_of(bytes_of_string(task + strlen("write-")));
+    if (!fault && !ask(oracle, read_back.name, file).error) {
         fault = refusal_fault(oracle_major(oracle), file, *options);
     }
     free(copy);

@@ -163,7 +163,7 @@ const char *conversion_fault(profcheck_result *result, const struct profcheck_op
                              uint64_t choice)
 {
     enum { FIRST_TESTED = 8 };
-    if (!profcheck_format(result) || has_format(result, "pseudo-probe")) {
+    if (!profcheck_format(result) || is_never_converted(result)) {
         return NULL;
     }
     struct source source = {.result = result,

@@ -1,5 +1,7 @@
 #include "fuzz/properties.h"
 
+#include "lib/api/result.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,10 +28,14 @@ static bool is_for_gcc_alone(const profcheck_result *result)
            profcheck_format_version(result, &version) && version <= 3;
 }
 
-/* No LLVM reads the probes of some targets. */
-static bool is_elf(const profcheck_result *result)
+bool is_part_of_binary(const profcheck_result *result)
 {
-    return strcmp(profcheck_format(result), "pseudo-probe") == 0;
+    return result->checked.format->part != NULL;
+}
+
+bool is_never_converted(const profcheck_result *result)
+{
+    return result->checked.family->targets[0] == NULL;
 }
 
 const char *findings_fault(profcheck_result *result, size_t file_size)
@@ -49,7 +55,7 @@ const char *findings_fault(profcheck_result *result, size_t file_size)
         return "the verdict is not that of the worst finding";
     }
     if (worst == PROFCHECK_VALID && !has_readers(result) && !is_for_gcc_alone(result) &&
-        !is_elf(result) && strcmp(profcheck_format(result), "cbor") != 0) {
+        !is_part_of_binary(result) && strcmp(profcheck_format(result), "cbor") != 0) {
         return "a valid file has no readers";
     }
 
@@ -120,9 +126,10 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
                              !profcheck_convert(result, NULL, &output);
         return refused ? NULL : "a file that is not well formed was decoded";
     }
-    if (is_elf(result)) {
+    if (is_never_converted(result)) {
         if (profcheck_dump(result, PROFCHECK_JSON, &output)) {
-            return probe_encoding_fault(result);
+            const bool has_probes = strcmp(profcheck_format(result), "pseudo-probe") == 0;
+            return has_probes ? probe_encoding_fault(result) : NULL;
         }
         return profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ? NULL : "a dump failed";
     }

@@ -13,6 +13,10 @@ struct profcheck_source source_over(struct bytes *file);
 profcheck_result *binary_from(const uint8_t *data, size_t size,
                               const struct profcheck_options *options);
 
+/* Both take a result that has a format. */
+bool is_part_of_binary(const profcheck_result *result);
+bool is_never_converted(const profcheck_result *result);
+
 bool cites(const profcheck_result *result, const char *rule);
 
 /* Sets those options of a conversion that its format has, as `choice` picks them. */

@@ -1,10 +1,19 @@
 enable_language(CXX)
 
 set(PROFCHECK_ORACLE_MAJORS 14 19 22 CACHE STRING "The LLVM releases to build an oracle against")
-set(common main.cpp item.cpp instr.cpp sample.cpp write_instr.cpp write_sample.cpp)
-set(sources_14 ${common})
-set(sources_19 ${sources_14} memprof.cpp write_memprof.cpp)
-set(sources_22 ${sources_19} probe.cpp)
+
+# Every source here goes into each oracle, unless it has a line such as "// Needs LLVM 19."
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/peer.cpp$")
+foreach(source ${sources})
+  file(STRINGS ${source} needs REGEX "^// Needs LLVM [0-9]+")
+  string(REGEX MATCH "[0-9]+" oldest "${needs}")
+  foreach(major ${PROFCHECK_ORACLE_MAJORS})
+    if(NOT oldest OR major GREATER_EQUAL oldest)
+      list(APPEND sources_${major} ${source})
+    endif()
+  endforeach()
+endforeach()
 
 add_custom_target(oracles)
 foreach(major ${PROFCHECK_ORACLE_MAJORS})

@@ -204,7 +204,7 @@ llvm::Error use_index(llvm::StringRef file, const std::vector<Function> &functio
 
 } // namespace
 
-llvm::Expected<Item> read_instr(llvm::StringRef file)
+static llvm::Expected<Item> read_instr(llvm::StringRef file)
 {
 #if LLVM_VERSION_MAJOR >= 22
     if (is_memprof_yaml(file)) {
@@ -252,3 +252,10 @@ llvm::Expected<Item> read_instr(llvm::StringRef file)
     content["vtable_names"] = array_of(vtable_names, bytes);
     return map(content);
 }
+
+const Task read_instr_task("read-instr", read_instr);
+
+// As in llvm-profdata, one reader serves both families. A raw MemProf file needs its binary.
+const Task read_memprof_task("read-memprof", [](llvm::StringRef file) -> llvm::Expected<Item> {
+    return file.take_front(8) == "\x81rforpm\xff" ? hidden() : read_instr(file);
+});

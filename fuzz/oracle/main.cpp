@@ -42,18 +42,12 @@ void write_frame(const std::string &frame)
 
 llvm::Expected<Item> perform(const std::string &name, llvm::StringRef input)
 {
-    static const std::map<std::string, llvm::Expected<Item> (*)(llvm::StringRef)> tasks = {
-        {"read-instr", read_instr},       {"write-instr", write_instr},
-        {"read-sample", read_sample},     {"write-sample", write_sample},
-#if LLVM_VERSION_MAJOR >= 19
-        {"write-memprof", write_memprof},
-#endif
-#if LLVM_VERSION_MAJOR >= 22
-        {"read-probe", read_probe},
-#endif
-    };
-    const auto task = tasks.find(name);
-    return task != tasks.end() ? task->second(input) : failure("no such task");
+    for (const Task *task = Task::last; task; task = task->previous) {
+        if (name == task->name) {
+            return task->function(input);
+        }
+    }
+    return failure("no such task");
 }
 
 } // namespace

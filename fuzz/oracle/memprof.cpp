@@ -1,5 +1,6 @@
 // Indexed and YAML MemProf profiles. LLVM reads a raw dump only together with its binary, so those
 // are compared through llvm-profdata instead.
+// Needs LLVM 19.
 #include "instr.h"
 
 #include <llvm/ProfileData/InstrProfWriter.h>

@@ -1,6 +1,8 @@
 // The probes of a linked ELF file, through MCPseudoProbeDecoder.
+// Needs LLVM 22.
 #include "tasks.h"
 
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/MC/MCPseudoProbe.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/MD5.h>
@@ -100,8 +102,12 @@ void add_tree(const Tree &tree, size_t parent, bool has_addresses, Items &contex
 
 } // namespace
 
-llvm::Expected<Item> read_probe(llvm::StringRef file)
+static llvm::Expected<Item> read_probe(llvm::StringRef file)
 {
+    const llvm::file_magic magic = llvm::identify_magic(file);
+    if (magic == llvm::file_magic::elf_relocatable || !file.starts_with("\177ELF")) {
+        return hidden();
+    }
     const File buffer = open_file(file);
     auto elf = llvm::object::ObjectFile::createObjectFile(*buffer);
     if (!elf) {
@@ -137,3 +143,5 @@ llvm::Expected<Item> read_probe(llvm::StringRef file)
                 {"contexts", array(contexts)},
                 {"probes", array(probes)}});
 }
+
+const Task read_probe_task("read-probe", read_probe);

@@ -335,7 +335,7 @@ llvm::Error look_up(llvm::StringRef file, llvm::LLVMContext &context, const Samp
 
 } // namespace
 
-llvm::Expected<Item> read_sample(llvm::StringRef file)
+static llvm::Expected<Item> read_sample(llvm::StringRef file)
 {
     llvm::LLVMContext context;
     context.setDiagnosticHandler(std::make_unique<Silence>());
@@ -360,3 +360,5 @@ llvm::Expected<Item> read_sample(llvm::StringRef file)
     }
     return map(content);
 }
+
+const Task read_sample_task("read-sample", read_sample);

@@ -9,16 +9,25 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
+#include <utility>
 
 using File = std::unique_ptr<llvm::MemoryBuffer>;
 
-llvm::Expected<Item> read_instr(llvm::StringRef file); // also MemProf, as in llvm-profdata
-llvm::Expected<Item> read_sample(llvm::StringRef file);
-llvm::Expected<Item> read_probe(llvm::StringRef file);
+// Defining one at namespace scope offers it. The reader of a family is "read-" and the family's
+// name in dumps. It answers hidden() for a file that LLVM does not take by itself.
+struct Task {
+    using Function = llvm::Expected<Item> (*)(llvm::StringRef input);
 
-llvm::Expected<Item> write_instr(llvm::StringRef choices);
-llvm::Expected<Item> write_memprof(llvm::StringRef choices);
-llvm::Expected<Item> write_sample(llvm::StringRef choices);
+    Task(const char *its_name, Function its_function) noexcept
+        : name(its_name), function(its_function), previous(std::exchange(last, this))
+    {
+    }
+
+    static inline const Task *last = nullptr;
+    const char *name;
+    Function function;
+    const Task *previous;
+};
 
 inline File open_file(llvm::StringRef file)
 {

@@ -90,7 +90,7 @@ void choose_extras(Choices &choose, llvm::InstrProfWriter &writer)
 
 } // namespace
 
-llvm::Expected<Item> write_instr(llvm::StringRef choices)
+static llvm::Expected<Item> write_instr(llvm::StringRef choices)
 {
     Choices choose(choices);
     const bool as_text = choose.one_in(2);
@@ -111,3 +111,5 @@ llvm::Expected<Item> write_instr(llvm::StringRef choices)
     return capture(
         [&](Stream stream) { return as_text ? writer.writeText(*stream) : writer.write(*stream); });
 }
+
+const Task write_instr_task("write-instr", write_instr);

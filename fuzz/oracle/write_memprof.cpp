@@ -1,4 +1,5 @@
 // Generates a MemProf profile, and has LLVM write it as a section of any version, or as YAML.
+// Needs LLVM 19.
 #include "choices.h"
 #include "instr.h"
 
@@ -128,7 +129,7 @@ llvm::Error write_yaml(llvm::InstrProfWriter &writer, llvm::raw_ostream &stream)
 
 } // namespace
 
-llvm::Expected<Item> write_memprof(llvm::StringRef choices)
+static llvm::Expected<Item> write_memprof(llvm::StringRef choices)
 {
     constexpr uint64_t OLDEST = memprof::MinimumSupportedVersion;
     Choices choose(choices);
@@ -149,3 +150,5 @@ llvm::Expected<Item> write_memprof(llvm::StringRef choices)
 #endif
     return capture([&](Stream stream) { return writer.write(*stream); });
 }
+
+const Task write_memprof_task("write-memprof", write_memprof);

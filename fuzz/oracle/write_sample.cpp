@@ -95,7 +95,7 @@ void choose_options(Choices &choose, sampleprof::SampleProfileWriter &writer,
 
 } // namespace
 
-llvm::Expected<Item> write_sample(llvm::StringRef choices)
+static llvm::Expected<Item> write_sample(llvm::StringRef choices)
 {
     constexpr std::array formats{
         sampleprof::SPF_Ext_Binary,     sampleprof::SPF_Ext_Binary,
@@ -125,3 +125,5 @@ llvm::Expected<Item> write_sample(llvm::StringRef choices)
     return write_profiles(profiles, format,
                           [&](auto &writer) { choose_options(choose, writer, symbols); });
 }
+
+const Task write_sample_task("write-sample", write_sample);

@@ -1,8 +1,7 @@
 /* Any bytes get a consistent verdict, and so they do when an allocation fails. */
 #include "codecs/digest/name_hash.h"
+#include "codecs/object/object.h"
 #include "fuzz/target.h"
-
-#include <elf.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -15,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(verdict_fault(result, size));
     require(memprof_fault(result));
     profcheck_free(result);
-    if (bytes_start_with(file, BYTES(ELFMAG))) {
+    if (detect_container(file)) {
         require(binary_fault(data, size, &options));
     }
 

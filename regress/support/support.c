@@ -1,5 +1,7 @@
 #include "regress/support/support.h"
 
+#include "lib/api/result.h"
+
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,6 +65,20 @@ profcheck_result *describe(const void *data, size_t size)
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     options.describe = true;
     return profcheck_check(data, size, &options);
+}
+
+const struct family *family_of_file(struct file file)
+{
+    profcheck_result *result = profcheck_check(file.data, file.size, NULL);
+    const struct family *family = result->checked.family;
+    profcheck_free(result);
+    assert_non_null(family);
+    return family;
+}
+
+bool is_binary(struct file file)
+{
+    return detect_container((struct bytes){file.data, file.size}) != NULL;
 }
 
 bool is_text(struct file file)

@@ -39,6 +39,12 @@ void for_each_corpus_file(const char *family, void (*visit)(const char *name, st
 /* Checks with options.describe set. */
 profcheck_result *describe(const void *data, size_t size);
 
+/* The family of a well-formed file, as the registry has it. */
+const struct family *family_of_file(struct file file);
+
+/* Whether it has a container, of which only some sections are read. */
+bool is_binary(struct file file);
+
 bool is_text(struct file file);
 bool section_is_named(const struct profcheck_section *section, const char *name);
 

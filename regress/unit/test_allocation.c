@@ -2,6 +2,7 @@
 #include "fuzz/allocation.h"
 #include "fuzz/properties.h"
 #include "fuzz/target.h"
+#include "lib/families/family.h"
 #include "regress/support/support.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static void fail_each_allocation(const char *name, struct file file,
 static void check_file(const char *name, struct file file)
 {
     fail_each_allocation(name, file, dump);
-    if (!strstr(name, "probe/")) {
+    if (family_of_file(file)->usual) {
         fail_each_allocation(name, file, convert);
     }
     if (strstr(name, "memprof/") && !strstr(name, ".memprofraw")) {

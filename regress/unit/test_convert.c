@@ -1,4 +1,5 @@
 /* Every real file, to every target of its family and back. */
+#include "lib/families/family.h"
 #include "regress/support/support.h"
 
 #include <stdlib.h>
@@ -149,13 +150,17 @@ static void check_all_targets(const char *name, struct file file)
         check_target(name, source, content, target);
         count++;
     }
-    assert_true(strstr(name, "probe/") ? count == 0 : count >= 5);
+    const struct format *usual = family_of_file(file)->usual;
+    assert_true(usual ? count > 0 && count >= usual->versions.count : count == 0);
     free(content);
     profcheck_free(source);
 }
 
 static void check_dump(const char *name, struct file file)
 {
+    if (!family_of_file(file)->load_dump) {
+        return;
+    }
     profcheck_result *source = profcheck_check(file.data, file.size, NULL);
     char *content = content_of(source);
     const struct profcheck_target own = form_of(source);
@@ -182,8 +187,17 @@ static void check_dump(const char *name, struct file file)
     profcheck_free(source);
 }
 
+static bool predates(unsigned llvm, const struct format *format)
+{
+    return format->versions.count > 0 && llvm < oldest_release(format->versions.items[0].readers);
+}
+
 static void check_all_releases(const char *name, struct file file)
 {
+    const struct format *usual = family_of_file(file)->usual;
+    if (!usual) {
+        return;
+    }
     profcheck_result *source = profcheck_check(file.data, file.size, NULL);
     const struct profcheck_target own = form_of(source);
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
@@ -191,8 +205,9 @@ static void check_all_releases(const char *name, struct file file)
     for (target.llvm = 8; target.llvm <= PROFCHECK_NEWEST_LLVM; target.llvm++) {
         const bool was_read = profcheck_llvm_reads(source, target.llvm);
         const struct profile output = converted(source, &target);
-        const bool is_impossible = strcmp(own.format, "memprof-raw") == 0 &&
-                                   (target.llvm < 14 || (own.version < 3 && target.llvm >= 17));
+        const bool is_impossible =
+            predates(target.llvm, usual) ||
+            (strcmp(own.format, "memprof-raw") == 0 && own.version < 3 && target.llvm >= 17);
         if (output.result ? !profcheck_llvm_reads(output.result, target.llvm) : !is_impossible) {
             fail_msg("%s for LLVM %u: %s", name, target.llvm, first_message(source));
         }
@@ -228,25 +243,8 @@ static void check_raw_shapes(const char *name, struct file file)
     profcheck_free(source);
 }
 
-static void for_each_profile(void (*visit)(const char *name, struct file file))
-{
-    for_each_corpus_file("instr", visit);
-    for_each_corpus_file("memprof", visit);
-    for_each_corpus_file("sample", visit);
-}
-
-static void dumps_become_what_they_came_from(void **state)
-{
-    (void)state;
-    for_each_profile(check_dump);
-}
-
-static void each_release_gets_a_form_that_it_reads(void **state)
-{
-    (void)state;
-    for_each_profile(check_all_releases);
-}
-
+CORPUS_TEST(dumps_become_what_they_came_from, "*", check_dump)
+CORPUS_TEST(each_release_gets_a_form_that_it_reads, "*", check_all_releases)
 CORPUS_TEST(content_comes_back_unless_a_loss_is_declared, "*", check_all_targets)
 CORPUS_TEST(raw_files_change_width_and_byte_order, "instr", check_raw_shapes)
 

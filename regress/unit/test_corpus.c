@@ -24,8 +24,7 @@ static void check_quiet(const char *name, struct file file)
     }
     assert_null(verdict_fault(result, file.size));
 
-    /* Probes are only part of an ELF file. */
-    if (!strstr(name, "probe/")) {
+    if (!is_binary(file)) {
         assert_fully_mapped(result, file.size);
     }
     profcheck_free(result);
@@ -61,8 +60,8 @@ static void check_crlf(const char *name, struct file file)
         assert_true(profcheck_dump(after, PROFCHECK_CBOR, &b));
         assert_int_equal(a.size, b.size);
         assert_memory_equal(a.data, b.data, a.size);
-    } else if (strstr(name, "probe/")) {
-        /* The cause is found from the whole file, and an ELF file is not read whole. */
+    } else if (is_binary(file)) {
+        /* The cause is found from the whole file, and a binary is not read whole. */
         assert_int_equal(profcheck_verdict(after), PROFCHECK_INVALID);
     } else if (strcmp(first_rule(after), "file.crlf") != 0) {
         fail_msg("%s with CRLF gets \"%s\"", name, first_rule(after));

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_FORMATS = 16, MAX_VERSIONS = 32 };
+enum { MAX_FORMATS = 32, MAX_VERSIONS = 32 };
 
 static bool seen[MAX_FORMATS][MAX_VERSIONS]; /* by place in the registry */
 
