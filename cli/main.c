@@ -4,6 +4,7 @@
 #include "cli/io/input.h"
 #include "cli/options/arguments.h"
 #include "cli/options/help.h"
+#include "cli/options/values.h"
 #include "cli/report/report.h"
 #include "cli/report/text.h"
 
@@ -39,8 +40,7 @@ static enum exit_status run_explain(const struct arguments *arguments)
     }
     const struct profcheck_rule *rule = profcheck_rule_named(arguments->operands[0]);
     if (!rule) {
-        complain("'profcheck explain' lists all rules; there is none called",
-                 arguments->operands[0]);
+        complain_of_rule(arguments->operands[0]);
         return EXIT_TROUBLE;
     }
     print_rule(terminal_on(stdout), rule);

@@ -86,10 +86,28 @@ struct profcheck_options {
 
     /* The ids of warnings to leave out, ending in NULL. They must last until profcheck_free. */
     const char *const *ignored_rules;
+
+    bool list_shapes;       /* for profcheck_shapes_add and profcheck_require_shapes */
+    uint64_t max_expansion; /* about one unit for each byte that the file becomes in LLVM */
 };
 
-#define PROFCHECK_OPTIONS_INIT \
-    {sizeof(struct profcheck_options), 0, false, 0, 0, 0, 0, 0, 0, 0, NULL, false, 0, NULL}
+#define PROFCHECK_OPTIONS_INIT         \
+    {sizeof(struct profcheck_options), \
+     0,                                \
+     false,                            \
+     0,                                \
+     0,                                \
+     0,                                \
+     0,                                \
+     0,                                \
+     0,                                \
+     0,                                \
+     NULL,                             \
+     false,                            \
+     0,                                \
+     NULL,                             \
+     false,                            \
+     0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -158,6 +176,7 @@ struct profcheck_finding {
     uint64_t line;         /* from 1 in text formats, otherwise 0 */
     const char *where;     /* such as "profiles[0]/records[3]"; may be empty */
     const char *message;   /* one line of UTF-8, safe to print */
+    const char *hint;      /* the rule's, or one that suits this very file better */
 };
 
 /* NULL past the last finding. */
@@ -225,6 +244,26 @@ bool profcheck_merges_with(profcheck_kind kind, profcheck_kind majority);
 
 /* Makes a valid file incompatible, with a finding, unless it merges with `majority`. */
 void profcheck_require_merge(profcheck_result *result, profcheck_kind majority);
+
+/* A function's shape is its number of counters and the size of its MC/DC bitmap. Where two files
+ * give one name and hash different shapes, llvm-profdata keeps the first and drops the other. This
+ * gathers the shapes of a batch. Its memory follows the number of functions, not of files. */
+typedef struct profcheck_shapes profcheck_shapes;
+
+/* NULL without memory. `hash_seed` is as in the options. */
+profcheck_shapes *profcheck_shapes_new(uint64_t hash_seed);
+void profcheck_shapes_free(profcheck_shapes *shapes);
+
+/* Counts the shapes of a file that was checked with list_shapes, unless its kind is 0. In a tie
+ * the file of the lower `rank` wins. Only one thread may add at a time. False without memory. */
+bool profcheck_shapes_add(profcheck_shapes *shapes, const profcheck_result *result, uint64_t rank);
+
+/* Whether all files agree on every function. */
+bool profcheck_shapes_agree(const profcheck_shapes *shapes);
+
+/* Makes a valid file incompatible, with a finding, if most files give one of its functions another
+ * shape. It must have been checked with list_shapes. */
+void profcheck_require_shapes(profcheck_result *result, const profcheck_shapes *shapes);
 
 /* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
 

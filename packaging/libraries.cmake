@@ -13,6 +13,11 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   set_target_properties(profcheck_joined PROPERTIES RUNTIME_OUTPUT_DIRECTORY static)
   target_link_options(profcheck_joined PRIVATE -r -nostdlib LINKER:--no-gc-sections
     $<IF:$<C_COMPILER_ID:GNU>,-flinker-output=nolto-rel,-fno-sanitize=all>)
+  # On i386 a helper function lies in a group, which the last link would drop for the program's own.
+  include(CheckLinkerFlag)
+  check_linker_flag(C "-r;-nostdlib;LINKER:--force-group-allocation" PROFCHECK_CAN_DISSOLVE_GROUPS)
+  target_link_options(profcheck_joined PRIVATE
+    $<$<BOOL:${PROFCHECK_CAN_DISSOLVE_GROUPS}>:LINKER:--force-group-allocation>)
   add_custom_command(OUTPUT static/profcheck.o DEPENDS profcheck_joined
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden $<TARGET_FILE:profcheck_joined> static/profcheck.o)
   add_library(profcheck_static STATIC static/profcheck.o)

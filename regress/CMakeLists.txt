@@ -1,11 +1,16 @@
 # The distribution's Python comes first, since it has the distribution's cbor2.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+execute_process(COMMAND ${PYTHON} -c "import sys; sys.exit(sys.version_info < (3, 10))"
+  RESULT_VARIABLE python_is_too_old)
+if(python_is_too_old)
+  message(FATAL_ERROR "The tests need Python 3.10. To build without them: -DPROFCHECK_TESTS=OFF")
+endif()
 
 set(python_path PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR})
 string(APPEND python_path :${CMAKE_CURRENT_SOURCE_DIR}/builders :${CMAKE_CURRENT_SOURCE_DIR}/support)
 
 set(cases_dir ${PROJECT_BINARY_DIR}/cases)
-file(GLOB recipes CONFIGURE_DEPENDS builders/*.py cases/*.py ../corpus/*/*/*)
+file(GLOB recipes CONFIGURE_DEPENDS builders/*.py cases/*.py faults/* ../corpus/*/*/*)
 add_custom_command(OUTPUT ${cases_dir}/expected.tsv DEPENDS ${recipes}
   COMMAND ${CMAKE_COMMAND} -E env ${python_path}
           ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/builders/make_cases.py ${cases_dir})
@@ -28,6 +33,8 @@ foreach(source ${programs})
   target_link_libraries(${name} PRIVATE support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+target_sources(test_cores PRIVATE ../cli/batch/cores.c)
 
 # The tests of the command load this into it.
 add_library(intruder MODULE support/intruder.c)

@@ -185,9 +185,15 @@ enum exit_status run_batch(const struct arguments *arguments, struct scratch_fil
                           .list = scratch.list,
                           .vote.spool = scratch.outcomes,
                           .progress = progress_start(arguments->quiet)};
-    batch.settings = (struct batch_settings){arguments, batch.reports.coloured};
-
+    static pthread_mutex_t shapes_lock = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_mutex_t heavy_lock = PTHREAD_MUTEX_INITIALIZER;
+    profcheck_shapes *shapes = arguments->mergeable
+                                   ? need_memory(profcheck_shapes_new(arguments->options.hash_seed))
+                                   : NULL;
+    batch.settings = (struct batch_settings){arguments, batch.reports.coloured, shapes,
+                                             &shapes_lock, &heavy_lock};
     check_all(&batch);
+    profcheck_shapes_free(shapes);
     if (batch.broken_off) {
         return EXIT_TROUBLE;
     }

@@ -7,6 +7,8 @@
 #include "cli/options/arguments.h"
 #include "cli/report/text.h"
 
+#include <pthread.h>
+
 struct outcome {
     enum profcheck_verdict verdict;
     enum exit_status status;
@@ -24,12 +26,17 @@ struct outcome {
 struct batch_settings {
     const struct arguments *arguments;
     bool coloured;
+    profcheck_shapes *shapes; /* with --mergeable */
+    pthread_mutex_t *shapes_lock;
+    pthread_mutex_t *heavy_lock; /* see check_within_share */
 };
 
-/* Takes over the path. */
-struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found);
+/* Takes over the path. `turn` is its place in the batch. */
+struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found,
+                               uint64_t turn);
 
-/* Holds a valid file against the majority. That takes a second reading only if it differs. */
+/* Holds a valid file against the majority. That takes a second reading only if it
+ * differs, or if some files differ on a function's shape. */
 void hold_against_majority(const struct batch_settings *settings, struct outcome *outcome,
                            profcheck_kind majority);
 

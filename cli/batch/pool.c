@@ -2,8 +2,9 @@
  * next in order. A thread is started only when there may be a file for it. */
 #include "cli/batch/pool.h"
 
+#include "cli/batch/cores.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -23,7 +24,7 @@ struct pool {
     const struct batch_settings *settings;
     outcome_receiver *receive;
     void *state;
-    size_t job_count;
+    size_t job_count; /* 0 until there is a second file */
 
     /* Waiting for a list's next line must not hold up deliveries, so this lock is separate. It
      * is taken first. */
@@ -46,18 +47,6 @@ struct job {
     struct found_path found;
     uint64_t turn;
 };
-
-static size_t core_count(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0) {
-        return (size_t)CPU_COUNT(&cores);
-    }
-#endif
-    const long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (size_t)count : 1;
-}
 
 static bool has_room(const struct pool *pool, uint64_t size)
 {
@@ -113,6 +102,9 @@ static bool take(struct pool *pool, struct job *job)
     const bool more_to_come = taken && paths_may_go_on(pool->paths);
     if (more_to_come && job->turn == 0) {
         keep_freed_memory();
+        const size_t wanted = pool->settings->arguments->jobs;
+        const size_t count = wanted != 0 ? wanted : usable_cores();
+        pool->job_count = count < MAX_JOBS ? count : MAX_JOBS;
     }
     if (more_to_come && pool->helper_count + 1 < pool->job_count) {
         start_helper(pool);
@@ -141,7 +133,7 @@ static void *work(void *shared)
 {
     struct pool *pool = shared;
     for (struct job job; take(pool, &job);) {
-        const struct outcome outcome = outcome_of_path(pool->settings, job.found);
+        const struct outcome outcome = outcome_of_path(pool->settings, job.found, job.turn);
 
         deliver(pool, &job, outcome);
     }
@@ -156,8 +148,7 @@ void check_in_parallel(struct paths *paths, const struct batch_settings *setting
     pool->receive = receive;
     pool->state = state;
     pool->paths = paths;
-    const size_t wanted = settings->arguments->jobs != 0 ? settings->arguments->jobs : core_count();
-    pool->job_count = wanted < MAX_JOBS ? wanted : MAX_JOBS;
+
     pthread_mutex_init(&pool->taking, NULL);
     pthread_mutex_init(&pool->delivering, NULL);
     pthread_cond_init(&pool->room_made, NULL);

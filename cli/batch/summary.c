@@ -29,6 +29,7 @@ void summary_add(struct summary *summary, const struct outcome *outcome)
     const bool refused = outcome->status != EXIT_ALL_VALID;
     summary->files++;
     summary->refused += refused;
+    summary->valid_but_refused += refused && outcome->verdict == PROFCHECK_VALID;
     summary->verdicts[outcome->verdict]++;
     if (outcome->cause) {
         count_in(&summary->causes, outcome->cause, refused);
@@ -67,5 +68,5 @@ void print_summary(struct terminal terminal, struct summary *summary)
 {
     print_table(terminal, "cause", &summary->causes);
     print_table(terminal, "version", &summary->versions);
-    print_tally(terminal, summary->verdicts);
+    print_tally(terminal, summary->verdicts, summary->valid_but_refused);
 }

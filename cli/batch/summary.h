@@ -22,6 +22,7 @@ struct summary_table {
 struct summary {
     uint64_t files;
     uint64_t refused;
+    uint64_t valid_but_refused; /* by --strict or --write-list */
     uint64_t verdicts[PROFCHECK_UNREADABLE + 1];
     struct summary_table causes;
     struct summary_table versions;

@@ -11,7 +11,7 @@
 #define st_mtim st_mtimespec
 #endif
 
-enum { FIRST_STREAM_CAPACITY = 64 << 10, LARGEST_READ = 1 << 30 /* Darwin refuses 2 GiB */ };
+enum { FIRST_STREAM_CAPACITY = 64 << 10 };
 
 struct input {
     int descriptor;
@@ -79,11 +79,6 @@ static profcheck_result *unless_changed(const struct input *input, profcheck_res
     return profcheck_unreadable("the file changed while it was read");
 }
 
-static size_t read_size(size_t wanted)
-{
-    return wanted < LARGEST_READ ? wanted : LARGEST_READ;
-}
-
 /* Reads until the stream ends or the file's data holds `capacity` bytes. Returns an errno value. */
 static int fill(int descriptor, size_t capacity, struct checked_file *file)
 {
@@ -94,7 +89,7 @@ static int fill(int descriptor, size_t capacity, struct checked_file *file)
     file->data = grown;
     while (file->size < capacity) {
         const ssize_t count =
-            read(descriptor, file->data + file->size, read_size(capacity - file->size));
+            read(descriptor, file->data + file->size, transfer_size(capacity - file->size));
         if (count == 0) {
             break;
         }
@@ -141,7 +136,7 @@ static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
     struct input *input = state;
     for (size_t done = 0; done < size;) {
         const ssize_t count = pread(input->descriptor, (char *)buffer + done,
-                                    read_size(size - done), (off_t)(offset + done));
+                                    transfer_size(size - done), (off_t)(offset + done));
         if (count == 0 || (count < 0 && errno != EINTR)) {
             input->ended_early = count == 0;
             input->error = count < 0 ? errno : 0;

@@ -14,6 +14,13 @@ struct checked_file {
     profcheck_result *result; /* NULL only when memory ran out */
 };
 
+/* How much to give one read or write. Darwin refuses more than INT_MAX. */
+static inline size_t transfer_size(size_t wanted)
+{
+    enum { LARGEST = 1 << 30 };
+    return wanted < LARGEST ? wanted : LARGEST;
+}
+
 /* Goes with the errno values. */
 enum { NOT_A_REGULAR_FILE = -1 };
 

@@ -1,8 +1,11 @@
 #include "cli/io/output.h"
 
+#include "cli/io/input.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -75,7 +78,8 @@ bool place_written(const char *path, char place[static PATH_MAX])
 static int write_all(int descriptor, struct profcheck_output bytes)
 {
     for (size_t done = 0; done < bytes.size;) {
-        const ssize_t count = write(descriptor, bytes.data + done, bytes.size - done);
+        const ssize_t count =
+            write(descriptor, bytes.data + done, transfer_size(bytes.size - done));
         if (count < 0 && errno != EINTR) {
             return errno;
         }
@@ -117,15 +121,19 @@ static int create_temporary(const struct destination *destination, char path[sta
     if (getentropy(&random, sizeof random) != 0) {
         return -1;
     }
-    char name[sizeof ".profcheck-" + 2 * sizeof random];
-    snprintf(name, sizeof name, ".profcheck-%" PRIx64, random);
+    char name[sizeof TEMPORARY_PREFIX + 2 * sizeof random];
+    snprintf(name, sizeof name, TEMPORARY_PREFIX "%" PRIx64, random);
     if (!path_beside(destination->path, name, path)) {
         errno = ENAMETOOLONG;
         return -1;
     }
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    if (destination->kind != OLD_FILE) {
+        return open(path, flags,
+                    0666); /* the folder's default ACL, or else the umask, narrows it */
+    }
     const mode_t mask = umask(0);
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                destination->kind == OLD_FILE ? destination->mode : 0666 & ~mask);
+    const int descriptor = open(path, flags, destination->mode);
     umask(mask);
     return descriptor;
 }
@@ -154,6 +162,19 @@ static int write_and_rename(const struct destination *destination, struct conten
     return error;
 }
 
+/* A signal waits until the temporary file is gone again. No other thread runs by now. */
+static int write_without_interruption(const struct destination *destination,
+                                      struct contents contents)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = write_and_rename(destination, contents);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
 static int replace(const char *path, struct contents contents)
 {
     struct destination destination;
@@ -165,7 +186,7 @@ static int replace(const char *path, struct contents contents)
         return fflush(stdout) == 0 ? write_contents(STDOUT_FILENO, contents) : errno;
     }
     return destination.kind == DEVICE ? write_in_place(path, contents)
-                                      : write_and_rename(&destination, contents);
+                                      : write_without_interruption(&destination, contents);
 }
 
 int replace_file(const char *path, struct profcheck_output contents)

@@ -6,6 +6,9 @@
 #include <profcheck.h>
 #include <stdio.h>
 
+/* Followed by hex digits, this names a file while it is written. Only SIGKILL leaves one behind. */
+#define TEMPORARY_PREFIX ".profcheck-"
+
 /* Replaces the file at `path`, or behind it if that is a link, so that a reader sees either the
  * old bytes or all of the new. A pipe or device is simply written to, and so is standard output,
  * by any name or as "-". Returns an errno value. */

@@ -9,6 +9,8 @@
 bool paths_open(struct paths *paths, const struct arguments *arguments)
 {
     *paths = (struct paths){.arguments = arguments};
+    /* A merge would count a file twice if two paths led to it. */
+    paths->walk.skips_repeats = arguments->write_list != NULL;
     if (arguments->write_list) {
         walk_leave_out(&paths->walk, arguments->write_list);
     }

@@ -2,11 +2,11 @@
 #include "cli/io/walk.h"
 
 #include "cli/io/input.h"
+#include "cli/io/output.h"
 #include "cli/report/terminal.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,22 +21,17 @@ struct folder {
     size_t next;
 };
 
-static struct file_id id_of(const struct stat *status)
-{
-    return (struct file_id){status->st_dev, status->st_ino};
-}
-
-static int compare_ids(const void *left, const void *right)
-{
-    const struct file_id *a = left;
-    const struct file_id *b = right;
-    return a->device != b->device ? (a->device > b->device) - (a->device < b->device)
-                                  : (a->inode > b->inode) - (a->inode < b->inode);
-}
-
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* What a run of ours that was killed may have left. It could be a valid copy of another file. */
+static bool is_left_over(const char *name)
+{
+    const size_t length = strlen(TEMPORARY_PREFIX);
+    return strncmp(name, TEMPORARY_PREFIX, length) == 0 &&
+           name[length + strspn(name + length, "0123456789abcdef")] == '\0';
 }
 
 /* Returns an errno value. */
@@ -56,7 +51,8 @@ static int read_names(struct folder *folder)
             error = errno;
             break;
         }
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            !is_left_over(entry->d_name)) {
             error = fwrite(entry->d_name, strlen(entry->d_name) + 1, 1, names) == 1 ? 0 : ENOMEM;
             folder->count++;
         }
@@ -104,20 +100,25 @@ static int enter_folder(struct walk *walk, const char *path, struct file_id id)
 static bool would_repeat(struct walk *walk, struct file_id id, bool is_link)
 {
     for (const struct folder *folder = walk->folder; folder; folder = folder->parent) {
-        if (compare_ids(&folder->id, &id) == 0) {
+        if (is_same_file(folder->id, id)) {
             return true;
         }
     }
-    if (!is_link || !walk->folder) {
-        return false;
+    return is_link && walk->folder && !file_set_add(&walk->off_limits, id);
+}
+
+/* A link to one of the folders above `path` would take in all that lies beside it. */
+static void forbid_ancestors(struct walk *walk, const char *path)
+{
+    char *real = realpath(path, NULL);
+    for (char *slash; real && (slash = strrchr(real, '/')) != NULL;) {
+        struct stat status;
+        *slash = '\0';
+        if (stat(*real != '\0' ? real : "/", &status) == 0) {
+            file_set_add(&walk->off_limits, id_of(&status));
+        }
     }
-    if (tfind(&id, &walk->linked, compare_ids)) {
-        return true;
-    }
-    struct file_id *kept = need_memory(malloc(sizeof *kept));
-    *kept = id;
-    need_memory(tsearch(kept, &walk->linked, compare_ids));
-    return false;
+    free(real);
 }
 
 /* False for a folder, which is entered, and for what is left out. */
@@ -132,15 +133,23 @@ static bool examine(struct walk *walk, bool may_be_stream, struct found_path *fo
     }
     const struct file_id id = id_of(&status);
     if (S_ISDIR(status.st_mode)) {
-        const int error = would_repeat(walk, id, is_link) ? 0 : enter_folder(walk, found->path, id);
-        found->error = error;
-        return error != 0;
+        if (would_repeat(walk, id, is_link)) {
+            return false;
+        }
+        if (is_link || !walk->folder) {
+            forbid_ancestors(walk, found->path);
+        }
+        found->error = enter_folder(walk, found->path, id);
+        return found->error != 0;
     }
     found->is_regular = S_ISREG(status.st_mode);
     found->size = found->is_regular ? (uint64_t)status.st_size : 0;
     /* Reading a pipe or device that nobody asked for could block for ever. */
     found->error = found->is_regular || may_be_stream ? 0 : NOT_A_REGULAR_FILE;
-    return !(walk->folder && walk->has_own_file && compare_ids(&id, &walk->own_file) == 0);
+    if (walk->folder && walk->has_own_file && is_same_file(id, walk->own_file)) {
+        return false;
+    }
+    return !walk->skips_repeats || !found->is_regular || file_set_add(&walk->files, id);
 }
 
 /* Takes over `path`. */
@@ -163,18 +172,9 @@ void walk_leave_out(struct walk *walk, const char *path)
     }
 }
 
-static void forget_links(struct walk *walk)
-{
-    while (walk->linked) {
-        struct file_id *id = *(struct file_id **)walk->linked;
-        tdelete(id, &walk->linked, compare_ids);
-        free(id);
-    }
-}
-
 bool walk_start(struct walk *walk, const char *path, bool may_be_stream, struct found_path *found)
 {
-    forget_links(walk);
+    file_set_clear(&walk->off_limits);
     return visit(walk, strdup(path), may_be_stream, found);
 }
 
@@ -203,5 +203,6 @@ void walk_free(struct walk *walk)
     while (walk->folder) {
         leave_folder(walk);
     }
-    forget_links(walk);
+    file_set_clear(&walk->off_limits);
+    file_set_clear(&walk->files);
 }

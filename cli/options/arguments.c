@@ -28,6 +28,7 @@ enum {
     OPTION_MAX_INFLATED,
     OPTION_MAX_WORK,
     OPTION_MAX_NESTING,
+    OPTION_MAX_EXPANSION,
     OPTION_MAX_FINDINGS,
     OPTION_TO, /* those of convert come last */
     OPTION_MEMPROF_VERSION,
@@ -63,6 +64,7 @@ static const struct option long_options[] = {
     {"max-inflated", required_argument, NULL, OPTION_MAX_INFLATED},
     {"max-work", required_argument, NULL, OPTION_MAX_WORK},
     {"max-nesting", required_argument, NULL, OPTION_MAX_NESTING},
+    {"max-expansion", required_argument, NULL, OPTION_MAX_EXPANSION},
     {"max-findings", required_argument, NULL, OPTION_MAX_FINDINGS},
     {"to", required_argument, NULL, OPTION_TO},
     {"memprof-version", required_argument, NULL, OPTION_MEMPROF_VERSION},
@@ -128,6 +130,7 @@ static bool apply_batch_option(int option, const char *value, struct arguments *
         return true;
     case OPTION_MERGEABLE:
         arguments->mergeable = true;
+        arguments->options.list_shapes = true;
         return true;
     case OPTION_ALLOW_REFUSED:
         return parse_allowance(value, &arguments->allowance);
@@ -190,6 +193,8 @@ static bool apply_option(int option, char *value, struct arguments *arguments)
         return parse_limit(value, &options->max_work);
     case OPTION_MAX_NESTING:
         return parse_limit(value, &options->max_nesting);
+    case OPTION_MAX_EXPANSION:
+        return parse_limit(value, &options->max_expansion);
     case OPTION_MAX_FINDINGS:
         return parse_limit(value, &options->max_findings);
     default:

@@ -52,8 +52,13 @@ bool parse_limit(const char *text, uint64_t *limit)
 bool parse_llvm(const char *text, unsigned *llvm)
 {
     uint64_t major = 0;
-    if (!parse_number(text, PROFCHECK_OLDEST_LLVM, PROFCHECK_NEWEST_LLVM, &major)) {
-        return usage_error("--llvm takes a major version from " TEXT_OF(
+    char *rest = NULL;
+    /* What llvm-config --version prints will do, such as 22.1.2 or 23.0.0git. */
+    const bool is_version =
+        parse_digits(text, &major, &rest) &&
+        (rest[0] == '\0' || (rest[0] == '.' && rest[1] >= '0' && rest[1] <= '9'));
+    if (!is_version || major < PROFCHECK_OLDEST_LLVM || major > PROFCHECK_NEWEST_LLVM) {
+        return usage_error("--llvm takes a version from " TEXT_OF(
                                PROFCHECK_OLDEST_LLVM) " to " TEXT_OF(PROFCHECK_NEWEST_LLVM) ", not",
                            text);
     }
@@ -96,11 +101,38 @@ bool parse_jobs(const char *text, unsigned *jobs)
     return parsed || usage_error("-j takes a number of threads, not", text);
 }
 
+/* Whether two words are the same but for one letter that is added, dropped or changed. */
+static bool is_misspelling(const char *a, const char *b)
+{
+    for (; *a != '\0' && *a == *b; a++) {
+        b++;
+    }
+    return (*a != '\0' && strcmp(a + 1, b) == 0) || (*b != '\0' && strcmp(a, b + 1) == 0) ||
+           (*a != '\0' && *b != '\0' && strcmp(a + 1, b + 1) == 0);
+}
+
+void complain_of_rule(const char *id)
+{
+    enum { MOST_SUGGESTED = 8 };
+    complain("'profcheck explain' lists all rules; there is none called", id);
+    const char *word = strchr(id, '.') ? strchr(id, '.') + 1 : id;
+    const struct profcheck_rule *rule = NULL;
+    int suggested = 0;
+    for (size_t i = 0; (rule = profcheck_rule_at(i)) != NULL && suggested < MOST_SUGGESTED; i++) {
+        if (*word != '\0' &&
+            (strcasestr(rule->id, word) || is_misspelling(word, strchr(rule->id, '.') + 1))) {
+            fprintf(stderr, "%s%s", suggested++ == 0 ? "Did you mean " : ", ", rule->id);
+        }
+    }
+    fputs(suggested > 0 ? "?\n" : "", stderr);
+}
+
 static bool ignore_rule(const char *id, const char *ignored[static MAX_IGNORED + 1])
 {
     const struct profcheck_rule *rule = profcheck_rule_named(id);
     if (!rule) {
-        return usage_error("'profcheck explain' lists all rules; there is none called", id);
+        complain_of_rule(id);
+        return false;
     }
     if (rule->verdict != PROFCHECK_VALID) {
         return usage_error("only a warning can be ignored, and this rule is an error:", id);

@@ -22,4 +22,7 @@ bool parse_target(const char *text, struct profcheck_target *target);
 /* Adds the rules of a list with commas, which it cuts apart. */
 bool parse_ignored(char *text, const char *ignored[static MAX_IGNORED + 1]);
 
+/* Says that there is no such rule, and names those that may have been meant. */
+void complain_of_rule(const char *id);
+
 #endif

@@ -128,7 +128,7 @@ static void print_group(struct terminal terminal, const profcheck_result *result
                 DETAIL_INDENT, "", count - SHOWN_PER_RULE);
     }
     print_label(terminal, FAINT, "hint");
-    print_wrapped(terminal.stream, DETAIL_INDENT, rule->hint);
+    print_wrapped(terminal.stream, DETAIL_INDENT, profcheck_finding_at(result, first)->hint);
 }
 
 /* Findings say what does not match; this says what does, and names the functions. */
@@ -216,7 +216,8 @@ void print_info(struct terminal terminal, const char *path, const profcheck_resu
     print_sections(terminal, result);
 }
 
-void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1])
+void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1],
+                 uint64_t valid_but_refused)
 {
     const char *separator = "\n";
     for (enum profcheck_verdict verdict = 0; verdict <= PROFCHECK_UNREADABLE; verdict++) {
@@ -224,6 +225,11 @@ void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHEC
             fprintf(terminal.stream, "%s%" PRIu64 " ", separator, counts[verdict]);
             print_styled(terminal, style_of(verdict), profcheck_verdict_name(verdict), 0);
             separator = ", ";
+        }
+        if (verdict == PROFCHECK_VALID && valid_but_refused > 0) {
+            fprintf(terminal.stream, " (%" PRIu64 " of them ", valid_but_refused);
+            print_styled(terminal, RED, "refused", 0);
+            fputs(" all the same)", terminal.stream);
         }
     }
     fputc('\n', terminal.stream);

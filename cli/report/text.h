@@ -20,7 +20,8 @@ void print_report(struct terminal terminal, const char *path, const profcheck_re
 void print_info(struct terminal terminal, const char *path, const profcheck_result *result);
 
 /* How many files got each verdict. */
-void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1]);
+void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1],
+                 uint64_t valid_but_refused);
 
 void print_rule(struct terminal terminal, const struct profcheck_rule *rule);
 void print_catalogue(struct terminal terminal);

@@ -33,7 +33,7 @@ static void allow_writes(int ruleset, const char *place)
         rule.allowed_access |= LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
     }
     syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
-    close(rule.parent_fd);
+    /* It stays open: on 9p, as in WSL2, the rule holds only as long as it does. */
 }
 
 int confine_writes(const char *place)

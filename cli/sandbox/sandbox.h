@@ -15,7 +15,7 @@ bool enter_sandbox(enum sandbox_mode mode, const char *output);
 /* Files can be made, written and removed only below `place`, which may be a device or NULL. */
 int confine_writes(const char *place);
 
-/* Calls that are not on the list fail with EPERM. */
+/* Calls that are not on the list fail with ENOSYS. */
 int filter_calls(bool writes_files);
 
 #endif

@@ -1,5 +1,6 @@
-/* The seccomp allow list. A refused call fails rather than kills, so that a C library that tries
- * something new can fall back. libseccomp skips the calls that an architecture lacks. */
+/* The seccomp allow list. A refused call fails with ENOSYS, since that is the one answer on which
+ * a C library that tries something new falls back. libseccomp skips the calls that an architecture
+ * lacks. */
 #include "cli/sandbox/sandbox.h"
 
 #include <errno.h>
@@ -92,7 +93,8 @@ static void allow_files(struct filter *filter, bool writes_files)
     if (writes_files) {
         ALLOW_ALL(filter, replacing_calls);
     }
-    /* isatty */
+    /* isatty, in musl and in glibc */
+    allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, TIOCGWINSZ);
     allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, TCGETS);
 #ifdef TCGETS2
     allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, TCGETS2);
@@ -107,15 +109,14 @@ static void allow_threads(struct filter *filter)
     enum { CLONE_FLAGS_ARGUMENT = 0 };
 #endif
     allow_if(filter, SCMP_SYS(clone), CLONE_FLAGS_ARGUMENT, CLONE_THREAD, CLONE_THREAD);
-    /* A filter cannot see the flags of clone3. This answer makes the C library use clone. */
-    note(filter, seccomp_rule_add(filter->rules, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0));
+    /* clone3 stays refused, as a filter cannot see its flags. The C library then uses clone. */
     /* abort */
     allow_if(filter, SCMP_SYS(tgkill), 0, UINT32_MAX, (uint32_t)getpid());
 }
 
 int filter_calls(bool writes_files)
 {
-    struct filter filter = {seccomp_init(SCMP_ACT_ERRNO(EPERM)), 0};
+    struct filter filter = {seccomp_init(SCMP_ACT_ERRNO(ENOSYS)), 0};
     if (!filter.rules) {
         return ENOMEM;
     }

@@ -12,6 +12,7 @@ enum resource {
     RESOURCE_INFLATED,
     RESOURCE_WORK,
     RESOURCE_NESTING,
+    RESOURCE_EXPANSION, /* what the file would cost LLVM; see expansion.h */
     RESOURCE_COUNT
 };
 
@@ -49,6 +50,11 @@ static inline bool budget_spend(struct budget *budget, enum resource resource, u
     return true;
 }
 
+static inline uint64_t budget_left(const struct budget *budget, enum resource resource)
+{
+    return budget->limit[resource] - budget->spent[resource];
+}
+
 static inline void budget_refund(struct budget *budget, enum resource resource, uint64_t amount)
 {
     assert(amount <= budget->spent[resource]);
@@ -60,6 +66,7 @@ static inline void budget_renew(struct budget *budget)
 {
     budget->spent[RESOURCE_INFLATED] = 0;
     budget->spent[RESOURCE_WORK] = 0;
+    budget->spent[RESOURCE_EXPANSION] = 0;
 }
 
 /* Passes on the failure of a budget that a part of the work had for itself. */

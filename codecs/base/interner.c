@@ -27,8 +27,7 @@ static inline void sip_absorb(uint64_t v[static 4], uint64_t word)
     v[0] ^= word;
 }
 
-/* SipHash-1-3. Without the seed a file cannot choose strings that collide, as it could for MD5. */
-static uint64_t keyed_hash(uint64_t seed, struct bytes string)
+uint64_t keyed_hash(uint64_t seed, struct bytes string)
 {
     uint64_t v[4] = {seed ^ UINT64_C(0x736f6d6570736575), UINT64_C(0x646f72616e646f6d),
                      seed ^ UINT64_C(0x6c7967656e657261), UINT64_C(0x7465646279746573)};

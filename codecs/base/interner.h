@@ -4,6 +4,9 @@
 
 #include "codecs/base/key_map.h"
 
+/* SipHash-1-3. Without the seed a file cannot choose strings that collide, as it could for MD5. */
+uint64_t keyed_hash(uint64_t seed, struct bytes string);
+
 struct interner {
     struct key_map numbers;
     LIST(struct bytes) strings;

@@ -7,13 +7,18 @@
 
 #define NO_INDEX SIZE_MAX
 
-static inline size_t scatter(uint64_t key, uint64_t seed)
+static inline uint64_t scatter_widely(uint64_t key, uint64_t seed)
 {
     const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
     key = (key ^ seed) * golden_ratio;
     key = ((key ^ key >> 32) + seed) * golden_ratio;
     key = (key ^ key >> 29) * golden_ratio;
-    return (size_t)(key ^ key >> 32);
+    return key ^ key >> 32;
+}
+
+static inline size_t scatter(uint64_t key, uint64_t seed)
+{
+    return (size_t)scatter_widely(key, seed);
 }
 
 struct key_slot {

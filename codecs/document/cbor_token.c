@@ -29,20 +29,32 @@ static void on_u64(void *state, uint64_t value)
     set(state, TOKEN_NUMBER, value);
 }
 
-static void on_string(void *state, cbor_data data, size_t size)
+#if CBOR_MAJOR_VERSION == 0 && CBOR_MINOR_VERSION < 9
+typedef size_t cbor_length;
+#else
+typedef uint64_t cbor_length;
+#endif
+
+/* The string is in memory, so its size fits. */
+static void on_string(void *state, cbor_data data, cbor_length size)
 {
-    *(struct token *)state = (struct token){.kind = TOKEN_STRING, .string = {data, size}};
+    *(struct token *)state = (struct token){.kind = TOKEN_STRING, .string = {data, (size_t)size}};
 }
 
 /* No file has room for a length that is clamped. */
-static void on_array(void *state, size_t count)
+static uint64_t clamped(uint64_t count)
 {
-    set(state, TOKEN_ARRAY, count < UINT64_MAX / 4 ? count : UINT64_MAX / 4);
+    return count < UINT64_MAX / 4 ? count : UINT64_MAX / 4;
 }
 
-static void on_map(void *state, size_t count)
+static void on_array(void *state, cbor_length count)
 {
-    set(state, TOKEN_MAP, 2 * (count < UINT64_MAX / 4 ? count : UINT64_MAX / 4));
+    set(state, TOKEN_ARRAY, clamped(count));
+}
+
+static void on_map(void *state, cbor_length count)
+{
+    set(state, TOKEN_MAP, 2 * clamped(count));
 }
 
 static void on_open_array(void *state)

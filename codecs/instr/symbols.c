@@ -1,5 +1,7 @@
 #include "codecs/instr/symbols.h"
 
+#include "codecs/llvm/expansion.h"
+
 static bool index_symbols(struct symbol_table *table)
 {
     const struct hashed_name *symbols = table->symbols.items;
@@ -46,6 +48,7 @@ static bool list_chunk(struct context *context, struct symbol_table *table, stru
                    table->symbols.count);
             return false;
         }
+        charge_listed_name(context, name.left);
         if (!append(context, table, reader_bytes(name), 0)) {
             return false;
         }

@@ -1,6 +1,8 @@
 /* LLVM uses zlib, and so do we: faster inflaters accept streams that zlib refuses. */
 #include "codecs/llvm/zlib.h"
 
+#include "codecs/llvm/expansion.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -90,6 +92,7 @@ bool zlib_inflate(struct context *context, struct arena *arena, struct reader pa
         return false;
     }
     uint8_t *room = prepare_to_inflate(context, arena, plain_size, ZLIB_WRAPPER);
+    charge_expansion(context, EXPANSION_OF_INFLATED_BYTE * plain_size);
     if (!room) {
         return false;
     }

@@ -11,6 +11,12 @@ static const struct feature memprof_any_schema = {
 static const struct feature memprof_cut_at_first_dot = {
     "a data symbol that is to be cut at its first dot", RELEASES_UNTIL(22)};
 
+/* In raw version 1. */
+static const struct feature memprof_old_pie = {"a position-independent program",
+                                               RELEASES_UNTIL(14)};
+static const struct feature memprof_unset_segments = {"dumps whose segments differ in unset bytes",
+                                                      RELEASES_UNTIL(14)};
+
 /* In YAML. */
 static const struct feature memprof_yaml = {"MemProf YAML", RELEASES_SINCE(20)};
 static const struct feature memprof_bare_call_sites = {"call sites that are bare lists",

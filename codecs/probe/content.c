@@ -45,6 +45,7 @@ bool probe_content_of(struct arena *arena, const struct probe_model *model,
             const struct placed_probe placed = {i, (uint32_t)probe->index.value,
                                                 (uint32_t)probe->discriminator.value,
                                                 probe->kind & PROBE_TYPE_MASK, probe->address};
+            /* From 16 on, LLVM passes over a dangling probe as it does over a sentinel. */
             if (!(probe->kind & PROBE_SENTINEL)) {
                 (void)LIST_PUSH(arena, &content->probes, placed);
             }

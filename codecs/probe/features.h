@@ -11,6 +11,10 @@ static const struct feature probe_sentinels = {"sentinel probes", RELEASES_SINCE
 static const struct feature probe_discriminators = {"probes with discriminators",
                                                     RELEASES_SINCE(17)};
 
+/* Later releases take it for a sentinel, and then misplace the functions after it. */
+static const struct feature probe_dangling_start = {
+    "a section that starts with a dangling probe of clang 12", RELEASES_UNTIL(15)};
+
 /* From LLVM 20 on, the decoder forgets one section when it is given the next. */
 static const struct feature probe_several_sections = {"probes in several sections",
                                                       RELEASES_UNTIL(19)};

@@ -91,12 +91,15 @@ static void take_place(struct probe_walk *walk, struct probe *probe)
     const struct object_relocations *relocations = &walk->sections->relocations;
     struct fields *fields = &walk->fields;
     const struct reader *rest = &fields->rest;
+    /* A sentinel has the index 0, and came with addresses that are relative to functions. */
+    probe->is_dangling = (probe->kind & PROBE_SENTINEL) && probe->index.value != 0 &&
+                         (walk->absolute || !(probe->kind & PROBE_DELTA));
     if (probe->kind & PROBE_DELTA) {
         const struct padded_leb delta = take_padded_leb(fields, "an address difference", SIGNED_64);
         probe->base = walk->address;
         probe->delta_size = delta.size;
         walk->address += delta.value;
-    } else if (probe->kind & PROBE_SENTINEL) {
+    } else if ((probe->kind & PROBE_SENTINEL) && !probe->is_dangling) {
         probe->host = take_guid(fields, "a sentinel's GUID");
         restart_at(walk, probe->host);
     } else {

@@ -36,7 +36,7 @@ struct probe_node {
 
 enum {
     PROBE_TYPE_MASK = 0x0f,
-    PROBE_RESERVED = 0x10,
+    PROBE_RESERVED = 0x10, /* clang 12 set it on tail calls */
     PROBE_SENTINEL = 0x20, /* no probe: it names the symbol that the addresses count from */
     PROBE_HAS_DISCRIMINATOR = 0x40,
     PROBE_DELTA = 0x80
@@ -49,6 +49,7 @@ struct probe {
     uint64_t position; /* in its node */
     struct padded_leb index;
     uint8_t kind;
+    bool is_dangling; /* has the bit PROBE_SENTINEL as clang 12 meant it: its block is empty */
     uint64_t address;
     uint64_t base;      /* what the stored number was added to */
     uint8_t delta_size; /* with PROBE_DELTA */

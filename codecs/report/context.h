@@ -96,4 +96,9 @@ static inline void now_at_whole_file(struct context *context)
     context->path = (struct path){0};
 }
 
+static inline bool is_ignored(const struct context *context, enum rule rule)
+{
+    return context->findings.policy.ignored && context->findings.policy.ignored[rule];
+}
+
 #endif

@@ -4,6 +4,7 @@
 #define CODECS_REPORT_DESCRIPTION_H
 
 #include "codecs/base/arena.h"
+#include "codecs/base/key_map.h"
 #include "codecs/base/reader.h"
 #include "codecs/base/sorting.h"
 #include "profcheck.h"
@@ -25,10 +26,29 @@ struct provenance {
     LIST(struct mapping) mappings;
 };
 
+/* What records of one function must agree on to be added up. */
+struct function_shape {
+    uint64_t name_hash;
+    uint64_t hash;
+    uint32_t counters;
+    uint32_t bitmap_size;
+};
+
+/* One number for a name and a hash. Two that differ share it only by a chance that a file cannot
+ * raise, as it does not know the seed. */
+static inline uint64_t function_key(const struct function_shape *shape, uint64_t seed)
+{
+    return scatter_widely(shape->name_hash, seed) ^ shape->hash;
+}
+
 struct description {
-    /* These two are always kept: they decide what the file merges with. */
+    /* These three are always kept: they decide what the file merges with. */
     uint64_t flags; /* the family's own, for the whole profile */
     bool needs_binary;
+    bool spoils_merge;
+
+    bool wants_shapes;
+    LIST(struct function_shape) shapes;
 
     struct provenance provenance; /* lasts until the check ends */
 

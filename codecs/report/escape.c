@@ -91,3 +91,15 @@ struct quoted quote(struct bytes bytes)
     snprintf(quoted.text, sizeof quoted.text, "\"%s%s\"", inner, whole ? "" : "...");
     return quoted;
 }
+
+struct quoted hex_text(struct bytes id)
+{
+    enum { SHOWN = 32 };
+    struct quoted hex = {""};
+    size_t count = 0;
+    for (; count < id.size && count < SHOWN; count++) {
+        snprintf(&hex.text[2 * count], sizeof "ff", "%02x", byte_at(id, count));
+    }
+    snprintf(&hex.text[2 * count], sizeof "...", "%s", count < id.size ? "..." : "");
+    return hex;
+}

@@ -24,4 +24,7 @@ struct quoted {
 /* Escaped, shortened and in double quotes, for a message: `quote(name).text`. */
 struct quoted quote(struct bytes bytes);
 
+/* An id in hex digits, shortened past 32 bytes. */
+struct quoted hex_text(struct bytes id);
+
 #endif

@@ -67,6 +67,7 @@ fill(struct stored_finding *stored, enum rule rule, const char *format, va_list 
     stored->finding.rule = &rule_catalogue[rule];
     stored->finding.where = stored->where;
     stored->finding.message = stored->message;
+    stored->finding.hint = rule_catalogue[rule].hint;
     vsnprintf(stored->message, sizeof stored->message, format, arguments);
 }
 
@@ -103,8 +104,7 @@ void report_range(struct context *context, enum rule rule, struct suspects suspe
                   const char *format, ...)
 {
     struct findings *findings = &context->findings;
-    if (context->budget->exhausted ||
-        (findings->policy.ignored && findings->policy.ignored[rule])) {
+    if (context->budget->exhausted || is_ignored(context, rule)) {
         return;
     }
     if (findings->policy.max_listed == 0) {

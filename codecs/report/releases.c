@@ -61,12 +61,7 @@ void read_by_no_llvm(struct context *context, const char *feature)
     context->compatibility.unreadable_feature = feature;
 }
 
-struct release_text {
-    char text[128];
-};
-
-/* Such as "LLVM 14 to 17" or "LLVM 15 or 19". */
-static struct release_text release_text(release_set releases)
+struct release_text release_text(release_set releases)
 {
     struct release_text result = {"LLVM"};
     for (const char *joint = " "; releases != 0; joint = " or ") {

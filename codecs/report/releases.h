@@ -39,6 +39,13 @@ struct feature {
     release_set readers;
 };
 
+struct release_text {
+    char text[128];
+};
+
+/* Such as "LLVM 14 to 17" or "LLVM 15 or 19". */
+struct release_text release_text(release_set releases);
+
 struct format_version {
     uint32_t number;
     release_set readers;

@@ -6,7 +6,9 @@
 
 #include "profcheck.h"
 
-#define HINT_DAMAGED "Replace the file with a fresh copy, or fix the program that wrote it."
+#define HINT_DAMAGED                                                                             \
+    "The file is damaged: copy or make it again. If a new one has the same fault, report it to " \
+    "the makers of the program that writes it."
 
 enum rule {
 #define RULE(name, id, verdict, summary, hint) RULE_##name,

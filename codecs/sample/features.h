@@ -10,6 +10,12 @@ enum { SAMPLE_OLDEST_LLVM = 8 };
 static const struct feature sample_contexts = {"calling contexts", RELEASES_SINCE(12)};
 static const struct feature sample_probes = {"probe checksums", RELEASES_SINCE(12)};
 static const struct feature sample_attributes = {"attributes", RELEASES_SINCE(13)};
+static const struct feature sample_plain_attributes = {"attributes in a profile without contexts",
+                                                       RELEASES_SINCE(14)};
+static const struct feature sample_context_inlinees = {"inlinees in a profile with contexts",
+                                                       ALL_RELEASES & ~RELEASES(12, 13)};
+static const struct feature sample_bracketed_names = {"a plain name that starts with '['",
+                                                      ALL_RELEASES & ~RELEASES(12, 13)};
 static const struct feature sample_inlinee_metadata = {"the metadata of an inlinee",
                                                        RELEASES_SINCE(14)};
 static const struct feature sample_repeated_function = {"a repeated function", RELEASES_SINCE(18)};

@@ -2,6 +2,7 @@
 #ifndef CODECS_SAMPLE_TABLES_H
 #define CODECS_SAMPLE_TABLES_H
 
+#include "codecs/llvm/expansion.h"
 #include "codecs/sample/item.h"
 
 /* One step of a calling context: a function, and where it calls the next. */
@@ -51,6 +52,13 @@ static inline struct bytes sample_store_hash(struct arena *arena, uint64_t hash)
 static inline size_t sample_key_count(const struct sample_tables *tables)
 {
     return tables->key_form == KEY_IS_CONTEXT_INDEX ? tables->contexts.count : tables->names.count;
+}
+
+static inline uint64_t sample_frame_expansion(const struct sample_tables *tables,
+                                              const struct sample_frame *frame)
+{
+    return EXPANSION_OF_FRAME +
+           EXPANSION_OF_NAME_BYTE * (uint64_t)tables->names.items[frame->name].size;
 }
 
 enum sample_summary_field {

@@ -2,6 +2,7 @@
 #include "codecs/report/escape.h"
 #include "lib/api/result.h"
 #include "lib/api/sized.h"
+#include "lib/convert/advice.h"
 
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
     }
     if (is_understood) {
         examine(&result->checked);
+        improve_hints(&result->checked, &result->checked.check.context, options.llvm);
     } else {
         report_unknown_field(&result->checked.check.context, "profcheck_options",
                              given->struct_size);

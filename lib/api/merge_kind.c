@@ -2,6 +2,7 @@
  * the union of the files' flags, so that one file relabels all the others, or it skips a file
  * without a word. regress/llvm/test_merge_llvm.py shows each. */
 #include "lib/api/result.h"
+#include "lib/convert/advice.h"
 
 /* A kind is a release_set in its low half. Its high half has the traits of its family, then the
  * bits below, and then the family's place in the registry, counted from 1. */
@@ -50,7 +51,8 @@ profcheck_kind profcheck_kind_of(const profcheck_result *result)
 {
     const struct context *check = check_of(&result->checked);
     const release_set readers = check->compatibility.readers;
-    if (standing_verdict(result) != PROFCHECK_VALID || readers == 0) {
+    if (standing_verdict(result) != PROFCHECK_VALID || readers == 0 ||
+        check->description.spoils_merge) {
         return 0;
     }
     const struct merge_kind kind = merge_kind_of(&result->checked);
@@ -60,7 +62,7 @@ profcheck_kind profcheck_kind_of(const profcheck_result *result)
                        : 0;
 }
 
-static profcheck_kind traits_of(profcheck_kind kind)
+profcheck_kind traits_of_kind(profcheck_kind kind)
 {
     return kind & ~(READERS | RAW);
 }
@@ -70,7 +72,8 @@ static uint64_t files_like(profcheck_kind candidate, const struct profcheck_vote
 {
     uint64_t files = 0;
     for (const struct profcheck_vote *vote = votes; vote < votes + count; vote++) {
-        if (traits_of(vote->kind) == traits_of(candidate) && (vote->kind & candidate & READERS)) {
+        if (traits_of_kind(vote->kind) == traits_of_kind(candidate) &&
+            (vote->kind & candidate & READERS)) {
             files += vote->files;
         }
     }
@@ -83,7 +86,7 @@ profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t cou
     uint64_t most = 0;
     for (size_t i = 0; i < count; i++) {
         for (unsigned major = PROFCHECK_NEWEST_LLVM; major >= PROFCHECK_OLDEST_LLVM; major--) {
-            const profcheck_kind candidate = traits_of(votes[i].kind) | RELEASES(major, major);
+            const profcheck_kind candidate = traits_of_kind(votes[i].kind) | RELEASES(major, major);
             const uint64_t files =
                 votes[i].kind & candidate & READERS ? files_like(candidate, votes, count) : 0;
             if (files > most) {
@@ -98,7 +101,7 @@ profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t cou
 static profcheck_kind conflicts(profcheck_kind kind, profcheck_kind majority)
 {
     const profcheck_kind harmless = kind & RAW ? 0 : NEEDS_BINARY | NEEDS_DEBUG_INFO;
-    return traits_of(kind ^ majority) & ~harmless;
+    return traits_of_kind(kind ^ majority) & ~harmless;
 }
 
 bool profcheck_merges_with(profcheck_kind kind, profcheck_kind majority)
@@ -157,13 +160,16 @@ void profcheck_require_merge(profcheck_result *result, profcheck_kind majority)
     }
     restart_operation(result, &result->requirement);
     struct context *context = &result->requirement.context;
-    if (kind == 0) {
+    if (check_of(&result->checked)->description.spoils_merge) {
+        report(context, RULE_MERGE_SUSPECT, 0, "an overwritten counter would spoil the merge");
+    } else if (kind == 0) {
         report(context, RULE_MERGE_FAMILY, 0, "llvm-profdata does not merge this %s file",
                profcheck_format(result));
     } else if ((majority & READERS) == 0 || !family_of(majority)) {
         report(context, RULE_MERGE_FAMILY, 0, "there is no majority to merge with");
     } else {
         report_conflict(context, kind, majority, merge_kind_of(&result->checked).flags_offset);
+        improve_hints(&result->checked, context, newest_release(majority & READERS));
     }
     operation_end(&result->requirement);
 }

@@ -56,7 +56,7 @@ static void add_finding(struct node *map, const struct profcheck_finding *findin
     }
     add_text(map, "where", finding->where);
     add_text(map, "message", finding->message);
-    add_text(map, "hint", finding->rule->hint);
+    add_text(map, "hint", finding->hint);
 }
 
 static void add_description(struct node *report, const struct description *description)

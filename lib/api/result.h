@@ -29,4 +29,7 @@ void restart_operation(profcheck_result *result, struct operation *operation);
 /* Frees the last output, and gives a writer for the next, which is charged to `budget`. */
 struct writer begin_output(profcheck_result *result, struct budget *budget);
 
+/* A kind without the releases that read it. */
+profcheck_kind traits_of_kind(profcheck_kind kind);
+
 #endif

@@ -1,5 +1,7 @@
-/* The accidents that report_root_cause knows: line-ending conversion, and a zeroed tail. */
+/* The accidents that report_root_cause knows: line-ending conversion, a zeroed tail, and a prefix.
+ */
 #include "lib/check/steps.h"
+#include "lib/detect/identify.h"
 
 enum {
     /* Chance puts a CR before this many line feeds in one of 16 million files. */
@@ -84,9 +86,47 @@ static void report_zero_tail(struct context *context)
     }
 }
 
+/* Console text can pass for the start of a text profile, or of JSON. */
+static bool may_have_prefix(const struct checked *checked)
+{
+    const struct profcheck_finding *error = first_error(&check_of(checked)->findings);
+    return !is_well_formed(checked) &&
+           (checked->format ? checked->format->is_text
+                            : cites_rule(error, RULE_UNRECOGNIZED) || cites_rule(error, RULE_JSON));
+}
+
+static bool report_prefix(struct checked *checked)
+{
+    struct context *context = &checked->check.context;
+    const size_t start = find_magic(checked->input.bytes);
+    if (start == 0) {
+        return false;
+    }
+    struct checked trial;
+    check_trial(checked, reader_bytes(reader_from(file_reader(context), start)), 0, &trial);
+    const struct profcheck_finding *error = first_error(&check_of(&trial)->findings);
+    const bool has_suffix = error && cites_rule(error, RULE_TRAILING_BYTES);
+    const bool is_found = is_well_formed(&trial) || has_suffix;
+    if (trial.check.budget.system_refused) {
+        budget_allocation_failed(context->budget);
+    } else if (is_found) {
+        const uint64_t size = has_suffix ? error->offset : trial.input.size;
+        findings_withdraw(&context->findings);
+        adopt_format(checked, NULL);
+        report(context, RULE_PREFIX, start,
+               "a sound %s profile starts at offset %zu: tail -c +%zu FILE | head -c %ju",
+               trial.format->name, start, start + 1, size);
+    }
+    checked_release(&trial);
+    return is_found;
+}
+
 void report_root_cause(struct checked *checked)
 {
     struct context *context = &checked->check.context;
+    if (!context->budget->exhausted && may_have_prefix(checked) && report_prefix(checked)) {
+        return;
+    }
     if (context->budget->exhausted || !checked->format || checked->format->part) {
         return;
     }

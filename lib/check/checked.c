@@ -12,6 +12,7 @@ void checked_begin(struct checked *checked, struct input input,
     struct context *context = &checked->check.context;
     context->compatibility.wanted = options->llvm;
     context->description.wanted = options->describe;
+    context->description.wants_shapes = options->list_shapes;
     context->description.provenance.wanted = options->binary != NULL;
 }
 
@@ -99,24 +100,44 @@ bool take_start(struct context *context, struct bytes *start)
     return true;
 }
 
-/* Makes an input in pieces one in memory, before anything was decoded from it. No byte is read
- * twice, so a file that changes meanwhile cannot be one thing when detected and another later. */
-static bool read_rest(struct checked *checked, struct bytes start)
+/* Reads on until `read` has the first `size` bytes of an input in pieces. No byte is read twice, so
+ * a file that changes meanwhile cannot be one thing when it is detected and another later. */
+static bool read_up_to(struct checked *checked, uint64_t size, struct bytes *read)
 {
     struct context *context = &checked->check.context;
-    const struct profcheck_source source = checked->input.source;
-    uint8_t *copy = arena_alloc_unset(&checked->copy, source.size);
+    const struct profcheck_source *source = &checked->input.source;
+    if (!source->read) {
+        *read = bytes_prefix(checked->input.bytes, (size_t)size);
+        return true;
+    }
+    uint8_t *copy = arena_alloc_unset(&checked->copy, size);
     if (!copy) {
         budget_allocation_failed(context->budget);
         return false;
     }
-    memcpy(copy, start.data, start.size);
-    const size_t left = (size_t)source.size - start.size;
-    if (left > 0 && !source.read(source.state, start.size, copy + start.size, left)) {
-        report(context, RULE_UNREADABLE, start.size, "the file could not be read");
+    memcpy(copy, read->data, read->size);
+    const size_t left = (size_t)size - read->size;
+    if (left > 0 && !source->read(source->state, read->size, copy + read->size, left)) {
+        report(context, RULE_UNREADABLE, read->size, "the file could not be read");
         return false;
     }
-    checked->input = input_in_memory((struct bytes){copy, (size_t)source.size});
+    *read = (struct bytes){copy, (size_t)size};
+    return true;
+}
+
+/* Makes the input one in memory, before anything is decoded from it. False, with a finding, if it
+ * cannot be read or is not worth it. */
+static bool read_whole(struct checked *checked, struct bytes read)
+{
+    enum { LARGE_FILE = 64 << 20, TELLING_START = 4 << 20 };
+    struct context *context = &checked->check.context;
+    const uint64_t size = checked->input.size;
+    if ((size > LARGE_FILE &&
+         (!read_up_to(checked, TELLING_START, &read) || refuse_by_start(context, read))) ||
+        !read_up_to(checked, size, &read)) {
+        return false;
+    }
+    checked->input = input_in_memory(read);
     budget_renew(context->budget);
     return true;
 }
@@ -131,7 +152,7 @@ void check_anything(struct checked *checked)
     if (detect_container(start)) {
         check_parts(checked, detect_container(start));
         finish_check(checked);
-    } else if (check_size(checked) && (!is_in_pieces || read_rest(checked, start))) {
+    } else if (check_size(checked) && read_whole(checked, start)) {
         check_in_memory(checked);
         report_root_cause(checked);
     }
@@ -143,6 +164,7 @@ void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
     struct profcheck_options options = source->settings.options;
     options.llvm = llvm;
     options.describe = false;
+    options.list_shapes = false;
     options.binary = NULL;
     checked_begin(trial, input_in_memory(file), &options);
     check_in_memory(trial);

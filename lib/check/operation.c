@@ -10,11 +10,15 @@ static const struct {
     enum rule rule;
     const char *what;
     const char *option;
+    uint64_t free_bytes; /* of the file, which add nothing */
 } limits[RESOURCE_COUNT] = {
-    [RESOURCE_MEMORY] = {1024 * MIB, 64, RULE_LIMIT_MEMORY, "bytes of memory", "--max-memory"},
-    [RESOURCE_INFLATED] = {256 * MIB, 64, RULE_LIMIT_INFLATED, "inflated bytes", "--max-inflated"},
-    [RESOURCE_WORK] = {256 * MIB, 64, RULE_LIMIT_WORK, "units of work", "--max-work"},
-    [RESOURCE_NESTING] = {1000, 0, RULE_LIMIT_NESTING, "levels of nesting", "--max-nesting"},
+    [RESOURCE_MEMORY] = {1024 * MIB, 64, RULE_LIMIT_MEMORY, "bytes of memory", "--max-memory", 0},
+    [RESOURCE_INFLATED] = {256 * MIB, 64, RULE_LIMIT_INFLATED, "inflated bytes", "--max-inflated",
+                           0},
+    [RESOURCE_WORK] = {256 * MIB, 64, RULE_LIMIT_WORK, "units of work", "--max-work", 0},
+    [RESOURCE_NESTING] = {1000, 0, RULE_LIMIT_NESTING, "levels of nesting", "--max-nesting", 0},
+    [RESOURCE_EXPANSION] = {800 * MIB, 1024, RULE_LIMIT_EXPANSION, "units of expansion in LLVM",
+                            "--max-expansion", MIB},
 };
 
 void settings_init(struct settings *settings, const struct profcheck_options *options)
@@ -39,16 +43,20 @@ void settings_init(struct settings *settings, const struct profcheck_options *op
 static struct budget budget_for(const struct profcheck_options *options, uint64_t file_size)
 {
     const uint64_t chosen[RESOURCE_COUNT] = {
-        [RESOURCE_MEMORY] = options->max_memory,
-        [RESOURCE_INFLATED] = options->max_inflated,
-        [RESOURCE_WORK] = options->max_work,
-        [RESOURCE_NESTING] = options->max_nesting,
+        [RESOURCE_MEMORY] = options->max_memory,       [RESOURCE_INFLATED] = options->max_inflated,
+        [RESOURCE_WORK] = options->max_work,           [RESOURCE_NESTING] = options->max_nesting,
+        [RESOURCE_EXPANSION] = options->max_expansion,
     };
     struct budget budget = {0};
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
-        budget.limit[resource] =
-            chosen[resource] != 0 ? chosen[resource]
-                                  : limits[resource].base + limits[resource].per_byte * file_size;
+        const uint64_t free_bytes = limits[resource].free_bytes;
+        uint64_t limit = 0;
+        if (__builtin_mul_overflow(limits[resource].per_byte,
+                                   file_size > free_bytes ? file_size - free_bytes : 0, &limit)) {
+            limit = UINT64_MAX;
+        }
+        add_saturating(&limit, limits[resource].base);
+        budget.limit[resource] = chosen[resource] != 0 ? chosen[resource] : limit;
     }
     return budget;
 }

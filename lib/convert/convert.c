@@ -238,7 +238,7 @@ static bool salvage(const struct checked *source, struct context *context,
     return done;
 }
 
-static bool needs_salvage(const struct checked *source)
+bool needs_salvage(const struct checked *source)
 {
     const struct salvage_ops *ops =
         source->format && source->format->family ? source->format->family->salvage : NULL;

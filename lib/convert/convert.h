@@ -12,6 +12,9 @@ MUST_USE bool write_dump(const struct checked *source, struct context *context,
 MUST_USE bool write_converted(const struct checked *source, struct context *context,
                               const struct profcheck_target *target, struct writer *writer);
 
+/* Whether the input lacks its end, so that only a target with `salvage` converts it. */
+bool needs_salvage(const struct checked *source);
+
 /* Sets the format and versions of `target` to one of those that the profile can be converted to.
  * False past the last. */
 bool target_at(const struct origin *origin, size_t index, struct profcheck_target *target);

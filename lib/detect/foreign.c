@@ -46,6 +46,9 @@ static const struct signature signatures[] = {
     SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM64", 0, "\x64\xaa"),
     SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM", 0, "\xc4\x01"),
     SIGNATURE(RULE_OTHER_CONTAINER, "a large COFF object", 0, "\0\0\xff\xff\2\0"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a WebAssembly binary", 0, "\0asm"),
+    SIGNATURE(RULE_COPYPROF, "a CopyProf profile", 0, "\x81rpnasc\xff"),
+
     /* A profile's magic, with U+FFFD in place of its first byte. */
     SIGNATURE(RULE_REENCODED, "a raw profile saved as text", 0, "\xef\xbf\xbdrforp"),
     SIGNATURE(RULE_REENCODED, "a raw profile saved as text", 0, "\xef\xbf\xbdRforp"),
@@ -104,11 +107,77 @@ static bool is_json(struct reader text)
            (opening == '[' && (next == '"' || next == '{' || next == ']'));
 }
 
+static bool has_near_start(struct reader text, struct bytes part)
+{
+    enum { NEAR = 4096 };
+    struct reader start = read_span(&text, text.left < NEAR ? text.left : NEAR);
+    return read_past(&start, part);
+}
+
+/* Also once a program such as jq has spaced it out. */
+static bool is_own_json(struct reader text)
+{
+    read_u8(&text);
+    text = trim_spaces(text);
+    return (read_literal(&text, BYTES("\"schema\"")) &&
+            has_near_start(text, BYTES("\"family\""))) ||
+           (read_literal(&text, BYTES("\"path\"")) && has_near_start(text, BYTES("\"verdict\"")));
+}
+
+static bool read_hex_digits(struct reader *text)
+{
+    size_t count = 0;
+    while (peek_at(text, count) != 0 && strchr("0123456789abcdef", peek_at(text, count))) {
+        count++;
+    }
+    read_span(text, count);
+    return count > 0;
+}
+
+/* Perhaps a context, then a number of ranges such as "5b0-5c8:7", and of branches, with "->". */
+static bool is_unsymbolised(struct reader text)
+{
+    enum { LINES_TRIED = 4 };
+    struct reader line;
+    bool has_count = false;
+    for (int i = 0; i < LINES_TRIED && read_line(&text, &line); i++) {
+        uint64_t number = 0;
+        line = trim_spaces(line);
+        if (parse_number(line, DECIMAL, &number)) {
+            has_count = true;
+        } else if (i > 0 || peek_u8(&line) != '[') {
+            return has_count && read_hex_digits(&line) &&
+                   (read_literal(&line, BYTES("->")) || read_if(&line, '-')) &&
+                   read_hex_digits(&line) && read_if(&line, ':') &&
+                   parse_number(line, DECIMAL, &number);
+        }
+    }
+    return false;
+}
+
+static bool is_memprof_text(struct reader text)
+{
+    struct reader terse = text;
+    uint64_t id = 0;
+    return read_literal(&text, BYTES("Recorded MIBs")) ||
+           read_literal(&text, BYTES("Memory allocation stack id = ")) ||
+           (read_literal(&terse, BYTES("MIB:")) && read_decimal(&terse, &id) &&
+            read_if(&terse, '/')) ||
+           (has_near_start(text, BYTES("Process memory map follows:\n\t0x")));
+}
+
 static bool report_kind(struct context *context, enum rule rule, const char *what)
 {
     report(context, rule, 0, "the file is %s, not %s", what,
            rule == RULE_OTHER_CONTAINER ? "ELF" : "an LLVM profile");
     return true;
+}
+
+bool report_lookalike(struct context *context, struct bytes file)
+{
+    const struct reader text = reader_over(file, 0);
+    return is_unsymbolised(text) &&
+           report_kind(context, RULE_UNSYMBOLISED, "llvm-profgen's unsymbolised output");
 }
 
 bool report_foreign_file(struct context *context, struct bytes file)
@@ -134,5 +203,12 @@ bool report_foreign_file(struct context *context, struct bytes file)
     if (is_markup(text)) {
         return report_kind(context, RULE_HTML, "an HTML or XML page");
     }
-    return is_json(text) && report_kind(context, RULE_JSON, "JSON");
+    if (is_memprof_text(text)) {
+        return report_kind(context, RULE_MEMPROF_TEXT, "MemProf's print_text output");
+    }
+    if (!is_json(text)) {
+        return false;
+    }
+    return is_own_json(text) ? report_kind(context, RULE_OWN_JSON, "profcheck's own JSON")
+                             : report_kind(context, RULE_JSON, "JSON");
 }

@@ -7,4 +7,7 @@
 /* True, with a finding, if a file with these bytes, or with this start, is one of them. */
 bool report_foreign_file(struct context *context, struct bytes file);
 
+/* The same for those that even pass for a text profile at first sight. */
+bool report_lookalike(struct context *context, struct bytes file);
+
 #endif

@@ -102,9 +102,22 @@ static bool report_carriage_returns(struct context *context)
     return text.left > 0;
 }
 
-bool identify(struct context *context, struct identity *identity)
+static void report_unrecognised(struct context *context, struct bytes file)
 {
     enum { SHOWN = 16 };
+    report(context, RULE_UNRECOGNIZED, 0, "the file starts with %s, as no LLVM profile does",
+           quote(bytes_prefix(file, SHOWN)).text);
+}
+
+static bool report_other_kind(struct context *context, struct bytes file,
+                              const struct format *format, enum likeness likeness)
+{
+    return ((!format || format->is_text) && report_lookalike(context, file)) ||
+           (likeness != LIKE && report_foreign_file(context, file));
+}
+
+bool identify(struct context *context, struct identity *identity)
+{
     const struct bytes file = context->input->bytes;
     *identity = (struct identity){0};
     if (report_blank_file(context) || report_byte_order_mark(context, identity) ||
@@ -117,15 +130,54 @@ bool identify(struct context *context, struct identity *identity)
     }
     enum likeness likeness = UNLIKE;
     const struct format *format = detect_format(file, &likeness);
-    if (likeness != LIKE && report_foreign_file(context, file)) {
+    if (report_other_kind(context, file, format, likeness)) {
         return false;
     }
     if (!format) {
-        report(context, RULE_UNRECOGNIZED, 0, "the file starts with %s, as no LLVM profile does",
-               quote(bytes_prefix(file, SHOWN)).text);
+        report_unrecognised(context, file);
         return false;
     }
     identity->format = format;
     context->format = facts_of(format);
+    return true;
+}
+
+size_t find_magic(struct bytes file)
+{
+    enum { SHORTEST_TELLING = 8, FURTHEST = 1 << 20 };
+    size_t first = 0;
+    for (size_t i = 0; format_at(i); i++) {
+        const struct format *format = format_at(i);
+        for (size_t n = 0; n < COUNT_OF(format->magics) && format->magics[n]; n++) {
+            const struct bytes magic = bytes_of_string(format->magics[n]);
+            struct reader rest = reader_over(bytes_prefix(file, first != 0 ? first : FURTHEST), 0);
+            if (magic.size >= SHORTEST_TELLING && read_past(&rest, magic)) {
+                first = (size_t)rest.offset - magic.size;
+            }
+        }
+    }
+    return first;
+}
+
+bool refuse_by_start(struct context *context, struct bytes start)
+{
+    struct reader rest = reader_over(start, 0);
+    if (reader_is_zeros(rest)) {
+        report(context, RULE_ALL_ZEROS, 0, "the first %zu of the file's %ju bytes are zero",
+               start.size, context->input->size);
+        return true;
+    }
+    enum likeness likeness = UNLIKE;
+    const struct format *format = detect_format(start, &likeness);
+    if (report_other_kind(context, start, format, likeness)) {
+        return true;
+    }
+    /* With the whole file, there may be more to say of these. */
+    const bool has_mark =
+        read_literal(&rest, BYTES(UTF8_BYTE_ORDER_MARK)) || read_literal(&rest, BYTES("\xff\xfe"));
+    if (format || has_mark || detect_container(start) || find_magic(start) != 0) {
+        return false;
+    }
+    report_unrecognised(context, start);
     return true;
 }

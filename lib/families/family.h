@@ -89,8 +89,9 @@ struct merge_kind {
 /* A model is a family's own structure for one profile in memory. Operations that return false have
  * made a finding or exhausted the budget. Those marked optional may be NULL. */
 struct family {
-    const char *name;  /* in dumps */
-    const char *title; /* in messages */
+    const char *name;           /* in dumps */
+    const char *title;          /* in messages */
+    const char *release_advice; /* optional: how else to get the right release, for a hint */
     /* These lists end in NULL. */
     const struct format *formats[8];
     const struct format *targets[8];   /* what it converts to */
@@ -126,6 +127,9 @@ struct family {
     struct merge_kind (*kind)(const struct format *format, const struct description *description);
     const struct merge_trait *traits;
     size_t trait_count;
+
+    /* For a family that lists shapes: the name of the function with that hash. */
+    struct bytes (*function_name)(const void *model, uint64_t name_hash);
 
     /* Optional: holds a well-formed file against a binary. False if it has nothing to compare. */
     bool (*match)(struct match *match, const struct format *format);

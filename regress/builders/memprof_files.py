@@ -111,8 +111,19 @@ def dump(mibs=(mib(1),), stacks=((1, 0x401100),), segments=((0x400000, 0x500000,
                                         for start, end, size in segments),
         padded(words(len(mibs)) + b"".join(mibs)),
         words(len(stacks)) + b"".join(words(key, len(pcs), *pcs) for key, *pcs in stacks)]
+    return framed(5, lists)
+
+
+def framed(version, lists):
     ends = [48 + sum(map(len, lists[:count])) for count in range(4)]
-    return words(RAW_MAGIC, 5, ends[3], *ends[:3]) + b"".join(lists)
+    return words(RAW_MAGIC, version, ends[3], *ends[:3]) + b"".join(lists)
+
+
+def old_dump(version, start=0x400000, unset=0):
+    """Of raw version 1 or 2, whose segments have room for a build id that they do not hold."""
+    return framed(version, [words(1, start, start + 0x100000, 0) + bytes([unset]) * 32,
+                            padded(words(1, 1) + bytes(100 if version == 1 else 132)),
+                            words(1, 1, 1, start + 0x1100)])
 
 
 def shared_stacks(count):

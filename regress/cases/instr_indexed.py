@@ -129,7 +129,8 @@ RECORDS = [
     Case("size-twice", one(record(13, 7, [5], values=value_block((1, [[(8, 2), (8, 1)]])))),
          "instr.repeated-size"),
     Case("target-twice", one(record(13, 7, [5], values=value_block((0, [[(0, 2), (0, 1)]]))))),
-    Case("vtables-in-v11", one(record(11, 7, [5], values=value_block((2, [[(9, 2)]]))), 11),
+    Case("vtables-in-v11", flagged(
+        one(record(11, 7, [5], values=value_block((2, [[(9, 2)]]))), 11), IR),
          llvm=(19, 23)),
 ]
 

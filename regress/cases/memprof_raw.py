@@ -1,5 +1,5 @@
 """Raw MemProf dumps."""
-from memprof_files import dump, made, mib
+from memprof_files import dump, made, mib, old_dump
 from recipe import ALL_ONES, Case, Field, changed, corpus, zero_from
 
 FILE = dump()
@@ -9,6 +9,13 @@ REAL = made("llvm22.memprofraw")
 
 CASES = [
     Case("smallest", FILE, llvm=(22, 23)),
+    Case("unset-bytes-of-1", old_dump(1, unset=1) + old_dump(1, unset=2)),
+    Case("unset-bytes-of-2", old_dump(2, unset=1), "file.padding"),
+    Case("fixed-address-of-2", old_dump(2), llvm=(16, 16)),
+    Case("position-independent-of-2", old_dump(2, 0x55D0_0000_0000),
+         "memprof.position-independent"),
+    Case("stack-at-limit", dump(stacks=[(1, *[0x401100] * 10000)])),
+    Case("stack-past-limit", dump(stacks=[(1, *[0x401100] * 10001)]), "limit.stack-depth"),
     changed("version-0", FILE, VERSION, 0, "version.zero"),
     changed("version-6", FILE, VERSION, 6, "version.newer"),
     changed("version-high-bits", FILE, VERSION, 2**32 + 5, "version.newer"),

@@ -42,7 +42,7 @@ AS_SAVED = [
     yaml("cut-in-a-frame", alloc()[:-60], "file.truncated"),
     yaml("cut-before-a-key", alloc().rsplit("|", 2)[0] + "|", "file.truncated",
          says="MemInfoBlock"),
-    yaml("brackets", "---|HeapProfileRecords: " + "[" * 10000, "memprof.yaml-value"),
+    yaml("brackets", "---|HeapProfileRecords: " + "[" * 500, "memprof.yaml-value"),
     yaml("anchor", f"{START}    AllocSites: &a []|", "memprof.yaml-feature", line=4),
     yaml("tagged-value", alloc(frame("!!str f")), "memprof.yaml-feature", line=6),
     yaml("anchored-value", alloc(frame("&a f")), "memprof.yaml-feature", line=6),

@@ -1,8 +1,8 @@
 """Files held against a majority of another file's kind. test_merge_llvm.py shows why."""
 import instr_files
 import sample_files
-from instr_files import flagged
-from recipe import Case, corpus
+from instr_files import flagged, indexed, raw_v10, record
+from recipe import Case, corpus, words
 
 ENTRY_FIRST, LOOP_ENTRIES = 1 << 58, 1 << 55
 IR = instr_files.made("llvm22-ir.profraw")
@@ -42,7 +42,23 @@ def among(name, majority, rule=None, **expected):
                 options={"merge_with": f"merging.{majority}"})
 
 
-CASES = [Case(name, data) for name, data in FILES.items()] + [
+def shard(name, counters, bitmap=b"", rule="merge.shape", func_hash=7, **expected):
+    counts = [5] + [0] * (counters - 1)
+    data = indexed(13, [(b"f", record(13, func_hash, counts, bitmap))],
+                   summary=(1, counters, 5, 5, 0, 5, 999999, 5, 1))
+    return Case(name, data, rule, **expected, options={"shapes_of": "merging.shard"})
+
+
+WARNINGS = {"in-binary": "instr.no-records"}
+
+CASES = [Case(name, data, WARNINGS.get(name)) for name, data in FILES.items()] + [
+    shard("shard", 2, rule=None),
+    shard("shard-of-another-hash", 3, func_hash=8, rule=None),
+    shard("shard-with-more-counters", 3),
+    shard("shard-with-a-bitmap", 2, b"\1"),
+    Case("overwritten", raw_v10([(0, 1)], words(0x7FFD12345678)), "merge.suspect-counts",
+         options={"merge_with": "merging.ir"}),
+
     *(among(name, "ir") for name in ("ir", "ir-indexed", "ir-text", "ir-32-bit", "cs", "temporal",
                                      "memprof-and-ir")),
     among("ir-indexed", "debug-info"),

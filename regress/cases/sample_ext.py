@@ -190,7 +190,9 @@ INLINED = (1, 4, 1, 3, 0, 2)
 METADATA_SECTION = [
     ext("metadata", metadata(*INLINED, 9, 0, 0, 8, 0), llvm=(14, 23)),
     ext("metadata-of-12", metadata(1, 400, 0, 800, base=OLD), llvm=(12, 13)),
-    ext("metadata-of-13", metadata(1, 400, 1, flags=PROBES | ATTRIBUTES, base=OLD), llvm=(13, 13)),
+    ext("metadata-of-13", metadata(1, 400, 0, flags=PROBES | ATTRIBUTES, base=OLD), llvm=(13, 13)),
+    ext("attributes-that-13-drops", metadata(1, 400, 1, flags=PROBES | ATTRIBUTES, base=OLD),
+        "llvm.no-reader"),
     ext("metadata-of-14-alone", metadata(1, 400, 0, 0, 800, 0, base=OLD), llvm=(14, 23)),
     ext("metadata-of-12-in-14", metadata(0, 800), "sample.section-size"),
     ext("metadata-split", metadata(1, 400, 0, 0, 800, 0, base=split()), llvm=(14, 23)),

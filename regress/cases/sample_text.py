@@ -6,6 +6,7 @@ FILE = made("llvm8-lines.proftext")
 F = "f:10:1| 1: 5|"
 G = "g:8:2| 1: 4|"
 SYNTAX = "sample.text-syntax"
+LOOSE = "sample.text-loose-indent"
 
 
 def text(name, recipe, rule=None, **expected):
@@ -73,9 +74,8 @@ LINES = [
 
 TREE = [
     text("no-function", " 1: 5|", "sample.text-indent", line=1),
-    text("indent-jumps", f"{F}  2: 5|", "sample.text-indent", line=3),
-    text("indent-returns", f"{F} 2: g:5|  1: h:5|   1: 5| 3: 5|  1: 5|", "sample.text-indent",
-         line=7),
+    text("indent-jumps", f"{F}  2: 5|", LOOSE, line=3, llvm=(8, 23)),
+    text("indent-returns", f"{F} 2: g:5|  1: h:5|   1: 5| 3: 5|  1: 5|", LOOSE, line=7),
     text("nesting-at-limit", nested(1000)),
     text("nesting", nested(1001), "limit.nesting"),
     text("repeated-parts", f"{F} 1: 3 g:1| 1: 3 g:2| 2: h:1|  1: 1| 2: h:2|  1: 2|", llvm=(8, 23)),
@@ -89,7 +89,9 @@ TREE = [
 
 METADATA = [
     text("checksum", f"{F} !CFGChecksum:  7 |", llvm=(12, 23)),
-    text("attributes", f"{F} !Attributes: 2|", llvm=(13, 23)),
+    text("attributes", f"{F} !Attributes: 2|", llvm=(14, 23)),
+    text("context-attributes", "[a:1 @ f]:5:1| 1: 5| !Attributes: 2|", llvm=(13, 23)),
+    text("context-inlinee", "[a:1 @ f]:5:1| 1: g:5|  1: 5|", llvm=(14, 23)),
     text("inlinee-metadata", f"{F} 2: g:3|  !CFGChecksum: 8| 3: 1| !CFGChecksum: 7|",
          llvm=(14, 23)),
     text("flat", f"{F} !Flat|", llvm=(20, 23)),
@@ -118,7 +120,9 @@ CONTEXTS = [
     text("context-with-colons", "[n::a:1 @ b]:5:1|", "sample.text-name"),
     text("context-at-limit", f"[{'a:1 @ ' * 1000}b]:5:1|"),
     text("context-too-deep", f"[{'a:1 @ ' * 1001}b]:5:1|", "limit.nesting"),
-    text("context-negative-line", "[a:-1 @ b]:5:1|", "sample.call-line"),
+    text("context-negative-line", "[a:-1 @ b]:5:1|", "sample.line"),
+    text("context-line-at-limit", "[a:65535 @ b]:5:1| 1: 5|"),
+    text("context-line-past-limit", "[a:65536 @ b]:5:1| 1: 5|", "sample.line"),
 ]
 
 CASES = AS_SAVED + LINES + TREE + METADATA + CONTEXTS

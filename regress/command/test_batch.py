@@ -4,16 +4,24 @@ import pty
 import resource
 import shutil
 import signal
+import struct
 
-from command import (CASES, CUT, MADE, RAW, SANITIZED, WARNED, TestCase, capped, intruding, main,
-                     only_if, reports, rules, run, verdicts)
+from command import (CASES, CUT, MADE, RAW, SANITIZED, SOURCE, WARNED, TestCase, capped, intruding,
+                     main, only_if, reports, rules, run, verdicts)
 
 OLD = MADE / "llvm14-ir.profraw"
 COVERAGE = MADE / "llvm22-entry-coverage.profraw"
+NEVER_RAN = CASES / "useless.zero-raw"
 
 
 def paths(*arguments, **options):
     return [report["path"] for report in reports(*arguments, **options)]
+
+
+def large(name, start, size):
+    with open(name, "wb") as file:
+        file.write(start)
+        file.truncate(size)
 
 
 class InFolder(TestCase):
@@ -22,6 +30,10 @@ class InFolder(TestCase):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(self.folder)
         self.list = self.folder / "good.txt"
+
+    def copy(self, source, *names):
+        for name in names:
+            shutil.copy(source, name)
 
     def link(self, target, *names):
         for name in names:
@@ -136,7 +148,7 @@ class WriteList(InFolder):
             self.assertEqual(self.list.read_text(), "".join(f"{path}\n" for path in listed))
 
     def test_what_it_cannot_name_is_refused(self):
-        self.link(RAW, "a\nforged", "b ", "c\r", "d")
+        self.copy(RAW, "a\nforged", "b ", "c\r", "d")
         result = run("--write-list", self.list, ".", "-", input=RAW.read_bytes())
         self.assertEqual((result.returncode, self.list.read_text()), (1, "./d\n"))
         self.assertEqual([line.split(b"'")[1] for line in result.stderr.splitlines()],
@@ -148,6 +160,28 @@ class WriteList(InFolder):
         for _ in range(2):
             self.assertEqual(paths("--write-list", "good.txt", "."), ["./a"])
         self.assertEqual(sorted(os.listdir()), ["a", "good.txt"])
+
+    def test_a_file_is_listed_once_however_it_is_reached(self):
+        self.copy(RAW, "a")
+        self.link("a", "b")
+        os.link("a", "c")
+        self.assertEqual(run("--write-list", "-", "a", ".", "a").stdout, b"a\n")
+
+    def test_a_signal_leaves_no_temporary_file(self):
+        for arguments in (["--write-list", "out", RAW], ["convert", RAW, "-o", "out"]):
+            result = run("--sandbox=off", *arguments, **intruding(INTRUDER_SIGNAL="1"))
+            self.assertEqual((result.returncode, os.listdir()), (-signal.SIGTERM, ["out"]))
+
+    def test_what_a_killed_run_left_is_not_counted(self):
+        self.copy(RAW, "a", ".profcheck-1f")
+        self.assertEqual(paths("."), ["./a"])
+
+    def test_a_default_acl_decides_who_may_read_it(self):
+        owner, group, others, anyone = 1, 4, 32, 2**32 - 1
+        os.setxattr(".", "system.posix_acl_default", struct.pack(
+            "<I" + "HHI" * 3, 2, owner, 6, anyone, group, 6, anyone, others, 0, anyone))
+        run("--write-list", self.list, RAW, umask=0o077)
+        self.assertEqual(self.list.stat().st_mode & 0o777, 0o660)
 
     def test_on_standard_output_it_is_alone(self):
         for name in ("-", "/dev/stdout"):
@@ -206,14 +240,26 @@ class Mergeable(InFolder):
         self.assertEqual(self.causes(elf), ["merge.family"])
 
     def test_standard_input_votes_and_is_judged(self):
-        self.assertEqual(self.causes("-", COVERAGE, COVERAGE, input=WARNED.read_bytes()),
-                         ["instr.counter-suspicious merge.kind", "", ""])
+        self.assertEqual(self.causes("-", COVERAGE, COVERAGE, input=NEVER_RAN.read_bytes()),
+                         ["instr.all-zero merge.kind", "", ""])
         self.assertEqual(self.causes(COVERAGE, RAW, "-", input=RAW.read_bytes()),
                          ["merge.kind", "", ""])
 
+    def test_the_commonest_shape_of_a_function_decides(self):
+        plain, mcdc = CASES / "merging.shard", CASES / "merging.shard-with-a-bitmap"
+        self.assertEqual(self.causes(plain, mcdc, mcdc), ["merge.shape", "", ""])
+        self.assertEqual(self.causes("-j2", plain, mcdc, plain), ["", "merge.shape", ""])
+        self.assertEqual(self.causes(mcdc, plain), ["", "merge.shape"])
+
+    def test_an_overwritten_counter_is_left_out_unless_excused(self):
+        self.assertEqual(self.causes(RAW, WARNED),
+                         ["", "instr.counter-suspicious merge.suspect-counts"])
+        self.assertEqual(self.causes("--ignore", "instr.counter-suspicious", RAW, WARNED), ["", ""])
+
     def test_the_list_and_the_status_follow(self):
-        result = run("--mergeable", "-q", "--write-list", self.list, COVERAGE, RAW, RAW)
-        self.assertEqual((result.returncode, self.list.read_text()), (1, f"{RAW}\n" * 2))
+        self.copy(RAW, "a", "b")
+        result = run("--mergeable", "-q", "--write-list", self.list, COVERAGE, "a", "b")
+        self.assertEqual((result.returncode, self.list.read_text()), (1, "a\nb\n"))
         self.assertTrue(result.stdout.startswith(f"incompatible  {COVERAGE}".encode()))
 
 
@@ -224,6 +270,13 @@ class HostileFolders(InFolder):
         self.link("b", "c")
         self.link(RAW, "d")
         self.assertEqual(verdicts("."), ["unreadable"] * 3 + ["valid"])
+
+    def test_a_link_does_not_lead_up_out_of_the_operand(self):
+        os.makedirs("outer/in")
+        self.copy(RAW, "beside", "outer/beside", "outer/in/a")
+        self.link("..", "outer/in/up")
+        self.link("../..", "outer/in/top")
+        self.assertEqual(paths("outer/in"), ["outer/in/a"])
 
     def test_links_cannot_multiply_the_walk(self):
         for level in range(31):
@@ -243,25 +296,36 @@ class Memory(InFolder):
     def test_100000_files(self):
         os.mkdir("in")
         for number in range(100000):
-            if number % 50000 == 0:
-                original = shutil.copy(RAW, f"{number}.profraw")
-            os.link(original, f"in/{number}.profraw")
+            with open(f"in/{number}.profraw", "wb") as file:
+                file.write(b":ir\nf\n7\n1\n5\n")
         result = run("-j2", "--mergeable", "--write-list", self.list, "in",
                      **capped(resource.RLIMIT_DATA, 10 << 20))
         self.assertEqual((result.returncode, result.stderr), (0, b""))
         self.assertEqual(len(self.list.read_bytes().splitlines()), 100000)
 
     def test_large_files_take_turns(self):
-        with open("zeros", "wb") as file:
-            file.truncate(260 << 20)
-        found = reports("-j4", "zeros", RAW, "zeros", **capped(resource.RLIMIT_DATA, 300 << 20))
-        self.assertEqual(list(map(rules, found)), [["file.all-zeros"], [], ["file.all-zeros"]])
+        large("large", RAW.read_bytes(), 260 << 20)
+        found = verdicts("-j4", "large", RAW, "large", **capped(resource.RLIMIT_DATA, 300 << 20))
+        self.assertEqual(found, ["valid"] * 3)
 
-    def test_a_file_too_large_for_the_machine_does_not_end_a_batch(self):
-        with open("zeros", "wb") as file:
-            file.truncate(2 << 30)
-        self.assertEqual(verdicts("zeros", RAW, **capped(resource.RLIMIT_AS, 1 << 30)),
-                         ["unreadable", "valid"])
+    def test_so_do_files_that_inflate(self):
+        bomb = SOURCE / "regress/faults/inflate-250M.afdo"
+        found = verdicts("-j8", *[bomb] * 8, **capped(resource.RLIMIT_DATA, 500 << 20))
+        self.assertEqual(found, ["valid"] * 8)
+
+    def test_what_the_machine_lacks_is_no_fault_of_the_file(self):
+        large("large", RAW.read_bytes(), 2 << 30)
+        for path, limit in [("large", capped(resource.RLIMIT_AS, 1 << 30)),
+                            (SOURCE / "regress/faults/inflate-250M.afdo",
+                             capped(resource.RLIMIT_DATA, 100 << 20))]:
+            self.assertEqual(list(map(rules, reports(path, RAW, **limit))),
+                             [["system.resources"], []])
+            self.assertEqual(run("--allow-refused", "100%", path, RAW, **limit).returncode, 2)
+
+    def test_a_large_file_that_is_no_profile_is_not_read_whole(self):
+        large("film", b"\0\0\0\x18ftypmp42", 900 << 20)
+        report, = reports("film", **capped(resource.RLIMIT_AS, 200 << 20))
+        self.assertEqual(rules(report), ["file.unrecognized"])
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Check(TestCase):
     def test_wrong_usage_is_explained_on_standard_error(self):
         for arguments in [
                 [], ["--bogus", RAW], ["-x", RAW], [RAW, "--llvm"], ["--llvm", 99, RAW],
-                ["--llvm", "22.1", RAW], ["--format", "xml", RAW], ["--max-memory", "-1", RAW],
+                ["--llvm", "22.x", RAW], ["--format", "xml", RAW], ["--max-memory", "-1", RAW],
                 ["--max-work", "99999999999T", RAW], ["info", RAW, RAW], ["convert", RAW],
                 ["dump", "--format", "text", RAW], [RAW, "-o", "out"], ["explain", "no.such"],
                 ["convert", RAW, "--to", "instr", "-o", "out"], ["--sandbox=yes", RAW], ["-", "-"],
@@ -144,7 +144,7 @@ class Check(TestCase):
 class OtherCommands(TestCase):
     def test_info(self):
         info, = reports("info", MADE / "llvm22-dso.profraw")
-        self.assertEqual(info["traits"], ["64-bit", "little-endian", "ir"])
+        self.assertEqual(info["traits"], ["64-bit", "little-endian", "ir", "compressed-names"])
         self.assertEqual([info["totals"][key] for key in ("profiles", "functions", "max_count")],
                          [2, 5, 30])
         self.assertEqual(info["sections"][0], {"name": "header", "offset": 0, "size": 128})

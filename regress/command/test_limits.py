@@ -57,8 +57,8 @@ class Limits(TestCase):
             file.truncate((16 << 30) + 1)
         self.assertEqual(rules(reports(self.folder / "sparse")[0]), ["limit.file-size"])
 
-    def test_memory_and_work(self):
-        for name in ("memory", "work"):
+    def test_memory_work_and_expansion(self):
+        for name in ("memory", "work", "expansion"):
             self.assert_limit(name, self.least(name, RAW), RAW)
 
     def test_inflated(self):
@@ -108,7 +108,7 @@ class Limits(TestCase):
                 ("understated", PLAIN.with_names(stated(64 * MIB, bomb)), "invalid zlib.size"),
                 ("4 GiB section", with_section(samples.NAMES, stated(4096 * MIB, bomb)), over),
                 ("empty symbols", with_section(samples.SYMBOLS, samples.packed(bytes(16 * MIB))),
-                 "over-limit limit.work"),
+                 "over-limit limit.expansion"),
                 ("1 TiB block", PLAIN.names_size.set(PLAIN.data, 1 << 40), "invalid file.trunc"),
                 ("1 TiB chunk", PLAIN.with_names(stated(1 << 40, bomb)), "invalid zlib.size"),
                 ("inlinees", nested(10**6), "over-limit limit.nesting"),

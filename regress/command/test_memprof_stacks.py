@@ -17,10 +17,12 @@ class Stacks(TestCase):
         path.write_bytes(V4(shared_stacks(count), record(range(0, 3 * count, 3)), schema=(1,),
                             summary=(count, 0, 0, 0, 0, 0)).data)
         for command in (["check"], ["dump", "--format=cbor"], ["convert", "-o", "-"]):
-            result = run(*command, path, preexec_fn=at_most_ten_seconds)
+            result = run(*command, "--max-nesting=20000", "--max-expansion=2T", path,
+                         preexec_fn=at_most_ten_seconds)
             self.assertEqual(result.returncode, 0, command)
             self.assertLess(len(result.stdout), 5 * path.stat().st_size)
         self.assertEqual(result.stdout, path.read_bytes())
+        self.assertEqual(reports(path)[0]["verdict"], "over-limit")
 
     def test_a_finding_names_the_record(self):
         path = self.folder / "dangling"

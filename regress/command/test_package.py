@@ -42,7 +42,8 @@ class Installed(WithGates):
         super().setUpClass()
         output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", "TGZ", cwd=cls.shared)
         output_of("tar", "-xf", *cls.shared.glob("*.tar.gz"), cwd=cls.shared)
-        cls.prefix = next(cls.shared.glob("profcheck-*/")).rename(cls.shared / "moved")
+        unpacked = next(filter(Path.is_dir, cls.shared.glob("profcheck-*")))
+        cls.prefix = unpacked.rename(cls.shared / "moved")
         cls.libraries = next(cls.prefix.glob("**/libprofcheck.so")).parent
 
     def assert_complete(self, prefix):

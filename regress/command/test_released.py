@@ -76,6 +76,9 @@ class Command(TestCase):
                 run("info", "--format", "cbor", then["path"], cwd=STORED).stdout))
             self.assertLessEqual(then.pop("totals").items(), today["totals"].items(), path)
             self.assertLessEqual(set(then.pop("traits")), set(today["traits"]), path)
+            # A later release may warn of more.
+            today["findings"] = [finding for finding in today["findings"]
+                                 if finding["severity"] != "warning" or finding in then["findings"]]
             self.assertEqual({key: today.get(key) for key in then}, then)
 
     def test_dumps_open_with_the_same_content(self):

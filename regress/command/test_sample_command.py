@@ -86,7 +86,7 @@ class Cost(TestCase):
                         [(line, Body(1)) for line in range(20000)])
         long = b"x" * 4000000
         self.assert_survives(raw([function], [b"f", long + b"a", long + b"b"],
-                                 summary([function], [999999])))
+                                 summary([function], [999999])), "--max-expansion=1T")
 
 
 if __name__ == "__main__":

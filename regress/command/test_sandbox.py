@@ -5,7 +5,7 @@ import shutil
 import struct
 import subprocess
 import unittest
-from errno import EACCES, ENOENT, ENOSYS, EPERM
+from errno import EACCES, ENOENT, ENOSYS
 
 from command import (COUNTS_COVERAGE, MADE, PROFCHECK, RAW, SANITIZED, TestCase, commands_in,
                      intruding, main, only_if, run)
@@ -33,7 +33,7 @@ def hide_landlock():
 class Attempts(TestCase):
     NOTHING_WORKS = {"read": 0, **dict.fromkeys(
         ["socket", "fork", "exec", "signal", "write", "truncate", "chmod", "remove", "create",
-         "create-in-output"], EPERM)}
+         "create-in-output"], ENOSYS)}
 
     def attempts(self, *arguments, **options):
         (self.folder / "old").write_text("old")
@@ -44,7 +44,7 @@ class Attempts(TestCase):
         found = {name: int(error) for name, error in
                  map(str.split, result.stderr.decode().splitlines())}
         # The leak checker needs a process of its own.
-        return {**found, "fork": EPERM} if SANITIZED and "--sandbox=off" not in arguments else found
+        return {**found, "fork": ENOSYS} if SANITIZED and "--sandbox=off" not in arguments else found
 
     def test_all_work_without_the_sandbox(self):
         self.assertEqual(self.attempts("--sandbox=off", RAW),

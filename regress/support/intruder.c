@@ -3,6 +3,8 @@
  *   INTRUDER_FOLDER=DIR  tries what code that had taken over the process would, in DIR, and
  *                        prints the errno value of each attempt, or 0
  *   INTRUDER_SHRINK=FILE cuts that file short
+ *
+ * With INTRUDER_SIGNAL=1, the command gets SIGTERM when its temporary file is complete.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -64,4 +66,9 @@ ssize_t interposed_read(int descriptor, void *buffer, size_t size, int64_t offse
     }
     done = true;
     return lseek(descriptor, (off_t)offset, SEEK_SET) < 0 ? -1 : read(descriptor, buffer, size);
+}
+
+int fsync(int descriptor)
+{
+    return getenv("INTRUDER_SIGNAL") ? raise(SIGTERM) : (int)syscall(SYS_fsync, descriptor);
 }

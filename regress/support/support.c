@@ -47,11 +47,24 @@ void for_each_file(const char *pattern, void (*visit)(const char *name, struct f
     globfree(&paths);
 }
 
-void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file))
+static file_visitor *corpus_visitor;
+
+static void visit_unless_warned(const char *name, struct file file)
+{
+    const struct file warned = read_file(SOURCE_DIR "/corpus", "warned.tsv");
+    const bool is_warned = strstr((const char *)warned.data, name + strlen("corpus/")) != NULL;
+    free(warned.data);
+    if (!is_warned) {
+        corpus_visitor(name, file);
+    }
+}
+
+void for_each_corpus_file(const char *family, file_visitor *visit)
 {
     char pattern[4096];
     snprintf(pattern, sizeof pattern, SOURCE_DIR "/corpus/%s/{made,kept}/*", family);
-    for_each_file(pattern, visit);
+    corpus_visitor = visit;
+    for_each_file(pattern, visit_unless_warned);
 }
 
 const char *first_rule(const profcheck_result *result)

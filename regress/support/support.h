@@ -25,8 +25,11 @@ struct file copy_start(struct file file, size_t size);
 /* Calls `visit` for each file that matches a pattern. There must be one. */
 void for_each_file(const char *pattern, void (*visit)(const char *name, struct file file));
 
-/* Calls `visit` for each profile of a family in the corpus; "*" means all. */
-void for_each_corpus_file(const char *family, void (*visit)(const char *name, struct file file));
+typedef void file_visitor(const char *name, struct file file);
+
+/* Calls `visit` for each profile of a family in the corpus; "*" means all. Those in warned.tsv are
+ * left to the cases. */
+void for_each_corpus_file(const char *family, file_visitor *visit);
 
 /* Defines a test that does so. */
 #define CORPUS_TEST(name, family, visit)     \

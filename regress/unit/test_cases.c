@@ -29,9 +29,28 @@ static profcheck_kind kind_of_case(const char *name)
     return kind;
 }
 
+static profcheck_shapes *shapes_of_case(const char *name)
+{
+    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
+    options.list_shapes = true;
+    const struct file file = read_file(CASES_DIR "/files", name);
+    profcheck_result *result = profcheck_check(file.data, file.size, &options);
+    profcheck_shapes *shapes = profcheck_shapes_new(0);
+    assert_true(profcheck_shapes_add(shapes, result, 0));
+    profcheck_free(result);
+    free(file.data);
+    return shapes;
+}
+
+/* What a file is held against. */
+struct majority {
+    profcheck_kind kind;
+    profcheck_shapes *shapes;
+};
+
 static void apply_options(char *list, struct profcheck_options *options,
                           struct profcheck_target *target, struct file *binary,
-                          profcheck_kind *majority)
+                          struct majority *majority)
 {
     while (list) {
         const char *key = strsep(&list, "=");
@@ -46,12 +65,17 @@ static void apply_options(char *list, struct profcheck_options *options,
             options->max_inflated = number(value);
         } else if (strcmp(key, "max_work") == 0) {
             options->max_work = number(value);
+        } else if (strcmp(key, "max_expansion") == 0) {
+            options->max_expansion = number(value);
         } else if (strcmp(key, "max_nesting") == 0) {
             options->max_nesting = number(value);
         } else if (strcmp(key, "binary") == 0) {
             *binary = read_file(CASES_DIR "/files", value);
         } else if (strcmp(key, "merge_with") == 0) {
-            *majority = kind_of_case(value);
+            majority->kind = kind_of_case(value);
+        } else if (strcmp(key, "shapes_of") == 0) {
+            majority->shapes = shapes_of_case(value);
+            options->list_shapes = true;
         } else if (strcmp(key, "max_stale") == 0) {
             options->limit_stale = true;
             options->max_stale_percent = (double)number(value);
@@ -81,6 +105,15 @@ static void assert_only_rule(const profcheck_result *result, size_t first, const
     assert_int_equal(profcheck_finding_at(result, first) != NULL, rule[0] != '\0');
 }
 
+static size_t finding_count(const profcheck_result *result)
+{
+    size_t count = 0;
+    while (profcheck_finding_at(result, count)) {
+        count++;
+    }
+    return count;
+}
+
 /* Gives the number of findings before those of the conversion. A dump's own count among these. */
 static size_t convert(profcheck_result **result, struct file file,
                       const struct profcheck_target *target, const char *rule)
@@ -90,9 +123,7 @@ static size_t convert(profcheck_result **result, struct file file,
         profcheck_free(*result);
         *result = profcheck_open_dump(file.data, file.size, NULL);
     } else {
-        while (profcheck_finding_at(*result, count)) {
-            count++;
-        }
+        count = finding_count(*result);
     }
     struct profcheck_output output;
     assert_int_equal(profcheck_convert(*result, target, &output),
@@ -124,16 +155,24 @@ static void run_case(void **state)
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     struct file elf = {0};
-    profcheck_kind majority = 0;
+    struct majority majority = {0};
     apply_options(expected[OPTIONS], &options, &target, &elf, &majority);
     profcheck_result *binary = elf.data ? binary_from(elf.data, elf.size, NULL) : NULL;
     options.binary = binary;
     const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
-    if (majority != 0) {
-        profcheck_require_merge(result, majority);
+    size_t first = majority.kind != 0 ? finding_count(result) : 0;
+    if (majority.kind != 0) {
+        profcheck_require_merge(result, majority.kind);
     }
-    const size_t first = target.format ? convert(&result, file, &target, expected[RULE]) : 0;
+    if (majority.shapes) {
+        assert_true(profcheck_shapes_add(majority.shapes, result, 1));
+        profcheck_require_shapes(result, majority.shapes);
+        profcheck_shapes_free(majority.shapes);
+    }
+    if (target.format) {
+        first = convert(&result, file, &target, expected[RULE]);
+    }
 
     assert_only_rule(result, first, expected[RULE] ? expected[RULE] : "");
     if (expected[RULE]) {

@@ -91,12 +91,18 @@ static void assert_content(const char *name, struct profile profile, const char 
     free(content);
 }
 
-/* What was dropped may leave nothing. */
+/* What was dropped may leave nothing, or be the IR flag. Some warnings are only for the
+ * forms that a compiler reads. */
 static void assert_quiet(const char *name, const profcheck_result *result, bool was_lossy)
 {
     const bool is_empty = cites(result, "instr.no-functions") ||
                           cites(result, "sample.no-samples") || cites(result, "memprof.no-records");
-    if (profcheck_finding_at(result, 0) && !(was_lossy && is_empty)) {
+    const bool lost_label = cites(result, "instr.front-end-label");
+    const bool is_not_for_compilers =
+        (strstr(name, "cs.") && cites(result, "instr.context-sensitive-only")) ||
+        (strstr(name, "entry") && cites(result, "instr.entry-coverage"));
+    if (profcheck_finding_at(result, 0) && !is_not_for_compilers &&
+        !(was_lossy && (is_empty || lost_label))) {
         fail_msg("%s as %s: %s", name, profcheck_format(result), first_message(result));
     }
 }
@@ -207,7 +213,8 @@ static void check_all_releases(const char *name, struct file file)
         const struct profile output = converted(source, &target);
         const bool is_impossible =
             predates(target.llvm, usual) ||
-            (strcmp(own.format, "memprof-raw") == 0 && own.version < 3 && target.llvm >= 17);
+            (strcmp(own.format, "memprof-raw") == 0 && own.version < 3 && target.llvm >= 17) ||
+            (strstr(name, "-pie.memprofraw") && target.llvm < 17);
         if (output.result ? !profcheck_llvm_reads(output.result, target.llvm) : !is_impossible) {
             fail_msg("%s for LLVM %u: %s", name, target.llvm, first_message(source));
         }

@@ -62,6 +62,15 @@ bool check_flags(struct context *context, uint64_t flags, uint64_t possible, uin
     return true;
 }
 
+void describe_chunks(struct context *context, const stored_chunks *chunks)
+{
+    for (size_t i = 0; i < chunks->count && context->description.wanted; i++) {
+        if (chunks->items[i].compressed) {
+            describe_trait(context, "compressed-names");
+        }
+    }
+}
+
 void check_function_hash(struct context *context, uint64_t hash, uint64_t offset)
 {
     if (is_reserved_key(hash)) {
@@ -106,6 +115,8 @@ void check_value_block(struct context *context, const struct value_block *block,
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         totals->value_sites += block->kinds[kind].site_sizes.left;
         totals->values += block->kinds[kind].pairs.left / VALUE_PAIR_SIZE;
+        note_value_sites(&totals->usefulness, (enum value_kind)kind,
+                         block->kinds[kind].site_sizes.left);
     }
     struct value_kind_view view = block->kinds[VALUE_MEMORY_SIZE];
     while (view.site_sizes.left > 0) {

@@ -5,6 +5,8 @@
 #include "codecs/base/sorting.h"
 #include "codecs/instr/flags.h"
 #include "codecs/instr/values.h"
+#include "codecs/llvm/name_chunks.h"
+#include "validators/instr/usefulness.h"
 
 struct totals {
     uint64_t functions;
@@ -16,6 +18,7 @@ struct totals {
     uint64_t binary_ids;
     uint64_t vtable_names;
     uint64_t traces;
+    struct usefulness usefulness;
 };
 
 static inline void count_counter(struct totals *totals, uint64_t count)
@@ -27,6 +30,8 @@ static inline void count_counter(struct totals *totals, uint64_t count)
 }
 
 void describe_flags(struct context *context, uint64_t flags);
+/* An LLVM that was built without zlib refuses compressed names. */
+void describe_chunks(struct context *context, const stored_chunks *chunks);
 void describe_totals(struct context *context, const struct totals *totals);
 
 /* Checks a version word's flags, of which this format and version can have only `possible`. False

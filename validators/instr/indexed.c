@@ -10,6 +10,7 @@ struct validator {
     struct tallies *tallies;
     LIST(struct placed_number) hashes; /* under the current name */
     struct totals totals;
+    bool any_count;
 };
 
 static void check_unused(struct context *context, const struct indexed_file *file,
@@ -66,7 +67,34 @@ static void add_to_totals(struct totals *totals, const struct indexed_record *re
     }
 }
 
-static void check_record(struct validator *validator, const struct indexed_record *record)
+/* The tally knows the largest count so far, so most records need no second look. */
+static void check_counts(struct validator *validator, const struct indexed_record *record)
+{
+    const struct tally *tallies = validator->tallies->of;
+    const uint64_t largest = tallies[SUMMARY_PLAIN].fields[SUMMARY_MAX_BLOCK_COUNT] |
+                             tallies[SUMMARY_CONTEXT_SENSITIVE].fields[SUMMARY_MAX_BLOCK_COUNT];
+    if (validator->any_count && largest < SMALLEST_SUSPECT) {
+        return;
+    }
+    for (struct reader counters = little_endian_copy(&record->counters); counters.left >= 8;) {
+        const uint64_t count = read_u64(&counters);
+        validator->any_count |= count != 0;
+        if (count >= SMALLEST_SUSPECT) {
+            check_plausible_count(validator->context, count, counters.offset - 8);
+        }
+    }
+}
+
+static void count_calls(struct call_totals *totals, struct reader pairs)
+{
+    while (pairs.left > 0) {
+        const bool is_lost = read_u64(&pairs) == 0;
+        note_calls(totals, read_u64(&pairs), is_lost);
+    }
+}
+
+static void check_record(struct validator *validator, const struct table_item *item,
+                         const struct indexed_record *record)
 {
     struct context *context = validator->context;
     const size_t counter_count = record->counters.left / 8;
@@ -81,10 +109,17 @@ static void check_record(struct validator *validator, const struct indexed_recor
     }
     if (record->has_values) {
         check_value_block(context, &record->values, &validator->totals);
+        count_calls(&validator->totals.usefulness.calls,
+                    record->values.kinds[VALUE_CALL_TARGET].pairs);
     }
     tally_function(context->arena, validator->tallies, validator->file.version, record->hash,
                    &record->counters);
 
+    check_counts(validator, record);
+    const struct function_shape shape = {
+        item->hash, record->hash, (uint32_t)counter_count,
+        (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left)};
+    note_function(context, &validator->totals.usefulness, shape, CANNOT_REPEAT, record->offset);
     validator->totals.functions++;
     if (context->description.wanted) {
         add_to_totals(&validator->totals, record);
@@ -102,7 +137,7 @@ static void check_name(struct validator *validator, struct table_item *item)
     while (indexed_next_record(context, &validator->file, item, &record) &&
            LIST_PUSH(context->arena, &validator->hashes,
                      (struct placed_number){record.hash, record.offset})) {
-        check_record(validator, &record);
+        check_record(validator, item, &record);
     }
     const struct placed_number *repeat =
         validator->hashes.count > 1
@@ -129,6 +164,7 @@ static void check_tail(struct validator *validator, const struct indexed_tail *t
     now_at(context, 0, "vtable_names");
     symbols_list(context, &names, tail->vtable_names, &chunks);
 
+    describe_chunks(context, &chunks);
     check_trace_count(context, tail->traces.count, tail->trace_stream_size, tail->traces_offset);
     validator->totals.binary_ids = ids.count;
     validator->totals.vtable_names = names.symbols.count;
@@ -164,6 +200,8 @@ bool indexed_validate(struct context *context, struct reader *memprof)
     if (!has_memprof) {
         check_has_functions(context, &validator.totals);
     }
+    warn_if_useless(context, &validator.totals.usefulness, validator.totals.functions > 0,
+                    validator.any_count, AFTER_MERGE);
     describe_totals(context, &validator.totals);
     *memprof = tail.memprof;
     return whole && has_memprof;

@@ -1,43 +1,15 @@
 #include "validators/instr/raw_counters.h"
 
-#define SMALLEST_SUSPECT (UINT64_C(1) << 31)
-
 /* On Windows the section starts just after a one-byte marker, 7 bytes before the first counter. */
 enum { WINDOWS_SKEW = 7 };
-
-/* Where 64-bit systems put programs, heaps, libraries and stacks. Such a count takes a loop that
- * runs for about a day. */
-static bool looks_like_pointer(uint64_t count)
-{
-    const uint64_t top = count >> 40;
-    return top == 0x55 || top == 0x56 || (top >= 0x7c && top <= 0x7f) || top == 0xaa || top == 0xff;
-}
-
-static bool looks_like_fill(uint64_t count)
-{
-    /* What allocators and debug runtimes write over memory. */
-    static const uint32_t words[] = {0xa5a5a5a5, 0xaaaaaaaa, 0xabababab, 0xbaadf00d, 0xbebebebe,
-                                     0xcccccccc, 0xcdcdcdcd, 0xdddddddd, 0xdeadbeef, 0xdeadc0de,
-                                     0xfdfdfdfd, 0xfeeefeee, 0xfefefefe};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if ((uint32_t)count == words[i]) {
-            return true;
-        }
-    }
-    /* A memset that ran five or more bytes into the counter. */
-    const uint64_t five_bytes = count & UINT64_C(0xffffffffff);
-    return five_bytes != 0 && five_bytes == (count & 0xff) * UINT64_C(0x0101010101);
-}
 
 static void check_large_count(struct context *context, uint64_t count, uint64_t offset)
 {
     if (count > RAW_LARGEST_COUNT) {
         report(context, RULE_INSTR_COUNTER_TOO_LARGE, offset,
                "a counter is 0x%016jx; expected at most 2^56", count);
-    } else if (looks_like_fill(count) || looks_like_pointer(count)) {
-        report(context, RULE_INSTR_COUNTER_SUSPICIOUS, offset,
-               "a counter is 0x%jx (%ju), which looks like %s", count, count,
-               looks_like_fill(count) ? "a fill pattern" : "a pointer");
+    } else {
+        check_plausible_count(context, count, offset);
     }
 }
 

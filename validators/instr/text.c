@@ -1,5 +1,7 @@
 #include "codecs/instr/text/text.h"
 
+#include "codecs/base/interner.h"
+#include "codecs/digest/name_hash.h"
 #include "validators/instr/common.h"
 #include "validators/instr/validate.h"
 
@@ -42,11 +44,28 @@ static void check_record(struct context *context, const struct text_record *reco
     totals->bitmap_bytes += record->bitmap.count;
     for (size_t i = 0; i < record->counters.count; i++) {
         count_counter(totals, record->counters.items[i]);
+        if (record->counters.items[i] >= SMALLEST_SUSPECT) {
+            check_plausible_count(context, record->counters.items[i], record->count_offset);
+        }
     }
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         totals->value_sites += record->kinds[kind].site_sizes.count;
         totals->values += record->kinds[kind].values.count;
+        note_value_sites(&totals->usefulness, (enum value_kind)kind,
+                         record->kinds[kind].site_sizes.count);
     }
+    const struct text_sites *calls = &record->kinds[VALUE_CALL_TARGET];
+    for (size_t i = 0; i < calls->values.count; i++) {
+        note_calls(&totals->usefulness.calls, calls->values.items[i].count,
+                   calls->values.items[i].name.size == 0);
+    }
+    /* MD5 is slow, and only a batch needs that very hash. */
+    const uint64_t name = context->description.wants_shapes
+                              ? name_hash(record->name)
+                              : keyed_hash(context->hash_seed, record->name);
+    const struct function_shape shape = {name, record->hash, (uint32_t)record->counters.count,
+                                         (uint32_t)record->bitmap.count};
+    note_function(context, &totals->usefulness, shape, MAY_REPEAT, record->hash_offset);
 }
 
 void instr_text_validate(struct context *context)
@@ -61,6 +80,7 @@ void instr_text_validate(struct context *context)
     check_trace_count(context, file.traces.count, file.trace_stream_size, file.traces_offset);
 
     struct totals totals = {.traces = file.traces.count};
+    expect_functions(context, &totals.usefulness, 1);
     while (text_next_record(context, &file) &&
            check_counter_count(context, file.record.counters.count, 0, file.record.count_offset)) {
         check_record(context, &file.record, &totals);
@@ -68,6 +88,8 @@ void instr_text_validate(struct context *context)
     if (file.complete) {
         check_start(context);
         check_has_functions(context, &totals);
+        warn_if_useless(context, &totals.usefulness, totals.functions > 0, totals.max_count > 0,
+                        AFTER_MERGE);
     }
     describe_totals(context, &totals);
 }

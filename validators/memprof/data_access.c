@@ -1,5 +1,6 @@
 #include "validators/memprof/data_access.h"
 
+#include "codecs/llvm/expansion.h"
 #include "codecs/memprof/names.h"
 #include "codecs/memprof/section/data_access.h"
 #include "codecs/report/escape.h"
@@ -120,7 +121,11 @@ static void check_record(struct context *context, const struct data_access_view 
     while (record.locations.left > 0) {
         struct reader location = read_span(&record.locations, LOCATION_SIZE);
         const uint64_t offset = location.offset;
-        check_index(context, view, "file", read_u64(&location), offset);
+        const uint64_t file = read_u64(&location);
+        if (check_index(context, view, "file", file, offset)) {
+            charge_expansion(context,
+                             EXPANSION_OF_LISTED_BYTE * (uint64_t)view->strings.items[file].left);
+        }
     }
 }
 

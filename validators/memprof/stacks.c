@@ -1,6 +1,7 @@
 #include "validators/memprof/stacks.h"
 
 #include "codecs/digest/blake3.h"
+#include "codecs/llvm/expansion.h"
 #include "codecs/memprof/names.h"
 #include "codecs/memprof/section/radix.h"
 
@@ -89,9 +90,11 @@ static bool check_frame_ids(struct context *context, const struct stack_index *i
     return true;
 }
 
-static void check_stack_item(struct context *context, const struct stack_index *index,
+static void check_stack_item(struct context *context, struct stack_index *index,
                              const struct table_item *item)
 {
+    check_stack_depth(context, item->data.left / 8, item->data_size_at);
+    keep_larger(&index->deepest, item->data.left / 8);
     struct reader key = item->key;
     const uint64_t id = read_u64(&key);
     if (item->data.left % 8 != 0) {
@@ -142,6 +145,8 @@ static void mark_entry(struct context *context, struct stack_index *index, struc
 {
     uint32_t *word = &index->words[entry.position];
     *word = STACK_START;
+    check_stack_depth(context, entry.length, entry.own_frames.offset - RADIX_WORD_SIZE);
+    keep_larger(&index->deepest, entry.length);
     bit_set_add(index->starts, entry.position);
     if (entry.length == 0) {
         bit_set_add(index->empty_starts, entry.position);
@@ -263,6 +268,7 @@ void check_site_stack(struct context *context, struct stack_index *index,
     }
     if (index->form == INLINE_FRAME_IDS) {
         index->stack_count++;
+        check_stack_depth(context, site->frame_ids.left / 8, site->stack_offset);
         check_frame_ids(context, index, &site->frame_ids, "the record of function", guid);
     } else if (!index->stacks_whole) {
         return;

@@ -89,7 +89,8 @@ static void check_address(struct validator *validator, const struct probe_walk *
     }
 }
 
-static void check_kind(struct context *context, const struct probe *probe)
+static void check_kind(struct context *context, const struct probe_walk *walk,
+                       const struct probe *probe)
 {
     const uint64_t kind_at = probe->offset + probe->index.size;
     if ((probe->kind & PROBE_TYPE_MASK) >= PROBE_TYPE_COUNT) {
@@ -100,9 +101,10 @@ static void check_kind(struct context *context, const struct probe *probe)
     if (has_discriminator) {
         require_feature(context, &probe_discriminators, kind_at);
     }
-    if ((probe->kind & PROBE_RESERVED) || (has_discriminator && probe->discriminator.value == 0)) {
+    const bool is_reserved = (probe->kind & PROBE_RESERVED) && !walk->absolute;
+    if (is_reserved || (has_discriminator && probe->discriminator.value == 0)) {
         report(context, RULE_PROBE_ODD_ATTRIBUTE, kind_at, "a probe has %s",
-               probe->kind & PROBE_RESERVED ? "the reserved bit 0x10 set" : "a discriminator of 0");
+               is_reserved ? "the reserved bit 0x10 set" : "a discriminator of 0");
     }
 }
 
@@ -132,12 +134,17 @@ static void check_probes(struct validator *validator, struct probe_walk *walk,
                          const struct probe_node *node, size_t function)
 {
     struct context *context = validator->context;
+    bool was_absolute = walk->absolute;
     for (struct probe probe; probe_next(walk, &probe);) {
         if (function != NO_INDEX) {
             now_in_function(context, validator->probes->functions.items[function].name);
         }
-        check_kind(context, &probe);
-        if (probe.kind & PROBE_SENTINEL) {
+        check_kind(context, walk, &probe);
+        if (probe.is_dangling && !was_absolute) {
+            require_feature(context, &probe_dangling_start, probe.offset);
+        }
+        was_absolute = walk->absolute;
+        if ((probe.kind & PROBE_SENTINEL) && !probe.is_dangling) {
             check_sentinel(context, node, &probe);
             continue;
         }

@@ -9,7 +9,7 @@ static void check_symbols(struct context *context, const struct ext_section *sec
     uint64_t count = 0;
     for (; fields_remain(&fields) && spend_work(context, WORK_PER_NAME); count++) {
         now_at_item(context, 0, fields.part, count);
-        take_string(&fields, "a symbol");
+        charge_listed_name(context, take_string(&fields, "a symbol").size);
     }
     describe_total(context, "symbols", count);
 }
@@ -61,6 +61,7 @@ void sample_ext_validate(struct context *context)
         }
     }
     if (complete) {
+        check.item_totals.has_attributes = check.metadata.has_attributes;
         report_unmatched_metadata(&check.metadata);
         check_recount(context, &check.recount, has_contexts(&file, &check.item_totals));
         finish_totals(context, &check.item_totals, file.flags);

@@ -51,7 +51,7 @@ static void take_body(struct function_check *check, const struct sample_item *it
     check->scope = check->duplicated_depth ? IN_DUPLICATED_INLINEE : IN_INLINEE;
     if (item->kind == SAMPLE_FUNCTION) {
         check->scope = IN_FUNCTION;
-        check_function_is_named(check->context, check->tables, item);
+        check_function_name(check->context, check->tables, item);
         take_function(check, item);
     }
 }
@@ -64,6 +64,7 @@ __attribute__((noinline)) static void take_other(struct function_check *check,
         recount_line(&check->recount, check->scope, item->value);
     }
     count_item(check->context, &check->item_totals, item);
+    charge_item(check->context, &check->item_totals, check->tables, item);
     if (sample_is_body(item->kind)) {
         take_body(check, item);
     }
@@ -84,8 +85,11 @@ bool check_functions(struct function_check *check, struct fields functions, bool
 {
     check->section++;
     check->starts.count = 0;
-    return take_sample_functions(&functions, check->tables, has_vtables,
-                                 (struct sample_sink){take_item, check});
+    const bool complete = take_sample_functions(&functions, check->tables, has_vtables,
+                                                (struct sample_sink){take_item, check});
+    charge_item(check->context, &check->item_totals, check->tables,
+                &(struct sample_item){.kind = SAMPLE_LINE});
+    return complete;
 }
 
 /* NULL if no function starts there. */

@@ -14,7 +14,8 @@ static void take_item(void *state, const struct sample_item *item)
 {
     struct gcov_check *check = state;
     count_item(check->context, &check->item_totals, item);
-    check_function_is_named(check->context, check->tables, item);
+    charge_item(check->context, &check->item_totals, check->tables, item);
+    check_function_name(check->context, check->tables, item);
 }
 
 void sample_gcov_validate(struct context *context)

@@ -12,6 +12,48 @@ void report_high_line(struct context *context, const struct sample_item *item)
     }
 }
 
+uint64_t name_expansion(const struct context *context, const struct sample_tables *tables,
+                        const struct sample_item *item)
+{
+    if (item->kind != SAMPLE_FUNCTION || tables->key_form != KEY_IS_CONTEXT_INDEX) {
+        return EXPANSION_OF_NAME_BYTE * (uint64_t)tables->names.items[item->name.index].size;
+    }
+    const struct sample_frames frames = tables->contexts.items[item->name.index];
+    uint64_t units = 0;
+    for (size_t i = 0; i < frames.count && !context->budget->exhausted; i++) {
+        add_saturating(&units, sample_frame_expansion(tables, &frames.items[i]));
+    }
+    return units;
+}
+
+void charge_item(struct context *context, struct item_totals *item_totals,
+                 const struct sample_tables *tables, const struct sample_item *item)
+{
+    uint64_t units =
+        EXPANSION_OF_LINE * (item_totals->items[SAMPLE_LINE] - item_totals->lines_charged);
+    item_totals->lines_charged = item_totals->items[SAMPLE_LINE];
+    if (sample_is_body(item->kind)) {
+        units += EXPANSION_OF_BODY + name_expansion(context, tables, item);
+    } else if (item->kind == SAMPLE_CALL || item->kind == SAMPLE_VTABLE) {
+        units += EXPANSION_OF_TARGET + name_expansion(context, tables, item);
+    } else if (item->kind == SAMPLE_VTABLE_SITE) {
+        units += EXPANSION_OF_LINE;
+    }
+    charge_expansion(context, units);
+}
+
+/* When a function has changed, the compiler aligns its call sites with the profile's, in memory
+ * that grows with the square of their number. */
+static void check_call_sites(struct context *context, const struct item_totals *item_totals)
+{
+    enum { MOST_USUAL_CALL_SITES = 10000 };
+    if (item_totals->most_call_sites > MOST_USUAL_CALL_SITES) {
+        report(context, RULE_SAMPLE_MANY_CALL_SITES, 0,
+               "one function has %ju calls; expected at most %d", item_totals->most_call_sites,
+               MOST_USUAL_CALL_SITES);
+    }
+}
+
 void finish_totals(struct context *context, const struct item_totals *item_totals, unsigned flags)
 {
     const uint64_t functions = item_totals->items[SAMPLE_FUNCTION];
@@ -22,6 +64,15 @@ void finish_totals(struct context *context, const struct item_totals *item_total
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "every count in the profile is 0");
     }
 
+    if ((flags & SAMPLE_CONTEXTS) && item_totals->items[SAMPLE_INLINEE] > 0) {
+        require_feature(context, &sample_context_inlinees, 0);
+    }
+    if (!(flags & SAMPLE_CONTEXTS) && item_totals->has_attributes) {
+        require_feature(context, &sample_plain_attributes, 0);
+    }
+    if (flags & SAMPLE_PROBES) {
+        check_call_sites(context, item_totals);
+    }
     context->description.flags = flags;
     for (unsigned bit = 0; bit < SAMPLE_FLAG_COUNT; bit++) {
         if (flags >> bit & 1) {
@@ -39,17 +90,18 @@ void finish_totals(struct context *context, const struct item_totals *item_total
     }
 }
 
-void check_function_is_named(struct context *context, const struct sample_tables *tables,
-                             const struct sample_item *item)
+void check_function_name(struct context *context, const struct sample_tables *tables,
+                         const struct sample_item *item)
 {
-    if (item->kind != SAMPLE_FUNCTION || (tables && tables->key_form == KEY_IS_CONTEXT_INDEX)) {
+    if (item->kind != SAMPLE_FUNCTION ||
+        (tables && (tables->key_form == KEY_IS_CONTEXT_INDEX || tables->hashed))) {
         return;
     }
-    if (tables && tables->names_rise && item->name.index > 0) {
-        return; /* an empty name would be the first, so the table need not be fetched */
-    }
-    if ((tables ? tables->names.items[item->name.index] : item->name.text).size == 0) {
+    const struct bytes name = tables ? tables->names.items[item->name.index] : item->name.text;
+    if (name.size == 0) {
         require_feature(context, &sample_unnamed_function, item->offset);
+    } else if (tables && tables->key_form == KEY_IS_NAME && byte_at(name, 0) == '[') {
+        require_feature(context, &sample_bracketed_names, item->offset);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "validators/sample/metadata.h"
 
+#include "validators/sample/item_totals.h"
+
 static struct sample_body_key key_of(struct metadata_index *index, const struct sample_item *body)
 {
     if (body->kind == SAMPLE_FUNCTION) {
@@ -42,8 +44,12 @@ static void take_item(void *state, const struct sample_item *item)
 {
     struct metadata_index *index = state;
     if (sample_is_body(item->kind)) {
+        charge_expansion(index->context,
+                         EXPANSION_OF_FRAME +
+                             name_expansion(index->context, index->identities->tables, item));
         add_entry(index, item);
     } else if (item->kind == SAMPLE_ATTRIBUTES) {
+        index->has_attributes |= item->value != 0;
         index->entries.items[index->open.items[item->depth]].is_duplicated =
             (item->value & SAMPLE_DUPLICATED_INTO_BASE) != 0;
     }

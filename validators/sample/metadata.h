@@ -22,6 +22,7 @@ struct metadata_index {
     LIST(struct metadata_entry) entries;
     LIST(size_t) open; /* the entry of the body at each depth, or NO_INDEX */
     size_t function_count;
+    bool has_attributes; /* other than 0 */
 };
 
 static inline struct metadata_index metadata_index_in(struct context *context,

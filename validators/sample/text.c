@@ -39,7 +39,7 @@ static void check_frame(struct context *context, const struct spelled_frame *fra
         report(context, RULE_SAMPLE_TEXT_NAME, offset,
                "LLVM would cut the frame %s at its first colon", quote(frame->name).text);
     } else if (frame->location.line > SAMPLE_MAX_LINE) {
-        report(context, RULE_SAMPLE_CALL_LINE, offset, "a frame is at line %u; expected at most %d",
+        report(context, RULE_SAMPLE_LINE, offset, "a frame is at line %u; expected at most %d",
                frame->location.line, SAMPLE_MAX_LINE);
     }
 }
@@ -74,7 +74,7 @@ static void end_function(struct text_check *check)
 
 static void take_function(struct text_check *check, const struct sample_item *item)
 {
-    check_function_is_named(check->context, NULL, item);
+    check_function_name(check->context, NULL, item);
     end_function(check);
     check->awaiting_checksum = (struct function_mark){
         true, check->item_totals.items[SAMPLE_FUNCTION] - 1, item->offset, item->name.text};

@@ -57,8 +57,8 @@ static bool check_sequel(struct context *context, const struct raw_file *file)
     if (!cut_magic && (magic.pointer_size != file->shape.pointer_size ||
                        magic.big_endian != file->shape.big_endian)) {
         report(context, RULE_INSTR_MIXED_PROFILES, rest.offset,
-               "this profile is %d-bit %s-endian, unlike the first", 8 * magic.pointer_size,
-               magic.big_endian ? "big" : "little");
+               "this profile is %d-bit %s-endian, unlike the first%s", 8 * magic.pointer_size,
+               magic.big_endian ? "big" : "little", raw_describe_module(context, rest).text);
         return false;
     }
     struct version_word word;
@@ -67,8 +67,8 @@ static bool check_sequel(struct context *context, const struct raw_file *file)
     }
     if (word.version != file->shape.version) {
         report(context, RULE_INSTR_MIXED_PROFILES, rest.offset + VERSION_WORD_OFFSET,
-               "this profile has version %u, but the first has %u", word.version,
-               file->shape.version);
+               "this profile has version %u, but the first has %u%s", word.version,
+               file->shape.version, raw_describe_module(context, rest).text);
     }
     return word.version == file->shape.version;
 }
@@ -117,17 +117,8 @@ static bool check_values_fit(struct context *context, const struct raw_profile *
     return take_section(context, &rest, claim, &values);
 }
 
-bool raw_next_profile(struct context *context, struct raw_file *file, struct raw_profile *profile)
+bool raw_take_header(struct context *context, struct raw_file *file, struct raw_profile *profile)
 {
-    if (file->rest.left == 0 || context->budget->exhausted) {
-        return false;
-    }
-    now_at_item(context, 0, "profiles", file->profile_count);
-    now_at(context, 1, "header");
-    if (file->profile_count++ > 0 && !check_sequel(context, file)) {
-        return false;
-    }
-
     *profile = (struct raw_profile){.file = file, .offset = file->rest.offset};
     struct reader header;
     if (!take_fixed_section(context, &file->rest, "header", file->shape.header_size, &header)) {
@@ -137,6 +128,17 @@ bool raw_next_profile(struct context *context, struct raw_file *file, struct raw
     raw_read_fields(header, file->shape.header, HEADER_FIELD_COUNT, profile->header);
     profile->flags = profile->header[HEADER_VERSION] & ~INSTR_VERSION_MASK;
     return true;
+}
+
+bool raw_next_profile(struct context *context, struct raw_file *file, struct raw_profile *profile)
+{
+    if (file->rest.left == 0 || context->budget->exhausted) {
+        return false;
+    }
+    now_at_item(context, 0, "profiles", file->profile_count);
+    now_at(context, 1, "header");
+    return (file->profile_count++ == 0 || check_sequel(context, file)) &&
+           raw_take_header(context, file, profile);
 }
 
 bool raw_find_sections(struct context *context, struct raw_profile *profile)

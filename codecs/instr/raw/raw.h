@@ -74,6 +74,18 @@ bool raw_find_sections(struct context *context, struct raw_profile *profile);
 MUST_USE bool raw_next_record(struct context *context, struct raw_profile *profile,
                               struct raw_record *record);
 
+/* The part of raw_next_profile that does not ask whether the profile goes with those before it. */
+MUST_USE bool raw_take_header(struct context *context, struct raw_file *file,
+                              struct raw_profile *profile);
+
+struct module_text {
+    char text[MESSAGE_SIZE - 100];
+};
+
+/* The build id and a few functions of the profile that starts here, whatever its version, as the
+ * end of a message. Empty if it cannot be read. */
+struct module_text raw_describe_module(struct context *context, struct reader start);
+
 /* Ends a profile after its last record; raw_next_record calls it. */
 void raw_finish_profile(struct context *context, struct raw_profile *profile);
 

@@ -1,6 +1,7 @@
 #include "codecs/memprof/section/data_access.h"
 
 #include "codecs/fields/sections.h"
+#include "codecs/llvm/expansion.h"
 
 enum { STRING_COUNTS_SIZE = 16, RECORD_START_SIZE = 17 };
 
@@ -26,6 +27,7 @@ static bool read_strings(struct context *context, struct arena *arena, struct re
         }
         const size_t first = view->strings.count;
         for (struct reader name; next_name(&chunk, &name);) {
+            charge_listed_name(context, name.left);
             if (!spend_work(context, WORK_PER_NAME) || !LIST_PUSH(arena, &view->strings, name)) {
                 return false;
             }

@@ -88,6 +88,7 @@ static size_t take_stack(struct decoder *decoder)
 {
     struct yaml_reader *yaml = &decoder->yaml;
     struct memprof_model *model = decoder->model;
+    const uint64_t offset = yaml->offset;
     struct stack stack = empty_stack();
     for (bool more = yaml_first_item(yaml); more; more = yaml_next_item(yaml)) {
         const struct frame frame = take_frame(yaml);
@@ -95,6 +96,7 @@ static size_t take_stack(struct decoder *decoder)
             extend_stack(&model->content, &stack, model->content.frames.count - 1);
         }
     }
+    check_stack_depth(yaml->context, stack.length, offset);
     return add_stack(&model->content, stack);
 }
 

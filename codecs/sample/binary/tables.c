@@ -1,4 +1,5 @@
 #include "codecs/base/sorting.h"
+#include "codecs/llvm/expansion.h"
 #include "codecs/sample/binary/binary.h"
 
 const char *const sample_summary_field_names[SAMPLE_SUMMARY_FIELD_COUNT] = {
@@ -41,6 +42,7 @@ bool take_sample_summary(struct fields *fields, struct sample_summary *summary)
         cutoff.min_count = take_uleb64(fields, "a cutoff's minimum count");
         cutoff.lines = take_uleb64(fields, "a cutoff's number of lines");
         cutoff.end = fields->rest.offset;
+        charge_expansion(fields->context, EXPANSION_OF_LINE);
         (void)LIST_PUSH(fields->context->arena, &summary->cutoffs, cutoff);
     }
     return fields_ok(fields);
@@ -69,6 +71,7 @@ bool take_sample_names(struct fields *fields, enum sample_name_form form,
         now_at_item(fields->context, 0, fields->part, i);
         const struct bytes name =
             tables->hashed ? take_hash(fields, form) : take_string(fields, "a name");
+        charge_listed_name(fields->context, name.size);
         tables->names_rise =
             tables->names_rise && (i == 0 || bytes_compare(tables->names.items[i - 1], name) < 0);
         (void)LIST_PUSH(fields->context->arena, &tables->names, name);
@@ -82,6 +85,9 @@ static struct sample_frame take_frame(struct fields *fields, const struct sample
     const uint64_t offset = fields->rest.offset;
     frame.location.line = take_uleb32(fields, "a line");
     frame.location.discriminator = take_uleb32(fields, "a discriminator");
+    if (fields_ok(fields)) {
+        charge_expansion(fields->context, sample_frame_expansion(tables, &frame));
+    }
     if (frame.location.line > SAMPLE_MAX_LINE) {
         report(fields->context, RULE_SAMPLE_LINE, offset,
                "a frame is at line %u; expected at most %d", frame.location.line, SAMPLE_MAX_LINE);
@@ -102,6 +108,7 @@ bool take_sample_contexts(struct fields *fields, struct sample_tables *tables)
             report(fields->context, RULE_SAMPLE_CONTEXT, offset, "a context has no frames");
             return false;
         }
+        charge_expansion(fields->context, EXPANSION_OF_LISTED_NAME);
         frames.count = 0;
         while (frames.count < frame_count && fields_ok(fields)) {
             (void)LIST_PUSH(arena, &frames, take_frame(fields, tables));
@@ -123,6 +130,7 @@ bool take_sample_offsets(struct fields *fields, const struct sample_tables *tabl
         struct sample_offset entry = {.key = take_key_index(fields, tables)};
         entry.stated_at = fields->rest.offset;
         entry.target = take_uleb64(fields, "a function's offset");
+        charge_expansion(fields->context, EXPANSION_OF_FRAME);
         (void)LIST_PUSH(fields->context->arena, &offsets->entries, entry);
     }
     return expect_end(fields);

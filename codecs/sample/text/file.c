@@ -9,7 +9,8 @@ struct decoder {
     unsigned flags;
     uint64_t functions;
     size_t open_bodies;
-    size_t metadata_indent; /* of the last line, if that was metadata; else 0 */
+    size_t metadata_indent;        /* of the last line, if that was metadata; else 0 */
+    size_t stated_metadata_indent; /* of the last metadata since a body, as it was typed */
     LIST(struct sample_item) targets;
 };
 
@@ -64,30 +65,46 @@ static bool report_syntax(struct context *context, struct reader text, const cha
     return false;
 }
 
-/* LLVM gives a line that is indented too far to the innermost body. For attributes that is what
- * was meant, since they end a body and nothing depends on their depth. */
-static bool check_indent(struct decoder *decoder, struct sample_text_line *line)
+/* LLVM gives a line that is indented too far to the innermost body. Only a function's checksum is
+ * then lost on it: the profile does not count as probe-based. */
+static bool accept_loose_indent(struct decoder *decoder, struct sample_text_line *line)
 {
     struct context *context = decoder->context;
     const struct sample_item *item = &line->item;
-    if (line->indent > decoder->open_bodies) {
-        const bool harmless = item->kind == SAMPLE_ATTRIBUTES && decoder->open_bodies > 0;
-        report(context, harmless ? RULE_SAMPLE_TEXT_LOOSE_INDENT : RULE_SAMPLE_TEXT_INDENT,
-               item->offset, "the line is indented by %zu; expected at most %zu", line->indent,
-               decoder->open_bodies);
-        if (!harmless) {
-            return false;
-        }
+    const bool is_misread =
+        decoder->open_bodies == 0 || (item->kind == SAMPLE_CHECKSUM && decoder->open_bodies == 1);
+    report(context, is_misread ? RULE_SAMPLE_TEXT_INDENT : RULE_SAMPLE_TEXT_LOOSE_INDENT,
+           item->offset, "the line is indented by %zu; expected at most %zu", line->indent,
+           decoder->open_bodies);
+    if (sample_is_metadata(item->kind)) {
         require_feature(context, &sample_deep_metadata, item->offset);
-        line->indent = decoder->open_bodies;
     }
-    if (line->indent > 0 && line->indent == decoder->metadata_indent &&
-        !sample_is_metadata(item->kind)) {
-        report(context, RULE_SAMPLE_TEXT_METADATA, item->offset,
+    line->indent = decoder->open_bodies;
+    return !is_misread;
+}
+
+static bool check_indent(struct decoder *decoder, struct sample_text_line *line)
+{
+    const struct sample_item *item = &line->item;
+    const size_t stated = line->indent;
+    if (stated > decoder->open_bodies && !accept_loose_indent(decoder, line)) {
+        return false;
+    }
+    if (sample_is_metadata(item->kind)) {
+        decoder->metadata_indent = line->indent;
+        decoder->stated_metadata_indent = stated;
+        return true;
+    }
+    if (stated > 0 &&
+        (line->indent == decoder->metadata_indent || stated == decoder->stated_metadata_indent)) {
+        report(decoder->context, RULE_SAMPLE_TEXT_METADATA, item->offset,
                "a sample follows the metadata of its function; expected the metadata last");
         return false;
     }
-    decoder->metadata_indent = sample_is_metadata(item->kind) ? line->indent : 0;
+    decoder->metadata_indent = 0;
+    if (sample_is_body(item->kind)) {
+        decoder->stated_metadata_indent = 0;
+    }
     return true;
 }
 

@@ -92,6 +92,10 @@ static unsigned roles_of(const struct fitter *fitter, struct bytes name)
     if (bytes_contain(name, 0) || (is_text && (name.size == 0 || bytes_contain(name, '\n')))) {
         return 0;
     }
+    if (!is_text && fitter->target != TO_EXT && byte_at(name, 0) == '[' &&
+        !release_reads(fitter->fitting, &sample_bracketed_names)) {
+        return ANYWHERE & ~(unsigned)AS_FUNCTION;
+    }
     if (name.size == 0 && !release_reads(fitter->fitting, &sample_unnamed_function)) {
         return ANYWHERE & ~(unsigned)AS_FUNCTION;
     }
@@ -138,6 +142,12 @@ static bool location_fits(const struct fitter *fitter, struct sample_location lo
 
 static bool body_fits(const struct fitter *fitter, const struct content_body *body)
 {
+    if (body->depth > 0 && (fitter->flags & SAMPLE_CONTEXTS) &&
+        !release_reads(fitter->fitting, &sample_context_inlinees)) {
+        note_named_loss(fitter->fitting, sample_context_inlinees.name,
+                        shown_name(fitter, body->name));
+        return false;
+    }
     if (body->depth > 0) {
         return location_fits(fitter, body->location, false) &&
                name_fits(fitter, body->name, AS_INLINEE);
@@ -172,7 +182,9 @@ static void fit_metadata(const struct fitter *fitter, struct content_body *body)
         note_losses(fitter->fitting, "checksums", body->checksum != 0);
         body->checksum = 0;
     }
-    if (!has_place || !holds(fitter, &sample_attributes)) {
+    const bool has_contexts = (fitter->flags & SAMPLE_CONTEXTS) != 0;
+    if (!has_place ||
+        !holds(fitter, has_contexts ? &sample_attributes : &sample_plain_attributes)) {
         note_losses(fitter->fitting, "attributes", body->attributes != 0);
         body->attributes = 0;
     }

@@ -119,6 +119,14 @@ static struct merge_kind kind(const struct format *format, const struct descript
     return kind;
 }
 
+static struct bytes function_name(const void *erased, uint64_t name_hash)
+{
+    const struct symbol_table *names =
+        &((const struct combined_model *)erased)->instr.content.names;
+    const size_t index = symbols_find(names, name_hash);
+    return index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0};
+}
+
 static bool match(struct match *match, const struct format *format)
 {
     const struct combined_codec *codec = format->codec;
@@ -168,6 +176,7 @@ static const struct format text_format = {
 const struct family instr_family = {
     .name = "instr",
     .title = "instrumentation",
+    .release_advice = "For Rust, rustup component add llvm-tools installs it.",
     .formats = {&raw_format, &instr_indexed_format, &text_format},
     .targets = {&raw_format, &instr_indexed_format, &text_format, &memprof_yaml_format},
     .fallbacks = {&instr_indexed_format},
@@ -183,5 +192,6 @@ const struct family instr_family = {
     .kind = kind,
     .traits = traits,
     .trait_count = COUNT_OF(traits),
+    .function_name = function_name,
     .match = match,
 };

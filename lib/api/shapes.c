@@ -1,0 +1,133 @@
+/* Which shape most files of a batch give each function. */
+#include "codecs/report/escape.h"
+#include "lib/api/result.h"
+
+#include <stdlib.h>
+
+struct candidate {
+    struct function_shape shape;
+    uint64_t files;
+    uint64_t first_rank;
+    uint64_t last_file; /* that voted for it, so that a file which repeats it votes once */
+};
+
+struct profcheck_shapes {
+    struct budget budget;
+    struct arena arena;
+    uint64_t seed;
+    uint64_t file_count;
+    LIST(struct candidate) candidates;
+    struct key_map by_shape;    /* to a candidate */
+    struct key_map by_function; /* to an index into `leaders` */
+    LIST(size_t) leaders;       /* the candidate with most files, for each function */
+};
+
+profcheck_shapes *profcheck_shapes_new(uint64_t hash_seed)
+{
+    profcheck_shapes *shapes = calloc(1, sizeof *shapes);
+    if (shapes) {
+        shapes->budget = budget_unlimited();
+        shapes->arena = arena_on(&shapes->budget);
+        shapes->seed = hash_seed != 0 ? hash_seed : (uint64_t)(uintptr_t)shapes;
+        shapes->by_shape = key_map_in(&shapes->arena, shapes->seed);
+        shapes->by_function = key_map_in(&shapes->arena, shapes->seed);
+    }
+    return shapes;
+}
+
+void profcheck_shapes_free(profcheck_shapes *shapes)
+{
+    if (shapes) {
+        arena_clear(&shapes->arena);
+        free(shapes);
+    }
+}
+
+/* Files of different kinds are not merged anyway, so they do not vote against each other. */
+static uint64_t seed_for(const profcheck_shapes *shapes, const profcheck_result *result)
+{
+    return shapes->seed ^ traits_of_kind(profcheck_kind_of(result));
+}
+
+static bool is_ahead(const struct candidate *a, const struct candidate *b)
+{
+    return a->files != b->files ? a->files > b->files : a->first_rank < b->first_rank;
+}
+
+static bool vote(profcheck_shapes *shapes, const struct function_shape *shape, uint64_t seed,
+                 uint64_t rank)
+{
+    const uint64_t function = function_key(shape, seed);
+    const uint64_t sizes = (uint64_t)shape->counters << 32 | shape->bitmap_size;
+    const size_t index = key_map_add(&shapes->by_shape, scatter_widely(function, seed) ^ sizes,
+                                     shapes->candidates.count);
+    const size_t place = key_map_add(&shapes->by_function, function, shapes->leaders.count);
+    if (index == NO_INDEX || place == NO_INDEX ||
+        (index == shapes->candidates.count &&
+         !LIST_PUSH(&shapes->arena, &shapes->candidates,
+                    (struct candidate){.shape = *shape, .first_rank = rank})) ||
+        (place == shapes->leaders.count && !LIST_PUSH(&shapes->arena, &shapes->leaders, index))) {
+        return false;
+    }
+    struct candidate *candidate = &shapes->candidates.items[index];
+    candidate->files += candidate->last_file != shapes->file_count;
+    candidate->last_file = shapes->file_count;
+    candidate->first_rank = rank < candidate->first_rank ? rank : candidate->first_rank;
+    if (is_ahead(candidate, &shapes->candidates.items[shapes->leaders.items[place]])) {
+        shapes->leaders.items[place] = index;
+    }
+    return true;
+}
+
+bool profcheck_shapes_add(profcheck_shapes *shapes, const profcheck_result *result, uint64_t rank)
+{
+    const struct description *description = &check_of(&result->checked)->description;
+    const size_t count = profcheck_kind_of(result) != 0 ? description->shapes.count : 0;
+    const uint64_t seed = seed_for(shapes, result);
+    bool added = !shapes->budget.exhausted;
+    shapes->file_count++;
+    for (size_t i = 0; added && i < count; i++) {
+        added = vote(shapes, &description->shapes.items[i], seed, rank);
+    }
+    return added;
+}
+
+bool profcheck_shapes_agree(const profcheck_shapes *shapes)
+{
+    return shapes->candidates.count == shapes->leaders.count;
+}
+
+static void report_shape(profcheck_result *result, const struct function_shape *own,
+                         const struct function_shape *usual)
+{
+    const struct checked *checked = &result->checked;
+    restart_operation(result, &result->requirement);
+    struct context *context = &result->requirement.context;
+    const void *model = load_model(checked, context, context->arena);
+    if (model) {
+        report(
+            context, RULE_MERGE_SHAPE, 0,
+            "function %s has %u counters and %u bytes of MC/DC bitmap here, but %u and %u in the majority",
+            quote(checked->family->function_name(model, own->name_hash)).text, own->counters,
+            own->bitmap_size, usual->counters, usual->bitmap_size);
+    }
+    operation_end(&result->requirement);
+}
+
+void profcheck_require_shapes(profcheck_result *result, const profcheck_shapes *shapes)
+{
+    const struct description *description = &check_of(&result->checked)->description;
+    const size_t count =
+        profcheck_kind_of(result) != 0 && !shapes->budget.exhausted ? description->shapes.count : 0;
+    const uint64_t seed = seed_for(shapes, result);
+    for (size_t i = 0; i < count; i++) {
+        const struct function_shape *own = &description->shapes.items[i];
+        const size_t place = key_map_find(&shapes->by_function, function_key(own, seed));
+        const struct function_shape *usual =
+            place != NO_INDEX ? &shapes->candidates.items[shapes->leaders.items[place]].shape : own;
+        if (usual->counters != own->counters || usual->bitmap_size != own->bitmap_size) {
+            report_shape(result, own, usual);
+            return;
+        }
+    }
+}

@@ -1,0 +1,157 @@
+#include "validators/instr/usefulness.h"
+
+#include "codecs/instr/indexed/tally.h"
+
+/* What IR-level instrumentation gives a function of one block, from LLVM 12 on and before. */
+#define IR_LEAF_HASH UINT64_C(0x0a4d0ad3efffffff)
+#define OLD_IR_LEAF_HASH UINT64_C(0x2ffffffff)
+
+void expect_functions(struct context *context, struct usefulness *usefulness, size_t count)
+{
+    if (!usefulness->by_function.arena) {
+        usefulness->by_function = key_map_in(context->arena, context->hash_seed);
+    }
+    if (!key_map_reserve(&usefulness->by_function, usefulness->shapes.count + count)) {
+        assert(context->budget->exhausted);
+    }
+}
+
+/* False if a record before has the same name and hash. */
+static bool is_first(struct context *context, struct usefulness *usefulness,
+                     struct function_shape shape, uint64_t offset)
+{
+    const size_t index =
+        key_map_add(&usefulness->by_function, function_key(&shape, context->hash_seed),
+                    usefulness->shapes.count);
+    if (index >= usefulness->shapes.count) {
+        return index != NO_INDEX && LIST_PUSH(context->arena, &usefulness->shapes, shape);
+    }
+    const struct function_shape *first = &usefulness->shapes.items[index];
+    if (first->counters != shape.counters || first->bitmap_size != shape.bitmap_size) {
+        report(
+            context, RULE_INSTR_TWO_SHAPES, offset,
+            "this record has %u counters and %u bytes of bitmap, but one before it with the same hash has %u and %u",
+            shape.counters, shape.bitmap_size, first->counters, first->bitmap_size);
+    }
+    return false;
+}
+
+void note_function(struct context *context, struct usefulness *usefulness,
+                   struct function_shape shape, enum repeats repeats, uint64_t offset)
+{
+    usefulness->has_plain_function |= !(shape.hash & CONTEXT_SENSITIVE_HASH_BIT);
+    if (shape.hash == IR_LEAF_HASH || shape.hash == OLD_IR_LEAF_HASH) {
+        usefulness->ir_only_content = "function hashes";
+    }
+    if ((repeats == CANNOT_REPEAT || is_first(context, usefulness, shape, offset)) &&
+        context->description.wants_shapes) {
+        (void)LIST_PUSH(context->kept, &context->description.shapes, shape);
+    }
+}
+
+void note_value_sites(struct usefulness *usefulness, enum value_kind kind, size_t site_count)
+{
+    if (site_count > 0 && kind != VALUE_CALL_TARGET) {
+        usefulness->ir_only_content = feature_of_kind(kind)->name;
+    }
+}
+
+void note_calls(struct call_totals *totals, uint64_t count, bool is_lost)
+{
+    add_saturating(&totals->calls, count);
+    add_saturating(&totals->lost_calls, is_lost ? count : 0);
+    totals->targets++;
+    totals->lost_targets += is_lost;
+}
+
+/* Where 64-bit systems put programs, heaps, libraries and stacks. Such a count takes a loop that
+ * runs for about a day. */
+static bool looks_like_pointer(uint64_t count)
+{
+    const uint64_t top = count >> 40;
+    return top == 0x55 || top == 0x56 || (top >= 0x7c && top <= 0x7f) || top == 0xaa || top == 0xff;
+}
+
+static bool looks_like_fill(uint64_t count)
+{
+    /* What allocators and debug runtimes write over memory. */
+    static const uint32_t words[] = {0xa5a5a5a5, 0xaaaaaaaa, 0xabababab, 0xbaadf00d, 0xbebebebe,
+                                     0xcccccccc, 0xcdcdcdcd, 0xdddddddd, 0xdeadbeef, 0xdeadc0de,
+                                     0xfdfdfdfd, 0xfeeefeee, 0xfefefefe};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if ((uint32_t)count == words[i]) {
+            return true;
+        }
+    }
+    /* A memset that ran five or more bytes into the counter. */
+    const uint64_t five_bytes = count & UINT64_C(0xffffffffff);
+    return five_bytes != 0 && five_bytes == (count & 0xff) * UINT64_C(0x0101010101);
+}
+
+void check_plausible_count(struct context *context, uint64_t count, uint64_t offset)
+{
+    /* The largest counts are marks, and sums that a merge has capped. */
+    if (count < SMALLEST_PSEUDO_COUNT - 1 &&
+        (looks_like_fill(count) || looks_like_pointer(count))) {
+        report(context, RULE_INSTR_COUNTER_SUSPICIOUS, offset,
+               "a counter is 0x%jx (%ju), which looks like %s", count, count,
+               looks_like_fill(count) ? "a fill pattern" : "a pointer");
+        context->description.spoils_merge |= !is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
+    }
+}
+
+/* A small program may well call only the C library through its few pointers. */
+static void check_calls(struct context *context, const struct call_totals *totals)
+{
+    enum { FEWEST_TELLING_TARGETS = 16 };
+    const bool has_moved = totals->moved_calls > totals->calls / 4;
+    const bool most_are_lost = totals->lost_calls > totals->calls / 2 &&
+                               totals->lost_targets > totals->targets / 2 &&
+                               totals->lost_targets >= FEWEST_TELLING_TARGETS;
+    if (has_moved || most_are_lost) {
+        report(context, RULE_INSTR_LOST_TARGETS, 0,
+               "%.0f%% of the %ju indirect calls reach no function%s",
+               100 * (double)totals->lost_calls / (double)totals->calls, totals->calls,
+               has_moved ? ", since their addresses are from other runs" : "");
+    }
+}
+
+static void check_label(struct context *context, const struct usefulness *usefulness,
+                        uint64_t flags)
+{
+    const char *content = usefulness->ir_only_content;
+    for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
+        if (flags & instr_flags[i].bit &
+            (FLAG_LOOP_ENTRIES | FLAG_ENTRY_FIRST | FLAG_ENTRIES_ONLY)) {
+            content = instr_flags[i].feature->name;
+        }
+    }
+    if (content && !(flags & FLAG_IR)) {
+        report(context, RULE_INSTR_FRONT_END_LABEL, 0,
+               "the profile is labelled front-end, but has the %s of an IR-level one", content);
+    }
+}
+
+void warn_if_useless(struct context *context, const struct usefulness *usefulness,
+                     bool has_counters, bool any_count, enum stage stage)
+{
+    const uint64_t flags = context->description.flags;
+    if (!has_counters || context->findings.verdict != PROFCHECK_VALID) {
+        return;
+    }
+    now_at_whole_file(context);
+    if (!any_count) {
+        report(context, RULE_INSTR_ALL_ZERO, 0, "every count is 0, so nothing ran");
+    }
+    check_calls(context, &usefulness->calls);
+    check_label(context, usefulness, flags);
+    if (stage == AFTER_MERGE && (flags & FLAG_CONTEXT_SENSITIVE) &&
+        !usefulness->has_plain_function) {
+        report(context, RULE_INSTR_CS_ONLY, 0,
+               "all counts are context-sensitive: the first stage was not merged in");
+    }
+    if (stage == AFTER_MERGE && (flags & FLAG_ENTRIES_ONLY)) {
+        report(context, RULE_INSTR_ENTRY_COVERAGE, 0,
+               "the profile is function-entry coverage, which no compiler optimises with");
+    }
+}

@@ -1,0 +1,52 @@
+/* Warns of a profile that is sound, but of little or no use. A validator notes each function as it
+ * goes, and asks for the warnings at the end. */
+#ifndef VALIDATORS_INSTR_USEFULNESS_H
+#define VALIDATORS_INSTR_USEFULNESS_H
+
+#include "codecs/instr/flags.h"
+#include "codecs/instr/values.h"
+
+/* Indirect calls, and the (site, target) pairs that they are counted in. */
+struct call_totals {
+    uint64_t calls;
+    uint64_t lost_calls;  /* that reach no function */
+    uint64_t moved_calls; /* of those, to where a known target of the site is in another run */
+    uint64_t targets;
+    uint64_t lost_targets;
+};
+
+/* All zeros to begin with. */
+struct usefulness {
+    bool has_plain_function;
+    const char *ir_only_content; /* the first that was seen */
+    struct call_totals calls;
+    LIST(struct function_shape) shapes;
+    struct key_map by_function;
+};
+
+enum repeats { CANNOT_REPEAT, MAY_REPEAT };
+
+/* The context's path must name the function. */
+void note_function(struct context *context, struct usefulness *usefulness,
+                   struct function_shape shape, enum repeats repeats, uint64_t offset);
+
+/* Makes room for so many more functions that may repeat. */
+void expect_functions(struct context *context, struct usefulness *usefulness, size_t count);
+
+void note_value_sites(struct usefulness *usefulness, enum value_kind kind, size_t site_count);
+void note_calls(struct call_totals *totals, uint64_t count, bool is_lost);
+
+/* Warns of a count that looks like a pointer or a fill pattern. */
+void check_plausible_count(struct context *context, uint64_t count, uint64_t offset);
+
+/* No smaller count looks like either. */
+#define SMALLEST_SUSPECT (UINT64_C(1) << 31)
+
+/* What the file is on its way to: a raw one is merged first, the others go to the compiler. */
+enum stage { BEFORE_MERGE, AFTER_MERGE };
+
+/* For a file that was read to its end. Says nothing of one that has errors. */
+void warn_if_useless(struct context *context, const struct usefulness *usefulness,
+                     bool has_counters, bool any_count, enum stage stage);
+
+#endif
