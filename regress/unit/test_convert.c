@@ -112,6 +112,11 @@ static bool lacks_build_ids(const struct profcheck_target *from, const struct pr
     return strcmp(from->format, "memprof-raw") == 0 && from->version < 3 && to->version >= 3;
 }
 
+static bool needs_fixed_address(const char *name, const struct profcheck_target *to)
+{
+    return strstr(name, "-pie.memprofraw") && to->version == 2;
+}
+
 static void check_target(const char *name, profcheck_result *source, const char *content,
                          struct profcheck_target target)
 {
@@ -119,6 +124,11 @@ static void check_target(const char *name, profcheck_result *source, const char 
     struct profile there = converted(source, &target);
     if (lacks_build_ids(&own, &target)) {
         assert_string_equal(first_rule(source), "convert.unsupported-target");
+        profile_free(there);
+        return;
+    }
+    if (needs_fixed_address(name, &target)) {
+        assert_true(cites(source, "convert.refused-output"));
         profile_free(there);
         return;
     }
