@@ -7,7 +7,7 @@ from random import Random
 
 from mutations import damage
 from sample_program import program_for
-from tools import SOURCE, Argument, Json, Tools, profcheck
+from tools import BIN, SOURCE, Argument, Failure, Json, Tools, profcheck
 
 CORPUS = SOURCE / "corpus"
 
@@ -152,5 +152,22 @@ class Probes(Subject):
                        "--output=/dev/null", "--show-disassembly-only", "--show-pseudo-probe")
 
 
+class Contextual(Subject):
+    """LLVM's reader loses data in silence, so what it prints is compared with what we found."""
+
+    def use(self, report: Json) -> None:
+        bitstream, text = Path(report["path"]), self.tools.folder / "text"
+        if report["format"] == "contextual-yaml":
+            bitstream = self.tools.folder / "bitstream"
+            self.tools.run("llvm-ctxprof-util", "fromYAML", "--ctx-prof-include-empty",
+                           "--input", report["path"], "--output", bitstream)
+        self.tools.run("llvm-ctxprof-util", "toYAML", "--input", bitstream, "--output", text)
+        ours = subprocess.check_output([BIN / "profcheck", "convert", "--to=contextual-yaml",
+                                        report["path"], "-o", "-"], stderr=subprocess.DEVNULL)
+        if ours != text.read_bytes():
+            raise Failure("llvm-ctxprof-util reads other contexts")
+
+
 FAMILIES: dict[str, type[Subject]] = {
+    "contextual": Contextual,
     "instr": Instrumentation, "memprof": MemProf, "sample": Sample, "probe": Probes}

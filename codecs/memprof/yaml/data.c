@@ -1,6 +1,6 @@
 /* Decodes the data-access part of a YAML profile. */
+#include "codecs/fields/yaml.h"
 #include "codecs/memprof/names.h"
-#include "codecs/memprof/yaml/events.h"
 #include "codecs/memprof/yaml/yaml.h"
 #include "codecs/report/escape.h"
 

@@ -1,8 +1,8 @@
 /* Decodes a YAML document and its heap records. The three dialects differ in the form of a call
  * site and in which keys may be left out; each such choice narrows the readers. */
 #include "codecs/fields/text.h"
+#include "codecs/fields/yaml.h"
 #include "codecs/memprof/names.h"
-#include "codecs/memprof/yaml/events.h"
 #include "codecs/memprof/yaml/yaml.h"
 
 #define BIT(key) (UINT32_C(1) << (key))
@@ -266,10 +266,14 @@ static void take_document(struct decoder *decoder, struct data_keys *data_keys)
 
 bool memprof_read_yaml(struct context *context, struct memprof_model *model, struct data_keys *keys)
 {
+    static const struct yaml_rules rules = {
+        RULE_MEMPROF_YAML_SYNTAX,  RULE_MEMPROF_YAML_KEY,       RULE_MEMPROF_YAML_VALUE,
+        RULE_MEMPROF_YAML_FEATURE, RULE_MEMPROF_YAML_DOCUMENTS, RULE_MEMPROF_YAML_FINAL_NEWLINE};
     struct decoder decoder = {.model = model,
                               .records = key_map_in(context->arena, context->hash_seed)};
     require_feature(context, &memprof_yaml, 0);
-    if (yaml_open(context, &decoder.yaml) && !yaml_is_at(&decoder.yaml, YAML_STREAM_END_EVENT)) {
+    if (yaml_open(context, &rules, &decoder.yaml) &&
+        !yaml_is_at(&decoder.yaml, YAML_STREAM_END_EVENT)) {
         take_document(&decoder, keys);
     }
     const bool whole = yaml_finish(&decoder.yaml) && !context->budget->exhausted;

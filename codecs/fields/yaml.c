@@ -1,4 +1,4 @@
-#include "codecs/memprof/yaml/events.h"
+#include "codecs/fields/yaml.h"
 
 #include "codecs/fields/text.h"
 #include "codecs/report/escape.h"
@@ -29,7 +29,7 @@ static bool report_syntax(struct yaml_reader *yaml)
                                 ? parser->problem_offset
                                 : offset_of(yaml, parser->problem_mark);
     const bool at_end = offset >= context->input->size;
-    report(context, at_end ? RULE_TRUNCATED : RULE_MEMPROF_YAML_SYNTAX,
+    report(context, at_end ? RULE_TRUNCATED : yaml->rules->syntax,
            at_end ? context->input->size - 1 : offset, "%s%s%s%s",
            at_end ? "the file ends early: " : "", parser->problem, parser->context ? " " : "",
            parser->context ? parser->context : "");
@@ -91,26 +91,29 @@ bool yaml_advance(struct yaml_reader *yaml)
     if (!yaml_parser_parse(&yaml->parser, &yaml->event)) {
         return report_syntax(yaml);
     }
+    /* At each token, libyaml looks over all the brackets that are open. */
+    spend_work(yaml->context, (uint64_t)yaml->parser.flow_level / 16 * 4);
     yaml->offset = offset_of(yaml, yaml->event.start_mark);
     const char *feature =
         follows_question_mark(yaml) ? "a key marked with ?" : unusual_feature(&yaml->event);
     if (feature) {
-        report(yaml->context, RULE_MEMPROF_YAML_FEATURE, yaml->offset, "the file has %s", feature);
+        report(yaml->context, yaml->rules->feature, yaml->offset, "the file has %s", feature);
         return fail(yaml);
     }
     return true;
 }
 
 /* YAML 1.1, which libyaml follows, has line breaks and marks that LLVM does not take as such. */
-static bool check_characters(struct context *context)
+static bool check_characters(const struct yaml_reader *yaml)
 {
+    struct context *context = yaml->context;
     for (struct reader text = file_reader(context); text.left > 0;) {
         const uint64_t offset = text.offset;
         const uint32_t character = read_utf8(&text);
         if (character == 0x85 || character == 0x2028 || character == 0x2029 ||
             character == 0xfeff ||
             (character == '\r' && !bytes_start_with(reader_bytes(text), BYTES("\n")))) {
-            report(context, RULE_MEMPROF_YAML_FEATURE, offset,
+            report(context, yaml->rules->feature, offset,
                    "the file has the character U+%04X on its own", character);
             return false;
         }
@@ -131,10 +134,10 @@ static bool skip_to_content(struct yaml_reader *yaml)
     return !yaml->failed;
 }
 
-bool yaml_open(struct context *context, struct yaml_reader *yaml)
+bool yaml_open(struct context *context, const struct yaml_rules *rules, struct yaml_reader *yaml)
 {
-    *yaml = (struct yaml_reader){.context = context, .text = file_reader(context)};
-    if (!check_no_nul(context, yaml->text) || !check_characters(context)) {
+    *yaml = (struct yaml_reader){.context = context, .rules = rules, .text = file_reader(context)};
+    if (!check_no_nul(context, yaml->text) || !check_characters(yaml)) {
         return fail(yaml);
     }
     if (!yaml_parser_initialize(&yaml->parser)) {
@@ -157,12 +160,12 @@ bool yaml_finish(struct yaml_reader *yaml)
     const struct bytes rest = reader_bytes(reader_from(file_reader(yaml->context), yaml->offset));
     if (yaml_is_at(yaml, YAML_DOCUMENT_END_EVENT) &&
         (bytes_equal(rest, BYTES("...")) || bytes_equal(rest, BYTES("---")))) {
-        report(yaml->context, RULE_MEMPROF_YAML_FINAL_NEWLINE, yaml->offset,
+        report(yaml->context, yaml->rules->final_newline, yaml->offset,
                "the file ends in %s without a newline", quote(rest).text);
     }
     if (skip_to_content(yaml) && !yaml_is_at(yaml, YAML_STREAM_END_EVENT)) {
         now_at_whole_file(yaml->context);
-        report(yaml->context, RULE_MEMPROF_YAML_DOCUMENTS, yaml->offset,
+        report(yaml->context, yaml->rules->documents, yaml->offset,
                "a second document starts here; expected the end of the file");
         return fail(yaml);
     }
@@ -211,8 +214,8 @@ bool yaml_refuse_value(struct yaml_reader *yaml, const char *what)
     } else if (yaml->event.type == YAML_MAPPING_START_EVENT) {
         found = (struct quoted){"a mapping"};
     }
-    report(yaml->context, RULE_MEMPROF_YAML_VALUE, yaml->offset, "found %s; expected %s",
-           found.text, what);
+    report(yaml->context, yaml->rules->value, yaml->offset, "found %s; expected %s", found.text,
+           what);
     return fail(yaml);
 }
 
@@ -250,7 +253,7 @@ static bool end_mapping(struct yaml_reader *yaml, const struct yaml_mapping *map
     const uint32_t missing = mapping->required & ~mapping->seen;
     if (missing != 0) {
         const bool at_end = yaml->offset >= yaml->context->input->size;
-        report(yaml->context, at_end ? RULE_TRUNCATED : RULE_MEMPROF_YAML_KEY, mapping->offset,
+        report(yaml->context, at_end ? RULE_TRUNCATED : yaml->rules->key, mapping->offset,
                "%s the key %s", at_end ? "the file ends before" : "this mapping lacks",
                name_of_key(mapping, __builtin_ctz(missing)));
         return fail(yaml);
@@ -286,7 +289,7 @@ bool yaml_next_key(struct yaml_reader *yaml, struct yaml_mapping *mapping, int *
         return false;
     }
     if (!name || (mapping->seen >> *key & 1)) {
-        report(yaml->context, RULE_MEMPROF_YAML_KEY, yaml->offset,
+        report(yaml->context, yaml->rules->key, yaml->offset,
                "the key %s is %s; expected keys such as %s, each once", quote(found).text,
                name ? "repeated" : "unknown here", name_of_key(mapping, 0));
         return fail(yaml);

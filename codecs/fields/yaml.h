@@ -1,15 +1,26 @@
 /* libyaml's events, with byte offsets, and with findings for what LLVM would not take. The caller
- * descends by the profile's fixed schema, so nesting beyond it is refused at its first bracket. */
-#ifndef CODECS_MEMPROF_YAML_EVENTS_H
-#define CODECS_MEMPROF_YAML_EVENTS_H
+ * descends by the profile's schema, so nesting beyond it is refused at its first bracket. */
+#ifndef CODECS_FIELDS_YAML_H
+#define CODECS_FIELDS_YAML_H
 
 #include "codecs/report/context.h"
 
 #include <yaml.h>
 
+/* A family's rules for what can be wrong with its YAML. */
+struct yaml_rules {
+    enum rule syntax;
+    enum rule key;           /* unknown, repeated or missing */
+    enum rule value;         /* of the wrong kind, or out of range */
+    enum rule feature;       /* a part of YAML that LLVM may read in its own way */
+    enum rule documents;     /* there is a second one */
+    enum rule final_newline; /* a closing marker lacks it */
+};
+
 /* After a fault every function returns false, so loops end by themselves. */
 struct yaml_reader {
     struct context *context;
+    const struct yaml_rules *rules;
     yaml_parser_t parser;
     yaml_event_t event;  /* the next one to be taken */
     uint64_t offset;     /* of that event */
@@ -22,7 +33,8 @@ struct yaml_reader {
 
 /* Call yaml_close whatever yaml_open returns. It stops at the first document with content, or at
  * the end. */
-MUST_USE bool yaml_open(struct context *context, struct yaml_reader *yaml);
+MUST_USE bool yaml_open(struct context *context, const struct yaml_rules *rules,
+                        struct yaml_reader *yaml);
 void yaml_close(struct yaml_reader *yaml);
 
 static inline bool yaml_is_at(const struct yaml_reader *yaml, yaml_event_type_t type)

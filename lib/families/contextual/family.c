@@ -1,0 +1,106 @@
+/* The family of contextual profiles. */
+#include "codecs/contextual/bitstream/file.h"
+#include "codecs/contextual/dump/dump.h"
+#include "codecs/contextual/fit.h"
+#include "codecs/contextual/yaml/file.h"
+#include "lib/families/conversion.h"
+#include "validators/contextual/validate.h"
+
+/* The magic tells the two layouts of version 1 apart. Later releases take either for empty. */
+static const struct format_version versions[] = {{1, RELEASES(19, 20)}, {4, RELEASES_SINCE(21)}};
+
+static const struct format bitstream_format = {
+    .name = "contextual",
+    .versions = {versions, COUNT_OF(versions)},
+    .family = &contextual_family,
+    .magics = {CONTEXTUAL_MAGIC},
+    .detect = contextual_bitstream_detect,
+    .validate = contextual_validate_bitstream,
+};
+
+static const struct format yaml_format = {
+    .name = "contextual-yaml",
+    .is_text = true,
+    .family = &contextual_family,
+    .detect = contextual_yaml_detect,
+    .validate = contextual_validate_yaml,
+    .varies_by_release = true,
+};
+
+static release_set readers_of(enum contextual_form form)
+{
+    return form == FORM_OF_21 ? RELEASES_SINCE(form) : RELEASES(form, form);
+}
+
+static bool load(struct context *context, const struct format *format, void *model)
+{
+    return format->is_text ? contextual_read_yaml(context, model) &&
+                                 contextual_sort(context->arena, model, RISING_GUIDS)
+                           : contextual_read_bitstream(context, model);
+}
+
+static void load_dump(struct context *context, struct dump_parts dump, void *model)
+{
+    (void)context;
+    contextual_load_dump(dump, model);
+}
+
+static void read_origin(struct dump_parts dump, struct origin *origin)
+{
+    origin->readers &= readers_of(contextual_form_of_dump(dump));
+}
+
+static bool dump(struct context *context, const struct format *format, const void *model,
+                 struct node *content, struct node *layout)
+{
+    (void)format;
+    contextual_dump(context->arena, model, content, layout);
+    return !context->budget->exhausted;
+}
+
+/* Unless a release is asked for, YAML gets the form nearest to the input's. */
+static bool fit(struct conversion *conversion, void *state)
+{
+    struct contextual_model *model = state;
+    const bool to_text = conversion->format->is_text;
+    if (to_text) {
+        const enum contextual_form nearest = model->form == FORM_OF_21 ? FORM_OF_21 : FORM_OF_20;
+        conversion->allowed &=
+            conversion->target->llvm == 0 ? readers_of(nearest) : RELEASES_SINCE(FORM_OF_20);
+    }
+    if (!choose_version(conversion, version_of_form(model->form)) ||
+        !contextual_sort(conversion->context->arena, model,
+                         to_text ? RISING_GUIDS : FALLING_BELOW_ROOTS)) {
+        return false;
+    }
+    const unsigned release = conversion->fitting.release;
+    contextual_fit(&conversion->fitting, model,
+                   release < FORM_OF_21 ? (enum contextual_form)release : FORM_OF_21);
+    return true;
+}
+
+static void encode(struct context *context, const struct format *format, const void *model,
+                   struct writer *writer)
+{
+    if (format->is_text) {
+        contextual_write_yaml(model, writer);
+    } else {
+        contextual_write_bitstream(context->arena, model, writer);
+    }
+}
+
+const struct family contextual_family = {
+    .name = "contextual",
+    .title = "contextual",
+    .formats = {&bitstream_format, &yaml_format},
+    .targets = {&bitstream_format, &yaml_format},
+    .fallbacks = {&bitstream_format},
+    .usual = &bitstream_format,
+    .model_size = sizeof(struct contextual_model),
+    .load = load,
+    .load_dump = load_dump,
+    .read_origin = read_origin,
+    .dump = dump,
+    .fit = fit,
+    .encode = encode,
+};
