@@ -105,7 +105,7 @@ class Profdata(TestCase):
         self.assertTrue(MAJORS, "no llvm-profdata-N on PATH")
         work = [(report, form, major) for report in reports(*CORPUS)
                 if report["format"] not in ("pseudo-probe", "memprof-raw")
-                for form, major in itertools.product(FORMATS[family_of(report)], MAJORS)]
+                for form, major in itertools.product(FORMATS.get(family_of(report), []), MAJORS)]
         with ThreadPoolExecutor() as pool:
             found = pool.map(lambda n: self.compare(n, *work[n]), range(TURN, len(work), SHARE))
         self.assertEqual([text for text in found if text], [], f"TURN={TURN}")

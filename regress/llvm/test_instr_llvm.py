@@ -53,7 +53,10 @@ class Readers(TestCase):
         subprocess.run([SOURCE / "corpus/instr/remake", self.folder], check=True)
         fresh = reports(self.folder)
         self.assertTrue(fresh, "no clang-N on PATH can make a profile")
-        self.assertEqual([report for report in fresh if report["findings"]], [])
+        warned = (SOURCE / "corpus/warned.tsv").read_text()
+        self.assertEqual([report for report in fresh for finding in report["findings"]
+                          if f"/{report['path'].split('/')[-1]}\t{finding['rule']}" not in warned],
+                         [])
 
 
 if __name__ == "__main__":

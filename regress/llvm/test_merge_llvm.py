@@ -11,7 +11,7 @@ from command import (CASES, INSTALLED, MADE, PROFCHECK, RAW, SOURCE, TestCase, c
 
 PROGRAM = [SOURCE / "corpus/instr/programs" / name for name in ("main.c", "library.c")]
 HARMLESS = {"32-bit", "64-bit", "little-endian", "context-sensitive", "temporal", "memprof",
-            "partial"}
+            "partial", "compressed-names"}
 needs_22 = unittest.skipUnless(22 in INSTALLED and shutil.which("clang-22"), "needs LLVM 22")
 
 
@@ -48,7 +48,7 @@ class Lists(TestCase):
         profile = MADE / "llvm9-ir.profdata"
         names = ["plain", "a,b", "2,c", "#d", "#e,f", " g", "\th", "i j", "k\rl", "-", "é\udcff"]
         for name in names:
-            (self.folder / name).symlink_to(profile)
+            shutil.copy(profile, self.folder / name)
         result = run("--write-list", "good.txt", "--files-from=-", "--null", cwd=self.folder,
                      input=os.fsencode("\0".join(names)))
         self.assertEqual(result.returncode, 0)

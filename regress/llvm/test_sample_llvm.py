@@ -11,7 +11,8 @@ CORPUS = SOURCE / "corpus/sample"
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("a repeated function", "calling contexts", "a partial profile", "vtable counts",
-                    "contexts that are stored as names")
+                    "contexts that are stored as names", "attributes in a profile without contexts",
+                    "inlinees in a profile with contexts", "a plain name that starts with '['")
 
 
 def as_text(major, path):
