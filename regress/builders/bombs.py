@@ -16,7 +16,7 @@ MAX_SIZE, MAX_SECONDS, MAX_BYTES = 10**6, 10, 10**9
 LONG = b"x" * 10**6
 
 
-def ext(function, names=(b"f", b"g"), symbols=b""):
+def ext(function, names=(b"f", b"g"), symbols=b"h\0"):
     """Of one stored function. The summary is wrong, which is only a warning."""
     file = (sample.Ext.of([Body(0, [(1, 1)])], list(names))
             .change(sample.PROFILES, uleb(1) + function).change(sample.SYMBOLS, symbols))

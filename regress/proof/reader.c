@@ -115,6 +115,11 @@ static void inspect(struct reader *reader)
         reader_is_zeros(*reader);
     } else if (anything) {
         bytes_contain(reader_bytes(*reader), (uint8_t)anything);
+        byte_at(reader_bytes(*reader), any_size(reader->left));
+        assert(bytes_prefix(reader_bytes(*reader), any_size(reader->left)).size <= reader->left);
+    } else if (anything) {
+        reader->big_endian = false;
+        reader_assign(reader, little_endian_copy(reader));
     } else {
         padding_to_8(reader_end(*reader));
         read_zeros(reader);
