@@ -24,6 +24,10 @@ static enum exit_status deliver(const char *path, struct profcheck_output output
 static bool produce(const struct arguments *arguments, profcheck_result *result,
                     struct profcheck_output *output)
 {
+    const struct profcheck_comparison *comparison = result ? profcheck_comparison(result) : NULL;
+    if (comparison && !comparison->matches && profcheck_verdict(result) != PROFCHECK_VALID) {
+        return false;
+    }
     return result && profcheck_convert(result, &arguments->target, output) &&
            !(arguments->strict && profcheck_finding_at(result, 0));
 }
@@ -34,6 +38,7 @@ enum exit_status run_convert(struct arguments *arguments)
     /* Here --llvm speaks of the output. */
     arguments->target.llvm = arguments->options.llvm;
     arguments->options.llvm = 0;
+    arguments->target.from_binaries = true;
 
     struct checked_file file = check_path(path, &arguments->options);
     reopen_if_dump(path, &arguments->options, &file);

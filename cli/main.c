@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -47,7 +48,8 @@ static enum exit_status run_explain(const struct arguments *arguments)
     return EXIT_ALL_VALID;
 }
 
-static enum exit_status run_on_files(struct arguments *arguments, struct scratch_files scratch)
+static enum exit_status run_on_files(struct arguments *arguments, struct scratch_files scratch,
+                                     struct binaries *binaries)
 {
     if (arguments->command == DUMP) {
         return run_dump(arguments);
@@ -56,21 +58,16 @@ static enum exit_status run_on_files(struct arguments *arguments, struct scratch
         return run_convert(arguments);
     }
     arguments->options.describe = arguments->command == INFO;
-    return run_batch(arguments, scratch);
+    return run_batch(arguments, scratch, binaries);
 }
 
-static enum exit_status run_with_binary(struct arguments *arguments, struct scratch_files scratch)
+static enum exit_status run_with_binaries(struct arguments *arguments, struct scratch_files scratch)
 {
-    profcheck_result *binary = open_binary(arguments->binary_path, &arguments->options);
-    enum exit_status status = EXIT_TROUBLE;
-    if (binary && profcheck_verdict(binary) == PROFCHECK_VALID) {
-        arguments->options.binary = binary;
-        status = run_on_files(arguments, scratch);
-    } else {
-        complain("cannot use the binary", arguments->binary_path);
-        put_report(arguments, TEXT, stderr, arguments->binary_path, binary);
-    }
-    profcheck_free(binary);
+    struct binaries binaries;
+    const enum exit_status status = binaries_open(&binaries, arguments)
+                                        ? run_on_files(arguments, scratch, &binaries)
+                                        : EXIT_TROUBLE;
+    binaries_close(&binaries);
     return status;
 }
 
@@ -84,7 +81,7 @@ static enum exit_status run_confined(struct arguments *arguments)
     enum exit_status status = EXIT_TROUBLE;
     struct scratch_files scratch;
     if (scratch_files_open(&scratch, arguments) && enter_sandbox(arguments->sandbox, output)) {
-        status = (arguments->binary_path ? run_with_binary : run_on_files)(arguments, scratch);
+        status = run_with_binaries(arguments, scratch);
     }
     scratch_files_close(&scratch);
     return status;
@@ -124,10 +121,9 @@ int main(int argc, char **argv)
     occupy_closed_streams();
 
     struct arguments arguments;
-    if (!parse_arguments(argc, argv, &arguments)) {
-        return EXIT_TROUBLE;
-    }
-    const enum exit_status status = run(&arguments);
+    const enum exit_status status =
+        parse_arguments(argc, argv, &arguments) ? run(&arguments) : EXIT_TROUBLE;
+    free(arguments.binary_paths);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);
         return EXIT_TROUBLE;

@@ -8,6 +8,11 @@
 const char *probe_encoding_fault(profcheck_result *result)
 {
     const struct checked *checked = &result->checked;
+    const struct probe_indexes *indexes = checked->part;
+    /* The model has one width and byte order, which the members of an archive need not share. */
+    if (indexes->count > 1) {
+        return NULL;
+    }
     struct operation encoding;
     begin_operation_on(checked, &encoding);
     struct writer writer = writer_in(&encoding.scratch);
@@ -16,7 +21,7 @@ const char *probe_encoding_fault(profcheck_result *result)
         checked->family->encode(&encoding.context, checked->format, model, &writer);
     }
     struct reader encoded = reader_over(writer_bytes(&writer), 0);
-    const struct probe_sections *sections = &((const struct probe_index *)checked->part)->sections;
+    const struct probe_sections *sections = &indexes->items[0].sections;
     bool same = model != NULL;
     for (size_t i = 0; same && i < sections->list.count; i++) {
         same = read_literal(&encoded, reader_bytes(sections->list.items[i].bytes));

@@ -67,6 +67,11 @@ const struct profcheck_rule *profcheck_rule_named(const char *id);
 
 typedef struct profcheck_result profcheck_result;
 
+struct profcheck_binary {
+    const profcheck_result *opened; /* from profcheck_open_binary */
+    const char *path;               /* for reports; may be NULL */
+};
+
 /* Start from PROFCHECK_OPTIONS_INIT. A field left at 0 takes its default. */
 struct profcheck_options {
     size_t struct_size;
@@ -89,6 +94,10 @@ struct profcheck_options {
 
     bool list_shapes;       /* for profcheck_shapes_add and profcheck_require_shapes */
     uint64_t max_expansion; /* about one unit for each byte that the file becomes in LLVM */
+
+    /* As `binary`, for several. They must last until profcheck_free. */
+    const struct profcheck_binary *binaries;
+    size_t binary_count;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -107,6 +116,8 @@ struct profcheck_options {
      0,                                \
      NULL,                             \
      false,                            \
+     0,                                \
+     NULL,                             \
      0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
@@ -129,15 +140,24 @@ struct profcheck_source {
 profcheck_result *profcheck_check_source(const struct profcheck_source *source,
                                          const struct profcheck_options *options);
 
-/* The same for what must be an ELF file, of any size: reads only the parts that its probes need. */
+/* The same for what must be a binary, in ELF or any other container. */
 profcheck_result *profcheck_check_elf(const struct profcheck_source *source,
                                       const struct profcheck_options *options);
 
-/* Reads an ELF file's build id and probes, neither of which it need have. If the verdict is valid,
- * the result can be options.binary for any number of checks, also in several threads. A fault
- * in the probes does not count here: it is "binary.unusable" for each profile that needs them. */
+/* Reads a binary's build id, functions and probes, none of which it need have. If the verdict is
+ * valid, the result can be in the options of any number of checks, also in several threads. A fault
+ * in one part does not count here: it is "binary.unusable" for each profile that needs the part. */
 profcheck_result *profcheck_open_binary(const struct profcheck_source *source,
                                         const struct profcheck_options *options);
+
+enum profcheck_binary_role {
+    PROFCHECK_NOT_OPENED, /* by profcheck_open_binary, with a valid verdict */
+    PROFCHECK_UNLINKED,   /* an object, archive or .covmapping file */
+    PROFCHECK_PLAIN_PROGRAM,
+    PROFCHECK_INSTRUMENTED_PROGRAM /* or library; with counters, a mapping or probes */
+};
+
+enum profcheck_binary_role profcheck_binary_role(const profcheck_result *result);
 
 /* The result for a file that the caller could not read, so that it is reported like the rest. */
 profcheck_result *profcheck_unreadable(const char *reason);
@@ -158,6 +178,9 @@ enum profcheck_verdict profcheck_verdict(const profcheck_result *result);
 
 /* Such as "instr-raw"; NULL when the bytes are no known format. */
 const char *profcheck_format(const profcheck_result *result);
+
+/* "elf", "mach-o", "coff", "wasm", "archive" or "covmapping"; NULL unless the file is a binary. */
+const char *profcheck_container(const profcheck_result *result);
 
 /* False when the format has no version, or the file ends before it. */
 bool profcheck_format_version(const profcheck_result *result, uint32_t *version);
@@ -185,7 +208,7 @@ const struct profcheck_finding *profcheck_finding_at(const profcheck_result *res
 /* How many more findings there were than are listed. */
 uint64_t profcheck_findings_omitted(const profcheck_result *result);
 
-/* ---- The comparison with options.binary ---- */
+/* ---- The comparison with the binaries of the options ---- */
 
 enum profcheck_compared {
     PROFCHECK_COMPARED_NOTHING,
@@ -193,7 +216,8 @@ enum profcheck_compared {
     PROFCHECK_COMPARED_CHECKSUMS
 };
 
-/* Stale means that the function's control flow differs; absent, that the binary lacks it. */
+/* Stale means that the function's control flow or counters differ; absent, that the binary lacks
+ * it. */
 struct profcheck_share {
     uint64_t total;
     uint64_t stale;
@@ -214,12 +238,24 @@ struct profcheck_stale_function {
     bool absent;
 };
 
-/* NULL without options.binary, and for a file that is not well formed. */
+/* NULL without a binary, and for a file that is not well formed. */
 const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result);
 
 /* The few with most samples, hottest first. NULL past the last. */
 const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
                                                                    size_t index);
+
+struct profcheck_matched_binary {
+    size_t index; /* in options.binaries; binary_count stands for options.binary */
+    const char *path;
+    const char *build_id; /* in hex; empty if it has none */
+    bool has_mapping;
+};
+
+/* The binaries that the profile belongs to, and its own build ids in hex. NULL past the last. */
+const struct profcheck_matched_binary *profcheck_matched_binary_at(const profcheck_result *result,
+                                                                   size_t index);
+const char *profcheck_build_id_at(const profcheck_result *result, size_t index);
 
 /* ---- Merging ---- */
 
@@ -330,7 +366,8 @@ struct profcheck_target {
     enum profcheck_choice big_endian; /* instr-raw */
     enum profcheck_choice compress;   /* instr-raw, instr-indexed and sample-ext */
     bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
-    unsigned : 24; /* older callers leave these bytes unset, so no later field may use them */
+    unsigned : 24;      /* older callers leave these bytes unset, so no later field may use them */
+    bool from_binaries; /* give a correlated profile its records from the binaries of the check */
 };
 
 #define PROFCHECK_TARGET_INIT         \
@@ -345,6 +382,7 @@ struct profcheck_target {
      0,                               \
      PROFCHECK_AS_INPUT,              \
      PROFCHECK_AS_INPUT,              \
+     false,                           \
      false}
 
 /* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.

@@ -24,7 +24,7 @@ _profcheck() {
     --byte-order) _profcheck_words little big ;;
     --to)
         _profcheck_words instr-{raw,indexed,text} memprof-{raw,yaml} \
-            sample-{text,binary,compact,ext,gcc} cbor
+            sample-{text,binary,compact,ext,gcc} coverage-map cbor
         ;;
     --ignore) _profcheck_words "$("$program" explain | awk '$2 == "warning" { print $1 }')" ;;
     explain) _profcheck_words "$("$program" explain | awk '{ print $1 }')" ;;

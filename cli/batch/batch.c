@@ -84,7 +84,7 @@ static bool publish(struct batch *batch, const struct outcome *outcome)
         progress_hide(&batch->progress);
         complain("refused, since a list for llvm-profdata cannot name", outcome->path);
     }
-    const bool is_listed = batch->list && outcome->status == EXIT_ALL_VALID;
+    const bool is_listed = batch->list && outcome->status == EXIT_ALL_VALID && !outcome->is_binary;
     return !is_listed || merge_list_add(batch->list, outcome->path) || lose_scratch_file(batch);
 }
 
@@ -156,6 +156,11 @@ static void print_ending(struct batch *batch)
     if (arguments->allowance.given && summarises) {
         print_allowance(batch->reports.stream, "", batch);
     }
+    if (arguments->format == TEXT && !arguments->quiet) {
+        print_binaries_without_profile(batch->reports.stream, "", batch->settings.binaries);
+    } else {
+        print_binaries_without_profile(stderr, "profcheck: ", batch->settings.binaries);
+    }
     if (fflush(batch->reports.stream) != 0) {
         lose_reports(batch);
     }
@@ -175,7 +180,8 @@ static bool write_list(struct batch *batch)
     return error == 0;
 }
 
-enum exit_status run_batch(const struct arguments *arguments, struct scratch_files scratch)
+enum exit_status run_batch(const struct arguments *arguments, struct scratch_files scratch,
+                           struct binaries *binaries)
 {
     const char *list = arguments->write_list;
     FILE *stream = list && is_standard_output(list) ? stderr : stdout;
@@ -190,8 +196,8 @@ enum exit_status run_batch(const struct arguments *arguments, struct scratch_fil
     profcheck_shapes *shapes = arguments->mergeable
                                    ? need_memory(profcheck_shapes_new(arguments->options.hash_seed))
                                    : NULL;
-    batch.settings = (struct batch_settings){arguments, batch.reports.coloured, shapes,
-                                             &shapes_lock, &heavy_lock};
+    batch.settings = (struct batch_settings){
+        arguments, batch.reports.coloured, shapes, &shapes_lock, &heavy_lock, binaries};
     check_all(&batch);
     profcheck_shapes_free(shapes);
     if (batch.broken_off) {

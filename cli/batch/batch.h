@@ -2,6 +2,7 @@
 #ifndef CLI_BATCH_BATCH_H
 #define CLI_BATCH_BATCH_H
 
+#include "cli/io/binaries.h"
 #include "cli/options/arguments.h"
 
 #include <stdio.h>
@@ -16,6 +17,7 @@ struct scratch_files {
 bool scratch_files_open(struct scratch_files *scratch, const struct arguments *arguments);
 void scratch_files_close(struct scratch_files *scratch);
 
-enum exit_status run_batch(const struct arguments *arguments, struct scratch_files scratch);
+enum exit_status run_batch(const struct arguments *arguments, struct scratch_files scratch,
+                           struct binaries *binaries);
 
 #endif

@@ -45,8 +45,10 @@ static struct outcome outcome_of(const struct batch_settings *settings, char *pa
         outcome.cause = cause_of(file.result);
         outcome.format = format_text(file.result);
         outcome.kind = profcheck_kind_of(file.result);
+        outcome.is_binary = profcheck_container(file.result) != NULL;
+        binaries_note_profile(settings->binaries, file.result);
     }
-    if (outcome.status == EXIT_ALL_VALID && arguments->write_list &&
+    if (outcome.status == EXIT_ALL_VALID && arguments->write_list && !outcome.is_binary &&
         (file.is_stream || !merge_list_can_name(path))) {
         outcome.status = EXIT_REFUSED;
         outcome.unlistable = true;

@@ -2,6 +2,7 @@
 #ifndef CLI_BATCH_OUTCOME_H
 #define CLI_BATCH_OUTCOME_H
 
+#include "cli/io/binaries.h"
 #include "cli/io/input.h"
 #include "cli/io/walk.h"
 #include "cli/options/arguments.h"
@@ -13,6 +14,7 @@ struct outcome {
     enum profcheck_verdict verdict;
     enum exit_status status;
     bool unlistable;   /* valid, and refused because --write-list cannot name it */
+    bool is_binary;    /* and so is in no list for a merge */
     const char *cause; /* what decided the verdict, or else the first warning; may be NULL */
     struct format_text format;
     profcheck_kind kind;
@@ -29,6 +31,7 @@ struct batch_settings {
     profcheck_shapes *shapes; /* with --mergeable */
     pthread_mutex_t *shapes_lock;
     pthread_mutex_t *heavy_lock; /* see check_within_share */
+    struct binaries *binaries;
 };
 
 /* Takes over the path. `turn` is its place in the batch. */

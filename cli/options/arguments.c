@@ -1,9 +1,11 @@
 #include "cli/options/arguments.h"
 
 #include "cli/options/values.h"
+#include "cli/report/terminal.h"
 
 #include <getopt.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { OPTION_HELP = 'h', OPTION_JOBS = 'j', OPTION_OUTPUT = 'o', OPTION_QUIET = 'q' };
@@ -143,6 +145,13 @@ static bool apply_batch_option(int option, const char *value, struct arguments *
     }
 }
 
+static void add_binary_path(struct arguments *arguments, const char *path)
+{
+    const size_t size = (arguments->binary_path_count + 1) * sizeof *arguments->binary_paths;
+    arguments->binary_paths = need_memory(realloc(arguments->binary_paths, size));
+    arguments->binary_paths[arguments->binary_path_count++] = path;
+}
+
 static bool apply_option(int option, char *value, struct arguments *arguments)
 {
     struct profcheck_options *options = &arguments->options;
@@ -164,7 +173,7 @@ static bool apply_option(int option, char *value, struct arguments *arguments)
         arguments->strict = true;
         return true;
     case OPTION_BINARY:
-        arguments->binary_path = value;
+        add_binary_path(arguments, value);
         return true;
     case OPTION_MAX_STALE:
         options->limit_stale = true;
@@ -239,10 +248,10 @@ static bool check_combination(const struct arguments *arguments)
     if (arguments->target.format && arguments->options.llvm != 0) {
         return usage_error("convert takes --to or --llvm, not both", NULL);
     }
-    if (arguments->binary_path && arguments->command != CHECK && arguments->command != INFO) {
-        return usage_error("--binary belongs to the check and info commands", NULL);
+    if (arguments->binary_paths && (arguments->command == DUMP || arguments->command == EXPLAIN)) {
+        return usage_error("--binary belongs to the check, info and convert commands", NULL);
     }
-    if (arguments->options.limit_stale && !arguments->binary_path) {
+    if (arguments->options.limit_stale && !arguments->binary_paths) {
         return usage_error("--max-stale needs --binary", NULL);
     }
     if (arguments->command == DUMP && arguments->format == TEXT) {

@@ -30,7 +30,8 @@ struct arguments {
     bool strict;
     struct profcheck_options options;
     struct profcheck_target target;
-    const char *binary_path;
+    const char **binary_paths; /* the caller frees the array */
+    size_t binary_path_count;
     const char *ignored[MAX_IGNORED + 1];
     enum sandbox_mode sandbox;
     unsigned jobs; /* 0 for all cores */

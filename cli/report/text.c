@@ -131,24 +131,39 @@ static void print_group(struct terminal terminal, const profcheck_result *result
     print_wrapped(terminal.stream, DETAIL_INDENT, profcheck_finding_at(result, first)->hint);
 }
 
+static void print_agreement(FILE *stream, const struct profcheck_comparison *comparison,
+                            const char *unit)
+{
+    const struct profcheck_share *functions = &comparison->functions;
+    if (comparison->compared == PROFCHECK_COMPARED_NOTHING) {
+        fputs("it has as many counters as the profile\n", stream);
+    } else if (comparison->compared == PROFCHECK_COMPARED_BUILD_ID) {
+        fputs("its build id is among the profile's\n", stream);
+    } else if (functions->absent == 0) {
+        fprintf(stream, "all %" PRIu64 " functions match; 0%% of the %s are stale\n",
+                functions->total, unit);
+    } else {
+        fprintf(stream, "%" PRIu64 " functions match; %" PRIu64 " more are in no binary given\n",
+                functions->total - functions->absent, functions->absent);
+    }
+}
+
 /* Findings say what does not match; this says what does, and names the functions. */
 static void print_comparison(struct terminal terminal, const profcheck_result *result)
 {
     const struct profcheck_comparison *comparison = profcheck_comparison(result);
-    if (comparison && comparison->matches) {
+    if (!comparison) {
+        return;
+    }
+    const char *unit = strncmp(profcheck_format(result), "sample", 6) == 0 ? "samples" : "counts";
+    if (comparison->matches) {
         print_label(terminal, GREEN, "binary");
-        if (comparison->compared == PROFCHECK_COMPARED_BUILD_ID) {
-            fputs("its build id is among the profile's\n", terminal.stream);
-        } else {
-            fprintf(terminal.stream,
-                    "all %" PRIu64 " functions match; 0%% of the samples are stale\n",
-                    comparison->functions.total);
-        }
+        print_agreement(terminal.stream, comparison, unit);
     }
     const struct profcheck_stale_function *function = NULL;
     for (size_t i = 0; (function = profcheck_stale_function_at(result, i)) != NULL; i++) {
         print_label(terminal, YELLOW, function->absent ? "absent" : "stale");
-        fprintf(terminal.stream, "%s (%" PRIu64 " samples)\n", function->name, function->samples);
+        fprintf(terminal.stream, "%s (%" PRIu64 " %s)\n", function->name, function->samples, unit);
     }
 }
 

@@ -32,10 +32,11 @@ struct file_range {
     uint64_t offset;
     uint64_t size;
     uint64_t stated_at;
+    struct arena *arena; /* for a copy; NULL stands for the kept arena */
 };
 
-/* Takes a range from anywhere in the input. Of one that is read in pieces, the bytes are copied
- * into the kept arena, so that what was checked is what is used. False, with a finding or an
+/* Takes a range from anywhere in the input. Of one that is read in pieces, the bytes are copied,
+ * so that what was checked is what is used. False, with a finding or an
  * exhausted budget, on failure. */
 MUST_USE bool take_range(struct context *context, struct file_range range, struct reader *bytes);
 

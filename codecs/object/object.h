@@ -1,6 +1,6 @@
 /* Programs, libraries and object files, whatever their container. A binary may be gigabytes, so
- * opening one reads only its table of sections, and each other part is read when it is asked for.
- * What is read stays in the kept arena.
+ * opening one reads only its tables of sections, and each other part is read when it is asked for.
+ * What is read stays in the kept arena, unless the caller names another.
  *
  * A function that returns false has made a finding or exhausted the budget. */
 #ifndef CODECS_OBJECT_OBJECT_H
@@ -10,20 +10,25 @@
 #include "codecs/fields/sections.h"
 
 struct object_section {
-    struct bytes name; /* cut at LONGEST_SECTION_NAME */
+    struct bytes name; /* cut at LONGEST_SECTION_NAME, and in COFF at '$' */
     uint64_t address;
-    uint64_t offset;
+    uint64_t offset; /* from the start of its object */
     uint64_t size;
     bool is_stored; /* false if it has no bytes in the file */
     bool is_compressed;
+    bool is_data_segment; /* in WebAssembly, as opposed to a custom section */
     uint64_t header_offset;
     uint64_t flags_offset;
 };
 
 enum { LONGEST_SECTION_NAME = 64 };
 
+/* A program, library or object file: a whole file, or one member or slice of it. */
 struct object {
     const struct container *container;
+    uint64_t start; /* in the file */
+    uint64_t size;
+    unsigned revision; /* of a container that has several */
     uint8_t pointer_size;
     bool big_endian;
     bool is_relocatable; /* not yet linked */
@@ -32,9 +37,17 @@ struct object {
     const void *native; /* what only the container's own code understands */
 };
 
+typedef LIST(struct object) object_list;
+
+struct object_file {
+    const struct container *container; /* the outermost */
+    object_list objects;
+    bool has_other_members; /* that are no objects, such as bitcode */
+};
+
 struct object_symbol {
     uint64_t address; /* in a relocatable file, the offset in its section */
-    uint64_t size;
+    uint64_t size;    /* 0 if it is not known */
 };
 
 struct object_symbols {
@@ -48,24 +61,46 @@ struct object_relocations {
     struct key_map by_offset;
 };
 
-/* What a profile knows a program by. */
+/* What a profile knows a program by, and what the tools that use the profile need of it. */
 struct object_identity {
     struct bytes build_id; /* empty if it has none */
     /* How many segments are executable, and the last of them. */
     size_t code_segment_count;
     uint64_t code_address;
     uint64_t code_size;
+    /* These two are set only where the container can tell. */
+    bool is_stripped;
+    bool lacks_debug_info;
 };
 
-/* One kind of container. The functions below are how others call these. */
+enum container_kind {
+    CONTAINER_ELF,
+    CONTAINER_MACH_O,
+    CONTAINER_COFF,
+    CONTAINER_WASM,
+    CONTAINER_ARCHIVE,
+    CONTAINER_COVMAPPING
+};
+
+/* One kind of container. The functions below are how others call its operations. */
 struct container {
-    const char *name; /* in messages */
-    const char *magic;
+    enum container_kind kind;
+    const char *title; /* in messages, with its article */
+    const char *magic; /* empty if only `detect` can tell */
+    bool (*detect)(struct bytes start);
+
+    /* It has either sections, or members of which it sets only the start and size. */
     bool (*open)(struct context *, struct object *);
+    bool (*list_members)(struct context *, const struct object *, object_list *);
+
+    /* Optional. */
     bool (*read_symbols)(struct context *, const struct object *, struct object_symbols *);
     bool (*read_relocations)(struct context *, const struct object *, const struct object_symbols *,
                              const bool *wanted, struct object_relocations *);
     bool (*read_identity)(struct context *, const struct object *, struct object_identity *);
+    bool (*read_variable)(struct context *, const struct object *, struct bytes name,
+                          struct reader *value);
+    bool (*inflate)(struct context *, const struct object *, struct arena *, struct reader *bytes);
 };
 
 /* NULL past the last. */
@@ -74,16 +109,27 @@ const struct container *container_at(size_t index);
 /* The container of a file that starts with these bytes, or NULL. */
 const struct container *detect_container(struct bytes start);
 
-MUST_USE bool object_open(struct context *context, const struct container *container,
-                          struct object *object);
+/* In reports, such as "mach-o". */
+const char *container_name(const struct container *container);
 
-/* take_range, in the object's byte order. */
+MUST_USE bool object_file_open(struct context *context, const struct container *container,
+                               struct object_file *file);
+
+/* take_range, from the object's start and in its byte order. `stated_at` is a place in the file. */
 MUST_USE bool object_take_range(struct context *context, const struct object *object,
                                 struct file_range range, struct reader *bytes);
 
 /* A section's bytes as they are stored. */
 MUST_USE bool object_take_section(struct context *context, const struct object *object,
                                   size_t index, struct reader *bytes);
+
+/* A section's bytes in `arena`, inflated if they are compressed. */
+MUST_USE bool object_take_contents(struct context *context, const struct object *object,
+                                   size_t index, struct arena *arena, struct reader *bytes);
+
+/* Adds a section to the description, and the traits of its object. */
+void object_describe_section(struct context *context, const struct object *object, size_t index,
+                             const char *name);
 
 MUST_USE bool object_read_symbols(struct context *context, const struct object *object,
                                   struct object_symbols *symbols);
@@ -95,5 +141,9 @@ MUST_USE bool object_read_relocations(struct context *context, const struct obje
 
 MUST_USE bool object_read_identity(struct context *context, const struct object *object,
                                    struct object_identity *identity);
+
+/* The 8 bytes that a symbol names. They are empty if no such symbol can be found. */
+MUST_USE bool object_read_variable(struct context *context, const struct object *object,
+                                   struct bytes name, struct reader *value);
 
 #endif

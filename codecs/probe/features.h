@@ -19,4 +19,7 @@ static const struct feature probe_dangling_start = {
 static const struct feature probe_several_sections = {"probes in several sections",
                                                       RELEASES_UNTIL(19)};
 
+/* In COFF. */
+static const struct feature probe_coff = {"pseudo probes in COFF", RELEASES_SINCE(22)};
+
 #endif

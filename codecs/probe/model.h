@@ -26,7 +26,7 @@ struct probe_model {
     LIST(struct model_section) sections;
 };
 
-/* For a file that was validated. Fails only by exhausting the budget. */
+/* Adds the sections of an object that was validated. Fails only by exhausting the budget. */
 MUST_USE bool probe_load(struct context *context, const struct probe_sections *sections,
                          struct probe_model *model);
 

@@ -1,13 +1,20 @@
 #include "codecs/probe/sections.h"
 
+static bool is_stored_as(const struct object_section *section, struct bytes usual,
+                         struct bytes in_mach_o)
+{
+    return section->is_stored &&
+           (bytes_equal(section->name, usual) || bytes_equal(section->name, in_mach_o));
+}
+
 static bool holds_descriptors(const struct object_section *section)
 {
-    return section->is_stored && bytes_equal(section->name, BYTES(".pseudo_probe_desc"));
+    return is_stored_as(section, BYTES(".pseudo_probe_desc"), BYTES("__probe_descs"));
 }
 
 static bool holds_probes(const struct object_section *section)
 {
-    return section->is_stored && bytes_equal(section->name, BYTES(".pseudo_probe"));
+    return is_stored_as(section, BYTES(".pseudo_probe"), BYTES("__probes"));
 }
 
 bool has_probe_sections(const struct object *object)
@@ -20,6 +27,27 @@ bool has_probe_sections(const struct object *object)
     return false;
 }
 
+static bool take_bytes_of(struct context *context, const struct object *object, size_t index,
+                          struct reader *bytes)
+{
+    enum { ZLIB_METHOD = 1 };
+    const struct object_section *section = &object->sections[index];
+    if (!object_take_section(context, object, index, bytes)) {
+        return false;
+    }
+    if (!section->is_compressed) {
+        return true;
+    }
+    struct reader header = *bytes;
+    if (read_u32(&header) != ZLIB_METHOD) {
+        report(context, RULE_PROBE_COMPRESSED, section->flags_offset,
+               "a probe section is compressed, and not with zlib");
+        return false;
+    }
+    read_by_no_llvm(context, "probes in a compressed section");
+    return object->container->inflate(context, object, context->kept, bytes);
+}
+
 bool take_probe_sections(struct context *context, const struct object *object,
                          struct probe_sections *sections)
 {
@@ -30,13 +58,7 @@ bool take_probe_sections(struct context *context, const struct object *object,
         if (!found.is_descriptors && !holds_probes(section)) {
             continue;
         }
-        if (section->is_compressed) {
-            now_at_item(context, 0, "sections", i);
-            report(context, RULE_PROBE_COMPRESSED, section->flags_offset,
-                   "a probe section has the flag SHF_COMPRESSED");
-            return false;
-        }
-        if (!object_take_section(context, object, i, &found.bytes) ||
+        if (!take_bytes_of(context, object, i, &found.bytes) ||
             !LIST_PUSH(context->kept, &sections->list, found)) {
             return false;
         }

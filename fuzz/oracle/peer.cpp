@@ -1,7 +1,9 @@
 // The benchmark's peer: LLVM decodes every record of each file, and only the count is printed.
 //
-// Usage: peer instr|memprof|sample FILE...
+// Usage: peer instr|memprof|sample|coverage|mapping FILE...
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/ProfileData/Coverage/CoverageMappingReader.h>
 #include <llvm/ProfileData/InstrProfReader.h>
 #include <llvm/ProfileData/SampleProfReader.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -39,12 +41,40 @@ size_t readSamples(const char *path, llvm::vfs::FileSystem &files)
     return reader.release()->getProfiles().size();
 }
 
+// As llvm-cov starts, with the profile that has the binary's name and ".profdata".
+size_t loadCoverage(const char *path, llvm::vfs::FileSystem &files)
+{
+    const std::string profile = std::string(path) + ".profdata";
+    auto coverage = orExit(llvm::coverage::CoverageMapping::load({path}, profile, files));
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
+    const auto functions = coverage.release()->getCoveredFunctions();
+    return static_cast<size_t>(std::distance(functions.begin(), functions.end()));
+}
+
+// Only the decoding, without a profile and without evaluating a counter.
+size_t readMapping(const char *path, llvm::vfs::FileSystem &files)
+{
+    const auto file = orExit(llvm::errorOrToExpected(files.getBufferForFile(path, -1, false)));
+    llvm::SmallVector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+    size_t count = 0;
+    for (const auto &reader :
+         orExit(llvm::coverage::BinaryCoverageReader::create(*file, "", buffers))) {
+        count += static_cast<size_t>(std::distance(reader->begin(), reader->end()));
+    }
+    return count;
+}
+
 } // namespace
 
 int main(int argc, char **argv)
 {
     const llvm::StringRef family = argc > 1 ? argv[1] : "";
-    auto *read = family == "instr" ? readInstr : family == "memprof" ? readMemProf : readSamples;
+    auto *read = llvm::StringSwitch<decltype(&readInstr)>(family)
+                     .Case("instr", readInstr)
+                     .Case("memprof", readMemProf)
+                     .Case("coverage", loadCoverage)
+                     .Case("mapping", readMapping)
+                     .Default(readSamples);
     size_t records = 0;
     for (int i = 2; i < argc; i++) {
         records += read(argv[i], *llvm::vfs::getRealFileSystem());

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* Add at the end: the kept inputs pick by position. */
     static const char *const tasks[] = {"write-instr", "write-memprof", "write-sample",
-                                        "write-contextual"};
+                                        "write-contextual", "write-coverage"};
     const struct profcheck_options options = fuzz_options();
     struct reader choices = reader_over((struct bytes){data, size}, 0);
     struct oracle *oracle = oracle_at(read_u8(&choices) % oracle_count());

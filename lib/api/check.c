@@ -38,13 +38,25 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
     return result;
 }
 
+static const struct binary *binary_of(const profcheck_result *opened)
+{
+    const bool is_usable =
+        opened && check_of(&opened->checked)->findings.verdict == PROFCHECK_VALID;
+    return is_usable ? opened->checked.binary : NULL;
+}
+
 static void match_if_asked(struct checked *checked)
 {
-    const profcheck_result *opened = checked->settings.options.binary;
-    if (opened) {
-        const bool is_usable = check_of(&opened->checked)->findings.verdict == PROFCHECK_VALID;
-        match_with_binary(checked, is_usable ? opened->checked.binary : NULL);
+    const struct profcheck_options *options = &checked->settings.options;
+    if (!options->binary && options->binary_count == 0) {
+        return;
     }
+    for (size_t i = 0; i < options->binary_count; i++) {
+        add_candidate(checked, binary_of(options->binaries[i].opened), options->binaries[i].path,
+                      i);
+    }
+    add_candidate(checked, binary_of(options->binary), NULL, options->binary_count);
+    match_with_candidates(checked);
 }
 
 static void examine_anything(struct checked *checked)

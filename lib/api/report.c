@@ -35,6 +35,9 @@ static void add_identity(struct node *report, const profcheck_result *result)
     if (profcheck_memprof_version(result, &version)) {
         add_number(report, "memprof_version", version);
     }
+    if (profcheck_container(result)) {
+        add_text(report, "container", profcheck_container(result));
+    }
     struct node *llvm = add_array(report, "llvm");
     for (unsigned major = PROFCHECK_OLDEST_LLVM; major <= PROFCHECK_NEWEST_LLVM; major++) {
         if (profcheck_llvm_reads(result, major)) {
@@ -95,6 +98,26 @@ static void add_share(struct node *map, const struct profcheck_share *share)
     add_number(map, "per_million", (uint64_t)(percent_unusable(share) * 1e4 + 0.5));
 }
 
+static void add_binaries(struct arena *arena, struct node *map, const profcheck_result *result)
+{
+    struct node *ids = add_array(map, "build_ids");
+    for (size_t i = 0; profcheck_build_id_at(result, i); i++) {
+        add_text(ids, NULL, profcheck_build_id_at(result, i));
+    }
+    struct node *binaries = add_array(map, "binaries");
+    const struct profcheck_matched_binary *binary = NULL;
+    for (size_t i = 0; (binary = profcheck_matched_binary_at(result, i)) != NULL; i++) {
+        struct node *entry = add_map(binaries, NULL);
+        add_path(arena, entry, binary->path ? binary->path : "");
+        if (binary->build_id[0] != '\0') {
+            add_text(entry, "build_id", binary->build_id);
+        } else {
+            add_null(entry, "build_id");
+        }
+        add_bool(entry, "mapping", binary->has_mapping);
+    }
+}
+
 static void add_comparison(struct node *map, const profcheck_result *result)
 {
     static const char *const kinds[] = {"nothing", "build-id", "checksums"};
@@ -137,7 +160,9 @@ bool profcheck_report(profcheck_result *result, const char *path, enum profcheck
         add_number(report, "findings_omitted", profcheck_findings_omitted(result));
     }
     if (profcheck_comparison(result)) {
-        add_comparison(add_map(report, "binary"), result);
+        struct node *map = add_map(report, "binary");
+        add_comparison(map, result);
+        add_binaries(&result->output, map, result);
     }
     if (result->checked.settings.options.describe) {
         add_description(report, &check_of(&result->checked)->description);

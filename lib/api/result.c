@@ -76,6 +76,38 @@ const struct profcheck_stale_function *profcheck_stale_function_at(const profche
     return index < match->stale_functions.count ? &match->stale_functions.items[index] : NULL;
 }
 
+const struct profcheck_matched_binary *profcheck_matched_binary_at(const profcheck_result *result,
+                                                                   size_t index)
+{
+    const struct match *match = &result->checked.match;
+    return index < match->matched.count ? &match->matched.items[index] : NULL;
+}
+
+const char *profcheck_build_id_at(const profcheck_result *result, size_t index)
+{
+    const struct match *match = &result->checked.match;
+    return index < match->build_ids.count ? match->build_ids.items[index] : NULL;
+}
+
+const char *profcheck_container(const profcheck_result *result)
+{
+    return result->checked.container ? container_name(result->checked.container) : NULL;
+}
+
+enum profcheck_binary_role profcheck_binary_role(const profcheck_result *result)
+{
+    const struct binary *binary = result->checked.binary;
+    if (!binary || !is_well_formed(&result->checked)) {
+        return PROFCHECK_NOT_OPENED;
+    }
+    const struct object_file *file = binary->file;
+    if (file->objects.count == 0 || file->objects.items[0].is_relocatable ||
+        file->container->kind == CONTAINER_COVMAPPING) {
+        return PROFCHECK_UNLINKED;
+    }
+    return binary->parts.count > 0 ? PROFCHECK_INSTRUMENTED_PROGRAM : PROFCHECK_PLAIN_PROGRAM;
+}
+
 const char *profcheck_trait_at(const profcheck_result *result, size_t index)
 {
     const struct description *description = &check_of(&result->checked)->description;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-struct candidate {
+struct shape_votes {
     struct function_shape shape;
     uint64_t files;
     uint64_t first_rank;
@@ -16,7 +16,7 @@ struct profcheck_shapes {
     struct arena arena;
     uint64_t seed;
     uint64_t file_count;
-    LIST(struct candidate) candidates;
+    LIST(struct shape_votes) candidates;
     struct key_map by_shape;    /* to a candidate */
     struct key_map by_function; /* to an index into `leaders` */
     LIST(size_t) leaders;       /* the candidate with most files, for each function */
@@ -49,7 +49,7 @@ static uint64_t seed_for(const profcheck_shapes *shapes, const profcheck_result 
     return shapes->seed ^ traits_of_kind(profcheck_kind_of(result));
 }
 
-static bool is_ahead(const struct candidate *a, const struct candidate *b)
+static bool is_ahead(const struct shape_votes *a, const struct shape_votes *b)
 {
     return a->files != b->files ? a->files > b->files : a->first_rank < b->first_rank;
 }
@@ -65,11 +65,11 @@ static bool vote(profcheck_shapes *shapes, const struct function_shape *shape, u
     if (index == NO_INDEX || place == NO_INDEX ||
         (index == shapes->candidates.count &&
          !LIST_PUSH(&shapes->arena, &shapes->candidates,
-                    (struct candidate){.shape = *shape, .first_rank = rank})) ||
+                    (struct shape_votes){.shape = *shape, .first_rank = rank})) ||
         (place == shapes->leaders.count && !LIST_PUSH(&shapes->arena, &shapes->leaders, index))) {
         return false;
     }
-    struct candidate *candidate = &shapes->candidates.items[index];
+    struct shape_votes *candidate = &shapes->candidates.items[index];
     candidate->files += candidate->last_file != shapes->file_count;
     candidate->last_file = shapes->file_count;
     candidate->first_rank = rank < candidate->first_rank ? rank : candidate->first_rank;

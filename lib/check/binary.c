@@ -14,41 +14,58 @@ static const struct format *part_format_at(size_t index)
     return format;
 }
 
-/* NULL, with a finding or an exhausted budget, if the container is damaged. */
-static const struct object *open_object(struct checked *checked, const struct container *container)
+/* Gives the input the format of its first part, if it has any. NULL, with a finding or an exhausted
+ * budget, if the container is damaged. */
+static const struct object_file *open_file(struct checked *checked,
+                                           const struct container *container)
 {
     struct context *context = &checked->check.context;
-    struct object *object = arena_alloc(context->kept, 1, sizeof *object);
-    /* Until the parts are known, the file counts as of the first kind. */
-    adopt_format(checked, part_format_at(0));
-    return object && object_open(context, container, object) ? object : NULL;
+    struct object_file *file = arena_alloc(context->kept, 1, sizeof *file);
+    checked->container = container;
+    /* Reports on damaged ELF files have always had this format. */
+    adopt_format(checked, container->kind == CONTAINER_ELF ? part_format_at(0) : NULL);
+    if (!file || !object_file_open(context, container, file)) {
+        return NULL;
+    }
+    const struct format *format = NULL;
+    for (size_t i = 0; (format = part_format_at(i)) != NULL && !format->part->is_in(file); i++) {
+    }
+    adopt_format(checked, format);
+    return file;
+}
+
+/* The version, readers and description are those of the first part alone. */
+static void check_later_part(struct context *context, const struct object_file *file,
+                             const struct format *format)
+{
+    struct context later = context_fork(context);
+    later.format = facts_of(format);
+    format->part->validate(&later, file);
+    adopt_findings(context, &later.findings);
 }
 
 void check_parts(struct checked *checked, const struct container *container)
 {
     struct context *context = &checked->check.context;
-    const struct object *object = open_object(checked, container);
-    if (!object) {
+    const struct object_file *file = open_file(checked, container);
+    if (!file) {
         return;
     }
-    adopt_format(checked, NULL);
     const struct format *format = NULL;
     for (size_t i = 0; (format = part_format_at(i)) != NULL; i++) {
-        if (!format->part->is_in(object)) {
-            continue;
+        if (format == checked->format) {
+            checked->part = format->part->validate(context, file);
+        } else if (format->part->is_in(file)) {
+            check_later_part(context, file, format);
         }
-        const bool is_first = !checked->format;
-        if (is_first) {
-            adopt_format(checked, format);
-        }
-        const void *part = format->part->validate(context, object);
-        checked->part = is_first ? part : checked->part;
     }
     if (!checked->format) {
         now_at_whole_file(context);
-        report(context, RULE_PROBE_NONE, 0,
-               "the file is an %s binary, and none of its %zu sections holds probes",
-               container->name, object->section_count);
+        report(context, file->has_other_members ? RULE_OTHER_CONTAINER : RULE_PROBE_NONE, 0,
+               file->has_other_members
+                   ? "the file is %s with members, such as bitcode, that are no object files"
+                   : "the file is %s, and holds no coverage mapping, instrumentation or probes",
+               container->title);
     }
 }
 
@@ -61,7 +78,8 @@ static const struct container *container_of(struct context *context)
     }
     const struct container *container = detect_container(start);
     if (!container && !report_foreign_file(context, start)) {
-        report(context, RULE_ELF_HEADER, 0, "the file is not ELF: it lacks the magic");
+        report(context, RULE_OBJECT_UNRECOGNIZED, 0,
+               "the file is not ELF, Mach-O, COFF, WebAssembly or an archive");
     }
     return container;
 }
@@ -77,8 +95,7 @@ void check_binary_file(struct checked *checked)
 
 /* The check of a part is an operation of its own. Only if the part is sound do its warnings and
  * its description become the binary's. */
-static void open_part(struct checked *checked, const struct object *object,
-                      const struct format *format, struct binary *binary)
+static void open_part(struct checked *checked, const struct format *format, struct binary *binary)
 {
     struct context *context = &checked->check.context;
     struct operation *check = arena_alloc(context->kept, 1, sizeof *check);
@@ -88,7 +105,7 @@ static void open_part(struct checked *checked, const struct object *object,
     operation_begin(check, &checked->settings, &checked->input);
     check->context.format = facts_of(format);
     check->context.description.wanted = context->description.wanted;
-    const void *index = format->part->validate_for_matching(&check->context, object);
+    const void *index = format->part->validate_for_matching(&check->context, binary->file);
     operation_end(check);
     if (check->budget.system_refused) {
         budget_allocation_failed(context->budget);
@@ -100,7 +117,7 @@ static void open_part(struct checked *checked, const struct object *object,
         adopt_findings(context, &check->context.findings);
     }
     if (!fault && format == checked->format) {
-        checked->part = index;
+        checked->part = format->part->keeps_all_for_matching ? index : NULL;
         context->compatibility = check->context.compatibility;
         context->description = check->context.description;
     }
@@ -110,16 +127,34 @@ void open_for_matching(struct checked *checked)
 {
     struct context *context = &checked->check.context;
     const struct container *container = container_of(context);
-    const struct object *object = container ? open_object(checked, container) : NULL;
-    struct binary *binary = arena_alloc(context->kept, 1, sizeof *binary);
-    if (!object || !binary || !object_read_identity(context, object, &binary->identity)) {
+    const struct object_file *file = container ? open_file(checked, container) : NULL;
+    if (!file) {
         return;
     }
+    struct binary *binary = arena_alloc(context->kept, 1, sizeof *binary);
+    /* One more, so that even an empty archive has a first. */
+    struct object_identity *identities =
+        arena_alloc(context->kept, (uint64_t)file->objects.count + 1, sizeof *identities);
+    bool sound = binary && identities;
+    for (size_t i = 0; sound && i < file->objects.count; i++) {
+        sound = object_read_identity(context, &file->objects.items[i], &identities[i]);
+    }
+    if (!sound) {
+        return;
+    }
+    *binary = (struct binary){.file = file, .identities = identities};
     const struct format *format = NULL;
     for (size_t i = 0; (format = part_format_at(i)) != NULL; i++) {
-        open_part(checked, object, format, binary);
+        if (format->part->is_in(file)) {
+            open_part(checked, format, binary);
+        }
+    }
+    /* A result that is well formed has a format. */
+    if (!checked->format) {
+        adopt_format(checked, part_format_at(0));
     }
     checked->binary = binary;
-    checked->origin =
-        (struct origin){.format = checked->format, .readers = context->compatibility.readers};
+    checked->origin = (struct origin){.format = checked->format,
+                                      .version = context->compatibility.version,
+                                      .readers = context->compatibility.readers};
 }

@@ -13,7 +13,7 @@ void checked_begin(struct checked *checked, struct input input,
     context->compatibility.wanted = options->llvm;
     context->description.wanted = options->describe;
     context->description.wants_shapes = options->list_shapes;
-    context->description.provenance.wanted = options->binary != NULL;
+    context->description.provenance.wanted = options->binary || options->binary_count > 0;
 }
 
 void checked_end(struct checked *checked)
@@ -93,7 +93,7 @@ bool take_start(struct context *context, struct bytes *start)
     enum { ENOUGH = 512 };
     const uint64_t size = context->input->size < ENOUGH ? context->input->size : ENOUGH;
     struct reader bytes;
-    if (!take_range(context, (struct file_range){"file", 0, size, 0}, &bytes)) {
+    if (!take_range(context, (struct file_range){.name = "file", .size = size}, &bytes)) {
         return false;
     }
     *start = reader_bytes(bytes);
@@ -166,31 +166,41 @@ void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
     options.describe = false;
     options.list_shapes = false;
     options.binary = NULL;
+    options.binary_count = 0;
     checked_begin(trial, input_in_memory(file), &options);
     check_in_memory(trial);
     checked_end(trial);
 }
 
-void match_with_binary(struct checked *checked, const struct binary *binary)
+void add_candidate(struct checked *checked, const struct binary *binary, const char *path,
+                   size_t index)
+{
+    const struct candidate candidate = {.binary = binary, .path = path, .index = index};
+    (void)(binary && LIST_PUSH(&checked->check.kept, &checked->match.candidates, candidate));
+}
+
+void match_with_candidates(struct checked *checked)
 {
     struct context *context = &checked->check.context;
-    const struct profcheck_options *options = &checked->settings.options;
+    struct match *match = &checked->match;
     if (!is_well_formed(checked) || context->budget->exhausted) {
         return;
     }
     checked->was_matched = true;
-    checked->match = (struct match){.context = context,
-                                    .binary = binary,
-                                    .limit_stale = options->limit_stale,
-                                    .max_stale_percent = options->max_stale_percent};
+    match->context = context;
+    match->limit_stale = checked->settings.options.limit_stale;
+    match->max_stale_percent = checked->settings.options.max_stale_percent;
     now_at_whole_file(context);
     budget_renew(context->budget);
-    if (!binary) {
+    if (match->candidates.count == 0) {
         report(context, RULE_BINARY_NOT_COMPARED, 0, "the binary could not be read");
-    } else if (!checked->family->match ||
-               !checked->family->match(&checked->match, checked->format)) {
+        return;
+    }
+    match_begin(match);
+    if (!checked->family->match || !checked->family->match(match, checked->format)) {
         report(context, RULE_BINARY_NOT_COMPARED, 0,
-               "this %s file has neither build ids nor probe checksums to compare",
+               "this %s file has neither build ids nor checksums to compare",
                checked->format->name);
     }
+    match_end(match);
 }

@@ -14,8 +14,9 @@ struct checked {
 
     const struct format *format; /* NULL if it has none; dump_format for a dump */
     const struct family *family;
-    const void *part;     /* of a binary: what the validator of `format` has read */
-    struct origin origin; /* only for an input that is well formed */
+    const struct container *container; /* NULL unless it is a binary */
+    const void *part;                  /* of a binary: what the validator of `format` has read */
+    struct origin origin;              /* only for an input that is well formed */
 
     /* Where the input was read whole from a source. It does not count against the check's budget.
      */
@@ -49,9 +50,11 @@ void check_dump(struct checked *checked);
 void checked_end(struct checked *checked);
 void checked_release(struct checked *checked);
 
-/* Holds a well-formed file against a binary, before checked_end. `binary` is NULL if that could
- * not be read. */
-void match_with_binary(struct checked *checked, const struct binary *binary);
+/* Holds a well-formed file against binaries, before checked_end: add each, and then match. A
+ * binary is NULL if it could not be read. */
+void add_candidate(struct checked *checked, const struct binary *binary, const char *path,
+                   size_t index);
+void match_with_candidates(struct checked *checked);
 
 /* A whole check of bytes that were made from another input, under the same limits. It does not
  * look for root causes. The caller releases `trial`. */

@@ -37,12 +37,19 @@ static const char *misplaced_option(const struct profcheck_target *target,
     return target->md5_names && !(format->options & TAKES_HASHED_NAMES) ? "hashed names" : NULL;
 }
 
+static bool takes_from_binary(const struct converter *converter)
+{
+    const struct checked *source = converter->source;
+    return converter->target->from_binaries && source->was_matched && source->family->complete &&
+           check_of(source)->description.needs_binary;
+}
+
 /* Whether only the input's own layout is asked for. */
 static bool keeps_layout(const struct converter *converter, const struct format *format)
 {
     const struct profcheck_target *target = converter->target;
     const struct origin *origin = &converter->source->origin;
-    return format == converter->source->format &&
+    return format == converter->source->format && !takes_from_binary(converter) &&
            (target->version == 0 || target->version == origin->version) &&
            (!target->has_memprof_version || !origin->has_guest ||
             target->memprof_version == origin->guest_version) &&
@@ -118,6 +125,10 @@ static bool encode(struct converter *converter, const struct format *format,
     struct context *context = &converter->attempt;
     const struct family *family = converter->source->family;
     void *model = load_model(converter->source, context, context->arena);
+    if (model && takes_from_binary(converter) &&
+        !family->complete(&converter->source->match, context, model)) {
+        return false;
+    }
     if (!model || (conversion && !family->fit(conversion, model)) || context->budget->exhausted) {
         return false;
     }

@@ -34,19 +34,11 @@ static const struct signature signatures[] = {
     SIGNATURE(RULE_PPROF, "a gperftools CPU profile", 0,
               "\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
     SIGNATURE(RULE_PPROF, "a gperftools heap profile", 0, "heap profile: "),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xcf\xfa\xed\xfe"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xce\xfa\xed\xfe"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xfe\xed\xfa\xcf"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a Mach-O binary", 0, "\xfe\xed\xfa\xce"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a universal Mach-O binary", 0, "\xca\xfe\xba\xbe\0\0\0"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a PE/COFF binary", 0, "MZ\x90\0"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a PE/COFF binary", 0, "MZx\0"), /* from lld */
-    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for x86-64", 0, "\x64\x86"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for x86", 0, "\x4c\x01"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM64", 0, "\x64\xaa"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a COFF object for ARM", 0, "\xc4\x01"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a large COFF object", 0, "\0\0\xff\xff\2\0"),
-    SIGNATURE(RULE_OTHER_CONTAINER, "a WebAssembly binary", 0, "\0asm"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "LLVM bitcode", 0, "BC\xc0\xde"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "LLVM bitcode", 0, "\xde\xc0\x17\x0b"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "a thin archive", 0, "!<thin>\n"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "an XCOFF binary", 0, "\x01\xdf\0"),
+    SIGNATURE(RULE_OTHER_CONTAINER, "an XCOFF binary", 0, "\x01\xf7\0"),
     SIGNATURE(RULE_COPYPROF, "a CopyProf profile", 0, "\x81rpnasc\xff"),
 
     /* A profile's magic, with U+FFFD in place of its first byte. */
@@ -169,7 +161,7 @@ static bool is_memprof_text(struct reader text)
 static bool report_kind(struct context *context, enum rule rule, const char *what)
 {
     report(context, rule, 0, "the file is %s, not %s", what,
-           rule == RULE_OTHER_CONTAINER ? "ELF" : "an LLVM profile");
+           rule == RULE_OTHER_CONTAINER ? "a binary that profcheck reads" : "an LLVM profile");
     return true;
 }
 

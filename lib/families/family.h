@@ -26,12 +26,12 @@ struct guest_support {
 /* A format that is a part of a binary rather than a file of its own. Each function that checks it
  * returns what it has read, in the kept arena, or NULL after a fault. */
 struct binary_part_ops {
-    bool (*is_in)(const struct object *object);
-    const void *(*validate)(struct context *context, const struct object *object);
-    /* Also for a binary that lacks the part. */
-    const void *(*validate_for_matching)(struct context *context, const struct object *object);
+    bool (*is_in)(const struct object_file *file);
+    const void *(*validate)(struct context *context, const struct object_file *file);
+    const void *(*validate_for_matching)(struct context *context, const struct object_file *file);
     /* Takes the place of the family's `load`. */
     bool (*load)(struct context *context, const void *part, void *model);
+    bool keeps_all_for_matching; /* so that `load` takes the result of either function */
 };
 
 struct format {
@@ -133,6 +133,8 @@ struct family {
 
     /* Optional: holds a well-formed file against a binary. False if it has nothing to compare. */
     bool (*match)(struct match *match, const struct format *format);
+    /* Optional: adds to the model of a file that needs its binary what the match found there. */
+    bool (*complete)(const struct match *match, struct context *context, void *model);
 };
 
 /* Making a whole file of one that is cut. */

@@ -1,4 +1,7 @@
-"""Prints ci/bench's tables: measure.py speed WORKLOADS REAL | scaling SMALL LARGE"""
+"""Prints ci/bench's tables.
+
+Usage: measure.py speed WORKLOADS REAL | coverage BINARY | scaling SMALL LARGE
+"""
 import os
 import subprocess
 import sys
@@ -91,6 +94,13 @@ def speed(workloads: Path, real: Path) -> None:
           f" a ratio of {one.wall / two.wall:.2f}.")
 
 
+def coverage(binary: Path) -> None:
+    """The peer loads the mapping as llvm-cov does, and then only decodes it."""
+    print_head("Workload", "Size", "libLLVM 22", "profcheck", "Ratio", "Aim", "Times `cat`")
+    compare(binary, "coverage", "3")
+    compare(binary, "mapping", "")
+
+
 def scaling(small: Path, large: Path) -> None:
     print_head("Workload", "Time per byte, large to small", "Memory per byte, large to small")
     for name in WORKLOADS:
@@ -102,4 +112,4 @@ def scaling(small: Path, large: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"speed": speed, "scaling": scaling}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    globals()[sys.argv[1]](*map(Path, sys.argv[2:]))

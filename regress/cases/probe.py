@@ -82,7 +82,6 @@ CASES = [
     changed("names-unended", SOUND, Field(TABLE - 1, 1), 65, "elf.table", at=TABLE + 5 * 64),
     Case("symbol-name", program(symbols=Field(24, 4).set(SYMBOLS, 99)), "elf.table"),
     Case("relocation-symbol", relocated(2), "elf.table", says="symbol 2 of 2"),
-    Case("mach-o", b"\xcf\xfa\xed\xfe" + bytes(60), "probe.other-container", says="Mach-O"),
     Case("no-probes", elf(Section(b".text", b"\xc3")), "probe.no-probes"),
 
     Case("cut-probe", program(MAIN[:-1]), "probe.overrun", at=DESCRIPTORS_AT - 1),

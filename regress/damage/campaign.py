@@ -27,9 +27,11 @@ class Job:
 def jobs_for(family: str, count: int, seed: int) -> list[Job]:
     """Each format gets the same share, however many files it has."""
     by_format = defaultdict(list)
-    for report in profcheck("--llvm=22", CORPUS / family / "made", CORPUS / family / "kept"):
+    folders = [path for name in ("made", "kept") if (path := CORPUS / family / name).exists()]
+    for report in profcheck("--llvm=22", *folders):
         # llvm-profgen takes linked files only.
-        if report["verdict"] == "valid" and not report["path"].endswith(".o"):
+        is_probe_object = family == "probe" and report["path"].endswith(".o")
+        if report["verdict"] == "valid" and not is_probe_object:
             by_format[report["format"]].append(Path(report["path"]))
     random, formats = Random(seed), list(by_format.values())
     shares = Counter(random.choice(random.choice(formats)) for _ in range(count))

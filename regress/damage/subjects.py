@@ -134,6 +134,40 @@ class Sample(Subject):
         self.compile("program.c", "-fprofile-sample-use", Path(report["path"]), *self.options)
 
 
+class Coverage(Subject):
+    def prepare(self) -> None:
+        """A profile in which every function of the sound file ran, with a full bitmap."""
+        text = "unrelated\n1\n1\n1\n"
+        for function in self.content()["functions"]:
+            regions = [region for file in function["files"] for region in file["regions"]]
+            counters = [counter for region in regions for counter in region.get("counters", [])]
+            counters += [operand for pair in function["expressions"] for operand in pair]
+            count = max((number + 1 for tag, number in counters if tag == "counter"), default=1)
+            size = max((-(-region["parameters"][0] // 8) for region in regions
+                        if region["kind"] == "decision"), default=0)
+            text += f"{function['name']}\n{function['hash']}\n{count}\n" + "1\n" * count
+            text += (f"${size}\n" + "0xff\n" * size) * (size > 0)
+        (self.tools.folder / "profile.txt").write_text(text)
+        self.tools.run("llvm-profdata", "merge", "profile.txt", "-o", "profile")
+
+    def damaged(self, random: Random) -> bytes:
+        """In place, and mostly in the mappings, where the fewest faults show."""
+        sections = self.info["sections"]
+        mappings = [section for section in sections if section["name"] == "mappings"] or sections
+        section = random.choice(random.choice([mappings, mappings, sections]))
+        start, size = section["offset"], section["size"]
+        at = start + random.randrange(size)
+        if random.random() < 0.5:
+            return self.data[:at] + bytes([random.randrange(16)]) + self.data[at + 1:]
+        new = damage(random, self.data[start:start + size])[:size].ljust(size, b"\0")
+        return self.data[:start] + new + self.data[start + size:]
+
+    def use(self, report: Json) -> None:
+        arch = ["-arch=x86_64"] * ("universal" in self.path.name)
+        self.tools.run("llvm-cov", "export", report["path"], "-instr-profile=profile", *arch,
+                       "-num-threads=1")
+
+
 class Probes(Subject):
     """Only the probe sections are damaged: a verdict says nothing about the program's code."""
 
@@ -169,5 +203,5 @@ class Contextual(Subject):
 
 
 FAMILIES: dict[str, type[Subject]] = {
-    "contextual": Contextual,
+    "contextual": Contextual, "coverage": Coverage,
     "instr": Instrumentation, "memprof": MemProf, "sample": Sample, "probe": Probes}

@@ -100,8 +100,9 @@ class Programs(TestCase):
         for profile, own, other in ((raw, counting, tracing), (indexed, counting, tracing),
                                     (heap, tracing, counting)):
             with self.subTest(profile.name):
-                self.assertEqual(reports("--binary", own, profile)[0]["binary"],
-                                 {"compared": "build-id", "matches": True})
+                comparison = reports("--binary", own, profile)[0]["binary"]
+                self.assertEqual((comparison["compared"], comparison["matches"]),
+                                 ("build-id" if profile == heap else "checksums", True))
                 refused, = reports("--binary", other, profile)
                 self.assertEqual((refused["verdict"], refused["findings"][0]["rule"]),
                                  ("incompatible", "binary.build-id"))

@@ -76,6 +76,8 @@ def content(path):
 def family_of(report):
     if report["format"] == "pseudo-probe":
         return "probe"
+    if report["format"] == "instr-binary":
+        return "records"
     return "memprof" if "memprof_version" in report else report["format"].split("-")[0]
 
 

@@ -85,6 +85,8 @@ static void apply_options(char *list, struct profcheck_options *options,
             target->version = (uint32_t)number(value);
         } else if (strcmp(key, "lossy") == 0) {
             target->lossy = true;
+        } else if (strcmp(key, "from_binaries") == 0) {
+            target->from_binaries = true;
         } else if (strcmp(key, "salvage") == 0) {
             target->salvage = true;
         } else {
@@ -208,7 +210,8 @@ static bool has_case(const struct profcheck_rule *rule)
     } newer = {{.struct_size = sizeof newer}, 1};
     profcheck_result *results[] = {profcheck_unreadable("Permission denied"),
                                    profcheck_not_checked("Too many open files"),
-                                   profcheck_check("", 0, &newer.known)};
+                                   profcheck_check("", 0, &newer.known),
+                                   binary_from((const uint8_t *)"#!/bin/sh\n", 10, NULL)};
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(results); i++) {
         found |= strcmp(first_rule(results[i]), rule->id) == 0;

@@ -1,61 +1,82 @@
+/* Compares the build ids of a profile with those of the binaries. */
+#include "codecs/base/interner.h"
+#include "codecs/report/escape.h"
 #include "validators/match/match.h"
 
 #include <stdio.h>
 
-struct hex {
-    char text[64 + sizeof "..."]; /* the digits of 32 bytes */
-};
-
-static struct hex hex_of(struct bytes id)
+/* Leaves each id once in the provenance. */
+static struct interner distinct_ids(struct context *context)
 {
-    struct hex hex = {""};
-    struct reader rest = reader_over(id, 0);
-    size_t length = 0;
-    for (; rest.left > 0 && length + sizeof "..." < sizeof hex.text; length += 2) {
-        snprintf(hex.text + length, sizeof hex.text - length, "%02x", read_u8(&rest));
+    struct provenance *provenance = &context->description.provenance;
+    struct interner ids = interner_in(context->arena, context->hash_seed);
+    size_t kept = 0;
+    for (size_t i = 0; i < provenance->build_ids.count; i++) {
+        if (intern(&ids, provenance->build_ids.items[i].value) == kept) {
+            provenance->build_ids.items[kept++] = provenance->build_ids.items[i];
+        }
     }
-    snprintf(hex.text + length, sizeof hex.text - length, "%s", rest.left > 0 ? "..." : "");
-    return hex;
+    provenance->build_ids.count = kept;
+    return ids;
 }
 
-static void report_other_ids(struct context *context, struct bytes wanted)
+/* The slices of a universal file have an id each. */
+static void relate(struct candidate *candidate, const struct interner *ids, bool *is_found)
 {
-    enum { SHOWN = 4 };
+    for (size_t i = 0; i < candidate->binary->file->objects.count; i++) {
+        const struct bytes id = candidate->binary->identities[i].build_id;
+        const size_t index = id.size > 0 ? interner_find(ids, id.data, id.size) : NO_INDEX;
+        if (index != NO_INDEX) {
+            is_found[index] = true;
+            candidate->relation = ID_SAME;
+            candidate->build_id = id;
+        } else if (id.size > 0 && candidate->build_id.size == 0) {
+            candidate->relation = ids->strings.count > 0 ? ID_OTHER : ID_MISSING;
+            candidate->build_id = id;
+        }
+    }
+}
 
-    const struct placed_bytes *ids = context->description.provenance.build_ids.items;
-    char list[SHOWN * (sizeof(struct hex) + sizeof ", ")] = "";
-    for (size_t i = 0; i < context->description.provenance.build_ids.count && i < SHOWN; i++) {
+void match_begin(struct match *match)
+{
+    const struct interner ids = distinct_ids(match->context);
+    bool *is_found = arena_alloc(match->context->arena, ids.strings.count, sizeof *is_found);
+    for (size_t i = 0; is_found && i < match->candidates.count; i++) {
+        relate(&match->candidates.items[i], &ids, is_found);
+    }
+    for (size_t i = 0; is_found && i < ids.strings.count; i++) {
+        match->has_same_id |= is_found[i];
+        match->has_id_elsewhere |= !is_found[i];
+    }
+}
+
+void report_other_build_id(const struct match *match, const struct candidate *candidate)
+{
+    enum { SHOWN = 3 };
+    const struct provenance *provenance = &match->context->description.provenance;
+    const struct placed_bytes *ids = provenance->build_ids.items;
+    char list[SHOWN * (sizeof(struct quoted) + sizeof ", ")] = "";
+    for (size_t i = 0; i < provenance->build_ids.count && i < SHOWN; i++) {
         const size_t length = strlen(list);
         snprintf(list + length, sizeof list - length, "%s%s", i > 0 ? ", " : "",
-                 hex_of(ids[i].value).text);
+                 hex_text(ids[i].value).text);
     }
-    report(context, RULE_BINARY_BUILD_ID, ids[0].place,
-           "the binary's build id is %s, but the profile has %s%s", hex_of(wanted).text, list,
-           context->description.provenance.build_ids.count > SHOWN ? " and more" : "");
-}
-
-static void compare_build_ids(struct match *match, struct bytes wanted)
-{
-    struct context *context = match->context;
-    if (wanted.size == 0 || context->description.provenance.build_ids.count == 0) {
-        report(context, RULE_BINARY_NO_BUILD_ID, 0, "the %s has no build id to compare",
-               wanted.size == 0 ? "binary" : "profile");
-        return;
-    }
-    match->comparison.compared = PROFCHECK_COMPARED_BUILD_ID;
-    for (size_t i = 0; i < context->description.provenance.build_ids.count; i++) {
-        match->comparison.matches |=
-            bytes_equal(context->description.provenance.build_ids.items[i].value, wanted);
-    }
-    if (!match->comparison.matches) {
-        report_other_ids(context, wanted);
+    const char *more = provenance->build_ids.count > SHOWN ? " and more" : "";
+    if (candidate) {
+        report(match->context, RULE_BINARY_BUILD_ID, ids[0].place,
+               "%s has the build id %s, but the profile has %s%s", title_of(match, candidate).text,
+               hex_text(candidate->build_id).text, list, more);
+    } else {
+        report(match->context, RULE_BINARY_BUILD_ID, ids[0].place,
+               "the profile has the build id %s%s, which none of the %zu binaries has", list, more,
+               match->candidates.count);
     }
 }
 
 static void compare_mappings(struct match *match, const struct object_identity *program)
 {
     struct context *context = match->context;
-    if (!match->comparison.matches || program->code_segment_count != 1) {
+    if (program->code_segment_count != 1) {
         return;
     }
     for (size_t i = 0; i < context->description.provenance.mappings.count; i++) {
@@ -72,6 +93,23 @@ static void compare_mappings(struct match *match, const struct object_identity *
 
 void match_build_ids(struct match *match)
 {
-    compare_build_ids(match, match->binary->identity.build_id);
-    compare_mappings(match, &match->binary->identity);
+    const struct candidate *without_id = NULL;
+    match->comparison.matches = match->has_same_id;
+    for (size_t i = 0; i < match->candidates.count; i++) {
+        struct candidate *candidate = &match->candidates.items[i];
+        candidate->belongs = candidate->relation == ID_SAME;
+        without_id = candidate->relation == ID_MISSING ? candidate : without_id;
+        if (candidate->belongs) {
+            compare_mappings(match, &candidate->binary->identities[0]);
+        }
+    }
+    if (!match->has_same_id && without_id) {
+        report(match->context, RULE_BINARY_NO_BUILD_ID, 0, "%s has no build id to compare",
+               without_id->build_id.size == 0 ? title_of(match, without_id).text : "the profile");
+        return;
+    }
+    match->comparison.compared = PROFCHECK_COMPARED_BUILD_ID;
+    if (!match->has_same_id) {
+        report_other_build_id(match, match->candidates.count == 1 ? match->candidates.items : NULL);
+    }
 }

@@ -7,13 +7,18 @@
 #include "codecs/sample/content.h"
 #include "validators/probe/validate.h"
 
-#include <stdio.h>
+/* The probes of one object. */
+struct probed_object {
+    struct candidate *candidate;
+    const struct probe_index *probes;
+};
 
 /* One name of the profile, with all of its bodies, inlined or not. */
 struct sampled_function {
     uint64_t guid;
-    struct bytes name; /* empty if only its hash is known */
-    size_t in_binary;  /* or NO_INDEX */
+    struct bytes name;                  /* empty if only its hash is known */
+    const struct probed_object *object; /* that has it, or NULL */
+    size_t in_binary;                   /* its index there */
     bool has_body;
     bool is_stale;
     uint64_t unusable_samples;
@@ -21,7 +26,7 @@ struct sampled_function {
 
 struct comparer {
     struct match *match;
-    const struct probe_index *probes;
+    LIST(struct probed_object) objects;
     struct sample_content content;
     struct sampled_function *functions;
     bool *body_is_unusable; /* by the body's number */
@@ -32,8 +37,10 @@ struct comparer {
     uint64_t first_unknown_id;
 };
 
+enum { WORK_PER_LOOKUP = 8 };
+
 /* A name may carry a suffix that its descriptor lacks, or be the digits of a hash. */
-static struct sampled_function identify(const struct probe_index *probes, struct bytes name,
+static struct sampled_function identify(const struct comparer *comparer, struct bytes name,
                                         bool hashed)
 {
     uint64_t guids[3] = {hashed ? sample_stored_hash(name) : name_hash(name)};
@@ -42,37 +49,59 @@ static struct sampled_function identify(const struct probe_index *probes, struct
         guids[count++] = function_guid(name);
         count += parse_number(reader_over(name, 0), DECIMAL, &guids[2]);
     }
-    for (size_t i = 0; i < count; i++) {
-        const size_t index = key_map_find(&probes->by_guid, guids[i]);
-        if (index != NO_INDEX) {
-            return (struct sampled_function){
-                .guid = guids[i], .name = probes->functions.items[index].name, .in_binary = index};
+    for (size_t n = 0; n < comparer->objects.count && spend_work(comparer->match->context, 1);
+         n++) {
+        const struct probed_object *object = &comparer->objects.items[n];
+        for (size_t i = 0; i < count; i++) {
+            const size_t index = key_map_find(&object->probes->by_guid, guids[i]);
+            if (index != NO_INDEX) {
+                return (struct sampled_function){.guid = guids[i],
+                                                 .name =
+                                                     object->probes->functions.items[index].name,
+                                                 .object = object,
+                                                 .in_binary = index};
+            }
         }
     }
-    return (struct sampled_function){
-        .guid = guids[0], .name = hashed ? (struct bytes){0} : name, .in_binary = NO_INDEX};
+    return (struct sampled_function){.guid = guids[0], .name = hashed ? (struct bytes){0} : name};
 }
 
-/* A binary may have several descriptors for a function; any of them will do. */
-static bool has_checksum(struct comparer *comparer, size_t function, uint64_t checksum)
+/* The binaries may have several descriptors for a function. Any of them will do, and its object
+ * becomes the function's. */
+static bool find_checksum(struct comparer *comparer, struct sampled_function *function,
+                          uint64_t checksum)
 {
-    const struct probed_function *all = comparer->probes->functions.items;
-    while (function != NO_INDEX && all[function].checksum != checksum &&
-           spend_work(comparer->match->context, 8)) {
-        function = all[function].other;
+    struct context *context = comparer->match->context;
+    for (size_t n = 0; n < comparer->objects.count && spend_work(context, 1); n++) {
+        const struct probed_object *object = &comparer->objects.items[n];
+        const struct probed_function *all = object->probes->functions.items;
+        const size_t first = key_map_find(&object->probes->by_guid, function->guid);
+        size_t index = first;
+        while (index != NO_INDEX && all[index].checksum != checksum &&
+               spend_work(context, WORK_PER_LOOKUP)) {
+            index = all[index].other;
+        }
+        if (index != NO_INDEX) {
+            function->object = object;
+            function->in_binary = first;
+            return true;
+        }
     }
-    return function != NO_INDEX;
+    return false;
 }
 
 static void compare_body(struct comparer *comparer, const struct content_body *body)
 {
     struct sampled_function *function = &comparer->functions[body->name];
     /* Before LLVM 14 an inlinee has no checksum of its own. */
-    const bool is_stale = function->in_binary != NO_INDEX && body->checksum != 0 &&
-                          !has_checksum(comparer, function->in_binary, body->checksum);
+    const bool is_stale = function->object && body->checksum != 0 &&
+                          !find_checksum(comparer, function, body->checksum);
+    if (function->object) {
+        function->object->candidate->belongs = true;
+    }
     function->has_body = true;
     function->is_stale |= is_stale;
-    comparer->body_is_unusable[body->number] = is_stale || function->in_binary == NO_INDEX;
+    comparer->body_is_unusable[body->number] = is_stale || !function->object;
     comparer->body_name[body->number] = body->name;
 }
 
@@ -80,9 +109,8 @@ static void compare_body(struct comparer *comparer, const struct content_body *b
 static void check_id(struct comparer *comparer, const struct sampled_function *function,
                      uint32_t id)
 {
-    const struct probe_index *probes = comparer->probes;
-    if (function->in_binary == NO_INDEX || function->is_stale ||
-        !probes->functions.items[function->in_binary].has_probes ||
+    const struct probe_index *probes = function->object ? function->object->probes : NULL;
+    if (!probes || function->is_stale || !probes->functions.items[function->in_binary].has_probes ||
         key_map_find(&probes->ids, probe_id_key(function->in_binary, id)) != NO_INDEX) {
         return;
     }
@@ -126,25 +154,6 @@ static int compare_heat(const void *left, const void *right)
     return order != 0 ? order : compare_u64(a->guid, b->guid);
 }
 
-static void list_function(struct match *match, const struct sampled_function *function)
-{
-    enum { NAME_ROOM = 1024 };
-
-    struct arena *arena = match->context->kept;
-    char *name = arena_alloc(arena, NAME_ROOM, 1);
-    if (!name) {
-        return;
-    }
-    if (function->name.size > 0) {
-        escape_text(name, NAME_ROOM, function->name);
-    } else {
-        snprintf(name, NAME_ROOM, "0x%016jx", function->guid);
-    }
-    (void)LIST_PUSH(arena, &match->stale_functions,
-                    (struct profcheck_stale_function){
-                        name, function->guid, function->unusable_samples, !function->is_stale});
-}
-
 /* Reorders the functions. */
 static void count_functions(struct comparer *comparer)
 {
@@ -154,37 +163,27 @@ static void count_functions(struct comparer *comparer)
                compare_heat);
     for (size_t i = 0; i < comparer->content.names.count; i++) {
         const struct sampled_function *function = &comparer->functions[i];
-        const bool is_absent = function->has_body && function->in_binary == NO_INDEX;
+        const bool is_absent = function->has_body && !function->object;
         share->total += function->has_body;
         share->stale += function->is_stale;
         share->absent += is_absent;
-        if ((function->is_stale || is_absent) && match->stale_functions.count < MAX_STALE_LISTED) {
-            list_function(match, function);
+        if (function->is_stale || is_absent) {
+            list_stale_function(match, function->name,
+                                (struct profcheck_stale_function){
+                                    NULL, function->guid, function->unusable_samples, is_absent});
         }
     }
 }
 
-static void report_staleness(struct match *match)
+static void report_outcome(struct match *match)
 {
     struct profcheck_comparison *comparison = &match->comparison;
     const struct profcheck_share *functions = &comparison->functions;
     comparison->compared = PROFCHECK_COMPARED_CHECKSUMS;
     comparison->matches = functions->stale + functions->absent == 0;
-    if (comparison->matches) {
-        return;
+    if (!comparison->matches) {
+        report_staleness(match, percent_unusable(&comparison->samples), "samples");
     }
-    const double percent = percent_unusable(&comparison->samples);
-    const bool too_stale = match->limit_stale && percent > match->max_stale_percent;
-    char allowance[64] = "";
-    if (too_stale) {
-        snprintf(allowance, sizeof allowance, "; --max-stale allows %g%%",
-                 match->max_stale_percent);
-    }
-    report(match->context, too_stale ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE, 0,
-           "of %ju functions, %ju are stale and %ju absent from the binary: %.1f%% of the "
-           "functions, with %.1f%% of the samples%s",
-           functions->total, functions->stale, functions->absent, percent_unusable(functions),
-           percent, allowance);
 }
 
 static void compare_content(struct comparer *comparer, bool hashed)
@@ -199,7 +198,7 @@ static void compare_content(struct comparer *comparer, bool hashed)
         return;
     }
     for (size_t i = 0; i < content->names.count; i++) {
-        comparer->functions[i] = identify(comparer->probes, content->names.items[i], hashed);
+        comparer->functions[i] = identify(comparer, content->names.items[i], hashed);
     }
     for (size_t i = 0; i < content->bodies.count; i++) {
         compare_body(comparer, &content->bodies.items[i]);
@@ -220,17 +219,38 @@ static void compare_content(struct comparer *comparer, bool hashed)
             quote(comparer->first_with_unknown_id->name).text);
     }
     count_functions(comparer);
-    report_staleness(comparer->match);
+    report_outcome(comparer->match);
+}
+
+/* False, with a finding, if a binary's probes cannot be read. */
+static bool list_objects(struct comparer *comparer)
+{
+    struct match *match = comparer->match;
+    for (size_t n = 0; n < match->candidates.count; n++) {
+        struct candidate *candidate = &match->candidates.items[n];
+        const struct binary_part *part = find_binary_part(candidate, PROBE_FORMAT_NAME);
+        if (part && part->fault) {
+            report_unusable(match, candidate, part);
+            return false;
+        }
+        const struct probe_indexes *indexes = part ? part->index : NULL;
+        for (size_t i = 0; indexes && i < indexes->count; i++) {
+            if (indexes->items[i].functions.count > 0) {
+                (void)LIST_PUSH(match->context->arena, &comparer->objects,
+                                (struct probed_object){candidate, &indexes->items[i]});
+            }
+        }
+    }
+    return true;
 }
 
 void match_samples(struct match *match, const struct sample_model *model)
 {
-    struct comparer comparer = {.match = match,
-                                .probes = find_binary_part(match, PROBE_FORMAT_NAME)};
-    if (!comparer.probes) {
+    struct comparer comparer = {.match = match};
+    if (!list_objects(&comparer)) {
         return;
     }
-    if (comparer.probes->functions.count == 0) {
+    if (comparer.objects.count == 0) {
         report(match->context, RULE_BINARY_NOT_COMPARED, 0,
                "the profile is probe-based, but the binary has no probe descriptors");
     } else if (sample_content_of(match->context, model, &comparer.content)) {

@@ -15,6 +15,7 @@ struct validator {
     uint64_t probe_count;
     uint64_t with_discriminator;
     uint64_t max_depth;
+    uint64_t earlier_depth; /* the greatest in the objects before */
 };
 
 static void check_descriptor(struct validator *validator, const struct descriptor *descriptor)
@@ -220,33 +221,34 @@ static void describe_binary(const struct validator *validator)
 {
     struct context *context = validator->context;
     const struct probe_sections *sections = &validator->probes->sections;
-    const struct object *object = sections->object;
-    describe_trait(context, object->pointer_size == 8 ? "64-bit" : "32-bit");
-    describe_trait(context, object->big_endian ? "big-endian" : "little-endian");
-    describe_trait(context, object->is_relocatable ? "object" : "linked");
     describe_total(context, "descriptors", validator->descriptors);
     describe_total(context, "functions", validator->outermost);
     describe_total(context, "inlinees", validator->inlinees);
-    describe_total(context, "max_depth", validator->max_depth);
+    describe_total(context, "max_depth", validator->max_depth - validator->earlier_depth);
     describe_total(context, "probes", validator->probe_count);
     describe_total(context, "discriminators", validator->with_discriminator);
     for (size_t i = 0; i < sections->list.count; i++) {
         const struct probe_section *section = &sections->list.items[i];
-        describe_span(context, section->is_descriptors ? "descriptors" : "probes", section->bytes);
+        object_describe_section(context, sections->object, section->index,
+                                section->is_descriptors ? "descriptors" : "probes");
     }
 }
 
-static const struct probe_index *check_binary(struct context *context, const struct object *object,
-                                              bool for_matching)
+static bool check_object(struct context *context, const struct object *object, bool for_matching,
+                         struct probe_index *probes, uint64_t *max_depth)
 {
-    struct probe_index *probes = arena_alloc(context->kept, 1, sizeof *probes);
-    if (!probes || !take_probe_sections(context, object, &probes->sections) ||
+    if (!take_probe_sections(context, object, &probes->sections) ||
         (!for_matching && !take_probe_symbols(context, &probes->sections))) {
-        return NULL;
+        return false;
     }
     probes->by_guid = key_map_in(context->kept, context->hash_seed);
     probes->ids = key_map_in(context->kept, context->hash_seed);
-    struct validator validator = {context, probes, for_matching, .descriptors_whole = true};
+    struct validator validator = {context,
+                                  probes,
+                                  for_matching,
+                                  .descriptors_whole = true,
+                                  .max_depth = *max_depth,
+                                  .earlier_depth = *max_depth};
     const size_t descriptor_sections = check_sections(&validator, true);
     validator.descriptors_whole &= descriptor_sections > 0;
     const size_t probe_sections = check_sections(&validator, false);
@@ -259,18 +261,33 @@ static const struct probe_index *check_binary(struct context *context, const str
     if (probe_sections > 1 && !object->is_relocatable) {
         require_feature(context, &probe_several_sections, 0);
     }
+    if (object->container->kind == CONTAINER_COFF) {
+        require_feature(context, &probe_coff, 0);
+    } else if (object->container->kind != CONTAINER_ELF) {
+        read_by_no_llvm(context, "pseudo probes in Mach-O");
+    }
     describe_binary(&validator);
-    return probes;
+    *max_depth = validator.max_depth;
+    return true;
 }
 
-const struct probe_index *probe_validate(struct context *context, const struct object *object)
+const struct probe_indexes *probe_validate(struct context *context, const struct object_file *file,
+                                           bool for_matching)
 {
+    struct probe_indexes *indexes = arena_alloc(context->kept, 1, sizeof *indexes);
+    struct probe_index *items = arena_alloc(context->kept, file->objects.count, sizeof *items);
+    if (!indexes || !items) {
+        return NULL;
+    }
     require_feature(context, &probe_support, 0);
-    return check_binary(context, object, false);
-}
-
-const struct probe_index *probe_validate_for_matching(struct context *context,
-                                                      const struct object *object)
-{
-    return check_binary(context, object, true);
+    indexes->items = items;
+    uint64_t max_depth = 0;
+    for (size_t i = 0; i < file->objects.count; i++) {
+        const struct object *object = &file->objects.items[i];
+        if (has_probe_sections(object) &&
+            !check_object(context, object, for_matching, &items[indexes->count++], &max_depth)) {
+            return NULL;
+        }
+    }
+    return indexes;
 }

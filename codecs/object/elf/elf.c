@@ -40,11 +40,15 @@ static size_t section_header_size(const struct object *object)
     return 16 + 6 * (size_t)object->pointer_size;
 }
 
+static struct file_range header_range(const struct object *object, uint64_t size)
+{
+    return (struct file_range){.name = "ELF header", .size = size, .stated_at = object->start};
+}
+
 static bool read_ident(struct context *context, struct object *object)
 {
     struct reader ident;
-    if (!object_take_range(context, object, (struct file_range){"ELF header", 0, IDENT_SIZE, 0},
-                           &ident)) {
+    if (!object_take_range(context, object, header_range(object, IDENT_SIZE), &ident)) {
         return false;
     }
     read_span(&ident, CLASS_AT);
@@ -52,7 +56,7 @@ static bool read_ident(struct context *context, struct object *object)
     const uint8_t order = read_u8(&ident);
     const bool known_width = width == 1 || width == 2;
     if (!known_width || (order != 1 && order != 2)) {
-        report(context, RULE_ELF_HEADER, CLASS_AT + (known_width ? 1 : 0),
+        report(context, RULE_ELF_HEADER, object->start + CLASS_AT + (known_width ? 1 : 0),
                "the class is %u and the byte order %u; expected 1 or 2 for each", width, order);
         return false;
     }
@@ -66,8 +70,7 @@ static bool read_header(struct context *context, struct object *object, struct e
 {
     const size_t pointer = object->pointer_size;
     struct reader header;
-    if (!object_take_range(context, object,
-                           (struct file_range){"ELF header", 0, 40 + 3 * pointer, 0}, &header)) {
+    if (!object_take_range(context, object, header_range(object, 40 + 3 * pointer), &header)) {
         return false;
     }
     read_span(&header, IDENT_SIZE);
@@ -116,7 +119,7 @@ static bool read_table(struct context *context, struct object *object, struct el
                        struct table *table)
 {
     const size_t entry_size = section_header_size(object);
-    struct file_range range = {"section table", table->offset, entry_size, table->offset_at};
+    struct file_range range = {"section table", table->offset, entry_size, table->offset_at, NULL};
     struct reader bytes;
     if (!object_take_range(context, object, range, &bytes)) {
         return false;
@@ -151,14 +154,15 @@ static bool read_table(struct context *context, struct object *object, struct el
 static bool check_range(struct context *context, const struct object *object, size_t index)
 {
     const struct object_section *section = &object->sections[index];
-    const uint64_t size = context->input->size;
+    const uint64_t size = object->size;
     if (elf_of(object)->sections[index].type == SECTION_NULL || !section->is_stored ||
         section->size == 0 ||
         (section->offset <= size && section->size <= size - section->offset)) {
         return true;
     }
     /* Nothing before the table was cut off, or the table would be gone too. */
-    const bool may_be_cut = section->offset > section->header_offset && section->offset <= size;
+    const bool may_be_cut =
+        object->start == 0 && section->offset > section->header_offset && section->offset <= size;
     const uint64_t offset_at = section->header_offset + 8 + 2 * (uint64_t)object->pointer_size;
     report(context, may_be_cut ? RULE_TRUNCATED : RULE_ELF_SECTION_RANGE,
            section->offset > size ? offset_at : offset_at + object->pointer_size,
@@ -175,17 +179,13 @@ static bool name_sections(struct context *context, const struct object *object, 
     }
     for (size_t i = 0; i < object->section_count; i++) {
         const uint32_t start = elf_of(object)->sections[i].name;
-        struct reader rest = reader_from(names, start);
-        if (rest.left == 0) {
+        if (start >= names.left) {
             now_at_item(context, 0, "sections", i);
             report(context, RULE_ELF_HEADER, object->sections[i].header_offset,
                    "a section's name is at byte %u of a table of %zu", start, names.left);
             return false;
         }
-        bool terminated = false;
-        rest =
-            read_span(&rest, rest.left < LONGEST_SECTION_NAME ? rest.left : LONGEST_SECTION_NAME);
-        object->sections[i].name = reader_bytes(read_until(&rest, 0, &terminated));
+        object->sections[i].name = reader_bytes(section_name_at(names, start));
     }
     return true;
 }
@@ -214,10 +214,13 @@ static bool open_elf(struct context *context, struct object *object)
 }
 
 const struct container elf_container = {
-    .name = "ELF",
+    .kind = CONTAINER_ELF,
+    .title = "an ELF binary",
     .magic = "\177ELF",
     .open = open_elf,
     .read_symbols = elf_read_symbols,
     .read_relocations = elf_read_relocations,
     .read_identity = elf_read_identity,
+    .read_variable = elf_read_variable,
+    .inflate = elf_inflate,
 };

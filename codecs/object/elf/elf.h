@@ -2,9 +2,7 @@
 #ifndef CODECS_OBJECT_ELF_ELF_H
 #define CODECS_OBJECT_ELF_ELF_H
 
-#include "codecs/object/object.h"
-
-extern const struct container elf_container;
+#include "codecs/object/container.h"
 
 /* The fields of a section header that an object_section lacks. */
 struct elf_section {
@@ -40,5 +38,9 @@ MUST_USE bool elf_read_relocations(struct context *context, const struct object 
                                    struct object_relocations *relocations);
 MUST_USE bool elf_read_identity(struct context *context, const struct object *object,
                                 struct object_identity *identity);
+MUST_USE bool elf_read_variable(struct context *context, const struct object *object,
+                                struct bytes name, struct reader *value);
+MUST_USE bool elf_inflate(struct context *context, const struct object *object, struct arena *arena,
+                          struct reader *bytes);
 
 #endif

@@ -67,7 +67,8 @@ static bool read_segments(struct context *context, const struct object *object,
 {
     const size_t entry_size = 8 + 6 * (size_t)object->pointer_size;
     const struct file_range range = {"segment table", elf_of(object)->segments_offset,
-                                     elf_of(object)->segment_count * (uint64_t)entry_size, 0};
+                                     elf_of(object)->segment_count * (uint64_t)entry_size,
+                                     object->start, NULL};
     struct reader table;
     now_at(context, 0, "segments");
     bool sound = object_take_range(context, object, range, &table);
@@ -87,6 +88,11 @@ bool elf_read_identity(struct context *context, const struct object *object,
              !search_notes(context, identity, notes, elf_of(object)->sections[i].alignment))) {
             return false;
         }
+    }
+    if (object->section_count > 0) {
+        identity->is_stripped = !object_has_section(object, BYTES(".symtab"));
+        identity->lacks_debug_info = !object_has_section(object, BYTES(".debug_info")) &&
+                                     !object_has_section(object, BYTES(".zdebug_info"));
     }
     return read_segments(context, object, identity);
 }

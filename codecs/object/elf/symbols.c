@@ -1,5 +1,4 @@
 /* The symbols and relocations that turn a stored place into an address. */
-#include "codecs/digest/name_hash.h"
 #include "codecs/object/elf/elf.h"
 
 enum { SECTION_SYMBOLS = 2, SECTION_RELA = 4, SECTION_REL = 9, SECTION_DYNAMIC_SYMBOLS = 11 };
@@ -9,6 +8,7 @@ enum { MACHINE_MIPS = 8, MACHINE_ARM = 40 };
 struct symbol_entry {
     uint64_t offset;
     uint32_t name;
+    uint16_t section;
     bool is_defined_function;
     struct object_symbol symbol;
 };
@@ -20,7 +20,7 @@ static struct symbol_entry read_symbol(const struct object *object, struct reade
     struct reader extent = read_span(table, object->pointer_size == 4 ? 8 : 0);
     const unsigned type = read_u8(table) & 0xfU;
     read_u8(table); /* the visibility */
-    const uint16_t section = read_u16(table);
+    const uint16_t section = entry.section = read_u16(table);
     entry.is_defined_function =
         section != UNDEFINED && (type == SYMBOL_FUNCTION || type == SYMBOL_INDIRECT_FUNCTION);
     if (object->pointer_size == 8) {
@@ -51,8 +51,8 @@ static bool fetch_table(struct context *context, const struct object *object, si
     return true;
 }
 
-static bool name_function(struct context *context, struct object_symbols *symbols,
-                          const struct symbol_entry *entry, struct reader names)
+static bool add_function(struct context *context, struct object_symbols *symbols,
+                         const struct symbol_entry *entry, struct reader names)
 {
     struct reader rest = reader_from(names, entry->name);
     bool terminated = false;
@@ -63,12 +63,11 @@ static bool name_function(struct context *context, struct object_symbols *symbol
                names.left);
         return false;
     }
-    return spend_work(context, WORK_PER_NAME + (uint64_t)name.size) &&
-           key_map_add(&symbols->functions, name_hash(name), symbols->all.count) != NO_INDEX;
+    return object_add_function(context, symbols, name, entry->symbol);
 }
 
-static bool read_symbol_table(struct context *context, const struct object *object, size_t index,
-                              struct object_symbols *symbols)
+static bool take_symbol_table(struct context *context, const struct object *object, size_t index,
+                              struct reader *table, struct reader *names)
 {
     const struct elf_section *section = &elf_of(object)->sections[index];
     if (section->link >= object->section_count) {
@@ -77,20 +76,8 @@ static bool read_symbol_table(struct context *context, const struct object *obje
                "the symbols' names are in section %u of %zu", section->link, object->section_count);
         return false;
     }
-    struct reader names;
-    struct reader table;
-    if (!elf_take_strings(context, object, section->link, &names) ||
-        !fetch_table(context, object, index, 8 + 2 * (size_t)object->pointer_size, &table)) {
-        return false;
-    }
-    while (table.left > 0) {
-        const struct symbol_entry entry = read_symbol(object, &table);
-        if ((entry.is_defined_function && !name_function(context, symbols, &entry, names)) ||
-            !LIST_PUSH(context->kept, &symbols->all, entry.symbol)) {
-            return false;
-        }
-    }
-    return true;
+    return elf_take_strings(context, object, section->link, names) &&
+           fetch_table(context, object, index, 8 + 2 * (size_t)object->pointer_size, table);
 }
 
 static bool read_relocation_table(struct context *context, const struct object *object,
@@ -105,7 +92,8 @@ static bool read_relocation_table(struct context *context, const struct object *
         return false;
     }
     while (table.left > 0) {
-        const uint64_t place = object->sections[section->info].offset + read_uint(&table, pointer);
+        const uint64_t place =
+            object->start + object->sections[section->info].offset + read_uint(&table, pointer);
         const uint64_t info_at = table.offset;
         const uint64_t symbol = read_uint(&table, pointer) >> (pointer == 8 ? 32 : 8);
         const uint64_t addend = has_addends ? read_uint(&table, pointer) : 0;
@@ -148,12 +136,54 @@ static size_t find_section(const struct object *object, uint32_t type)
     return NO_INDEX;
 }
 
-bool elf_read_symbols(struct context *context, const struct object *object,
-                      struct object_symbols *symbols)
+/* Both stay empty if the file has no symbols. */
+static bool take_symbols(struct context *context, const struct object *object, struct reader *table,
+                         struct reader *names)
 {
     size_t index = find_section(object, SECTION_SYMBOLS);
     if (index == NO_INDEX) {
         index = find_section(object, SECTION_DYNAMIC_SYMBOLS);
     }
-    return index == NO_INDEX || read_symbol_table(context, object, index, symbols);
+    *table = *names = (struct reader){0};
+    return index == NO_INDEX || take_symbol_table(context, object, index, table, names);
+}
+
+bool elf_read_symbols(struct context *context, const struct object *object,
+                      struct object_symbols *symbols)
+{
+    struct reader table;
+    struct reader names;
+    bool sound = take_symbols(context, object, &table, &names);
+    while (sound && table.left > 0) {
+        const struct symbol_entry entry = read_symbol(object, &table);
+        sound = entry.is_defined_function ? add_function(context, symbols, &entry, names)
+                                          : LIST_PUSH(context->kept, &symbols->all, entry.symbol);
+    }
+    return sound;
+}
+
+bool elf_read_variable(struct context *context, const struct object *object, struct bytes name,
+                       struct reader *value)
+{
+    enum { SIZE = 8 };
+    struct reader table;
+    struct reader names;
+    if (!take_symbols(context, object, &table, &names)) {
+        return false;
+    }
+    while (table.left > 0) {
+        const struct symbol_entry entry = read_symbol(object, &table);
+        struct reader own_name = reader_from(names, entry.name);
+        if (entry.section == UNDEFINED || entry.section >= object->section_count ||
+            !read_literal(&own_name, name) || !read_if(&own_name, 0)) {
+            continue;
+        }
+        const struct object_section *section = &object->sections[entry.section];
+        const uint64_t start = entry.symbol.address - section->address;
+        const struct file_range range = {"variable", section->offset + start, SIZE, entry.offset,
+                                         context->arena};
+        return !section->is_stored || section->size < SIZE || start > section->size - SIZE ||
+               object_take_range(context, object, range, value);
+    }
+    return true;
 }

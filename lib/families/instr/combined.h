@@ -20,7 +20,6 @@ struct combined_codec {
     void (*dump_layout)(const struct instr_model *, const struct content_order *, struct node *);
     bool (*lay_out)(struct conversion *, struct combined_model *);
     void (*encode)(struct context *, const struct combined_model *, struct writer *);
-    bool has_build_ids;
     bool is_raw;
 };
 

@@ -4,6 +4,7 @@
 #include "lib/families/instr/combined.h"
 #include "lib/families/instr/salvage.h"
 #include "validators/instr/validate.h"
+#include "validators/match/counters.h"
 #include "validators/memprof/validate.h"
 
 /* A release reads one raw version, its own. */
@@ -127,13 +128,24 @@ static struct bytes function_name(const void *erased, uint64_t name_hash)
     return index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0};
 }
 
+/* Only the counters are loaded. */
 static bool match(struct match *match, const struct format *format)
 {
     const struct combined_codec *codec = format->codec;
-    if (codec->has_build_ids) {
-        match_build_ids(match);
+    struct context loading = context_fork_quietly(match->context, match->context->arena);
+    struct combined_model model = {0};
+    combined_init(&loading, &model);
+    if (format == &instr_indexed_format ? indexed_load(&loading, &model.instr)
+                                        : codec->load(&loading, &model)) {
+        match_counters(match, &model.instr);
     }
-    return codec->has_build_ids;
+    return true;
+}
+
+static bool complete(const struct match *match, struct context *context, void *erased)
+{
+    struct combined_model *model = erased;
+    return attach_records(match, context, &model->instr);
 }
 
 static const struct format raw_format = {
@@ -141,7 +153,7 @@ static const struct format raw_format = {
     .versions = {raw_versions, COUNT_OF(raw_versions)},
     .family = &instr_family,
     .codec = &(const struct combined_codec){load_raw, instr_raw_dump_layout, lay_out_as_raw,
-                                            encode_raw, .has_build_ids = true, .is_raw = true},
+                                            encode_raw, .is_raw = true},
     .magics = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81", "\xfflprofR\x81"},
     .detect = instr_raw_detect,
     .validate = instr_raw_validate,
@@ -154,7 +166,7 @@ const struct format instr_indexed_format = {
     .versions = {indexed_versions, COUNT_OF(indexed_versions)},
     .family = &instr_family,
     .codec = &(const struct combined_codec){load_indexed, indexed_dump_layout, lay_out_as_indexed,
-                                            encode_indexed, .has_build_ids = true},
+                                            .encode = encode_indexed},
     .magics = {"\xfflprofi\x81"},
     .detect = indexed_detect,
     .validate = validate_indexed,
@@ -194,4 +206,5 @@ const struct family instr_family = {
     .trait_count = COUNT_OF(traits),
     .function_name = function_name,
     .match = match,
+    .complete = complete,
 };

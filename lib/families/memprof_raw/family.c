@@ -104,6 +104,7 @@ static bool match(struct match *match, const struct format *format)
 {
     (void)format;
     match_build_ids(match);
+    expect_debug_info(match, "to turn the addresses into functions and lines");
     return true;
 }
 

@@ -3,20 +3,34 @@
 #include "lib/families/registry.h"
 #include "validators/probe/validate.h"
 
-static const void *validate(struct context *context, const struct object *object)
+static bool is_in(const struct object_file *file)
 {
-    return probe_validate(context, object);
+    for (size_t i = 0; i < file->objects.count; i++) {
+        if (has_probe_sections(&file->objects.items[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static const void *validate_for_matching(struct context *context, const struct object *object)
+static const void *validate(struct context *context, const struct object_file *file)
 {
-    return probe_validate_for_matching(context, object);
+    return probe_validate(context, file, false);
+}
+
+static const void *validate_for_matching(struct context *context, const struct object_file *file)
+{
+    return probe_validate(context, file, true);
 }
 
 static bool load(struct context *context, const void *part, void *model)
 {
-    const struct probe_index *probes = part;
-    return probe_load(context, &probes->sections, model);
+    const struct probe_indexes *indexes = part;
+    bool loaded = true;
+    for (size_t i = 0; loaded && i < indexes->count; i++) {
+        loaded = probe_load(context, &indexes->items[i].sections, model);
+    }
+    return loaded;
 }
 
 static bool dump(struct context *context, const struct format *format, const void *model,
@@ -45,15 +59,14 @@ static bool refuse_target(struct context *context, const char *name)
 {
     (void)name;
     report(context, RULE_CONVERT_TARGET, 0,
-           "ELF files are not rewritten; dump their probes instead");
+           "binaries are not rewritten; dump their probes instead");
     return true;
 }
 
 static const struct format probe_format = {
     .name = PROBE_FORMAT_NAME,
     .family = &probe_family,
-    .part =
-        &(const struct binary_part_ops){has_probe_sections, validate, validate_for_matching, load},
+    .part = &(const struct binary_part_ops){is_in, validate, validate_for_matching, load, true},
 };
 
 const struct family probe_family = {
@@ -61,7 +74,7 @@ const struct family probe_family = {
     .title = "pseudo-probe",
     .formats = {&probe_format},
     .model_size = sizeof(struct probe_model),
-    .why_not_from_dump = "probes are part of an ELF file, which cannot be made from their dump",
+    .why_not_from_dump = "probes are part of a binary, which cannot be made from their dump",
     .dump = dump,
     .encode = encode,
     .refuse_target = refuse_target,

@@ -1,0 +1,119 @@
+#include "cli/io/binaries.h"
+
+#include "cli/io/input.h"
+#include "cli/io/walk.h"
+#include "cli/report/report.h"
+
+#include <stdlib.h>
+
+/* Takes over the result and the path. */
+static void add(struct binaries *binaries, profcheck_result *result, char *path)
+{
+    if (binaries->count == binaries->capacity) {
+        binaries->capacity = 2 * binaries->capacity + 1;
+        binaries->given =
+            need_memory(realloc(binaries->given, binaries->capacity * sizeof *binaries->given));
+        binaries->opened =
+            need_memory(realloc(binaries->opened, binaries->capacity * sizeof *binaries->opened));
+    }
+    struct opened_binary *opened = &binaries->opened[binaries->count];
+    opened->result = result;
+    opened->path = path;
+    atomic_init(&opened->has_profile, false);
+    binaries->given[binaries->count++] = (struct profcheck_binary){result, path};
+}
+
+/* A build folder holds much that cannot have run. Only a damaged binary is worth a word. */
+static bool is_passed_over(const struct found_path *found, const profcheck_result *result)
+{
+    if (!result || (found->error == 0 && profcheck_verdict(result) == PROFCHECK_UNREADABLE)) {
+        return false;
+    }
+    if (profcheck_container(result) && profcheck_verdict(result) != PROFCHECK_VALID) {
+        complain("warning: leaving out the damaged binary", found->path);
+    }
+    return profcheck_binary_role(result) < PROFCHECK_PLAIN_PROGRAM;
+}
+
+static bool open_one(struct binaries *binaries, const struct arguments *arguments,
+                     struct found_path found, bool is_in_folder)
+{
+    profcheck_result *result = found.error != 0 ? result_for_error(found.error)
+                                                : open_binary(found.path, &arguments->options);
+    const bool is_left_out = is_in_folder && is_passed_over(&found, result);
+    if (!is_left_out && result && profcheck_verdict(result) == PROFCHECK_VALID) {
+        add(binaries, result, found.path);
+        return true;
+    }
+    if (!is_left_out) {
+        complain("cannot use the binary", found.path);
+        put_report(arguments, TEXT, stderr, found.path, result);
+    }
+    profcheck_free(result);
+    free(found.path);
+    return is_left_out;
+}
+
+static bool open_path(struct binaries *binaries, const struct arguments *arguments,
+                      struct walk *walk, const char *path)
+{
+    struct found_path found;
+    if (walk_start(walk, path, false, &found)) {
+        return open_one(binaries, arguments, found, false);
+    }
+    bool usable = true;
+    while (usable && walk_next(walk, &found)) {
+        usable = open_one(binaries, arguments, found, true);
+    }
+    return usable;
+}
+
+bool binaries_open(struct binaries *binaries, struct arguments *arguments)
+{
+    struct walk walk = {.skips_repeats = true};
+    bool usable = true;
+    *binaries = (struct binaries){0};
+    for (size_t i = 0; usable && i < arguments->binary_path_count; i++) {
+        usable = open_path(binaries, arguments, &walk, arguments->binary_paths[i]);
+    }
+    walk_free(&walk);
+    if (usable && binaries->count == 0 && arguments->binary_path_count > 0) {
+        complain("there is no linked program or library in", arguments->binary_paths[0]);
+        return false;
+    }
+    arguments->options.binaries = binaries->given;
+    arguments->options.binary_count = binaries->count;
+    return usable;
+}
+
+void binaries_close(struct binaries *binaries)
+{
+    for (size_t i = 0; i < binaries->count; i++) {
+        profcheck_free(binaries->opened[i].result);
+        free(binaries->opened[i].path);
+    }
+    free(binaries->given);
+    free(binaries->opened);
+}
+
+void binaries_note_profile(struct binaries *binaries, const profcheck_result *profile)
+{
+    const struct profcheck_matched_binary *matched = NULL;
+    for (size_t i = 0; (matched = profcheck_matched_binary_at(profile, i)) != NULL; i++) {
+        atomic_store(&binaries->opened[matched->index].has_profile, true);
+    }
+}
+
+void print_binaries_without_profile(FILE *stream, const char *prefix,
+                                    const struct binaries *binaries)
+{
+    for (size_t i = 0; binaries->count > 1 && i < binaries->count; i++) {
+        struct opened_binary *opened = &binaries->opened[i];
+        if (!atomic_load(&opened->has_profile) &&
+            profcheck_binary_role(opened->result) == PROFCHECK_INSTRUMENTED_PROGRAM) {
+            fprintf(stream, "%sno profile came from ", prefix);
+            print_escaped(stream, opened->path);
+            fputc('\n', stream);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+/* Expressions form no cycle, and each has one operation. */
+#include "validators/coverage/function.h"
+
+static void add_demand(const struct function_check *check, struct demand *sum, uint32_t counter,
+                       uint64_t offset)
+{
+    struct demand part = {tag_of(counter) == TAG_COUNTER ? id_of(counter) + 1 : 0, offset, 1};
+    if (is_expression(counter)) {
+        part = check->expressions.items[id_of(counter)].demand;
+    }
+    add_saturating(&sum->steps, part.steps);
+    if (part.counter_count > sum->counter_count) {
+        sum->counter_count = part.counter_count;
+        sum->offset = part.offset;
+    }
+}
+
+static bool note_reference(struct function_check *check, uint32_t counter, uint64_t offset)
+{
+    if (!is_expression(counter)) {
+        return true;
+    }
+    struct expression_state *state = &check->expressions.items[id_of(counter)];
+    if (state->tag != TAG_ZERO && state->tag != tag_of(counter)) {
+        report(check->context, RULE_COVERAGE_EXPRESSION_KIND, offset,
+               "expression %u is used both as a sum and as a difference", id_of(counter));
+        return false;
+    }
+    state->tag = tag_of(counter);
+    return true;
+}
+
+/* Puts on the stack those of its operands that are yet to be seen. */
+static bool open_expression(struct function_check *check, uint32_t id)
+{
+    const struct expression *expression = &check->mapping.expressions.items[id];
+    check->expressions.items[id].progress = OPEN;
+    for (size_t i = 0; i < COUNT_OF(expression->operands); i++) {
+        const uint32_t operand = expression->operands[i];
+        if (!is_expression(operand)) {
+            continue;
+        }
+        if (check->expressions.items[id_of(operand)].progress == OPEN) {
+            report(check->context, RULE_COVERAGE_EXPRESSION_CYCLE, expression->offset,
+                   "expression %u depends on itself, through expression %u", id_of(operand), id);
+            return false;
+        }
+        if (!note_reference(check, operand, expression->offset) ||
+            !LIST_PUSH(check->context->arena, &check->pending, id_of(operand))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void close_expression(struct function_check *check, uint32_t id)
+{
+    const struct expression *expression = &check->mapping.expressions.items[id];
+    struct demand demand = {.steps = 1};
+    add_demand(check, &demand, expression->operands[0], expression->offset);
+    add_demand(check, &demand, expression->operands[1], expression->offset);
+    check->expressions.items[id].demand = demand;
+    check->expressions.items[id].progress = DONE;
+}
+
+static bool visit_expression(struct function_check *check, uint32_t root)
+{
+    check->pending.count = 0;
+    bool sound = LIST_PUSH(check->context->arena, &check->pending, root);
+    while (sound && check->pending.count > 0) {
+        const uint32_t id = (uint32_t)check->pending.items[check->pending.count - 1];
+        if (check->expressions.items[id].progress == UNSEEN) {
+            sound = open_expression(check, id);
+            continue;
+        }
+        if (check->expressions.items[id].progress == OPEN) {
+            close_expression(check, id);
+        }
+        check->pending.count--;
+    }
+    return sound;
+}
+
+bool check_expressions(struct function_check *check)
+{
+    const struct function_mapping *mapping = &check->mapping;
+    bool sound = true;
+    check->expressions.count = 0;
+    for (size_t i = 0; sound && i < mapping->expressions.count; i++) {
+        sound = LIST_PUSH(check->context->arena, &check->expressions, (struct expression_state){0});
+    }
+    for (size_t i = 0; sound && i < mapping->expressions.count; i++) {
+        sound = visit_expression(check, (uint32_t)i);
+    }
+    /* An expression that no region uses demands nothing. */
+    check->demand = (struct demand){0};
+    for (size_t i = 0; sound && i < mapping->regions.count; i++) {
+        const struct region *region = &mapping->regions.items[i];
+        for (size_t n = 0; sound && n < region_kinds[region->kind].counter_count; n++) {
+            sound = note_reference(check, region->counters[n], region->offset);
+            add_demand(check, &check->demand, region->counters[n], region->offset);
+        }
+    }
+    return sound;
+}

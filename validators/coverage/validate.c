@@ -1,0 +1,212 @@
+/* Holds each function's mapping against its name and its data record. */
+#include "validators/coverage/validate.h"
+
+#include "validators/coverage/function.h"
+
+/* llvm-cov takes about ten seconds for so many steps. */
+#define MOST_STEPS (UINT64_C(1) << 30)
+
+/* Where no data record tells. llvm-cov allocates 8 bytes for each. */
+enum { MOST_COUNTERS = 1 << 24 };
+
+/* Several data records may have one name and hash, and any of them will do. */
+struct supply {
+    uint64_t counter_count;
+    uint64_t bitmap_size;
+};
+
+struct validator {
+    struct function_check check;
+    const struct coverage_sections *sections;
+    struct instrumented *program;
+    struct key_map by_function; /* to a supply */
+    LIST(struct supply) supplies;
+    uint64_t regions[REGION_KIND_COUNT];
+    uint64_t expressions;
+    uint64_t placeholders;
+};
+
+static uint64_t key_of(const struct validator *validator, uint64_t name, uint64_t hash)
+{
+    return function_key(&(struct function_shape){.name_hash = name, .hash = hash},
+                        validator->by_function.seed);
+}
+
+static bool index_supplies(struct validator *validator)
+{
+    if (!key_map_reserve(&validator->by_function, validator->program->functions.count)) {
+        return false;
+    }
+    struct arena *arena = validator->check.context->arena;
+    for (size_t i = 0; i < validator->program->functions.count; i++) {
+        const struct counted_function *function = &validator->program->functions.items[i];
+        const size_t index = key_map_add(&validator->by_function,
+                                         key_of(validator, function->name_hash, function->hash),
+                                         validator->supplies.count);
+        if (index == NO_INDEX || (index == validator->supplies.count &&
+                                  !LIST_PUSH(arena, &validator->supplies, (struct supply){0}))) {
+            return false;
+        }
+        keep_larger(&validator->supplies.items[index].counter_count, function->counter_count);
+        keep_larger(&validator->supplies.items[index].bitmap_size, function->bitmap_size);
+    }
+    return true;
+}
+
+static void check_supply(struct validator *validator, const struct coverage_record *record)
+{
+    const struct function_check *check = &validator->check;
+    struct context *context = check->context;
+    const size_t index =
+        key_map_find(&validator->by_function, key_of(validator, record->name_hash, record->hash));
+    const struct supply supply = index != NO_INDEX ? validator->supplies.items[index]
+                                                   : (struct supply){MOST_COUNTERS, UINT32_MAX};
+    if (check->demand.counter_count > supply.counter_count) {
+        report(context, RULE_COVERAGE_COUNTER, check->demand.offset,
+               "the mapping uses counter %ju, but %s %ju", check->demand.counter_count - 1,
+               index != NO_INDEX ? "the data record has only" : "no function has over",
+               supply.counter_count);
+    } else if (check->bitmap_size > supply.bitmap_size) {
+        report(context, RULE_COVERAGE_BITMAP_RANGE, check->bitmap_offset,
+               "a decision needs %ju bytes of bitmap, but the data record has %ju",
+               check->bitmap_size, supply.bitmap_size);
+    } else if (check->demand.steps > MOST_STEPS) {
+        report(context, RULE_COVERAGE_TOO_SLOW, record->offset,
+               "llvm-cov would take at least %ju steps to evaluate %zu regions",
+               check->demand.steps, check->mapping.regions.count);
+    } else if (index == NO_INDEX && check->demand.counter_count > 0) {
+        const struct counted_function function = {.name_hash = record->name_hash,
+                                                  .hash = record->hash,
+                                                  .counter_count =
+                                                      (uint32_t)check->demand.counter_count,
+                                                  .bitmap_size = (uint32_t)check->bitmap_size,
+                                                  .is_least = true};
+        (void)LIST_PUSH(context->kept, &validator->program->functions, function);
+    }
+}
+
+static void check_oddities(const struct validator *validator, const struct coverage_record *record,
+                           struct reader rest)
+{
+    const struct function_check *check = &validator->check;
+    if (rest.left > 0) {
+        report(check->context, RULE_COVERAGE_ODD, rest.offset, "%zu bytes follow the last region",
+               rest.left);
+    }
+    if (validator->sections->units.items[record->unit].version < COVERAGE_DIRECTORY_SINCE) {
+        return;
+    }
+    for (size_t id = 0; id < check->mapping.files.count; id++) {
+        if (check->mapping.files.items[id].index == 0) {
+            report(check->context, RULE_COVERAGE_ODD, record->mapping.offset,
+                   "file id %zu names the compilation directory; expected a file", id);
+        }
+    }
+}
+
+static void count_parts(struct validator *validator, const struct coverage_record *record)
+{
+    const struct function_mapping *mapping = &validator->check.mapping;
+    validator->expressions += mapping->expressions.count;
+    validator->placeholders += is_placeholder(record->hash, mapping);
+    for (size_t i = 0; i < mapping->regions.count; i++) {
+        validator->regions[mapping->regions.items[i].kind]++;
+    }
+}
+
+static void check_function(struct validator *validator, const struct coverage_record *record)
+{
+    struct function_check *check = &validator->check;
+    struct reader rest;
+    if (validator->by_function.count > 0) {
+        key_map_prefetch(&validator->by_function,
+                         key_of(validator, record->name_hash, record->hash));
+    }
+    if (!take_mapping(check->context, validator->sections, record, &check->mapping, &rest)) {
+        return;
+    }
+    if (check->mapping.files.count == 0) {
+        report(check->context, RULE_COVERAGE_NO_REGIONS, record->mapping.offset,
+               "the mapping has no file id");
+    } else if (check_expressions(check) && check_regions(check) && check_decisions(check)) {
+        check_supply(validator, record);
+        check_oddities(validator, record, rest);
+    }
+    if (check->context->description.wanted) {
+        count_parts(validator, record);
+    }
+}
+
+/* One finding for all of them, since they have one cause. */
+static void check_names(struct context *context, const struct coverage_sections *sections)
+{
+    const struct object *object = sections->program->object;
+    size_t first = NO_INDEX;
+    size_t missing = 0;
+    for (size_t i = 0; i < sections->records.count; i++) {
+        if (sections->records.items[i].name.size == 0 && missing++ == 0) {
+            first = i;
+        }
+    }
+    if (missing == 0) {
+        return;
+    }
+    const size_t names = find_role(object, ROLE_NAMES);
+    enum rule rule = RULE_COVERAGE_DANGLING_NAME;
+    if (object->container->kind == CONTAINER_WASM && !object->is_relocatable) {
+        rule = RULE_COVERAGE_NAME_COLLECTED;
+    } else if (sections->program->names_by_hash.count == 0 &&
+               (names == NO_INDEX || !object->sections[names].is_stored)) {
+        rule = RULE_COVERAGE_NO_NAMES;
+    }
+    const struct coverage_record *record = &sections->records.items[first];
+    now_at_item(context, 0, "sections", record->section);
+    now_at_item(context, 1, "functions", first);
+    report(
+        context, rule, record->offset, "the binary lacks the names of %zu of its %zu functions%s",
+        missing, sections->records.count,
+        rule == RULE_COVERAGE_NAME_COLLECTED ? ", which --gc-sections or --strip-all dropped" : "");
+}
+
+static void describe_mapping(const struct validator *validator)
+{
+    static const char *const totals[REGION_KIND_COUNT] = {
+        "code_regions", "expansions", "skipped_regions", "gap_regions",
+        "branches",     "decisions",  "conditions"};
+    struct context *context = validator->check.context;
+    const struct coverage_sections *sections = validator->sections;
+    describe_total(context, "units", sections->units.count);
+    describe_total(context, "filenames", sections->filenames.count);
+    describe_total(context, "mappings", sections->records.count);
+    describe_total(context, "placeholders", validator->placeholders);
+    describe_total(context, "expressions", validator->expressions);
+    for (size_t kind = 0; kind < REGION_KIND_COUNT; kind++) {
+        describe_total(context, totals[kind], validator->regions[kind]);
+    }
+    if (validator->regions[REGION_DECISION] > 0) {
+        describe_trait(context, "mcdc");
+    }
+}
+
+void coverage_check_functions(struct context *context, const struct coverage_sections *sections,
+                              struct instrumented *program)
+{
+    struct validator validator = {
+        .check = {.context = context, .raw_version = program->raw_version},
+        .sections = sections,
+        .program = program,
+        .by_function = key_map_in(context->arena, context->hash_seed)};
+    program->has_mapping = sections->units.count > 0;
+    check_names(context, sections);
+    if (!program->has_mapping || !index_supplies(&validator)) {
+        return;
+    }
+    for (size_t i = 0; i < sections->records.count && !context->budget->exhausted; i++) {
+        const struct coverage_record *record = &sections->records.items[i];
+        now_at_item(context, 0, "sections", record->section);
+        now_at_item(context, 1, "functions", i);
+        now_in_listed_function(context, &record->name);
+        check_function(&validator, record);
+    }
+    describe_mapping(&validator);
+}
