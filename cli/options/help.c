@@ -48,7 +48,7 @@ void print_help(void)
         "  --max-inflated N         default 256M + 64 x the file's size\n"
         "  --max-work N             default 256M + 64 x the file's size\n"
         "  --max-nesting N          default 1000\n"
-        "  --max-expansion N        in LLVM; default 800M + 1024 x the size past 1M\n"
+        "  --max-expansion N        in LLVM; default 800M + 2048 x the size past 1M\n"
         "  --max-findings N         default 100\n"
         "\n"
         "Examples:\n"

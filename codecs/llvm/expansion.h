@@ -13,7 +13,7 @@ enum {
     EXPANSION_OF_INFLATED_BYTE = 1,
     EXPANSION_OF_LISTED_NAME = 256, /* besides its bytes */
     EXPANSION_OF_LISTED_BYTE = 3,
-    EXPANSION_OF_NAME_BYTE = 1, /* at each use */
+    EXPANSION_OF_NAME_BYTE = 2, /* at each use */
     EXPANSION_OF_COUNTER = 24,
     EXPANSION_OF_BITMAP_BYTE = 16,
     EXPANSION_OF_FRAME = 64,  /* of a call stack or a calling context, at each use */

@@ -17,7 +17,7 @@ static const struct {
                            0},
     [RESOURCE_WORK] = {256 * MIB, 64, RULE_LIMIT_WORK, "units of work", "--max-work", 0},
     [RESOURCE_NESTING] = {1000, 0, RULE_LIMIT_NESTING, "levels of nesting", "--max-nesting", 0},
-    [RESOURCE_EXPANSION] = {800 * MIB, 1024, RULE_LIMIT_EXPANSION, "units of expansion in LLVM",
+    [RESOURCE_EXPANSION] = {800 * MIB, 2048, RULE_LIMIT_EXPANSION, "units of expansion in LLVM",
                             "--max-expansion", MIB},
 };
 
