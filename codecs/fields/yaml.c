@@ -145,7 +145,8 @@ bool yaml_open(struct context *context, const struct yaml_rules *rules, struct y
         budget_allocation_failed(context->budget);
         return fail(yaml);
     }
-    yaml_parser_set_input_string(&yaml->parser, context->input->bytes.data, context->input->size);
+    yaml_parser_set_input_string(&yaml->parser, context->input->bytes.data,
+                                 context->input->bytes.size);
     return yaml_advance(yaml) && skip_to_content(yaml);
 }
 
@@ -192,7 +193,7 @@ bool yaml_take_nothing(struct yaml_reader *yaml)
 /* True, with a finding, if the next value runs into the end of the file inside open brackets. */
 static bool report_cut_value(struct yaml_reader *yaml)
 {
-    const size_t size = yaml->context->input->size;
+    const uint64_t size = yaml->context->input->size;
     if (yaml->parser.flow_level == 0 || offset_of(yaml, yaml->event.end_mark) < size) {
         return false;
     }

@@ -209,7 +209,7 @@ static void end_profile(struct placer *placer)
     for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
         const uint64_t size = placer->sizes[section];
         profile->unclaimed[section] =
-            (struct bytes){arena_alloc(model->content.arena, size, 1), size};
+            (struct bytes){arena_alloc(model->content.arena, size, 1), (size_t)size};
         if (raw_sections[section].padding != NO_PADDING_FIELD) {
             profile->header[raw_sections[section].padding] = padding_to_8(size);
         }

@@ -37,8 +37,9 @@ static void copy_values(struct salvager *salvager, const struct raw_record *reco
     }
     struct value_sites kinds[VALUE_KIND_COUNT];
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        kinds[kind] = (struct value_sites){.site_sizes = salvager->empty_sites,
-                                           .site_count = record->field[RECORD_CALL_SITES + kind]};
+        kinds[kind] =
+            (struct value_sites){.site_sizes = salvager->empty_sites,
+                                 .site_count = (size_t)record->field[RECORD_CALL_SITES + kind]};
         salvager->kept.sites_without_values += kinds[kind].site_count;
     }
     if (count_value_kinds(kinds) > 0) {

@@ -162,8 +162,9 @@ static bool read_custom_section(struct module *module, struct reader header, str
     if (header.failed || name_start > body.end || name_size > body.end - name_start) {
         return refuse(module, section.header_offset, "the name of a custom section");
     }
-    const struct bytes name = bytes_prefix(
-        reader_bytes(header), name_size < LONGEST_SECTION_NAME ? name_size : LONGEST_SECTION_NAME);
+    const struct bytes name =
+        bytes_prefix(reader_bytes(header),
+                     name_size < LONGEST_SECTION_NAME ? (size_t)name_size : LONGEST_SECTION_NAME);
     section.name =
         (struct bytes){arena_copy(module->context->kept, name.data, name.size, 1), name.size};
     section.offset = body.offset = name_start + name_size;
