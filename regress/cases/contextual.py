@@ -159,7 +159,7 @@ TREE = [
     Case("nesting", nested(9), "limit.nesting", options={"max_nesting": 8}),
     Case("call-site-at-limit", with_root(callee(2, 99999))),
     Case("call-site-past-limit", with_root(callee(2, 100000)), "limit.call-sites"),
-    Case("many-far-call-sites", with_root(*(callee(2, site, callee(3, 99999)) for site in range(400))),
+    Case("many-far-call-sites", with_root(*(callee(2, n, callee(3, 99999)) for n in range(400))),
          "limit.expansion"),
 
     Case("to-20", MADE, "convert.unrepresentable", says="flat profiles (2)",
@@ -203,7 +203,7 @@ TEXT = [
     yaml("duplicate", ROOT + ROOT[len("Contexts:|"):], "contextual.duplicate", line=5),
     yaml("never-entered", ROOT.replace("[5]", "[0]"), "contextual.never-entered"),
     yaml("no-total-count", ROOT.replace("Count: 5", "Count: 0"), "contextual.never-entered"),
-    yaml("call-site-past-limit", ROOT + "  Callsites: [" + "[]," * 100 + "[{Guid: 2, Counters: [1]}]]",
+    yaml("far-call-site", ROOT + "  Callsites: [" + "[]," * 100 + "[{Guid: 2, Counters: [1]}]]",
          "limit.call-sites", options={"max_nesting": 1}),
 ]
 

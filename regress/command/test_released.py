@@ -48,7 +48,8 @@ class Library(TestCase):
                 facts += [f"offsetof({name}, {field})", f"sizeof((({name} *)0)->{field})"]
         self.assertGreater(len(facts), 150)
         program = self.folder / "facts.c"
-        program.write_text("#include <profcheck.h>\n#include <stdio.h>\nint main(void) {\n" + "".join(
+        start = "#include <profcheck.h>\n#include <stdio.h>\nint main(void) {\n"
+        program.write_text(start + "".join(
             f'printf("{fact} %d\\n", (int){fact});\n' for fact in facts) + "}\n")
 
         def facts_with(folder):

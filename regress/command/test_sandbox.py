@@ -44,7 +44,8 @@ class Attempts(TestCase):
         found = {name: int(error) for name, error in
                  map(str.split, result.stderr.decode().splitlines())}
         # The leak checker needs a process of its own.
-        return {**found, "fork": ENOSYS} if SANITIZED and "--sandbox=off" not in arguments else found
+        may_fork = SANITIZED and "--sandbox=off" not in arguments
+        return {**found, "fork": ENOSYS} if may_fork else found
 
     def test_all_work_without_the_sandbox(self):
         self.assertEqual(self.attempts("--sandbox=off", RAW),

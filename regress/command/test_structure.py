@@ -10,7 +10,8 @@ def feature_table(header):
     text = header.read_text()
     rows, scope = ["| Feature | In | Read by LLVM |", "|---|---|---|"], "any format"
     for heading, name, readers in re.findall(
-            r'^/\* In (.*)\. \*/$|struct feature \w+ = \{\s*"(.*)",\s*([^}]*)\}', text, re.MULTILINE):
+            r'^/\* In (.*)\. \*/$|struct feature \w+ = \{\s*"(.*)",\s*([^}]*)\}',
+            text, re.MULTILINE):
         scope = heading or scope
         for constant, value in re.findall(r"(\w+_LLVM) = (\d+)", text):
             readers = readers.replace(constant, value)
