@@ -54,6 +54,7 @@ const char *binary_fault(const uint8_t *data, size_t size, const struct profchec
 {
     static const char profile[] = "main:9:1\n 1: 4\n 2: quicksort:5\n  1: 5\n  !CFGChecksum: 2\n"
                                   " !CFGChecksum: 1\n";
+    static const char counts[] = "main\n4660\n2\n1\n2\n\nsrc/gauge.c:band\n1\n1\n7\n";
     struct bytes file = {data, size};
     const struct profcheck_source source = {size, read_memory, &file};
     profcheck_result *in_pieces = profcheck_check_elf(&source, options);
@@ -68,6 +69,15 @@ const char *binary_fault(const uint8_t *data, size_t size, const struct profchec
         fault = verdict_fault(compared, sizeof profile - 1);
     }
     profcheck_free(compared);
+    compared = profcheck_check(counts, sizeof counts - 1, &with_binary);
+    fault = fault ? fault : verdict_fault(compared, sizeof counts - 1);
+    profcheck_free(compared);
+
+    struct profcheck_output output;
+    if (!fault && !profcheck_dump(binary, PROFCHECK_CBOR, &output) &&
+        profcheck_verdict(binary) == PROFCHECK_VALID) {
+        fault = "the dump of an opened binary failed without a finding";
+    }
     profcheck_free(binary);
     return fault;
 }

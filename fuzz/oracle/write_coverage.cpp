@@ -13,11 +13,13 @@ namespace cov = llvm::coverage;
 using Region = cov::CounterMappingRegion;
 
 struct GeneratedMapping {
+    explicit GeneratedMapping(Choices &source) : choices(source) {}
+
     Choices &choices;
-    cov::CounterExpressionBuilder builder{};
+    cov::CounterExpressionBuilder builder;
     std::vector<cov::Counter> counters{cov::Counter::getZero(), cov::Counter::getCounter(0)};
-    std::vector<Region> regions{};
-    std::vector<unsigned> files{};
+    std::vector<Region> regions;
+    std::vector<unsigned> files;
     unsigned bitmap_end = 0;
 
     cov::Counter counter()
@@ -117,7 +119,7 @@ llvm::Expected<Item> write_coverage(llvm::StringRef input)
     llvm::support::endian::Writer fields(records_stream, llvm::endianness::little);
     std::vector<std::string> names;
     do {
-        const std::string mapping = GeneratedMapping{choices}.write(filenames.size());
+        const std::string mapping = GeneratedMapping(choices).write(filenames.size());
         records.resize(llvm::alignTo(records.size(), 8));
         fields.write(llvm::MD5Hash(names.emplace_back(choices.name())));
         fields.write(static_cast<uint32_t>(mapping.size()));

@@ -74,6 +74,9 @@ static inline bool is_well_formed(const struct checked *checked)
 /* Begins another operation on the input. */
 void begin_operation_on(const struct checked *checked, struct operation *operation);
 
+/* False, with a finding, for a binary that was opened without what a model needs. */
+MUST_USE bool expect_loadable(const struct checked *checked, struct context *context);
+
 /* Decodes a well-formed input into its family's model, in `arena`. The work is charged to the
  * context's operation. NULL when its budget is exhausted. */
 void *load_model(const struct checked *checked, const struct context *context, struct arena *arena);

@@ -7,6 +7,16 @@ void begin_operation_on(const struct checked *checked, struct operation *operati
     operation->context.format = check_of(checked)->format;
 }
 
+bool expect_loadable(const struct checked *checked, struct context *context)
+{
+    const bool is_loadable = !checked->format->part || checked->part;
+    if (!is_loadable) {
+        report(context, RULE_CONVERT_TARGET, 0,
+               "the binary was opened to hold profiles against; check it to dump or convert it");
+    }
+    return is_loadable;
+}
+
 static bool load(const struct checked *checked, struct context *context, void *model)
 {
     if (checked->format == &dump_format) {

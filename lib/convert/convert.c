@@ -262,5 +262,6 @@ bool write_converted(const struct checked *source, struct context *context,
     if (needs_salvage(source)) {
         return target->salvage && salvage(source, context, target, writer);
     }
-    return is_well_formed(source) && convert(source, context, target, writer);
+    return is_well_formed(source) && expect_loadable(source, context) &&
+           convert(source, context, target, writer);
 }

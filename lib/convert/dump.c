@@ -4,7 +4,9 @@
 bool write_dump(const struct checked *source, struct context *context,
                 enum profcheck_encoding encoding, struct writer *writer)
 {
-    const void *model = is_well_formed(source) ? load_model(source, context, context->arena) : NULL;
+    const void *model = is_well_formed(source) && expect_loadable(source, context)
+                            ? load_model(source, context, context->arena)
+                            : NULL;
     if (!model) {
         return false;
     }

@@ -24,12 +24,19 @@ static bool query(profcheck_result *result)
     return profcheck_memprof_of(result) != NULL;
 }
 
+/* Under the sanitizers each region of a mapping takes a dozen allocations, all alike. */
+static uint64_t next_allocation(struct file file, uint64_t chosen)
+{
+    enum { ALL_TRIED = 300 };
+    return chosen + (is_binary(file) && chosen >= ALL_TRIED ? chosen / 8 : 1);
+}
+
 static void fail_each_allocation(const char *name, struct file file,
                                  bool (*operation)(profcheck_result *))
 {
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     options.describe = true;
-    for (uint64_t chosen = 0;; chosen++) {
+    for (uint64_t chosen = 0;; chosen = next_allocation(file, chosen)) {
         fail_allocation(chosen);
         profcheck_result *result = profcheck_check(file.data, file.size, &options);
         const bool done = result && operation(result);

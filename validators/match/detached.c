@@ -170,10 +170,6 @@ static bool attach_functions(struct context *context, const struct pairing *pair
 /* False, with a finding, unless the counters are those of the binary. */
 static bool check_pairing(const struct match *match, const struct pairing *pairing)
 {
-    if (!pairing->candidate) {
-        report_other_build_id(match, match->candidates.count == 1 ? match->candidates.items : NULL);
-        return false;
-    }
     if (slots_in(pairing) != pairing->data.slots.count) {
         report(match->context, RULE_BINARY_COUNTERS, 0, "the profile has %zu counters, but %s %ju",
                pairing->data.slots.count, title_of(match, pairing->candidate).text,
@@ -207,12 +203,17 @@ static bool check_profiles(struct match *match, struct instr_model *model, bool 
             *has_all = false;
             continue;
         }
+        if (!pairing.candidate) {
+            report_other_build_id(match,
+                                  match->candidates.count == 1 ? match->candidates.items : NULL);
+            return false;
+        }
         if (!check_pairing(match, &pairing)) {
             return false;
         }
         pairing.candidate->belongs = true;
         pairing.candidate->has_mapping |= pairing.program && pairing.program->has_mapping;
-        if (has_records(pairing.program)) {
+        if (pairing.program && has_records(pairing.program)) {
             if (!attach_functions(match->context, &pairing, &model->content)) {
                 return false;
             }
@@ -267,7 +268,8 @@ bool attach_records(const struct match *match, struct context *context, struct i
             continue;
         }
         const struct pairing pairing = pair_up(match, context, model, profile);
-        if (context->budget->exhausted || !attach_functions(context, &pairing, &model->content)) {
+        /* Only an exhausted budget keeps it from finding the program again. */
+        if (!pairing.program || !attach_functions(context, &pairing, &model->content)) {
             return false;
         }
     }

@@ -13,9 +13,9 @@ static bool load_function(struct loader *loader, const struct coverage_sections 
     struct context *context = loader->context;
     struct coverage_content *content = &loader->model->content;
     const size_t index = key_map_add(&loader->by_name, record->name_hash, content->functions.count);
-    struct mapped_function *known =
-        index < content->functions.count ? &content->functions.items[index] : NULL;
-    if (known && !is_placeholder(known->hash, &known->mapping)) {
+    const bool is_known = index < content->functions.count;
+    if (is_known && !is_placeholder(content->functions.items[index].hash,
+                                    &content->functions.items[index].mapping)) {
         return true;
     }
     const struct coverage_unit *unit = &sections->units.items[record->unit];
@@ -27,10 +27,13 @@ static bool load_function(struct loader *loader, const struct coverage_sections 
     if (!take_mapping(context, sections, record, &function.mapping, &rest)) {
         return false;
     }
-    if (known && !is_placeholder(function.hash, &function.mapping)) {
-        *known = function;
+    if (!is_known) {
+        return LIST_PUSH(context->arena, &content->functions, function);
     }
-    return known || LIST_PUSH(context->arena, &content->functions, function);
+    if (!is_placeholder(function.hash, &function.mapping)) {
+        content->functions.items[index] = function;
+    }
+    return true;
 }
 
 bool coverage_load(struct context *context, const struct coverage_sections *objects, size_t count,

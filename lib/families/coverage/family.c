@@ -218,6 +218,14 @@ static bool dump_records(struct context *context, const struct format *format, c
     return !context->budget->exhausted;
 }
 
+static bool refuse_target(struct context *context, const char *name)
+{
+    (void)name;
+    report(context, RULE_CONVERT_TARGET, 0,
+           "the binary has no coverage mapping to convert; for a profile, give it with --binary");
+    return true;
+}
+
 static const struct format records_format = {
     .name = RECORDS_FORMAT_NAME,
     .family = &records_family,
@@ -232,4 +240,5 @@ const struct family records_family = {
     .model_size = sizeof(struct checked_objects),
     .why_not_from_dump = "data records are part of a binary, which cannot be made from their dump",
     .dump = dump_records,
+    .refuse_target = refuse_target,
 };
