@@ -115,7 +115,9 @@ static bool read_up_to(struct checked *checked, uint64_t size, struct bytes *rea
         budget_allocation_failed(context->budget);
         return false;
     }
-    memcpy(copy, read->data, read->size);
+    if (read->size > 0) {
+        memcpy(copy, read->data, read->size);
+    }
     const size_t left = (size_t)size - read->size;
     if (left > 0 && !source->read(source->state, read->size, copy + read->size, left)) {
         report(context, RULE_UNREADABLE, read->size, "the file could not be read");

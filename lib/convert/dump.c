@@ -14,13 +14,13 @@ bool write_dump(const struct checked *source, struct context *context,
     add_number(dump, "schema", DUMP_SCHEMA);
     struct node *content = add_map(dump, "content");
     /* Of a dump only the content is read, and so only that is written again. */
-    const struct format *format = source->format != &dump_format ? source->format : NULL;
-    struct node *layout = format ? add_map(dump, "layout") : NULL;
+    const bool is_dump = source->format == &dump_format;
+    struct node *layout = is_dump ? NULL : add_map(dump, "layout");
     const struct compatibility *stated = &check_of(source)->compatibility;
     add_text(layout, "format", source->format->name);
     if (stated->has_version) {
         add_number(layout, "version", stated->version);
     }
-    return source->family->dump(context, format, model, content, layout) &&
+    return source->family->dump(context, is_dump ? NULL : source->format, model, content, layout) &&
            write_document(writer, dump, encoding);
 }

@@ -68,7 +68,9 @@ ssize_t interposed_read(int descriptor, void *buffer, size_t size, int64_t offse
     return lseek(descriptor, (off_t)offset, SEEK_SET) < 0 ? -1 : read(descriptor, buffer, size);
 }
 
-int fsync(int descriptor)
+int interposed_sync(int descriptor) __asm__("fsync");
+
+int interposed_sync(int descriptor)
 {
     return getenv("INTRUDER_SIGNAL") ? raise(SIGTERM) : (int)syscall(SYS_fsync, descriptor);
 }

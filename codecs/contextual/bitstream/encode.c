@@ -2,7 +2,7 @@
 #include "codecs/contextual/bitstream/file.h"
 
 /* The records of the block of names. */
-enum naming { NAMING_BLOCK_ID = 1, NAMING_BLOCK, NAMING_RECORD };
+enum naming { NAMING_NOTHING, NAMING_BLOCK_ID, NAMING_BLOCK, NAMING_RECORD };
 
 struct name {
     enum naming naming;

@@ -13,7 +13,7 @@ MUST_USE bool memprof_dump_data(const struct memprof_content *content, struct no
 MUST_USE bool memprof_dump(const struct memprof_model *model, struct node *node,
                            struct node *layout);
 
-void memprof_raw_dump(const memprof_raw_profiles *profiles, struct node *node);
+void memprof_raw_dump(const memprof_raw_profiles *profiles, struct node *content);
 
 /* Loads a dump; dump_failed tells of a fault. The first takes the value of the key `memprof`. */
 void memprof_load_dump(struct dump_value value, struct memprof_content *content);
