@@ -17,8 +17,8 @@ template <typename Counters> static Entries function_of(uint64_t guid, const Cou
     return {{"guid", number(guid)}, {"counters", array_of(counters, number)}};
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): LLVM has just recursed as deep
 template <typename Context>
+// NOLINTNEXTLINE(misc-no-recursion): LLVM has just recursed as deep
 static void add_context(const Context &context, Entries entries, Items &contexts)
 {
     const size_t index = contexts.size();
