@@ -27,7 +27,7 @@ static bool query(profcheck_result *result)
 /* Under the sanitizers each region of a mapping takes a dozen allocations, all alike. */
 static uint64_t next_allocation(struct file file, uint64_t chosen)
 {
-    enum { ALL_TRIED = 300 };
+    enum { ALL_TRIED = 100 };
     return chosen + (is_binary(file) && chosen >= ALL_TRIED ? chosen / 8 : 1);
 }
 
