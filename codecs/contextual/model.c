@@ -18,8 +18,9 @@ bool contextual_set_call_site(struct context *context, struct contextual_node *n
     const uint64_t levels = context->budget->limit[RESOURCE_NESTING];
     if (index / CALL_SITES_PER_LEVEL >= levels) {
         report(context, RULE_LIMIT_CALL_SITES, node->offset,
-               "a call site has the index %u; expected less than %ju, as --max-nesting sets", index,
-               levels * CALL_SITES_PER_LEVEL);
+               "a call site has the index %u; expected less than %" PRIu64
+               ", as --max-nesting sets",
+               index, levels * CALL_SITES_PER_LEVEL);
         return false;
     }
     node->call_site = index;

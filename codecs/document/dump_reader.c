@@ -58,7 +58,7 @@ struct dump_parts dump_open(struct context *context)
     const uint64_t number = dump_number(schema, UINT64_MAX);
     if (dump_has(schema) && number != DUMP_SCHEMA) {
         report(context, number == 0 ? RULE_VERSION_ZERO : RULE_VERSION_NEWER, schema.bytes.offset,
-               "the dump's schema is %ju; expected %d", number, DUMP_SCHEMA);
+               "the dump's schema is %" PRIu64 "; expected %d", number, DUMP_SCHEMA);
     }
     struct dump_value field[COUNT_OF(keys)];
     DUMP_FIELDS(root, keys, field);
@@ -75,7 +75,7 @@ static struct quoted describe_token(struct token token)
                                                            "negative, fractional or undefined"};
     struct quoted text = quote(token.string);
     if (token.kind == TOKEN_NUMBER) {
-        snprintf(text.text, sizeof text.text, "%ju", token.value);
+        snprintf(text.text, sizeof text.text, "%" PRIu64, token.value);
     } else if (kinds[token.kind]) {
         snprintf(text.text, sizeof text.text, "%s", kinds[token.kind]);
     }
@@ -109,7 +109,7 @@ static struct token take(struct dump_value *value, enum token_kind kind, const c
 static void refuse_number(struct dump_value value, const char *relation, uint64_t bound)
 {
     char expected[64];
-    snprintf(expected, sizeof expected, "%s %ju", relation, bound);
+    snprintf(expected, sizeof expected, "%s %" PRIu64, relation, bound);
     dump_refuse(value, expected);
 }
 

@@ -48,7 +48,7 @@ static __attribute__((noinline)) uint64_t take_any_number(struct fields *fields,
         report_number(fields, what, start, 64);
     } else if (value > max) {
         report(fields->context, fields->rules->number, start.offset,
-               "%s is %ju; expected at most %ju", what, value, max);
+               "%s is %" PRIu64 "; expected at most %" PRIu64, what, value, max);
         reader_fail(&fields->rest);
     }
     return fields->rest.failed ? 0 : value;
@@ -79,8 +79,8 @@ struct reader take_bytes(struct fields *fields, const char *what, uint64_t size)
     const struct reader span = read_span(&fields->rest, size);
     if (span.failed && !start.failed) {
         char detail[MESSAGE_SIZE / 2];
-        snprintf(detail, sizeof detail, "%s: %zu bytes present, %ju needed", what, start.left,
-                 size);
+        snprintf(detail, sizeof detail, "%s: %zu bytes present, %" PRIu64 " needed", what,
+                 start.left, size);
         /* Fixed-width fields are mostly zeros, so zeros before the cut mean nothing. */
         report_shortage(fields, fields->part ? detail : what, start, NOT_THE_TAIL);
     }
@@ -108,7 +108,7 @@ void report_index(struct fields *fields, const char *what, uint64_t index, size_
 {
     if (!fields->rest.failed) {
         report(fields->context, fields->rules->index, offset,
-               "%s %ju is not among the %zu in the %s table", what, index, count, what);
+               "%s %" PRIu64 " is not among the %zu in the %s table", what, index, count, what);
         reader_fail(&fields->rest);
     }
 }

@@ -15,12 +15,12 @@ bool take_section(struct context *context, struct reader *file, struct section_c
     if (!ends_with_file || claim.landmark > section->offset ||
         claim.count > LARGEST_CONCEIVABLE_SECTION / claim.item_size) {
         report(context, RULE_IMPOSSIBLE_SIZE, claim.stated_at,
-               "the %s would take %ju x %zu bytes, but %ju are left", claim.name, claim.count,
-               claim.item_size, present);
+               "the %s would take %" PRIu64 " x %zu bytes, but %" PRIu64 " are left", claim.name,
+               claim.count, claim.item_size, present);
     } else {
         report_range(context, RULE_TRUNCATED, (struct suspects){claim.stated_at, NOT_THE_TAIL},
-                     "the file ends in the %s: %ju bytes present, %ju needed", claim.name, present,
-                     claim.count * claim.item_size);
+                     "the file ends in the %s: %" PRIu64 " bytes present, %" PRIu64 " needed",
+                     claim.name, present, claim.count * claim.item_size);
     }
     return false;
 }
@@ -31,8 +31,8 @@ bool take_range(struct context *context, struct file_range range, struct reader 
     const uint64_t present = range.offset < input->size ? input->size - range.offset : 0;
     if (range.size > present) {
         report(context, RULE_TRUNCATED, range.stated_at,
-               "the file ends in the %s: %ju bytes present, %ju needed", range.name, present,
-               range.size);
+               "the file ends in the %s: %" PRIu64 " bytes present, %" PRIu64 " needed", range.name,
+               present, range.size);
         return false;
     }
     /* Ranges can overlap, so each is charged. */

@@ -6,7 +6,7 @@ bool check_binary_ids_size(struct context *context, uint64_t size, uint64_t stat
 {
     if (size % 8 != 0) {
         report(context, RULE_INSTR_BINARY_ID, stated_at,
-               "the binary ids take %ju bytes; expected a multiple of 8", size);
+               "the binary ids take %" PRIu64 " bytes; expected a multiple of 8", size);
     }
     return size % 8 == 0;
 }
@@ -22,8 +22,8 @@ bool read_binary_ids(struct context *context, struct arena *arena, struct reader
             read_span(&section, padding == IDS_PADDED ? padding_to_8(size) : 0);
         if (size == 0 || section.failed) {
             report(context, RULE_INSTR_BINARY_ID, start.offset,
-                   "a binary id has %ju bytes; expected at least 1, within the %zu left", size,
-                   start.left);
+                   "a binary id has %" PRIu64 " bytes; expected at least 1, within the %zu left",
+                   size, start.left);
             return false;
         }
         check_padding(context, after);

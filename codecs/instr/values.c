@@ -26,7 +26,7 @@ const struct feature *feature_of_kind(unsigned kind)
 void report_bad_value_kind(struct context *context, uint64_t offset, uint64_t kind)
 {
     report(context, RULE_INSTR_VALUE_KIND, offset,
-           "value kind %ju is %s; expected 0, 1 or 2, each at most once", kind,
+           "value kind %" PRIu64 " is %s; expected 0, 1 or 2, each at most once", kind,
            kind < VALUE_KIND_COUNT ? "repeated" : "unknown");
 }
 

@@ -39,7 +39,8 @@ bool read_name_chunk(struct context *context, struct arena *arena, struct reader
     chunk->names = read_span(section, stored_size);
     if (section->failed) {
         report(context, RULE_NAME_CHUNK, chunk->compressed ? packed_size_at : start,
-               "a chunk of names takes %ju bytes, but its section has %zu left", stored_size, left);
+               "a chunk of names takes %" PRIu64 " bytes, but its section has %zu left",
+               stored_size, left);
         return false;
     }
     chunk->zeros_after = read_zeros(section);

@@ -91,7 +91,7 @@ bool on_disk_table_open(struct context *context, struct on_disk_table *table, st
     table->entry_count = read_u64(&counts);
     if (!is_power_of_2(table->bucket_count)) {
         report(context, RULE_TABLE_BUCKET_COUNT, whole.offset,
-               "the table has %ju buckets; expected a power of two", table->bucket_count);
+               "the table has %" PRIu64 " buckets; expected a power of two", table->bucket_count);
         return false;
     }
     const struct section_claim slots = {"hash table's directory", table->bucket_count, SLOT_SIZE,
@@ -166,23 +166,27 @@ static void report_lost_bucket(struct context *context, const struct on_disk_tab
 
     if (is_bucket && slot_at(table, home) == 0) {
         report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, home),
-               "bucket %ju is at offset %ju, but the directory says that it is empty", home,
-               table->buckets.offset);
+               "bucket %" PRIu64 " is at offset %" PRIu64
+               ", but the directory says that it is empty",
+               home, table->buckets.offset);
     } else if (is_bucket && pointed_at != 0) {
         const uint64_t end = is_low_part_of(pointed_at, table->buckets.offset)
                                  ? slot_offset(table, table->bucket_index + 1)
                                  : ONLY_THIS_FIELD;
         report_range(context, RULE_TABLE_BUCKET_OFFSET,
                      (struct suspects){slot_offset(table, table->bucket_index), end},
-                     "the directory puts bucket %ju at offset %ju, but the next bucket is at %ju",
+                     "the directory puts bucket %" PRIu64 " at offset %" PRIu64
+                     ", but the next bucket is at %" PRIu64,
                      table->bucket_index, pointed_at, table->buckets.offset);
     } else if (table->buckets.left < 8) {
         report(context, RULE_TABLE_BUCKET_OFFSET, slot_offset(table, table->bucket_index),
-               "the directory puts bucket %ju at offset %ju, but the buckets ended at %ju",
+               "the directory puts bucket %" PRIu64 " at offset %" PRIu64
+               ", but the buckets ended at %" PRIu64,
                table->bucket_index, pointed_at, table->buckets.offset);
     } else {
         report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
-               "the bucket's items end at offset %ju, but no bucket or directory starts there",
+               "the bucket's items end at offset %" PRIu64
+               ", but no bucket or directory starts there",
                table->buckets.offset);
     }
 }
@@ -193,7 +197,7 @@ static struct quoted show_key(const struct on_disk_table *table, struct reader k
         return quote(reader_bytes(key));
     }
     struct quoted shown;
-    snprintf(shown.text, sizeof shown.text, "0x%016jx", read_u64(&key));
+    snprintf(shown.text, sizeof shown.text, "0x%016" PRIx64, read_u64(&key));
     return shown;
 }
 
@@ -221,8 +225,8 @@ static void check_keys_differ(struct context *context, struct on_disk_table *tab
         const struct reader *key = &table->bucket_keys.items[i];
         if (bytes_equal(reader_bytes(key[-1]), reader_bytes(*key))) {
             report(context, RULE_TABLE_DUPLICATE_KEY, key->offset,
-                   "the key %s is already in the table, at offset %ju", show_key(table, *key).text,
-                   key[-1].offset);
+                   "the key %s is already in the table, at offset %" PRIu64,
+                   show_key(table, *key).text, key[-1].offset);
         }
     }
 }
@@ -232,7 +236,8 @@ static void finish_walk(struct context *context, struct on_disk_table *table)
     check_padding(context, table->buckets);
     if (table->items_seen != table->entry_count) {
         report(context, RULE_TABLE_ENTRY_COUNT, table->directory.offset + 8,
-               "the table states %ju entries but holds %ju", table->entry_count, table->items_seen);
+               "the table states %" PRIu64 " entries but holds %" PRIu64, table->entry_count,
+               table->items_seen);
     }
     table->complete = true;
 }
@@ -258,7 +263,7 @@ static bool enter_next_bucket(struct context *context, struct on_disk_table *tab
     table->items_left = read_u16(&table->buckets);
     if (table->items_left == 0 || table->items_left > table->buckets.left / SMALLEST_ITEM) {
         report(context, RULE_TABLE_BUCKET_SIZE, pointed_at,
-               "bucket %ju has %u items; expected at least 1, in the %zu bytes left",
+               "bucket %" PRIu64 " has %u items; expected at least 1, in the %zu bytes left",
                table->bucket_index, table->items_left, table->buckets.left);
         return false;
     }
@@ -311,11 +316,11 @@ static void check_item_placement(struct context *context, struct on_disk_table *
     const uint64_t home = hash & (table->bucket_count - 1);
     if (hash != item->hash) {
         report(context, RULE_TABLE_KEY_HASH, item->offset,
-               "the stored hash is 0x%016jx, but the key %s hashes to 0x%016jx", item->hash,
-               show_key(table, item->key).text, hash);
+               "the stored hash is 0x%016" PRIx64 ", but the key %s hashes to 0x%016" PRIx64,
+               item->hash, show_key(table, item->key).text, hash);
     } else if (home != table->bucket_index) {
         report(context, RULE_TABLE_WRONG_BUCKET, item->offset,
-               "the key %s belongs in bucket %ju but is in bucket %ju",
+               "the key %s belongs in bucket %" PRIu64 " but is in bucket %" PRIu64,
                show_key(table, item->key).text, home, table->bucket_index);
     }
 }
@@ -327,13 +332,14 @@ static void report_item_size(struct context *context, const struct on_disk_table
     read_item(&rest, table->keys, &item);
     if (table->buckets.left < SMALLEST_ITEM) {
         report(context, RULE_TABLE_BUCKET_SIZE, table->bucket_offset,
-               "bucket %ju lacks %u of its items where the buckets end", table->bucket_index,
-               table->items_left);
+               "bucket %" PRIu64 " lacks %u of its items where the buckets end",
+               table->bucket_index, table->items_left);
     } else if (rest.failed) {
         const uint64_t size_at = item.key.failed ? item.key_size_at : item.data_size_at;
         struct reader size = reader_from(table->buckets, size_at - item.offset);
         report(context, RULE_TABLE_ITEM_SIZE, size_at,
-               "the item's %s takes %ju bytes, but the buckets end %zu bytes after its start",
+               "the item's %s takes %" PRIu64
+               " bytes, but the buckets end %zu bytes after its start",
                item.key.failed ? "key" : "data", read_u64(&size), table->buckets.left);
     } else {
         report(context, RULE_TABLE_ITEM_SIZE, item.key_size_at,

@@ -88,7 +88,7 @@ bool zlib_inflate(struct context *context, struct arena *arena, struct reader pa
 {
     if (plain_size / GREATEST_RATIO > packed.left) {
         report(context, RULE_ZLIB_SIZE, stated_at,
-               "%zu packed bytes cannot inflate to the stated %ju", packed.left, plain_size);
+               "%zu packed bytes cannot inflate to the stated %" PRIu64, packed.left, plain_size);
         return false;
     }
     uint8_t *room = prepare_to_inflate(context, arena, plain_size, ZLIB_WRAPPER);
@@ -113,13 +113,15 @@ bool zlib_inflate(struct context *context, struct arena *arena, struct reader pa
     const uint64_t end = reader_end(packed);
     if (outcome.status == Z_BUF_ERROR && used < stream.size) {
         report_range(context, RULE_ZLIB_SIZE, (struct suspects){stated_at, end},
-                     "the zlib stream inflates to more than the stated %ju bytes", plain_size);
+                     "the zlib stream inflates to more than the stated %" PRIu64 " bytes",
+                     plain_size);
     } else if (outcome.status != Z_STREAM_END) {
         report_range(context, RULE_ZLIB_DAMAGED, (struct suspects){packed.offset, end},
                      "the zlib stream of %zu bytes is damaged", stream.size);
     } else if (produced != plain_size) {
         report_range(context, RULE_ZLIB_SIZE, (struct suspects){stated_at, end},
-                     "the zlib stream inflates to %zu bytes; %ju are stated", produced, plain_size);
+                     "the zlib stream inflates to %zu bytes; %" PRIu64 " are stated", produced,
+                     plain_size);
     } else {
         report_range(context, RULE_ZLIB_SIZE, (struct suspects){packed.offset + used, end},
                      "the zlib stream ends after %zu bytes; %zu are stated", used, stream.size);

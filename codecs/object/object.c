@@ -16,11 +16,12 @@ bool object_expect_range(struct context *context, const struct object *object,
     const uint64_t present = range.offset < object->size ? object->size - range.offset : 0;
     if (object->start == 0) {
         report(context, RULE_TRUNCATED, range.stated_at,
-               "the file ends in the %s: %ju bytes present, %ju needed", range.name, present,
-               range.size);
+               "the file ends in the %s: %" PRIu64 " bytes present, %" PRIu64 " needed", range.name,
+               present, range.size);
     } else {
         report(context, RULE_OBJECT_MEMBER, range.stated_at,
-               "the member at offset %ju ends in the %s: %ju bytes present, %ju needed",
+               "the member at offset %" PRIu64 " ends in the %s: %" PRIu64
+               " bytes present, %" PRIu64 " needed",
                object->start, range.name, present, range.size);
     }
     return false;
@@ -82,8 +83,8 @@ static bool take_stored(struct context *context, const struct object *object, si
     if (section->is_stored && section->offset > object->size &&
         object->container == &elf_container) {
         report(context, RULE_ELF_SECTION_RANGE, section->header_offset,
-               "a section starts at offset %ju, but the file has %ju bytes", section->offset,
-               object->size);
+               "a section starts at offset %" PRIu64 ", but the file has %" PRIu64 " bytes",
+               section->offset, object->size);
         return false;
     }
     return object_take_range(context, object, range, bytes);

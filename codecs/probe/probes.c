@@ -19,7 +19,7 @@ static uint64_t take_guid(struct fields *fields, const char *what)
     const uint64_t guid = take_fixed(fields, what, 8);
     if (!rest->failed && (guid == 0 || is_reserved_key(guid))) {
         report(fields->context, RULE_PROBE_RESERVED_GUID, offset,
-               "%s is 0x%jx; expected 1 to 2^64-3", what, guid);
+               "%s is 0x%" PRIx64 "; expected 1 to 2^64-3", what, guid);
         reader_fail(rest);
     }
     return guid;

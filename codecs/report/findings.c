@@ -18,7 +18,7 @@ static void format_path(char text[static WHERE_SIZE], const struct path *path)
                  path->steps[level].label);
         length = strlen(text);
         if (path->steps[level].index != NOT_AN_ITEM) {
-            snprintf(text + length, WHERE_SIZE - length, "[%ju]", path->steps[level].index);
+            snprintf(text + length, WHERE_SIZE - length, "[%" PRIu64 "]", path->steps[level].index);
         }
     }
 }

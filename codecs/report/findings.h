@@ -7,9 +7,7 @@
 #include "codecs/report/rules.h"
 
 #include <assert.h>
-
-/* Messages print uint64_t with %ju and %jx. */
-static_assert(sizeof(uintmax_t) == sizeof(uint64_t), "uintmax_t must be 64 bits wide");
+#include <inttypes.h>
 
 struct context;
 

@@ -35,10 +35,10 @@ void note_named_loss(struct fitting *fitting, const char *what, struct bytes nam
 static size_t format_loss(char *text, size_t capacity, const struct loss *loss)
 {
     if (loss->first_name.size > 0) {
-        snprintf(text, capacity, "%s (%ju, the first %s)", loss->what, loss->count,
+        snprintf(text, capacity, "%s (%" PRIu64 ", the first %s)", loss->what, loss->count,
                  quote(loss->first_name).text);
     } else if (loss->count > 0) {
-        snprintf(text, capacity, "%s (%ju)", loss->what, loss->count);
+        snprintf(text, capacity, "%s (%" PRIu64 ")", loss->what, loss->count);
     } else {
         snprintf(text, capacity, "%s", loss->what);
     }

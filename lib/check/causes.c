@@ -70,7 +70,8 @@ static bool report_crlf(struct checked *checked)
     /* Version 10 is itself a line feed. */
     context->compatibility.has_version &= feeds.first_offset >= 16;
     report(context, RULE_CRLF, feeds.first_offset,
-           "every byte 0x0a (there are %ju) has had a carriage return put before it", feeds.count);
+           "every byte 0x0a (there are %" PRIu64 ") has had a carriage return put before it",
+           feeds.count);
     return true;
 }
 
@@ -81,7 +82,8 @@ static void report_zero_tail(struct context *context)
     if (length >= SHORTEST_ZERO_TAIL && context->findings.first_error_reach > start) {
         findings_withdraw(&context->findings);
         report(context, RULE_ZERO_TAIL, start,
-               "the last %zu of the file's %ju bytes are zeros, where the profile should go on",
+               "the last %zu of the file's %" PRIu64
+               " bytes are zeros, where the profile should go on",
                length, context->input->size);
     }
 }
@@ -114,7 +116,7 @@ static bool report_prefix(struct checked *checked)
         findings_withdraw(&context->findings);
         adopt_format(checked, NULL);
         report(context, RULE_PREFIX, start,
-               "a sound %s profile starts at offset %zu: tail -c +%zu FILE | head -c %ju",
+               "a sound %s profile starts at offset %zu: tail -c +%zu FILE | head -c %" PRIu64,
                trial.format->name, start, start + 1, size);
     }
     checked_release(&trial);

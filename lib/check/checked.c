@@ -45,9 +45,9 @@ bool check_size(struct checked *checked)
     const uint64_t chosen = checked->settings.options.max_file_size;
     const uint64_t limit = chosen != 0 ? chosen : PROFCHECK_DEFAULT_MAX_FILE_SIZE;
     if (checked->input.size > limit) {
-        report_ending(&checked->check.context, RULE_LIMIT_FILE_SIZE,
-                      "the file has more than %ju bytes, the limit that --max-file-size sets",
-                      limit);
+        report_ending(
+            &checked->check.context, RULE_LIMIT_FILE_SIZE,
+            "the file has more than %" PRIu64 " bytes, the limit that --max-file-size sets", limit);
     }
     return checked->input.size <= limit;
 }

@@ -95,7 +95,7 @@ bool operation_end(struct operation *operation)
                       "the system has no more memory to give, although --max-memory allows it");
     } else if (budget->exhausted) {
         report_ending(context, limits[budget->lacking].rule,
-                      "the file needs more than %ju %s, the limit that %s sets",
+                      "the file needs more than %" PRIu64 " %s, the limit that %s sets",
                       budget->limit[budget->lacking], limits[budget->lacking].what,
                       limits[budget->lacking].option);
     }

@@ -163,7 +163,7 @@ bool refuse_by_start(struct context *context, struct bytes start)
 {
     struct reader rest = reader_over(start, 0);
     if (reader_is_zeros(rest)) {
-        report(context, RULE_ALL_ZEROS, 0, "the first %zu of the file's %ju bytes are zero",
+        report(context, RULE_ALL_ZEROS, 0, "the first %zu of the file's %" PRIu64 " bytes are zero",
                start.size, context->input->size);
         return true;
     }

@@ -17,8 +17,8 @@ static void check_duplicates(struct context *context, const struct contextual_mo
         if (compare_places(&siblings[i - 1], &siblings[i]) == 0) {
             const struct contextual_node *node = &model->nodes.items[siblings[i].index];
             now_at_contextual_node(context, model, siblings[i].index);
-            report(context, RULE_CONTEXTUAL_DUPLICATE, node->offset, "the GUID %ju is twice %s",
-                   node->guid, places[node->role]);
+            report(context, RULE_CONTEXTUAL_DUPLICATE, node->offset,
+                   "the GUID %" PRIu64 " is twice %s", node->guid, places[node->role]);
         }
     }
 }
@@ -44,23 +44,24 @@ static void check_node(struct context *context, const struct contextual_node *no
 {
     if (node->counters.count == 0) {
         report(context, RULE_CONTEXTUAL_NO_COUNTERS, node->offset,
-               "the GUID %ju has no counters; expected at least 1", node->guid);
+               "the GUID %" PRIu64 " has no counters; expected at least 1", node->guid);
     } else if (first_of_guid->counters.count != node->counters.count &&
                first_of_guid->counters.count > 0) {
         report(context, RULE_CONTEXTUAL_COUNTER_COUNT, node->offset,
-               "the GUID %ju has %zu counters here, but %zu at offset %ju", node->guid,
+               "the GUID %" PRIu64 " has %zu counters here, but %zu at offset %" PRIu64, node->guid,
                node->counters.count, first_of_guid->counters.count, first_of_guid->offset);
     }
     if (node == first_of_guid && is_reserved_key(node->guid)) {
-        report(context, RULE_CONTEXTUAL_RESERVED_GUID, node->offset, "the GUID is 0x%jx",
+        report(context, RULE_CONTEXTUAL_RESERVED_GUID, node->offset, "the GUID is 0x%" PRIx64,
                node->guid);
     }
     const bool is_dropped =
         (node->role == ROLE_ROOT && node->total_entry_count == 0) ||
         ((node->role == ROLE_ROOT || node->role == ROLE_CALLEE) && entry_count_of(node) == 0);
     if (context->format.is_text && node->counters.count > 0 && is_dropped) {
-        report(context, RULE_CONTEXTUAL_NEVER_ENTERED, node->offset, "the GUID %ju has %s of 0",
-               node->guid, entry_count_of(node) == 0 ? "an entry count" : "a total");
+        report(context, RULE_CONTEXTUAL_NEVER_ENTERED, node->offset,
+               "the GUID %" PRIu64 " has %s of 0", node->guid,
+               entry_count_of(node) == 0 ? "an entry count" : "a total");
     }
 }
 

@@ -148,7 +148,8 @@ static bool place_in_bitmap(struct function_check *check, const struct region *d
     const uint32_t count = decision->parameters[CONDITION_COUNT];
     if (!by_bytes && paths > index) {
         report(check->context, RULE_COVERAGE_BITMAP_RANGE, decision->offset,
-               "the decision at %u:%u has %ju test vectors, which cannot end at bit %ju",
+               "the decision at %u:%u has %" PRIu64
+               " test vectors, which cannot end at bit %" PRIu64,
                decision->line, decision->column, paths, index);
         return false;
     }

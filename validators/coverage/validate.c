@@ -63,16 +63,17 @@ static void check_supply(struct validator *validator, const struct coverage_reco
                                                    : (struct supply){MOST_COUNTERS, UINT32_MAX};
     if (check->demand.counter_count > supply.counter_count) {
         report(context, RULE_COVERAGE_COUNTER, check->demand.offset,
-               "the mapping uses counter %ju, but %s %ju", check->demand.counter_count - 1,
+               "the mapping uses counter %" PRIu64 ", but %s %" PRIu64,
+               check->demand.counter_count - 1,
                index != NO_INDEX ? "the data record has only" : "no function has over",
                supply.counter_count);
     } else if (check->bitmap_size > supply.bitmap_size) {
         report(context, RULE_COVERAGE_BITMAP_RANGE, check->bitmap_offset,
-               "a decision needs %ju bytes of bitmap, but the data record has %ju",
+               "a decision needs %" PRIu64 " bytes of bitmap, but the data record has %" PRIu64,
                check->bitmap_size, supply.bitmap_size);
     } else if (check->demand.steps > MOST_STEPS) {
         report(context, RULE_COVERAGE_TOO_SLOW, record->offset,
-               "llvm-cov would take at least %ju steps to evaluate %zu regions",
+               "llvm-cov would take at least %" PRIu64 " steps to evaluate %zu regions",
                check->demand.steps, check->mapping.regions.count);
     } else if (index == NO_INDEX && check->demand.counter_count > 0) {
         const struct counted_function function = {.name_hash = record->name_hash,

@@ -75,7 +75,7 @@ void check_function_hash(struct context *context, uint64_t hash, uint64_t offset
 {
     if (is_reserved_key(hash)) {
         report(context, RULE_INSTR_RESERVED_HASH, offset,
-               "the function hash is 0x%jx; expected less than 2^64-2", hash);
+               "the function hash is 0x%" PRIx64 "; expected less than 2^64-2", hash);
     }
 }
 
@@ -93,7 +93,8 @@ void check_trace_count(struct context *context, uint64_t count, uint64_t stream_
     if (count > stream_size) {
         now_at(context, 0, "traces");
         report(context, RULE_INSTR_TRACE_COUNT, offset,
-               "there are %ju traces; expected at most the stream size, %ju", count, stream_size);
+               "there are %" PRIu64 " traces; expected at most the stream size, %" PRIu64, count,
+               stream_size);
     }
 }
 
@@ -102,10 +103,10 @@ void check_memory_sizes(struct context *context, struct placed_number *sizes, si
     const struct placed_number *repeat = find_repeated_number(sizes, count);
     if (repeat) {
         report(context, RULE_INSTR_REPEATED_SIZE, repeat->place,
-               "the size %ju appears twice at one site; expected once", repeat->value);
+               "the size %" PRIu64 " appears twice at one site; expected once", repeat->value);
     } else if (count > 0 && is_reserved_key(sizes[count - 1].value)) {
         report(context, RULE_INSTR_REPEATED_SIZE, sizes[count - 1].place,
-               "a size is 0x%jx; expected less than 2^64-2", sizes[count - 1].value);
+               "a size is 0x%" PRIx64 "; expected less than 2^64-2", sizes[count - 1].value);
     }
 }
 
@@ -136,8 +137,8 @@ bool check_counter_count(struct context *context, uint64_t count, uint64_t times
 {
     if (count <= timestamp_slots) {
         report(context, RULE_INSTR_NO_COUNTERS, offset,
-               "the record has %ju counters; expected at least %ju%s", count, timestamp_slots + 1,
-               timestamp_slots > 0 ? ", as the timestamp comes first" : "");
+               "the record has %" PRIu64 " counters; expected at least %" PRIu64 "%s", count,
+               timestamp_slots + 1, timestamp_slots > 0 ? ", as the timestamp comes first" : "");
     }
     return count > timestamp_slots;
 }

@@ -18,7 +18,7 @@ static void check_unused(struct context *context, const struct indexed_file *fil
 {
     if (file->header[field] != 0) {
         report(context, RULE_INSTR_UNUSED_FIELD, indexed_field_offset(field),
-               "the %s is %ju; expected 0, as %s", name, file->header[field], reason);
+               "the %s is %" PRIu64 "; expected 0, as %s", name, file->header[field], reason);
     }
 }
 
@@ -34,7 +34,7 @@ static bool check_header(struct context *context, const struct indexed_file *fil
     }
     if (file->header[INDEXED_HASH_TYPE] != 0) {
         report(context, RULE_INSTR_HASH_TYPE, indexed_field_offset(INDEXED_HASH_TYPE),
-               "the hash type is %ju; expected 0", file->header[INDEXED_HASH_TYPE]);
+               "the hash type is %" PRIu64 "; expected 0", file->header[INDEXED_HASH_TYPE]);
     }
     if (!(file->flags & FLAG_MEMPROF)) {
         check_unused(context, file, INDEXED_MEMPROF_OFFSET, "MemProf offset", "its flag is clear");
@@ -53,7 +53,7 @@ static void check_bitmap(struct context *context, const struct indexed_record *r
         const uint64_t byte = read_uint(&bitmap, record->bitmap_item_size);
         if (byte > UINT8_MAX) {
             report(context, RULE_INSTR_BITMAP_BYTE, offset,
-                   "a bitmap byte is %ju; expected at most 255", byte);
+                   "a bitmap byte is %" PRIu64 "; expected at most 255", byte);
             return;
         }
     }
@@ -147,7 +147,7 @@ static void check_name(struct validator *validator, struct table_item *item)
         now_at_item(context, 0, "functions", validator->file.names_read - 1);
         now_in_function(context, reader_bytes(item->key));
         report(context, RULE_INSTR_DUPLICATE_HASH, repeat->place,
-               "a second record has the hash 0x%jx; expected one record for each hash",
+               "a second record has the hash 0x%" PRIx64 "; expected one record for each hash",
                repeat->value);
     }
 }

@@ -173,8 +173,8 @@ static bool report_wrong_delta(const struct survey *survey)
     now_at(context, 1, "header");
     report(context, RULE_INSTR_COUNTERS_DELTA,
            raw_header_offset(survey->profile, HEADER_COUNTERS_DELTA),
-           "the header's CountersDelta is 0x%jx, but all %zu records need 0x%jx", stated,
-           survey->records.left / size, stated + shift);
+           "the header's CountersDelta is 0x%" PRIx64 ", but all %zu records need 0x%" PRIx64,
+           stated, survey->records.left / size, stated + shift);
     return true;
 }
 
@@ -211,10 +211,10 @@ static void report_foreign_records(const struct survey *survey)
     }
     struct context *context = in_place_of_all(survey);
     now_at_item(context, 1, "records", first / size);
-    report(
-        context, RULE_INSTR_FOREIGN_RECORD, survey->records.offset + first,
-        "%ju of the %ju records %s neither a known name nor counters in range; the rest are sound",
-        count, total, count == 1 ? "has" : "have");
+    report(context, RULE_INSTR_FOREIGN_RECORD, survey->records.offset + first,
+           "%" PRIu64 " of the %" PRIu64
+           " records %s neither a known name nor counters in range; the rest are sound",
+           count, total, count == 1 ? "has" : "have");
 }
 
 void report_cause_of_records(struct context *context, const struct raw_profile *profile,

@@ -7,7 +7,7 @@ static void check_large_count(struct context *context, uint64_t count, uint64_t 
 {
     if (count > RAW_LARGEST_COUNT) {
         report(context, RULE_INSTR_COUNTER_TOO_LARGE, offset,
-               "a counter is 0x%016jx; expected at most 2^56", count);
+               "a counter is 0x%016" PRIx64 "; expected at most 2^56", count);
     } else {
         check_plausible_count(context, count, offset);
     }
@@ -46,7 +46,7 @@ static void check_alignment(struct context *context, const struct raw_profile *p
     if (skew != 0 && !from_windows) {
         report(context, RULE_INSTR_COUNTER_ALIGNMENT,
                raw_record_offset(profile, record, RECORD_COUNTER_PTR),
-               "the counters start %ju bytes into a counter; expected 0", skew);
+               "the counters start %" PRIu64 " bytes into a counter; expected 0", skew);
     }
 }
 

@@ -11,8 +11,9 @@ void check_cutoffs(struct context *context, const struct summary_view *summary)
         const uint64_t cutoff = read_u64(&entry);
         if (cutoff < previous || cutoff > CUTOFF_SCALE) {
             now_at_item(context, 1, "entries", index);
-            report(context, RULE_INSTR_CUTOFF_ORDER, offset, "a cutoff is %ju; expected %ju to %d",
-                   cutoff, previous, CUTOFF_SCALE);
+            report(context, RULE_INSTR_CUTOFF_ORDER, offset,
+                   "a cutoff is %" PRIu64 "; expected %" PRIu64 " to %d", cutoff, previous,
+                   CUTOFF_SCALE);
             return;
         }
         previous = cutoff;
@@ -20,7 +21,7 @@ void check_cutoffs(struct context *context, const struct summary_view *summary)
     }
     if (previous < CUTOFF_FOR_COLD) {
         report(context, RULE_INSTR_LAST_CUTOFF, previous_at,
-               "the cutoffs end at %ju; expected at least %d", previous, CUTOFF_FOR_COLD);
+               "the cutoffs end at %" PRIu64 "; expected at least %d", previous, CUTOFF_FOR_COLD);
     }
 }
 
@@ -31,7 +32,8 @@ static bool check_word(struct context *context, struct reader *stored, const cha
     const uint64_t found = read_u64(stored);
     if (found != expected) {
         report(context, RULE_INSTR_SUMMARY_MISMATCH, offset,
-               "the %s is given as %ju, but the records make it %ju", name, found, expected);
+               "the %s is given as %" PRIu64 ", but the records make it %" PRIu64, name, found,
+               expected);
     }
     return found == expected;
 }

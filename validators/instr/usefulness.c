@@ -94,7 +94,7 @@ void check_plausible_count(struct context *context, uint64_t count, uint64_t off
     if (count < SMALLEST_PSEUDO_COUNT - 1 &&
         (looks_like_fill(count) || looks_like_pointer(count))) {
         report(context, RULE_INSTR_COUNTER_SUSPICIOUS, offset,
-               "a counter is 0x%jx (%ju), which looks like %s", count, count,
+               "a counter is 0x%" PRIx64 " (%" PRIu64 "), which looks like %s", count, count,
                looks_like_fill(count) ? "a fill pattern" : "a pointer");
         context->description.spoils_merge |= !is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
     }
@@ -110,7 +110,7 @@ static void check_calls(struct context *context, const struct call_totals *total
                                totals->lost_targets >= FEWEST_TELLING_TARGETS;
     if (has_moved || most_are_lost) {
         report(context, RULE_INSTR_LOST_TARGETS, 0,
-               "%.0f%% of the %ju indirect calls reach no function%s",
+               "%.0f%% of the %" PRIu64 " indirect calls reach no function%s",
                100 * (double)totals->lost_calls / (double)totals->calls, totals->calls,
                has_moved ? ", since their addresses are from other runs" : "");
     }

@@ -85,7 +85,8 @@ static void compare_mappings(struct match *match, const struct object_identity *
             (mapping->address != program->code_address || mapping->size != program->code_size)) {
             match->comparison.matches = false;
             report(context, RULE_BINARY_SEGMENT, mapping->place,
-                   "the dump has %ju bytes of code linked at 0x%jx, but the binary %ju at 0x%jx",
+                   "the dump has %" PRIu64 " bytes of code linked at 0x%" PRIx64
+                   ", but the binary %" PRIu64 " at 0x%" PRIx64,
                    mapping->size, mapping->address, program->code_size, program->code_address);
         }
     }

@@ -360,11 +360,12 @@ static uint64_t report_moved(const struct comparer *comparer, const unmatched_li
         }
     }
     if (moved.count > 0) {
-        report(context, RULE_BINARY_SOURCE_PATH, 0,
-               "%ju static function%s absent only because the source path differs: the profile has "
-               "%s, and the binary %s",
-               moved.count, moved.count == 1 ? " is" : "s are", quote(moved.first_in_profile).text,
-               quote(moved.first_in_binary).text);
+        report(
+            context, RULE_BINARY_SOURCE_PATH, 0,
+            "%" PRIu64
+            " static function%s absent only because the source path differs: the profile has %s, and the binary %s",
+            moved.count, moved.count == 1 ? " is" : "s are", quote(moved.first_in_profile).text,
+            quote(moved.first_in_binary).text);
     }
     return moved.count;
 }
@@ -439,7 +440,8 @@ static bool report_origin(const struct comparer *comparer, uint64_t moved)
     if (!any_belongs) {
         const struct overlap *nearest = comparer->overlaps.items;
         report(comparer->context, RULE_BINARY_UNRELATED, 0,
-               "the profile has %zu functions, and %s%s has %ju, but only %ju names are in both",
+               "the profile has %zu functions, and %s%s has %" PRIu64 ", but only %" PRIu64
+               " names are in both",
                comparer->by_name.count, match->candidates.count > 1 ? "the nearest, " : "",
                title_of(match, nearest->candidate).text, nearest->total, nearest->named);
     }

@@ -171,9 +171,9 @@ static bool attach_functions(struct context *context, const struct pairing *pair
 static bool check_pairing(const struct match *match, const struct pairing *pairing)
 {
     if (slots_in(pairing) != pairing->data.slots.count) {
-        report(match->context, RULE_BINARY_COUNTERS, 0, "the profile has %zu counters, but %s %ju",
-               pairing->data.slots.count, title_of(match, pairing->candidate).text,
-               slots_in(pairing));
+        report(match->context, RULE_BINARY_COUNTERS, 0,
+               "the profile has %zu counters, but %s %" PRIu64, pairing->data.slots.count,
+               title_of(match, pairing->candidate).text, slots_in(pairing));
         return false;
     }
     if (pairing->is_ambiguous) {

@@ -29,7 +29,7 @@ void report_unusable(const struct match *match, const struct candidate *candidat
                      const struct binary_part *part)
 {
     struct findings *findings = &match->context->findings;
-    report(match->context, RULE_BINARY_UNUSABLE, 0, "%s has the fault %s at offset %ju: %s",
+    report(match->context, RULE_BINARY_UNUSABLE, 0, "%s has the fault %s at offset %" PRIu64 ": %s",
            title_of(match, candidate).text, part->fault->rule->id, part->fault->offset,
            part->fault->message);
     /* The remedy is that of the binary's own fault. */
@@ -70,7 +70,7 @@ void list_stale_function(struct match *match, struct bytes name,
     if (name.size > 0) {
         escape_text(text, NAME_ROOM, name);
     } else {
-        snprintf(text, NAME_ROOM, "0x%016jx", function.guid);
+        snprintf(text, NAME_ROOM, "0x%016" PRIx64, function.guid);
     }
     function.name = text;
     (void)LIST_PUSH(arena, &match->stale_functions, function);
@@ -97,8 +97,8 @@ void report_staleness(const struct match *match, double percent, const char *uni
                  match->max_stale_percent);
     }
     report(match->context, too_stale ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE, 0,
-           "of %ju functions, %ju %s stale and %ju absent from the %s: %.*f%% of the functions, "
-           "with %.*f%% of the %s%s",
+           "of %" PRIu64 " functions, %" PRIu64 " %s stale and %" PRIu64
+           " absent from the %s: %.*f%% of the functions, with %.*f%% of the %s%s",
            functions->total, functions->stale, functions->stale == 1 ? "is" : "are",
            functions->absent, match->candidates.count > 1 ? "binaries" : "binary",
            decimals_for(percent_unusable(functions)), percent_unusable(functions),

@@ -212,11 +212,12 @@ static void compare_content(struct comparer *comparer, bool hashed)
         }
     }
     if (comparer->unknown_ids > 0) {
-        report(
-            context, RULE_BINARY_PROBE_ID, 0,
-            "%ju probe ids are neither probes nor call sites in the probes; the first is %ju of %s",
-            comparer->unknown_ids, comparer->first_unknown_id,
-            quote(comparer->first_with_unknown_id->name).text);
+        report(context, RULE_BINARY_PROBE_ID, 0,
+               "%" PRIu64
+               " probe ids are neither probes nor call sites in the probes; the first is %" PRIu64
+               " of %s",
+               comparer->unknown_ids, comparer->first_unknown_id,
+               quote(comparer->first_with_unknown_id->name).text);
     }
     count_functions(comparer);
     report_outcome(comparer->match);

@@ -17,7 +17,7 @@ void check_data_keys(struct context *context, struct data_keys *keys)
         find_repeated_number(keys->literals.items, keys->literals.count);
     if (literal) {
         report(context, RULE_MEMPROF_DUPLICATE_SYMBOL, literal->place,
-               "the string literal %ju has a second record; expected one", literal->value);
+               "the string literal %" PRIu64 " has a second record; expected one", literal->value);
     }
 }
 
@@ -77,7 +77,7 @@ static void check_cold_hashes(struct context *context, struct reader stored)
     const struct placed_number *repeat = find_repeated_number(hashes, count);
     if (repeat) {
         report(context, RULE_MEMPROF_DUPLICATE_STRING, repeat->place,
-               "%ju is twice among the cold hashes; expected once", repeat->value);
+               "%" PRIu64 " is twice among the cold hashes; expected once", repeat->value);
     }
 }
 
@@ -86,7 +86,7 @@ static bool check_index(struct context *context, const struct data_access_view *
 {
     if (index >= view->indexed_count) {
         report(context, RULE_MEMPROF_STRING_INDEX, offset,
-               "the %s is string %ju, but there are %zu indexed strings", what, index,
+               "the %s is string %" PRIu64 ", but there are %zu indexed strings", what, index,
                view->indexed_count);
     }
     return index < view->indexed_count;

@@ -45,10 +45,10 @@ static void check_frame_item(struct context *context, const struct table_item *i
     struct frame frame;
     if (check_frame(context, &bytes, &frame) && id != combined_frame_id(&frame) &&
         id != item->digest) {
-        report(
-            context, RULE_MEMPROF_FRAME_ID, item->key.offset,
-            "the frame's id is 0x%016jx, but it hashes to 0x%016jx, or up to LLVM 19 to 0x%016jx",
-            id, item->digest, combined_frame_id(&frame));
+        report(context, RULE_MEMPROF_FRAME_ID, item->key.offset,
+               "the frame's id is 0x%016" PRIx64 ", but it hashes to 0x%016" PRIx64
+               ", or up to LLVM 19 to 0x%016" PRIx64,
+               id, item->digest, combined_frame_id(&frame));
     }
 }
 
@@ -82,8 +82,9 @@ static bool check_frame_ids(struct context *context, const struct stack_index *i
         const uint64_t id = read_u64(&ids);
         if (!key_set_has(&frames, id)) {
             report(context, RULE_MEMPROF_DANGLING_FRAME, ids.offset - 8,
-                   "frame 0x%jx is not among the %ju in the frame table, in %s 0x%jx", id,
-                   index->frame_count, holder, holder_id);
+                   "frame 0x%" PRIx64 " is not among the %" PRIu64
+                   " in the frame table, in %s 0x%" PRIx64,
+                   id, index->frame_count, holder, holder_id);
             return false;
         }
     }
@@ -103,7 +104,7 @@ static void check_stack_item(struct context *context, struct stack_index *index,
     } else if (check_frame_ids(context, index, &item->data, "call stack", id) &&
                id != item->digest) {
         report(context, RULE_MEMPROF_CALL_STACK_ID, item->key.offset,
-               "the call stack's id is 0x%016jx, but its frames hash to 0x%016jx", id,
+               "the call stack's id is 0x%016" PRIx64 ", but its frames hash to 0x%016" PRIx64, id,
                item->digest);
     }
 }
@@ -156,7 +157,8 @@ static void mark_entry(struct context *context, struct stack_index *index, struc
         const uint32_t frame = read_u32(&entry.own_frames);
         if (frame >= index->frame_count) {
             report(context, RULE_MEMPROF_DANGLING_FRAME, entry.own_frames.offset - RADIX_WORD_SIZE,
-                   "frame %u is not among the %ju in the frame array", frame, index->frame_count);
+                   "frame %u is not among the %" PRIu64 " in the frame array", frame,
+                   index->frame_count);
         }
     }
     index->stack_count++;
@@ -167,21 +169,22 @@ static void check_jump(struct context *context, const struct stack_index *index,
 {
     if (entry->target >= index->word_count) {
         report(context, RULE_MEMPROF_RADIX_JUMP, entry->jump_offset,
-               "a jump goes to word %ju, but the radix array has %zu", entry->target,
+               "a jump goes to word %" PRIu64 ", but the radix array has %zu", entry->target,
                index->word_count);
         return;
     }
     const uint32_t depth = index->words[entry->target];
     if (depth == 0 || depth == STACK_START) {
         report(context, RULE_MEMPROF_RADIX_JUMP, entry->jump_offset,
-               "a jump goes to word %ju, which is a %s; expected a frame", entry->target,
+               "a jump goes to word %" PRIu64 ", which is a %s; expected a frame", entry->target,
                depth == 0 ? "jump" : "length");
     } else if (depth != entry->shared) {
         const uint32_t own = entry->length - entry->shared;
-        report(context, RULE_MEMPROF_RADIX_LENGTH, entry->own_frames.offset - RADIX_WORD_SIZE,
-               "a call stack's length is %u, but it has %u frames before its jump at offset %ju "
-               "and %u after",
-               entry->length, own, entry->jump_offset, depth);
+        report(
+            context, RULE_MEMPROF_RADIX_LENGTH, entry->own_frames.offset - RADIX_WORD_SIZE,
+            "a call stack's length is %u, but it has %u frames before its jump at offset %" PRIu64
+            " and %u after",
+            entry->length, own, entry->jump_offset, depth);
     }
 }
 
@@ -239,8 +242,8 @@ static void check_radix_index(struct context *context, struct stack_index *index
 {
     if (!starts_stack(index, site->stack)) {
         report(context, RULE_MEMPROF_DANGLING_CALL_STACK, site->stack_offset,
-               "no call stack starts at word %ju of the radix array's %zu, in the record of "
-               "function 0x%jx",
+               "no call stack starts at word %" PRIu64
+               " of the radix array's %zu, in the record of function 0x%" PRIx64,
                site->stack, index->word_count, guid);
     } else if (site->is_alloc) {
         index->context_count += bit_set_add(index->contexts, site->stack);
@@ -276,8 +279,8 @@ void check_site_stack(struct context *context, struct stack_index *index,
         check_radix_index(context, index, site, guid);
     } else if (!key_set_has(&index->stacks, site->stack)) {
         report(context, RULE_MEMPROF_DANGLING_CALL_STACK, site->stack_offset,
-               "call stack 0x%jx is not among the %ju in the call-stack table, in the record of "
-               "function 0x%jx",
+               "call stack 0x%" PRIx64 " is not among the %" PRIu64
+               " in the call-stack table, in the record of function 0x%" PRIx64,
                site->stack, index->stack_count, guid);
     }
 }

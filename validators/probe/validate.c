@@ -24,8 +24,8 @@ static void check_descriptor(struct validator *validator, const struct descripto
     struct probe_index *probes = validator->probes;
     if (name_hash(descriptor->name) != descriptor->guid) {
         report(context, RULE_PROBE_DESCRIPTOR_GUID, descriptor->offset,
-               "the GUID is 0x%016jx, but the name %s hashes to 0x%016jx", descriptor->guid,
-               quote(descriptor->name).text, name_hash(descriptor->name));
+               "the GUID is 0x%016" PRIx64 ", but the name %s hashes to 0x%016" PRIx64,
+               descriptor->guid, quote(descriptor->name).text, name_hash(descriptor->name));
     }
     const size_t count = probes->functions.count;
     struct probed_function function = {descriptor->name, descriptor->checksum, NO_INDEX, false};
@@ -36,8 +36,8 @@ static void check_descriptor(struct validator *validator, const struct descripto
             return;
         }
         report(context, RULE_PROBE_TWO_CHECKSUMS, descriptor->offset + 8,
-               "%s has the checksum 0x%jx here, but 0x%jx before", quote(descriptor->name).text,
-               function.checksum, known->checksum);
+               "%s has the checksum 0x%" PRIx64 " here, but 0x%" PRIx64 " before",
+               quote(descriptor->name).text, function.checksum, known->checksum);
         function.other = known->other;
     }
     if (LIST_PUSH(context->kept, &probes->functions, function)) {
@@ -82,11 +82,11 @@ static void check_address(struct validator *validator, const struct probe_walk *
         !host || (host->size > 0 && probe->address - host->address > host->size);
     if (!host) {
         report(context, RULE_PROBE_NO_SYMBOL, probe->offset,
-               "no function symbol has the GUID 0x%016jx", walk->host_guid);
+               "no function symbol has the GUID 0x%016" PRIx64, walk->host_guid);
     } else if (validator->host_reported) {
         report(context, RULE_PROBE_ADDRESS, probe->offset,
-               "a probe is at 0x%jx; expected 0x%jx to 0x%jx", probe->address, host->address,
-               host->address + host->size);
+               "a probe is at 0x%" PRIx64 "; expected 0x%" PRIx64 " to 0x%" PRIx64, probe->address,
+               host->address, host->address + host->size);
     }
 }
 
@@ -118,7 +118,7 @@ static void check_sentinel(struct context *context, const struct probe_node *nod
                "a sentinel has an address difference; expected a GUID");
     } else if (node->depth > 0 || probe->position > 0) {
         report(context, RULE_PROBE_SENTINEL, probe->offset + probe->index.size,
-               "probe %ju of a function at depth %zu is a sentinel; expected 0 for both",
+               "probe %" PRIu64 " of a function at depth %zu is a sentinel; expected 0 for both",
                probe->position, node->depth);
     }
 }
@@ -170,7 +170,7 @@ static void check_nodes(struct validator *validator, struct reader bytes)
         const size_t function = key_map_find(&probes->by_guid, node.guid);
         if (function == NO_INDEX && validator->descriptors_whole) {
             report(context, RULE_PROBE_NO_DESCRIPTOR, node.guid_offset,
-                   "the GUID 0x%016jx is not among the %ju descriptors", node.guid,
+                   "the GUID 0x%016" PRIx64 " is not among the %" PRIu64 " descriptors", node.guid,
                    validator->descriptors);
         }
         if (function == NO_INDEX) {

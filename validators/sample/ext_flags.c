@@ -50,7 +50,8 @@ static void check_known(struct context *context, const struct ext_section *secti
     const uint64_t offset = section->entry_offset + EXT_FLAGS_AT;
     if (!ext_type_is_known(section->type)) {
         report(context, RULE_SAMPLE_UNKNOWN_SECTION, section->entry_offset,
-               "a section of %ju bytes has the unknown type %ju", section->size, section->type);
+               "a section of %" PRIu64 " bytes has the unknown type %" PRIu64, section->size,
+               section->type);
         if (section->size > 0) {
             require_feature(context, &sample_unknown_sections, section->entry_offset);
         }
@@ -67,7 +68,8 @@ static void check_known(struct context *context, const struct ext_section *secti
     }
     if (unknown != 0) {
         report(context, RULE_SAMPLE_UNKNOWN_FLAG, offset,
-               "the %s section has the unknown flags 0x%jx", ext_type_name(section->type), unknown);
+               "the %s section has the unknown flags 0x%" PRIx64, ext_type_name(section->type),
+               unknown);
     }
 }
 

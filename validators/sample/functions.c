@@ -121,13 +121,13 @@ static bool check_offset(struct function_check *check, const struct sample_offse
     struct function_start *start = start_at(check, base, entry);
     if (!start || start->key != entry->key) {
         report(check->context, RULE_SAMPLE_OFFSET_TARGET, entry->stated_at,
-               "the offset is %ju, where %s function starts", entry->target,
+               "the offset is %" PRIu64 ", where %s function starts", entry->target,
                start ? "another" : "no");
         return false;
     }
     if (start->is_listed) {
         report(check->context, RULE_SAMPLE_OFFSET_ENTRIES, entry->stated_at,
-               "the offset %ju is listed a second time", entry->target);
+               "the offset %" PRIu64 " is listed a second time", entry->target);
         return false;
     }
     start->is_listed = true;
@@ -150,7 +150,7 @@ void check_offsets(struct function_check *check, const struct sample_offsets *of
             now_at(context, 0, "offsets");
             now_in_sample_function(context, check->tables, start->key);
             report(context, RULE_SAMPLE_OFFSET_ENTRIES, offsets->offset,
-                   "no entry leads to the profile at offset %ju", start->offset - base);
+                   "no entry leads to the profile at offset %" PRIu64, start->offset - base);
         }
     }
 }

@@ -49,8 +49,8 @@ static void check_call_sites(struct context *context, const struct item_totals *
     enum { MOST_USUAL_CALL_SITES = 10000 };
     if (item_totals->most_call_sites > MOST_USUAL_CALL_SITES) {
         report(context, RULE_SAMPLE_MANY_CALL_SITES, 0,
-               "one function has %ju calls; expected at most %d", item_totals->most_call_sites,
-               MOST_USUAL_CALL_SITES);
+               "one function has %" PRIu64 " calls; expected at most %d",
+               item_totals->most_call_sites, MOST_USUAL_CALL_SITES);
     }
 }
 

@@ -9,9 +9,10 @@ static bool check_shares(struct context *context, const struct sample_summary *s
         const struct sample_cutoff *cutoff = &stated->cutoffs.items[i];
         now_at_item(context, 1, "cutoffs", i);
         if (cutoff->share < previous || cutoff->share > CUTOFF_SCALE) {
-            report_range(
-                context, RULE_SAMPLE_CUTOFF_ORDER, (struct suspects){cutoff->offset, cutoff->end},
-                "a cutoff is %ju; expected %ju to %d", cutoff->share, previous, CUTOFF_SCALE);
+            report_range(context, RULE_SAMPLE_CUTOFF_ORDER,
+                         (struct suspects){cutoff->offset, cutoff->end},
+                         "a cutoff is %" PRIu64 "; expected %" PRIu64 " to %d", cutoff->share,
+                         previous, CUTOFF_SCALE);
             return false;
         }
         previous = cutoff->share;
@@ -19,7 +20,7 @@ static bool check_shares(struct context *context, const struct sample_summary *s
     }
     if (previous < CUTOFF_FOR_COLD) {
         report(context, RULE_SAMPLE_LAST_CUTOFF, previous_at,
-               "the cutoffs end at %ju; expected at least %d", previous, CUTOFF_FOR_COLD);
+               "the cutoffs end at %" PRIu64 "; expected at least %d", previous, CUTOFF_FOR_COLD);
     }
     return previous >= CUTOFF_FOR_COLD;
 }
@@ -148,7 +149,7 @@ static bool check_field(struct context *context, const struct recount *recount,
     const uint64_t found = recount->fields[scope][field];
     if (stated != found) {
         report(context, RULE_SAMPLE_SUMMARY_MISMATCH, recount->stated->offsets[field],
-               "%s is given as %ju, but the functions make it %ju",
+               "%s is given as %" PRIu64 ", but the functions make it %" PRIu64,
                sample_summary_field_names[field], stated, found);
     }
     return stated == found;
@@ -163,7 +164,8 @@ static bool check_cutoff(struct context *context, const struct recount *recount,
     const uint64_t sum_above = band->sum - band->at_minimum * cutoff->min_count;
     if (share == 0 ? cutoff->min_count != 0 : band->sum < share || sum_above >= share) {
         report(context, RULE_SAMPLE_SUMMARY_MISMATCH, cutoff->offset,
-               "cutoff %ju is given the minimum count %ju, but the functions make it %s",
+               "cutoff %" PRIu64 " is given the minimum count %" PRIu64
+               ", but the functions make it %s",
                cutoff->share, cutoff->min_count,
                share > 0 && sum_above >= share ? "higher" : "lower");
         return false;
@@ -171,8 +173,8 @@ static bool check_cutoff(struct context *context, const struct recount *recount,
     const uint64_t lines = share == 0 ? 0 : band->lines;
     if (lines != cutoff->lines) {
         report(context, RULE_SAMPLE_SUMMARY_MISMATCH, cutoff->offset,
-               "cutoff %ju is given %ju lines, but the functions make it %ju", cutoff->share,
-               cutoff->lines, lines);
+               "cutoff %" PRIu64 " is given %" PRIu64 " lines, but the functions make it %" PRIu64,
+               cutoff->share, cutoff->lines, lines);
     }
     return lines == cutoff->lines;
 }

@@ -115,7 +115,7 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
     }
     if (check->attributes_above != 0 && check->attributes_depth == item->depth) {
         report(context, RULE_SAMPLE_TEXT_ATTRIBUTES_LOST, item->offset,
-               "this line cancels the attributes %ju above it", check->attributes_above);
+               "this line cancels the attributes %" PRIu64 " above it", check->attributes_above);
     }
     check->attributes_depth = item->depth;
 }

@@ -11,14 +11,14 @@ static void refuse_overrun(struct bit_reader *bits, uint64_t offset, const char 
     const uint64_t size = bits->context->input->size;
     if (bits->blocks.count == 0) {
         refuse_bits(bits, RULE_TRUNCATED, offset,
-                    "the file ends after %ju bytes, before the profile starts", size);
+                    "the file ends after %" PRIu64 " bytes, before the profile starts", size);
     } else if (bits->blocks.items[0].end > size && innermost(bits)->end > size) {
         refuse_bits(bits, RULE_TRUNCATED, bits->blocks.items[0].length_offset,
-                    "the file ends in a block: %ju bytes present, %ju needed", size,
+                    "the file ends in a block: %" PRIu64 " bytes present, %" PRIu64 " needed", size,
                     bits->blocks.items[0].end);
     } else {
         refuse_bits(bits, RULE_CONTEXTUAL_BLOCK_LENGTH, offset,
-                    "%s runs past offset %ju, where its block should end", what,
+                    "%s runs past offset %" PRIu64 ", where its block should end", what,
                     innermost(bits)->end);
     }
 }
@@ -81,15 +81,17 @@ static void take_block_start(struct bit_reader *bits, struct entry *entry)
     const uint64_t width = take_chunks(bits, KIND_WIDTH_CHUNK, 32);
     if (width != KIND_WIDTH) {
         refuse_bits(bits, RULE_CONTEXTUAL_ENTRY, entry->offset,
-                    "the entries of block %u are %ju bits wide; expected 2", entry->id, width);
+                    "the entries of block %u are %" PRIu64 " bits wide; expected 2", entry->id,
+                    width);
     }
     take_padding(bits);
     struct open_block block = {.length_offset = bits->rest.offset};
     block.end = block.length_offset + 4 + 4 * (uint64_t)take_bits(bits, WORD_WIDTH);
     if (bits->blocks.count > 0 && block.end > innermost(bits)->end) {
         refuse_bits(bits, RULE_CONTEXTUAL_BLOCK_LENGTH, block.length_offset,
-                    "block %u should end at offset %ju, but the block around it at %ju", entry->id,
-                    block.end, innermost(bits)->end);
+                    "block %u should end at offset %" PRIu64
+                    ", but the block around it at %" PRIu64,
+                    entry->id, block.end, innermost(bits)->end);
     }
     (void)LIST_PUSH(bits->context->arena, &bits->blocks, block);
 }
@@ -106,8 +108,8 @@ static void take_block_end(struct bit_reader *bits, const struct entry *entry)
     bits->blocks.count--;
     if (bits->rest.offset != block.end) {
         refuse_bits(bits, RULE_CONTEXTUAL_BLOCK_LENGTH, block.length_offset,
-                    "the block ends at offset %ju; its length says %ju", bits->rest.offset,
-                    block.end);
+                    "the block ends at offset %" PRIu64 "; its length says %" PRIu64,
+                    bits->rest.offset, block.end);
     }
 }
 

@@ -86,7 +86,7 @@ static void take_extent(struct decoder *decoder, uint32_t previous_line, struct 
     region->end_column = take_field(decoder, "a region's end column");
     if (end_line > LAST_LINE && fields_ok(&decoder->fields)) {
         report(decoder->fields.context, RULE_COVERAGE_REGION_RANGE, region->offset,
-               "a region ends at line %ju; expected at most %d", end_line, LAST_LINE);
+               "a region ends at line %" PRIu64 "; expected at most %d", end_line, LAST_LINE);
         reader_fail(&decoder->fields.rest);
     }
     region->line = (uint32_t)line;

@@ -229,8 +229,8 @@ static bool take_records(struct finder *finder, size_t section, struct reader by
         record.unit = key_map_find(&finder->units_by_hash, filenames_hash);
         if (fields_ok(&fields) && record.unit == NO_INDEX) {
             report(finder->context, RULE_COVERAGE_DANGLING_UNIT, record.offset + FILENAMES_HASH_AT,
-                   "the filenames hash 0x%016jx is that of none of the %zu units", filenames_hash,
-                   finder->sections->units.count);
+                   "the filenames hash 0x%016" PRIx64 " is that of none of the %zu units",
+                   filenames_hash, finder->sections->units.count);
             return false;
         }
         (void)LIST_PUSH(finder->arena, &finder->sections->records, record);

@@ -30,7 +30,8 @@ static void report_counted(struct context *context, struct reader data, const ch
                name);
     } else {
         report(context, RULE_INSTR_RECORD_SIZE, offset,
-               "%ju %s do not fit the %zu bytes left of the records", count, name, data.left);
+               "%" PRIu64 " %s do not fit the %zu bytes left of the records", count, name,
+               data.left);
     }
 }
 

@@ -104,7 +104,7 @@ static bool read_summary(struct context *context, struct indexed_file *file, con
     const uint64_t field_count = read_u64(&counts);
     if (field_count != SUMMARY_FIELD_COUNT) {
         report(context, RULE_INSTR_SUMMARY_FIELDS, summary->offset,
-               "the summary has %ju fields; expected %d", field_count, SUMMARY_FIELD_COUNT);
+               "the summary has %" PRIu64 " fields; expected %d", field_count, SUMMARY_FIELD_COUNT);
         return false;
     }
     const struct section_claim entries = {"summary's cutoffs", read_u64(&counts),
@@ -149,14 +149,15 @@ static bool check_directory_offset(struct context *context, const struct indexed
     now_at(context, 0, "header");
     if (found != 0 && found != stated) {
         report(context, RULE_INSTR_SECTION_OFFSET, stated_at,
-               "the header puts the hash table's directory at offset %ju, but it is at %ju", stated,
-               found);
+               "the header puts the hash table's directory at offset %" PRIu64
+               ", but it is at %" PRIu64,
+               stated, found);
         return false;
     }
     if (stated % 8 != 0 || stated < file->rest.offset) {
         report(context, RULE_INSTR_SECTION_OFFSET, stated_at,
-               "the header puts the hash table's directory at offset %ju; expected a multiple of "
-               "8, from %ju on",
+               "the header puts the hash table's directory at offset %" PRIu64
+               "; expected a multiple of 8, from %" PRIu64 " on",
                stated, file->rest.offset);
         return false;
     }
@@ -200,7 +201,8 @@ static bool check_section_offset(struct context *context, const struct indexed_f
                                           may_end_early ? rest.offset : ONLY_THIS_FIELD};
         now_at(context, 0, "header");
         report_range(context, RULE_INSTR_SECTION_OFFSET, suspects,
-                     "the header puts the %s at offset %ju, but the section before ends at %ju",
+                     "the header puts the %s at offset %" PRIu64
+                     ", but the section before ends at %" PRIu64,
                      name, file->header[field], rest.offset);
     }
     return file->header[field] == rest.offset;

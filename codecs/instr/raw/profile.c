@@ -169,7 +169,7 @@ void raw_finish_profile(struct context *context, struct raw_profile *profile)
     if (profile->file->shape.header[HEADER_VALUE_DATA_SIZE].width > 0 &&
         values_size != profile->header[HEADER_VALUE_DATA_SIZE]) {
         report(context, RULE_INSTR_VALUE_BLOCK, raw_header_offset(profile, HEADER_VALUE_DATA_SIZE),
-               "the header states %ju bytes of value data, but the functions have %ju",
+               "the header states %" PRIu64 " bytes of value data, but the functions have %" PRIu64,
                profile->header[HEADER_VALUE_DATA_SIZE], values_size);
         reader_fail(rest);
         return;
@@ -182,7 +182,8 @@ void raw_finish_profile(struct context *context, struct raw_profile *profile)
         const bool by_runtime = profile->zeros_after == 0 && profile->file->shape.version <= 8;
         now_at_item(context, 0, "profiles", profile->file->profile_count);
         report(context, by_runtime ? RULE_INSTR_UNPADDED_PROFILE : RULE_INSTR_MISALIGNED_PROFILE,
-               rest->offset, "this profile starts at offset %ju; LLVM needs a multiple of 8",
+               rest->offset,
+               "this profile starts at offset %" PRIu64 "; LLVM needs a multiple of 8",
                rest->offset);
     }
 }

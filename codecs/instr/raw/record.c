@@ -19,8 +19,9 @@ follow_pointer(struct context *context, const struct raw_profile *profile,
         const enum raw_record_field at_fault =
             start < whole.left ? count_field : raw_reference_to(section).pointer;
         report(context, rule, raw_record_offset(profile, record, at_fault),
-               "the record claims %ju bytes from byte %jd of the %s, which have %zu",
-               count * item_size, (intmax_t)start, raw_sections[section].name, whole.left);
+               "the record claims %" PRIu64 " bytes from byte %" PRId64
+               " of the %s, which have %zu",
+               count * item_size, (int64_t)start, raw_sections[section].name, whole.left);
     } else if (spend_work(context, count * (section == RAW_COUNTERS ? 8 : item_size))) {
         return data;
     }
@@ -83,8 +84,8 @@ static bool report_missing_values(struct context *context, const struct raw_prof
     const bool readable = zeros >= VALUE_BLOCK_HEADER_SIZE;
     report(context, readable ? RULE_INSTR_VALUES_SKIPPED : RULE_INSTR_VALUES_MISSING,
            profile->values_offset,
-           "the record has %ju value site%s, but the profile ends without value data", sites,
-           sites == 1 ? "" : "s");
+           "the record has %" PRIu64 " value site%s, but the profile ends without value data",
+           sites, sites == 1 ? "" : "s");
     return true;
 }
 

@@ -65,7 +65,7 @@ static bool read_bitmap(struct context *context, struct text_file *file)
         }
         if (value > UINT8_MAX) {
             report(context, RULE_INSTR_BITMAP_BYTE, offset,
-                   "a bitmap byte is %ju; expected at most 255", value);
+                   "a bitmap byte is %" PRIu64 "; expected at most 255", value);
         }
         if (!LIST_PUSH(context->arena, &record->bitmap, (uint8_t)value)) {
             return false;
@@ -121,8 +121,8 @@ static bool read_site(struct context *context, struct text_file *file, enum valu
         return false;
     }
     if (count > MAX_VALUES_PER_SITE) {
-        report(context, RULE_INSTR_SITE_SIZE, offset, "a site has %ju values; expected at most %d",
-               count, MAX_VALUES_PER_SITE);
+        report(context, RULE_INSTR_SITE_SIZE, offset,
+               "a site has %" PRIu64 " values; expected at most %d", count, MAX_VALUES_PER_SITE);
         return false;
     }
     for (uint64_t i = 0; i < count; i++) {
@@ -175,10 +175,11 @@ static bool read_values(struct context *context, struct text_file *file)
         return true;
     }
     if (count == 0 || count > VALUE_KIND_COUNT) {
-        report(context, RULE_INSTR_VALUE_KIND, line.offset,
-               "found %ju after the stated %zu counters; expected the next function's name, or "
-               "a number of value kinds from 1 to %d",
-               count, file->record.counters.count, VALUE_KIND_COUNT);
+        report(
+            context, RULE_INSTR_VALUE_KIND, line.offset,
+            "found %" PRIu64
+            " after the stated %zu counters; expected the next function's name, or a number of value kinds from 1 to %d",
+            count, file->record.counters.count, VALUE_KIND_COUNT);
         return false;
     }
     file->rest = ahead;

@@ -79,7 +79,8 @@ static bool find_lists(struct context *context, struct reader offsets, struct re
         starts[list] = read_u64(&offsets);
         if (starts[list] < earliest || starts[list] > latest || starts[list] % 8 != 0) {
             report(context, RULE_MEMPROF_SECTION_OFFSET, field,
-                   "the %s start at byte %ju of the dump; expected a multiple of 8 from %ju to %ju",
+                   "the %s start at byte %" PRIu64
+                   " of the dump; expected a multiple of 8 from %" PRIu64 " to %" PRIu64,
                    list_names[list].name, starts[list], earliest, latest);
             return false;
         }
@@ -112,8 +113,8 @@ static bool take_profile(struct context *context, struct reader *file, uint64_t 
     const struct section_claim claim = {"dump", read_u64(&header), 1, start + SIZE_AT, 0};
     if (claim.count < SMALLEST_PROFILE || claim.count % 8 != 0) {
         report(context, RULE_MEMPROF_DUMP_SIZE, claim.stated_at,
-               "the dump takes %ju bytes; expected a multiple of 8, and at least %d", claim.count,
-               SMALLEST_PROFILE);
+               "the dump takes %" PRIu64 " bytes; expected a multiple of 8, and at least %d",
+               claim.count, SMALLEST_PROFILE);
         return false;
     }
     struct reader whole;
@@ -148,7 +149,7 @@ static bool start_entry(struct context *context, struct memprof_raw_view *profil
         now_at(context, 1, list_names[list].key);
         report_range(context, RULE_MEMPROF_DATA_SIZE,
                      (struct suspects){entries->offset, entries->rest.offset},
-                     "the %ju %s leave %zu bytes of their section over", entries->count,
+                     "the %" PRIu64 " %s leave %zu bytes of their section over", entries->count,
                      list_names[list].name, entries->rest.left);
         reader_fail(&entries->rest);
     }
@@ -162,8 +163,8 @@ static bool finish_entry(struct context *context, const struct memprof_raw_view 
     const struct entry_list *entries = &profile->lists[list];
     if (entries->rest.failed) {
         report(context, RULE_MEMPROF_DATA_SIZE, size_at != 0 ? size_at : entries->offset,
-               "entry %ju of the %ju %s does not fit their section", entries->taken, entries->count,
-               list_names[list].name);
+               "entry %" PRIu64 " of the %" PRIu64 " %s does not fit their section", entries->taken,
+               entries->count, list_names[list].name);
     }
     return !entries->rest.failed;
 }

@@ -61,8 +61,9 @@ bool data_access_open(struct context *context, struct arena *arena, struct reade
     const uint64_t cold = read_u64(&counts);
     if (indexed > view->strings.count || cold != view->strings.count - indexed) {
         report(context, RULE_MEMPROF_STRING_COUNT, bytes.offset,
-               "%ju indexed and %ju cold strings are stated, but there are %zu in all", indexed,
-               cold, view->strings.count);
+               "%" PRIu64 " indexed and %" PRIu64
+               " cold strings are stated, but there are %zu in all",
+               indexed, cold, view->strings.count);
         return false;
     }
     view->indexed_count = (size_t)indexed;
@@ -88,7 +89,8 @@ bool data_access_next_record(struct context *context, struct data_access_view *v
         if (view->records_read < view->record_count || rest->left > 0) {
             now_at(context, 1, "data_records");
             report(context, RULE_MEMPROF_DATA_SIZE, view->record_count_offset,
-                   "%ju data-access records are stated, but %zu bytes are left after %ju",
+                   "%" PRIu64
+                   " data-access records are stated, but %zu bytes are left after %" PRIu64,
                    view->record_count, rest->left, view->records_read);
         }
         return false;

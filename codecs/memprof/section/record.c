@@ -56,8 +56,8 @@ bool memprof_next_site(struct context *context, const struct memprof_section *se
     if (rest->failed) {
         report(context, RULE_MEMPROF_DATA_SIZE,
                left > 0 ? site->stack_offset : cursor->count_offset,
-               "site %ju of %ju does not fit the %zu bytes left of the record", cursor->taken,
-               cursor->count, left);
+               "site %" PRIu64 " of %" PRIu64 " does not fit the %zu bytes left of the record",
+               cursor->taken, cursor->count, left);
     }
     return !rest->failed;
 }

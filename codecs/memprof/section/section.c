@@ -44,7 +44,8 @@ static bool read_summary(struct parser *parser)
     const struct section_claim claim = {"MemProf summary", read_u32(&count), 8, count_at, 0};
     if (claim.count < SUMMARY_FIELDS) {
         report(context, RULE_MEMPROF_SUMMARY, count_at,
-               "the summary has %ju fields; expected at least %d", claim.count, SUMMARY_FIELDS);
+               "the summary has %" PRIu64 " fields; expected at least %d", claim.count,
+               SUMMARY_FIELDS);
         return false;
     }
     return take_section(context, &parser->rest, claim, &parser->section->summary);
@@ -57,7 +58,7 @@ static bool add_tag(struct context *context, struct mib_schema *schema, struct r
     const bool known = tag >= 1 && tag <= LAST_MIB_TAG;
     if (!known || schema_has(schema, (unsigned)tag)) {
         report(context, RULE_MEMPROF_SCHEMA, offset,
-               "the field tag %ju is %s; expected 1 to %d, each at most once", tag,
+               "the field tag %" PRIu64 " is %s; expected 1 to %d, each at most once", tag,
                known ? "repeated" : "unknown", LAST_MIB_TAG);
         return false;
     }
@@ -84,7 +85,7 @@ static bool read_schema(struct parser *parser)
     const uint64_t count = read_u64(&tags);
     if (count > LAST_MIB_TAG) {
         report(context, RULE_MEMPROF_SCHEMA, count_at,
-               "the schema has %ju fields; expected at most %d", count, LAST_MIB_TAG);
+               "the schema has %" PRIu64 " fields; expected at most %d", count, LAST_MIB_TAG);
         return false;
     }
     if (!take_fixed_section(context, &parser->rest, "MemProf schema", 8 * count, &tags)) {
@@ -104,8 +105,8 @@ static bool check_start(struct parser *parser, struct offset_field field, const 
     if (field.value != parser->rest.offset) {
         now_at(parser->context, 1, "header");
         report(parser->context, RULE_MEMPROF_SECTION_OFFSET, field.offset,
-               "the header puts the %s at offset %ju, but the part before ends at %ju", name,
-               field.value, parser->rest.offset);
+               "the header puts the %s at offset %" PRIu64 ", but the part before ends at %" PRIu64,
+               name, field.value, parser->rest.offset);
     }
     return field.value == parser->rest.offset;
 }
@@ -125,14 +126,14 @@ static bool read_until_offset(struct parser *parser, struct offset_field end, st
     const bool may_be_cut = reader_end(parser->rest) == context->input->size;
     if (end.value < parser->rest.offset || (size > parser->rest.left && !may_be_cut)) {
         report(context, RULE_MEMPROF_SECTION_OFFSET, end.offset,
-               "the header ends the %s at offset %ju; expected %ju to %ju", part.name, end.value,
-               parser->rest.offset, reader_end(parser->rest));
+               "the header ends the %s at offset %" PRIu64 "; expected %" PRIu64 " to %" PRIu64,
+               part.name, end.value, parser->rest.offset, reader_end(parser->rest));
         return false;
     }
     if (size % item_size != 0) {
         report(context, RULE_MEMPROF_SECTION_OFFSET, end.offset,
-               "the header gives the %s %ju bytes; expected a multiple of %zu", part.name, size,
-               item_size);
+               "the header gives the %s %" PRIu64 " bytes; expected a multiple of %zu", part.name,
+               size, item_size);
         return false;
     }
     const struct section_claim claim = {part.name, size, 1, end.offset, 0};
@@ -162,13 +163,15 @@ static bool read_table(struct parser *parser, struct offset_field directory, uin
     now_at(context, 1, "header");
     if (found != 0 && found != directory.value) {
         report(context, RULE_MEMPROF_SECTION_OFFSET, directory.offset,
-               "the header puts the directory of the %s at offset %ju, but it is at %ju", part.name,
-               directory.value, found);
+               "the header puts the directory of the %s at offset %" PRIu64
+               ", but it is at %" PRIu64,
+               part.name, directory.value, found);
         return false;
     }
     if (directory.value % 8 != 0) {
         report(context, RULE_MEMPROF_SECTION_OFFSET, directory.offset,
-               "the header puts the directory of the %s at offset %ju; expected a multiple of 8",
+               "the header puts the directory of the %s at offset %" PRIu64
+               "; expected a multiple of 8",
                part.name, directory.value);
         return false;
     }

@@ -190,7 +190,8 @@ static void keep_record(struct decoder *decoder, struct memprof_record record, u
     const size_t first = key_map_add(&decoder->records, record.guid, model->content.records.count);
     if (first != model->content.records.count) {
         report(decoder->yaml.context, RULE_MEMPROF_DUPLICATE_RECORD, offset,
-               "function 0x%jx has a record already; expected one for each function", record.guid);
+               "function 0x%" PRIx64 " has a record already; expected one for each function",
+               record.guid);
         model->content.sites.count = record.first_site;
         return;
     }

@@ -119,7 +119,8 @@ static bool read_image_header(struct context *context, struct object *object,
     }
     if (!read_literal(&bytes, BYTES("PE\0\0"))) {
         report(context, RULE_OBJECT_TABLE, object->start + PE_OFFSET_AT,
-               "the DOS header points at offset %ju, where there is no PE signature", offset);
+               "the DOS header points at offset %" PRIu64 ", where there is no PE signature",
+               offset);
         return false;
     }
     return read_header(context, object, coff, offset + 4, table);

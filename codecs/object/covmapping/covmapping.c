@@ -31,7 +31,7 @@ static bool read_names(struct context *context, struct object *object, struct ob
     object->revision = is_first ? 1 : 2;
     if (!header.failed && !is_first && stated != 1) {
         report(context, RULE_OBJECT_TABLE, BYTES(MAGIC).size,
-               "the container's version is 0x%jx; expected 1, or \"testdata\"", stated);
+               "the container's version is 0x%" PRIx64 "; expected 1, or \"testdata\"", stated);
         return false;
     }
     *names = section_at(BYTES("__llvm_prf_names"), 0, 0);

@@ -133,7 +133,8 @@ static bool read_table(struct context *context, struct object *object, struct el
     }
     if (table->count > UINT32_MAX || table->names_index >= table->count) {
         report(context, RULE_ELF_HEADER, table->names_index_at,
-               "the section names are in section %ju of %ju", table->names_index, table->count);
+               "the section names are in section %" PRIu64 " of %" PRIu64, table->names_index,
+               table->count);
         return false;
     }
     range.size = table->count * entry_size;
@@ -166,8 +167,8 @@ static bool check_range(struct context *context, const struct object *object, si
     const uint64_t offset_at = section->header_offset + 8 + 2 * (uint64_t)object->pointer_size;
     report(context, may_be_cut ? RULE_TRUNCATED : RULE_ELF_SECTION_RANGE,
            section->offset > size ? offset_at : offset_at + object->pointer_size,
-           "a section takes %ju bytes from offset %ju, but the file has %ju", section->size,
-           section->offset, size);
+           "a section takes %" PRIu64 " bytes from offset %" PRIu64 ", but the file has %" PRIu64,
+           section->size, section->offset, size);
     return false;
 }
 

@@ -44,7 +44,7 @@ static bool fetch_table(struct context *context, const struct object *object, si
     const struct elf_section *section = &elf_of(object)->sections[index];
     if (section->entry_size != entry_size || table->left % entry_size != 0) {
         report(context, RULE_ELF_TABLE, object->sections[index].header_offset,
-               "the table takes %zu bytes in entries of %ju; expected whole entries of %zu",
+               "the table takes %zu bytes in entries of %" PRIu64 "; expected whole entries of %zu",
                table->left, section->entry_size, entry_size);
         return false;
     }
@@ -98,8 +98,8 @@ static bool read_relocation_table(struct context *context, const struct object *
         const uint64_t symbol = read_uint(&table, pointer) >> (pointer == 8 ? 32 : 8);
         const uint64_t addend = has_addends ? read_uint(&table, pointer) : 0;
         if (symbol >= symbols->all.count) {
-            report(context, RULE_ELF_TABLE, info_at, "a relocation names symbol %ju of %zu", symbol,
-                   symbols->all.count);
+            report(context, RULE_ELF_TABLE, info_at, "a relocation names symbol %" PRIu64 " of %zu",
+                   symbol, symbols->all.count);
             return false;
         }
         if (key_map_add(&relocations->by_offset, place, relocations->addends.count) == NO_INDEX ||

@@ -24,7 +24,8 @@ static bool add_slice(struct context *context, const struct object *file, struct
     range.size = read_uint(&entry, width);
     if (range.offset < HEADER_SIZE || range.size == 0) {
         report(context, RULE_OBJECT_TABLE, range.stated_at,
-               "a slice takes %ju bytes from offset %ju; expected some, after the header",
+               "a slice takes %" PRIu64 " bytes from offset %" PRIu64
+               "; expected some, after the header",
                range.size, range.offset);
         return false;
     }

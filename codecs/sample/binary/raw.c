@@ -20,8 +20,8 @@ static bool split_off_offsets(struct fields fields, struct sample_raw_file *file
     }
     if (position < fields.rest.offset) {
         report(context, RULE_SAMPLE_SECTION_OVERLAP, stated_at,
-               "the offsets are said to start at %ju, before the profiles at %ju", position,
-               fields.rest.offset);
+               "the offsets are said to start at %" PRIu64 ", before the profiles at %" PRIu64,
+               position, fields.rest.offset);
         return false;
     }
     const struct section_claim claim = {"profiles", position - fields.rest.offset, 1, stated_at, 0};

@@ -55,7 +55,7 @@ static struct bytes take_hash(struct fields *fields, enum sample_name_form form)
                                                  : take_uleb64(fields, "a name's hash");
     if (fields_ok(fields) && (hash == 0 || is_reserved_key(hash))) {
         report(fields->context, RULE_SAMPLE_RESERVED_HASH, offset,
-               "a name's hash is 0x%jx, which LLVM reserves", hash);
+               "a name's hash is 0x%" PRIx64 ", which LLVM reserves", hash);
         reader_fail(&fields->rest);
     }
     return sample_store_hash(fields->context->arena, hash);

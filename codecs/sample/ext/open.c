@@ -27,8 +27,8 @@ static bool inflate_section(struct context *context, struct ext_section *section
     }
     if (packed_size != fields.rest.left) {
         report(context, RULE_ZLIB_SIZE, packed_size_at,
-               "the packed size is given as %ju, but the section has %zu more bytes", packed_size,
-               fields.rest.left);
+               "the packed size is given as %" PRIu64 ", but the section has %zu more bytes",
+               packed_size, fields.rest.left);
         return false;
     }
     return zlib_inflate(context, context->arena, fields.rest, plain_size, section->offset,

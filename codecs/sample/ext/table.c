@@ -18,7 +18,7 @@ static bool read_entry(struct context *context, struct reader *table, struct ext
     }
     if (section->type > UINT32_MAX) {
         report(context, RULE_SAMPLE_NUMBER, section->entry_offset,
-               "a section's type is 0x%jx; LLVM keeps only 32 bits of it", section->type);
+               "a section's type is 0x%" PRIx64 "; LLVM keeps only 32 bits of it", section->type);
         return false;
     }
     return true;
@@ -51,14 +51,14 @@ static bool report_misplaced(struct context *context, const struct ext_section *
 
     if (section->offset > context->input->size) {
         report_range(context, RULE_SAMPLE_SECTION_RANGE, suspects,
-                     "the %s section starts at %ju, but the file has %ju bytes", name,
-                     section->offset, context->input->size);
+                     "the %s section starts at %" PRIu64 ", but the file has %" PRIu64 " bytes",
+                     name, section->offset, context->input->size);
     } else {
-        report_range(context,
-                     section->offset < expected ? RULE_SAMPLE_SECTION_OVERLAP
-                                                : RULE_SAMPLE_SECTION_GAP,
-                     suspects, "the %s section starts at %ju, but the %s before it ends at %ju",
-                     name, section->offset, expected == table_end ? "table" : "one", expected);
+        report_range(
+            context,
+            section->offset < expected ? RULE_SAMPLE_SECTION_OVERLAP : RULE_SAMPLE_SECTION_GAP,
+            suspects, "the %s section starts at %" PRIu64 ", but the %s before it ends at %" PRIu64,
+            name, section->offset, expected == table_end ? "table" : "one", expected);
     }
     return false;
 }

@@ -112,7 +112,7 @@ bool gcov_end_section(struct gcov_file *file, struct gcov_section section)
     if (fields_ok(fields) && file->extras.shape.counts_words && words != section.length) {
         now_at(fields->context, 0, fields->part);
         report(fields->context, RULE_SAMPLE_GCOV_LENGTH, section.offset + GCOV_WORD,
-               "the %s are said to take %u words, but take %ju", fields->part, section.length,
+               "the %s are said to take %u words, but take %" PRIu64, fields->part, section.length,
                words);
     }
     return describe_since(fields, section.offset);

@@ -23,17 +23,18 @@ static void report_salvage(struct context *context, const struct salvage *kept)
 {
     if (kept->profile_lost) {
         report(context, RULE_CONVERT_SALVAGED, kept->end,
-               "profile %ju is lost whole, with the file's last %ju bytes, as it ends before its "
-               "names do",
+               "profile %" PRIu64 " is lost whole, with the file's last %" PRIu64
+               " bytes, as it ends before its names do",
                kept->profiles, context->input->size - kept->end);
     }
     if (kept->vtables_lost > 0) {
-        report(context, RULE_CONVERT_SALVAGED, kept->end, "the last profile's %ju vtables are lost",
-               kept->vtables_lost);
+        report(context, RULE_CONVERT_SALVAGED, kept->end,
+               "the last profile's %" PRIu64 " vtables are lost", kept->vtables_lost);
     }
     report(context, RULE_CONVERT_SALVAGED, kept->end,
-           "%ju profiles are kept with all counters of their %ju functions; %ju of those have lost "
-           "their value data, and their %ju value sites are empty",
+           "%" PRIu64 " profiles are kept with all counters of their %" PRIu64
+           " functions; %" PRIu64 " of those have lost their value data, and their %" PRIu64
+           " value sites are empty",
            kept->profiles, kept->functions, kept->functions_without_values,
            kept->sites_without_values);
 }
