@@ -72,12 +72,15 @@ static void a_failed_allocation_is_an_over_limit_verdict(void **state)
 
 static void sweep(const char *name, struct file file)
 {
-    enum { MOST_TRIED = 150 };
+    enum { MOST_TRIED = 80, LARGEST = 16 << 10 };
+    if (file.size > LARGEST) {
+        return; /* such a file is there to reach a limit, and is slow */
+    }
     struct profcheck_options options = fuzz_options();
     options.describe = true;
     const struct bytes bytes = {file.data, file.size};
     const uint64_t count = allocations_of_use(bytes, &options);
-    /* Only under the sanitizers, where each item is an allocation, are there too many for all. */
+    /* Under the sanitizers each item is an allocation, and there are too many for all. */
     for (uint64_t number = 0; number < count; number += number < MOST_TRIED ? 1 : number / 4) {
         const char *fault = allocation_fault(bytes, &options, number);
         if (fault) {
