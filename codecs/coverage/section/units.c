@@ -15,6 +15,7 @@ struct finder {
     struct key_map units_by_hash;
     struct reader bare_names; /* for version 1, once it is met */
     uint64_t names_address;
+    struct key_map name_sizes; /* by address */
 };
 
 static struct fields fields_of(const struct finder *finder, struct reader bytes, const char *part)
@@ -116,6 +117,15 @@ static bool take_bare_name(struct finder *finder, struct reader *fields,
         return false;
     }
     record->name_hash = name_hash(record->name);
+
+    /* LLVM tells these functions apart by the address alone, and would drop the second. */
+    const size_t known = key_map_add(&finder->name_sizes, address, record->name.size);
+    if (known != record->name.size && record->name.size > 0) {
+        report(finder->context, RULE_COVERAGE_UNIT, record->offset,
+               "the name at 0x%" PRIx64 " has %u bytes here, but %zu in an earlier record", address,
+               size, known);
+        return false;
+    }
     return true;
 }
 
@@ -261,6 +271,7 @@ bool take_coverage_sections(struct context *context, const struct instrumented *
                             .arena = arena,
                             .object = program->object,
                             .sections = sections,
+                            .name_sizes = key_map_in(context->arena, context->hash_seed),
                             .units_by_hash = key_map_in(context->arena, context->hash_seed)};
     return take_all(&finder, ROLE_UNITS, take_units) &&
            take_all(&finder, ROLE_MAPPINGS, take_records);
