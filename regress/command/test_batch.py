@@ -298,8 +298,9 @@ class Memory(InFolder):
         for number in range(100000):
             with open(f"in/{number}.profraw", "wb") as file:
                 file.write(b":ir\nf\n7\n1\n5\n")
+        # The set of listed files takes 6 MB while it grows, the sorted names 3, and a stack 1.
         result = run("-j2", "--mergeable", "--write-list", self.list, "in",
-                     **capped(resource.RLIMIT_DATA, 10 << 20))
+                     **capped(resource.RLIMIT_DATA, 16 << 20))
         self.assertEqual((result.returncode, result.stderr), (0, b""))
         self.assertEqual(len(self.list.read_bytes().splitlines()), 100000)
 
