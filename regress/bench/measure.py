@@ -15,7 +15,7 @@ TINY = Path(__file__).parents[2] / "corpus/instr/made/llvm22-ir.profraw"
 # The peer's name for the family, and the ratio aimed at.
 WORKLOADS = {
     "instr.profraw": ("instr", 8), "instr.profdata": ("instr", 2), "instr.proftext": ("instr", 5),
-    "shards": ("instr", 8), "sample.afdo": ("sample", 15), "sample-zlib.afdo": ("sample", 10),
+    "sample.afdo": ("sample", 15), "sample-zlib.afdo": ("sample", 10),
     "sample.txt": ("sample", 8), "memprof-v2.profdata": ("memprof", 4),
     "memprof-v4.profdata": ("memprof", 8)}
 
@@ -83,13 +83,14 @@ def speed(workloads: Path, real: Path) -> None:
     print_head("Workload", "Size", "libLLVM 22", "profcheck", "Ratio", "Aim", "Times `cat`")
     for name, (family, aim) in WORKLOADS.items():
         compare(workloads / name, family, str(aim))
+    compare(workloads.parent / "fleet", "instr", "8")
     for path in sorted(real.iterdir(), reverse=True):
         compare(path, "instr", "")
 
     ours, peer = least_costs(check(TINY), ["peer", "instr", str(TINY)], rounds=50)
     print(f"\nA file of {TINY.stat().st_size} bytes: {ours.processor:.1f} ms;"
           f" libLLVM 22 takes {peer.processor:.1f} ms.")
-    one, two = least_costs(*(check(workloads / "shards", jobs) for jobs in ("-j1", "-j2")))
+    one, two = least_costs(*(check(workloads.parent / "fleet", jobs) for jobs in ("-j1", "-j2")))
     print(f"The shards by the clock: {one.wall:.0f} ms with -j1, {two.wall:.0f} ms with -j2,"
           f" a ratio of {one.wall / two.wall:.2f}.")
 
