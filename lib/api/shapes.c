@@ -11,6 +11,15 @@ struct shape_votes {
     uint64_t last_file; /* that voted for it, so that a file which repeats it votes once */
 };
 
+/* The shapes of one file, and how many files with the very same ones are still to vote. */
+struct shape_list {
+    const struct function_shape *items;
+    size_t count;
+    uint64_t seed;
+    uint64_t files;
+    uint64_t first_rank;
+};
+
 struct profcheck_shapes {
     struct budget budget;
     struct arena arena;
@@ -20,6 +29,8 @@ struct profcheck_shapes {
     struct key_map by_shape;    /* to a candidate */
     struct key_map by_function; /* to an index into `leaders` */
     LIST(size_t) leaders;       /* the candidate with most files, for each function */
+    /* While all files agree, votes decide nothing, so those of further shards wait here. */
+    LIST(struct shape_list) repeated;
 };
 
 profcheck_shapes *profcheck_shapes_new(uint64_t hash_seed)
@@ -54,9 +65,11 @@ static bool is_ahead(const struct shape_votes *a, const struct shape_votes *b)
     return a->files != b->files ? a->files > b->files : a->first_rank < b->first_rank;
 }
 
-static bool vote(profcheck_shapes *shapes, const struct function_shape *shape, uint64_t seed,
-                 uint64_t rank)
+static bool vote(profcheck_shapes *shapes, const struct function_shape *shape,
+                 const struct shape_list *list)
 {
+    const uint64_t seed = list->seed;
+    const uint64_t rank = list->first_rank;
     const uint64_t function = function_key(shape, seed);
     const uint64_t sizes = (uint64_t)shape->counters << 32 | shape->bitmap_size;
     const size_t index = key_map_add(&shapes->by_shape, scatter_widely(function, seed) ^ sizes,
@@ -70,7 +83,7 @@ static bool vote(profcheck_shapes *shapes, const struct function_shape *shape, u
         return false;
     }
     struct shape_votes *candidate = &shapes->candidates.items[index];
-    candidate->files += candidate->last_file != shapes->file_count;
+    candidate->files += candidate->last_file != shapes->file_count ? list->files : 0;
     candidate->last_file = shapes->file_count;
     candidate->first_rank = rank < candidate->first_rank ? rank : candidate->first_rank;
     if (is_ahead(candidate, &shapes->candidates.items[shapes->leaders.items[place]])) {
@@ -79,17 +92,50 @@ static bool vote(profcheck_shapes *shapes, const struct function_shape *shape, u
     return true;
 }
 
+static void vote_for_all(profcheck_shapes *shapes, const struct shape_list *list)
+{
+    shapes->file_count++;
+    for (size_t i = 0; i < list->count && list->files > 0 && vote(shapes, &list->items[i], list);) {
+        i++;
+    }
+}
+
+static bool postpone_votes(profcheck_shapes *shapes, const struct shape_list *list)
+{
+    for (size_t i = 0; i < shapes->repeated.count; i++) {
+        struct shape_list *known = &shapes->repeated.items[i];
+        if (known->seed == list->seed && known->count == list->count &&
+            memcmp(known->items, list->items, list->count * sizeof *list->items) == 0) {
+            known->files++;
+            known->first_rank =
+                list->first_rank < known->first_rank ? list->first_rank : known->first_rank;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool profcheck_shapes_add(profcheck_shapes *shapes, const profcheck_result *result, uint64_t rank)
 {
+    enum { MAX_REPEATED = 16 };
     const struct description *description = &check_of(&result->checked)->description;
-    const size_t count = profcheck_kind_of(result) != 0 ? description->shapes.count : 0;
-    const uint64_t seed = seed_for(shapes, result);
-    bool added = !shapes->budget.exhausted;
-    shapes->file_count++;
-    for (size_t i = 0; added && i < count; i++) {
-        added = vote(shapes, &description->shapes.items[i], seed, rank);
+    struct shape_list list = {description->shapes.items,
+                              profcheck_kind_of(result) != 0 ? description->shapes.count : 0,
+                              seed_for(shapes, result), 1, rank};
+    if (shapes->budget.exhausted || list.count == 0 || postpone_votes(shapes, &list)) {
+        return !shapes->budget.exhausted;
     }
-    return added;
+    vote_for_all(shapes, &list);
+    if (!profcheck_shapes_agree(shapes)) {
+        while (shapes->repeated.count > 0) {
+            vote_for_all(shapes, &shapes->repeated.items[--shapes->repeated.count]);
+        }
+    } else if (shapes->repeated.count < MAX_REPEATED) {
+        list.items = arena_copy(&shapes->arena, list.items, list.count, sizeof *list.items);
+        list.files = 0;
+        (void)(list.items && LIST_PUSH(&shapes->arena, &shapes->repeated, list));
+    }
+    return !shapes->budget.exhausted;
 }
 
 bool profcheck_shapes_agree(const profcheck_shapes *shapes)

@@ -250,6 +250,8 @@ class Mergeable(InFolder):
         self.assertEqual(self.causes(plain, mcdc, mcdc), ["merge.shape", "", ""])
         self.assertEqual(self.causes("-j2", plain, mcdc, plain), ["", "merge.shape", ""])
         self.assertEqual(self.causes(mcdc, plain), ["", "merge.shape"])
+        self.assertEqual(self.causes(mcdc, mcdc, mcdc, plain, plain),
+                         ["", "", "", "merge.shape", "merge.shape"])
 
     def test_an_overwritten_counter_is_left_out_unless_excused(self):
         self.assertEqual(self.causes(RAW, WARNED),
