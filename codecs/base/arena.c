@@ -57,6 +57,7 @@ static bool size_of_items(struct arena *arena, uint64_t count, size_t item_size,
 
 static void link_block(struct arena *arena, struct arena_block *block)
 {
+    keep_larger(&arena->budget->peak_memory, arena->budget->spent[RESOURCE_MEMORY]);
     if (block->next) {
         block->next->previous = block;
     }

@@ -31,7 +31,7 @@ MUST_USE void *arena_copy(struct arena *arena, const void *items, size_t count, 
 /* Frees everything; the arena can be used again. */
 void arena_clear(struct arena *arena);
 
-/* Moves all that `other` holds into an arena whose budget is unlimited. */
+/* Moves all that `other` holds into an arena whose budget is the same, or unlimited. */
 void arena_take_over(struct arena *arena, struct arena *other);
 
 /* Returns `items`, perhaps moved, with room for at least `needed` of them. The new room is not

@@ -22,6 +22,7 @@ enum { WORK_PER_NAME = 64 };
 struct budget {
     uint64_t limit[RESOURCE_COUNT];
     uint64_t spent[RESOURCE_COUNT];
+    uint64_t peak_memory;
     bool exhausted;
     enum resource lacking; /* the first to run out */
     bool system_refused;   /* memory ran out below the limit */

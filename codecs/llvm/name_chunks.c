@@ -2,22 +2,39 @@
 
 #include "codecs/llvm/zlib.h"
 
+/* Passes over a chunk, and gives its plain size. Fails the section if the chunk is malformed. */
+static uint64_t skip_chunk(struct reader *section, bool *compressed)
+{
+    const uint64_t plain_size = read_uleb128(section);
+    const uint64_t packed_size = read_uleb128(section);
+    *compressed = packed_size != 0;
+    read_span(section, *compressed ? packed_size : plain_size);
+    read_zeros(section);
+    return plain_size;
+}
+
 bool may_inflate_names(struct context *context, struct reader section)
 {
-    struct budget *budget = context->budget;
-    const uint64_t room = budget->limit[RESOURCE_INFLATED] - budget->spent[RESOURCE_INFLATED];
+    const uint64_t room = budget_left(context->budget, RESOURCE_INFLATED);
     uint64_t total = 0;
     while (section.left > 0 && total <= room) {
-        const uint64_t plain_size = read_uleb128(&section);
-        const uint64_t packed_size = read_uleb128(&section);
-        read_span(&section, packed_size != 0 ? packed_size : plain_size);
+        bool compressed = false;
+        const uint64_t plain_size = skip_chunk(&section, &compressed);
         if (section.failed || plain_size > room) {
             return true; /* reading that chunk tells more */
         }
-        total += packed_size != 0 ? plain_size : 0;
-        read_zeros(&section);
+        total += compressed ? plain_size : 0;
     }
-    return total <= room || budget_spend(budget, RESOURCE_INFLATED, total);
+    return total <= room || budget_spend(context->budget, RESOURCE_INFLATED, total);
+}
+
+bool has_compressed_chunk(struct reader section)
+{
+    bool compressed = false;
+    while (section.left > 0 && !compressed) {
+        skip_chunk(&section, &compressed);
+    }
+    return compressed;
 }
 
 bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,

@@ -32,6 +32,9 @@ struct name_chunk {
  * spares the work on those that would fit. */
 MUST_USE bool may_inflate_names(struct context *context, struct reader section);
 
+/* For a section that is well formed. */
+bool has_compressed_chunk(struct reader section);
+
 /* Takes the next chunk from a section that is not yet empty, inflating it into `arena`. False,
  * with a finding or an exhausted budget, when it is malformed. */
 MUST_USE bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,

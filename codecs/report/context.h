@@ -28,6 +28,7 @@ struct context {
     struct arena *arena; /* for all that the pass decodes or builds */
     struct arena *kept;  /* for what must outlast it, such as the description */
     struct zlib_streams *zlib;
+    struct shelf *cache; /* of the caller, if any; a fork has none */
     uint64_t hash_seed;
 
     struct path path;

@@ -1,20 +1,38 @@
 #include "validators/instr/raw_calls.h"
 
+#include "codecs/base/bit_set.h"
 #include "codecs/base/key_set.h"
 
 /* A program moves by whole pages, so an address keeps its low bits from run to run. */
 enum { PAGE = 4096 };
 
-static struct key_set function_addresses(struct context *context, struct arena *arena,
-                                         const struct raw_profile *profile)
+/* Most functions are no target, which a few bits of their address show. */
+static uint64_t mark_of(uint64_t address, unsigned bits)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    return address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+}
+
+/* The addresses of all functions that are targets, and of some that are not. */
+static struct key_set called_functions(struct context *context, struct arena *arena,
+                                       const struct raw_profile *profile,
+                                       const call_site_list *sites)
+{
+    const unsigned bits = 67 - (unsigned)__builtin_clzll(profile->header[HEADER_NUM_DATA]);
+    const struct bit_set marks = bit_set_new(arena, (size_t)1 << bits);
+    if (!marks.words) {
+        return (struct key_set){0};
+    }
+    for (size_t i = 0; i < sites->count; i++) {
+        for (struct reader pairs = sites->items[i].pairs; pairs.left > 0; read_u64(&pairs)) {
+            bit_set_add(marks, mark_of(read_u64(&pairs), bits));
+        }
+    }
+    const size_t record_size = profile->file->shape.record_size;
+    const struct field_place pointer = profile->file->shape.record[RECORD_FUNCTION_POINTER];
     LIST(uint64_t) addresses = {0};
-    for (struct reader rest = profile->sections[RAW_RECORDS]; rest.left > 0;) {
-        uint64_t address = 0;
-        raw_read_fields(read_span(&rest, shape->record_size),
-                        &shape->record[RECORD_FUNCTION_POINTER], 1, &address);
-        if (address != 0) {
+    for (struct reader rest = profile->sections[RAW_RECORDS]; rest.left >= record_size;) {
+        const uint64_t address = raw_read_field(read_span(&rest, record_size), &pointer);
+        if (bit_set_has(marks, mark_of(address, bits)) && address != 0) {
             (void)LIST_PUSH(arena, &addresses, address);
         }
     }
@@ -59,7 +77,7 @@ void count_raw_calls(struct context *context, struct arena *arena,
     if (sites->count == 0) {
         return;
     }
-    const struct key_set functions = function_addresses(context, arena, profile);
+    const struct key_set functions = called_functions(context, arena, profile, sites);
     for (size_t i = 0; i < sites->count; i++) {
         for (struct value_kind_view view = sites->items[i]; view.site_sizes.left > 0;) {
             count_site(read_array(&view.pairs, read_u8(&view.site_sizes), VALUE_PAIR_SIZE),

@@ -1,5 +1,7 @@
 #include "validators/instr/raw_counters.h"
 
+#include "codecs/base/scans.h"
+
 /* On Windows the section starts just after a one-byte marker, 7 bytes before the first counter. */
 enum { WINDOWS_SKEW = 7 };
 
@@ -16,10 +18,7 @@ static void check_large_count(struct context *context, uint64_t count, uint64_t 
 static inline void check_counts(struct context *context, struct reader counters,
                                 struct totals *totals)
 {
-    uint64_t largest = 0;
-    for (struct reader rest = counters; rest.left >= 8;) {
-        keep_larger(&largest, read_u64(&rest));
-    }
+    const uint64_t largest = largest_u64(counters);
     totals->counters += counters.left / 8;
     keep_larger(&totals->max_count, largest);
     while (largest >= SMALLEST_SUSPECT && counters.left >= 8) {
@@ -32,9 +31,9 @@ static inline void check_counts(struct context *context, struct reader counters,
 
 static void count_coverage(struct reader counters, struct totals *totals)
 {
-    while (counters.left > 0) {
-        count_counter(totals, read_u8(&counters) == 0);
-    }
+    totals->counters += counters.left;
+    keep_larger(&totals->max_count,
+                totals->max_count == 0 && bytes_contain(reader_bytes(counters), 0));
 }
 
 static void check_alignment(struct context *context, const struct raw_profile *profile,
@@ -61,14 +60,19 @@ void check_record_counters(struct context *context, const struct raw_profile *pr
     }
 }
 
+void check_counter_run(struct context *context, const struct raw_profile *profile,
+                       struct reader counters, struct totals *totals)
+{
+    if (profile->flags & FLAG_BYTE_COVERAGE) {
+        count_coverage(counters, totals);
+    } else {
+        check_counts(context, counters, totals);
+    }
+}
+
 static bool all_counts_possible(struct reader counters)
 {
-    while (counters.left >= 8) {
-        if (read_u64(&counters) > RAW_LARGEST_COUNT) {
-            return false;
-        }
-    }
-    return true;
+    return largest_u64(counters) <= RAW_LARGEST_COUNT;
 }
 
 void check_detached_counters(struct context *context, const struct raw_profile *profile,

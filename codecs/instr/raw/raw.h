@@ -25,6 +25,11 @@ static inline uint64_t raw_timestamp_slots(uint64_t flags)
     return flags & FLAG_TEMPORAL ? slots : 0;
 }
 
+static inline bool raw_has_run(uint64_t timestamp)
+{
+    return timestamp != 0 && timestamp != UINT64_MAX;
+}
+
 struct raw_file {
     struct raw_shape shape;
     struct reader rest; /* failed once a fault hides where things go on */
@@ -74,6 +79,12 @@ bool raw_find_sections(struct context *context, struct raw_profile *profile);
 MUST_USE bool raw_next_record(struct context *context, struct raw_profile *profile,
                               struct raw_record *record);
 
+/* In place of raw_next_record, for a caller that knows which records have value sites. It must take
+ * all of those in order, and then call raw_finish_profile. Of `record`, only the offset, the
+ * numbers of sites and the values are set. */
+void raw_take_values(struct context *context, struct raw_profile *profile, uint64_t index,
+                     struct raw_record *record);
+
 /* The part of raw_next_profile that does not ask whether the profile goes with those before it. */
 MUST_USE bool raw_take_header(struct context *context, struct raw_file *file,
                               struct raw_profile *profile);
@@ -116,15 +127,26 @@ static inline uint64_t raw_record_offset(const struct raw_profile *profile,
     return record->offset + profile->file->shape.record[field].offset;
 }
 
+static inline uint64_t raw_read_field(struct reader structure, const struct field_place *place)
+{
+    return peek_u64_at(&structure, place->word_offset) >> place->shift & place->mask;
+}
+
 /* Reads a structure whose fields are at `places`. */
 static inline void raw_read_fields(struct reader structure, const struct field_place *places,
                                    size_t count, uint64_t *values)
 {
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        values[i] =
-            peek_u64_at(&structure, places[i].word_offset) >> places[i].shift & places[i].mask;
+        values[i] = raw_read_field(structure, &places[i]);
     }
+}
+
+/* Of all kinds together. */
+static inline uint64_t raw_value_site_count(const struct raw_record *record)
+{
+    return record->field[RECORD_CALL_SITES] + record->field[RECORD_MEMORY_SITES] +
+           record->field[RECORD_VTABLE_SITES];
 }
 
 #endif

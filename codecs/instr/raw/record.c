@@ -106,8 +106,7 @@ static void find_values(struct context *context, struct raw_profile *profile,
                         struct raw_record *record)
 {
     struct reader *rest = &profile->file->rest;
-    const uint64_t sites = record->field[RECORD_CALL_SITES] + record->field[RECORD_MEMORY_SITES] +
-                           record->field[RECORD_VTABLE_SITES];
+    const uint64_t sites = raw_value_site_count(record);
     if (sites == 0 || rest->failed || profile->values_missing) {
         return;
     }
@@ -120,6 +119,20 @@ static void find_values(struct context *context, struct raw_profile *profile,
     if (!record->has_values) {
         reader_fail(rest);
     }
+}
+
+void raw_take_values(struct context *context, struct raw_profile *profile, uint64_t index,
+                     struct raw_record *record)
+{
+    const struct raw_shape *shape = &profile->file->shape;
+    const struct reader bytes =
+        reader_from(profile->sections[RAW_RECORDS], index * shape->record_size);
+    record->offset = bytes.offset;
+    record->has_values = false;
+    raw_read_fields(bytes, &shape->record[RECORD_CALL_SITES], VALUE_KIND_COUNT,
+                    &record->field[RECORD_CALL_SITES]);
+    now_at_item(context, 1, "records", index);
+    find_values(context, profile, record);
 }
 
 bool raw_next_record(struct context *context, struct raw_profile *profile,
