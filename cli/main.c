@@ -64,9 +64,11 @@ static enum exit_status run_on_files(struct arguments *arguments, struct scratch
 static enum exit_status run_with_binaries(struct arguments *arguments, struct scratch_files scratch)
 {
     struct binaries binaries;
+    arguments->options.cache = profcheck_cache_new(0);
     const enum exit_status status = binaries_open(&binaries, arguments)
                                         ? run_on_files(arguments, scratch, &binaries)
                                         : EXIT_TROUBLE;
+    profcheck_cache_free(arguments->options.cache);
     binaries_close(&binaries);
     return status;
 }

@@ -8,7 +8,7 @@ pkg_check_modules(FUZZ_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zli
 
 add_library(properties STATIC properties.c probe_properties.c conversion.c allocation.c
                               allocation_property.c items.c agreement.c disagreements.c
-                              oracle_client.c)
+                              oracle_client.c cache_property.c)
 target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
 target_link_libraries(properties PUBLIC libprofcheck PkgConfig::FUZZ_NEEDS)
 target_link_options(properties INTERFACE
@@ -87,6 +87,7 @@ endfunction()
 if(PROFCHECK_TESTS AND engine STREQUAL "replay")
   set(cases ${PROJECT_BINARY_DIR}/cases/files)
   add_replay(check corpus ${cases})
+  add_replay(check-cached corpus ${cases})
   add_replay(convert)
   add_replay(dump)
   add_replay(digests)

@@ -67,12 +67,24 @@ const struct profcheck_rule *profcheck_rule_named(const char *id);
 
 typedef struct profcheck_result profcheck_result;
 
+/* Speeds up a batch. The raw profiles of one program repeat its names and records; the cache keeps
+ * those of a sound file, and a check that finds the very same bytes again looks only at the counts.
+ * It never changes a result. Any number of checks may use one cache at once, in several threads. */
+typedef struct profcheck_cache profcheck_cache;
+
+/* It holds at most `max_bytes`, or the default if that is 0; once full, it takes in no further
+ * programs. NULL without memory. Results do not depend on it, so it may be freed before them. */
+profcheck_cache *profcheck_cache_new(uint64_t max_bytes);
+void profcheck_cache_free(profcheck_cache *cache);
+#define PROFCHECK_DEFAULT_CACHE_SIZE (UINT64_C(256) << 20)
+
 struct profcheck_binary {
     const profcheck_result *opened; /* from profcheck_open_binary */
     const char *path;               /* for reports; may be NULL */
 };
 
 /* Start from PROFCHECK_OPTIONS_INIT. A field left at 0 takes its default. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it grows only at its end */
 struct profcheck_options {
     size_t struct_size;
     unsigned llvm; /* refuse what this LLVM major cannot read */
@@ -98,6 +110,8 @@ struct profcheck_options {
     /* As `binary`, for several. They must last until profcheck_free. */
     const struct profcheck_binary *binaries;
     size_t binary_count;
+
+    profcheck_cache *cache; /* may be NULL */
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -118,7 +132,8 @@ struct profcheck_options {
      false,                            \
      0,                                \
      NULL,                             \
-     0}
+     0,                                \
+     NULL}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when

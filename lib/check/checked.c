@@ -10,6 +10,7 @@ void checked_begin(struct checked *checked, struct input input,
     settings_init(&checked->settings, options);
     operation_begin(&checked->check, &checked->settings, &checked->input);
     struct context *context = &checked->check.context;
+    context->cache = (struct shelf *)options->cache;
     context->compatibility.wanted = options->llvm;
     context->description.wanted = options->describe;
     context->description.wants_shapes = options->list_shapes;
@@ -169,6 +170,7 @@ void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
     options.list_shapes = false;
     options.binary = NULL;
     options.binary_count = 0;
+    options.cache = NULL;
     checked_begin(trial, input_in_memory(file), &options);
     check_in_memory(trial);
     checked_end(trial);

@@ -1,7 +1,8 @@
 /* Usage: threads BINARY PROFILE...
  *
  * Puts each profile through the library in several threads at once, each with its own buffer and
- * all with one binary. Prints how many bytes each thread got back, which must be the same. */
+ * all with one binary and one cache. Prints how many bytes each thread got back, which must be the
+ * same. */
 #include <profcheck.h>
 
 #include <pthread.h>
@@ -14,6 +15,7 @@ enum { THREAD_COUNT = 3, MAX_SIZE = 1 << 20 };
 struct job {
     char **paths;
     const profcheck_result *binary;
+    profcheck_cache *cache;
     size_t output_size;
     char data[MAX_SIZE];
 };
@@ -35,12 +37,13 @@ static bool read_memory(void *data, uint64_t offset, void *buffer, size_t size)
     return true;
 }
 
-static size_t use(const char *data, size_t size, const profcheck_result *binary)
+static size_t use(const struct job *job, size_t size, const profcheck_result *binary)
 {
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     options.describe = true;
     options.binary = binary;
-    profcheck_result *result = profcheck_check(data, size, &options);
+    options.cache = job->cache;
+    profcheck_result *result = profcheck_check(job->data, size, &options);
     struct profcheck_output output;
     size_t total = profcheck_report(result, "path", PROFCHECK_JSON, &output) ? output.size : 0;
     if (!binary) {
@@ -57,7 +60,7 @@ static void *work(void *state)
     struct job *job = state;
     for (char **path = job->paths; *path; path++) {
         const size_t size = load(*path, job->data);
-        job->output_size += use(job->data, size, NULL) + use(job->data, size, job->binary);
+        job->output_size += use(job, size, NULL) + use(job, size, job->binary);
     }
     return NULL;
 }
@@ -71,10 +74,12 @@ int main(int argc, char **argv)
     }
     const struct profcheck_source source = {load(argv[1], elf), read_memory, elf};
     profcheck_result *binary = profcheck_open_binary(&source, NULL);
+    profcheck_cache *cache = profcheck_cache_new(0);
     pthread_t threads[THREAD_COUNT];
     for (int i = 0; i < THREAD_COUNT; i++) {
         jobs[i].paths = argv + 2;
         jobs[i].binary = binary;
+        jobs[i].cache = cache;
         if (pthread_create(&threads[i], NULL, work, &jobs[i]) != 0) {
             abort();
         }
@@ -83,6 +88,7 @@ int main(int argc, char **argv)
         pthread_join(threads[i], NULL);
         printf("%zu\n", jobs[i].output_size);
     }
+    profcheck_cache_free(cache);
     profcheck_free(binary);
     return 0;
 }

@@ -1,0 +1,39 @@
+#include "fuzz/cache_property.h"
+
+#include "lib/api/result.h"
+
+profcheck_cache *cache_knowing(struct bytes file, struct profcheck_options options)
+{
+    options.cache = profcheck_cache_new(0);
+    for (int i = 0; i < 2; i++) {
+        profcheck_free(profcheck_check(file.data, file.size, &options));
+    }
+    return options.cache;
+}
+
+static struct bytes report_of(profcheck_result *result)
+{
+    struct profcheck_output output = {0};
+    profcheck_report(result, "file", PROFCHECK_CBOR, &output);
+    return (struct bytes){output.data, output.size};
+}
+
+static struct bytes shapes_of(const profcheck_result *result)
+{
+    const struct description *description = &check_of(&result->checked)->description;
+    return (struct bytes){(const uint8_t *)description->shapes.items,
+                          description->shapes.count * sizeof *description->shapes.items};
+}
+
+const char *cache_fault(struct bytes file, struct profcheck_options options, profcheck_cache *cache)
+{
+    profcheck_result *without = profcheck_check(file.data, file.size, &options);
+    options.cache = cache;
+    profcheck_result *with = profcheck_check(file.data, file.size, &options);
+    const bool same = bytes_equal(report_of(with), report_of(without)) &&
+                      profcheck_kind_of(with) == profcheck_kind_of(without) &&
+                      bytes_equal(shapes_of(with), shapes_of(without));
+    profcheck_free(with);
+    profcheck_free(without);
+    return same ? NULL : "the cache changed a result";
+}
