@@ -13,6 +13,9 @@ static void copy_fixed_header(const struct raw_profile *profile,
     memcpy(header, profile->header, sizeof profile->header);
     header[HEADER_NAMES_DELTA] %= 2;
     header[HEADER_COUNTERS_DELTA] *= profile->file->shape.has_relative_pointers;
+    /* A section that a program lacks is at address 0, and so at any distance from the records. */
+    header[HEADER_BITMAP_DELTA] *= header[HEADER_NUM_BITMAP_BYTES] > 0;
+    header[HEADER_UNIFORM_DELTA] *= header[HEADER_NUM_UNIFORM_COUNTERS] > 0;
     /* The magic reads the same in either byte order. */
     header[HEADER_MAGIC] += profile->file->shape.big_endian;
 }
