@@ -41,6 +41,7 @@ struct instr_content {
     uint64_t trace_stream_size;
     LIST(struct instr_trace) traces;
     LIST(struct detached_data) detached;
+    bool has_ranked_values; /* hottest first already, with ties in an order that is to stay */
 };
 
 /* An empty one, which grows in the context's arena. */

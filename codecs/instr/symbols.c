@@ -26,11 +26,18 @@ static inline bool append(struct context *context, struct symbol_table *table, s
                      (struct hashed_name){{name.data, name.size}, hash});
 }
 
+size_t symbols_add_hashed(struct context *context, struct symbol_table *table,
+                          struct hashed_name name)
+{
+    const bool added = append(context, table, name.name, name.hash) && index_symbols(table);
+    return added ? table->symbols.count - 1 : NO_INDEX;
+}
+
 size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name)
 {
-    const bool added = !context->budget->exhausted &&
-                       append(context, table, name, name_hash(name)) && index_symbols(table);
-    return added ? table->symbols.count - 1 : NO_INDEX;
+    return context->budget->exhausted
+               ? NO_INDEX
+               : symbols_add_hashed(context, table, (struct hashed_name){name, name_hash(name)});
 }
 
 /* Leaves the hashes unset. */

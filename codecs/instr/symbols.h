@@ -25,6 +25,10 @@ static inline struct symbol_table symbol_table_in(const struct context *context,
  * is exhausted. */
 size_t symbols_add(struct context *context, struct symbol_table *table, struct bytes name);
 
+/* The same for a name whose hash is known. */
+size_t symbols_add_hashed(struct context *context, struct symbol_table *table,
+                          struct hashed_name name);
+
 /* The first symbol with that hash, or NO_INDEX. */
 static inline size_t symbols_find(const struct symbol_table *table, uint64_t hash)
 {

@@ -14,6 +14,7 @@ struct fitting {
     struct context *context;
     uint32_t version;
     unsigned release;
+    bool sparse; /* functions that never ran are to go, which is no loss */
     LIST(struct loss) losses;
 };
 

@@ -22,8 +22,7 @@ static void fit_flags(struct fitting *fitting, struct instr_content *content, ui
     }
 }
 
-/* A bit is set where at least nine tenths of the count were uniform. Spare bits are set too. */
-static struct bytes uniformity_of(struct arena *arena, const struct instr_function *function)
+struct bytes uniformity_of(struct arena *arena, const struct instr_function *function)
 {
     const size_t size = (function->counters.count + 7) / 8;
     uint8_t *bits = arena_alloc(arena, size, 1);
@@ -63,6 +62,10 @@ static void fit_sites(struct fitting *fitting, struct value_sites *sites, unsign
         note_losses(fitting, site_names[kind], sites->site_count);
         *sites = (struct value_sites){0};
     }
+}
+
+static void rank_values(const struct value_sites *sites)
+{
     for (size_t site = 0, next = 0; site < sites->site_count; next += sites->site_sizes[site++]) {
         if (sites->site_sizes[site] > 1) {
             sort_items(&sites->values[next], sites->site_sizes[site], sizeof *sites->values,
@@ -81,6 +84,9 @@ static void fit_function(struct fitting *fitting, const struct instr_content *co
     fit_uniformity(fitting, content, function, room);
     for (unsigned kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         fit_sites(fitting, &function->values[kind], kind, room);
+        if (!content->has_ranked_values) {
+            rank_values(&function->values[kind]);
+        }
     }
 }
 
@@ -125,6 +131,33 @@ static bool sort_functions(struct context *context, struct instr_content *conten
     return true;
 }
 
+static bool has_run(const struct instr_function *function)
+{
+    bool ran = !reader_is_zeros(reader_over(function->bitmap, 0));
+    for (size_t i = 0; !ran && i < function->counters.count; i++) {
+        ran = function->counters.items[i] != 0;
+    }
+    return ran;
+}
+
+/* All functions of a name stay if one of them ran. They must be sorted. */
+static void drop_idle_functions(struct instr_content *content)
+{
+    struct instr_function *functions = content->functions.items;
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < content->functions.count; first = end) {
+        bool ran = false;
+        for (; end < content->functions.count && functions[end].name == functions[first].name;
+             end++) {
+            ran |= has_run(&functions[end]);
+        }
+        while (ran && first < end) {
+            functions[kept++] = functions[first++];
+        }
+    }
+    content->functions.count = kept;
+}
+
 /* Merging puts them in a chunk, also those of a text file. */
 static bool fits_in_chunk(const void *has_names, const struct hashed_name *symbol)
 {
@@ -135,6 +168,9 @@ bool instr_fit(struct fitting *fitting, struct instr_content *content, struct in
 {
     if (!sort_functions(fitting->context, content)) {
         return false;
+    }
+    if (fitting->sparse) {
+        drop_idle_functions(content);
     }
     fit_flags(fitting, content, room.flags);
     for (size_t i = 0; i < content->functions.count; i++) {

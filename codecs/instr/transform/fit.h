@@ -36,6 +36,10 @@ void keep_vtable_names(struct fitting *fitting, struct instr_content *content, c
 /* Adds up the functions that share a name and a hash, in a content that was fitted. */
 void merge_repeats(struct fitting *fitting, struct instr_content *content);
 
+/* From uniform counters: a bit is set where at least nine tenths of the count were uniform. Spare
+ * bits are set too. */
+struct bytes uniformity_of(struct arena *arena, const struct instr_function *function);
+
 /* The oldest release that knows all of the content. */
 unsigned instr_oldest_release(const struct instr_content *content);
 

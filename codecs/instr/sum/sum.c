@@ -1,0 +1,252 @@
+#include "codecs/instr/sum/sum.h"
+
+#include "codecs/instr/indexed/tally.h"
+#include "codecs/instr/transform/fit.h"
+
+struct function_key {
+    uint64_t name;
+    uint64_t hash;
+};
+
+void instr_sum_init(struct instr_sum *sum, struct summing *summing)
+{
+    const struct interner empty = interner_in(summing->arena, summing->hash_seed);
+    *sum = (struct instr_sum){.summing = summing,
+                              .names = empty,
+                              .function_keys = empty,
+                              .vtable_names = empty,
+                              .binary_ids = empty};
+}
+
+static bool has_shape_of(const struct summed_function *summed,
+                         const struct instr_function *function)
+{
+    return summed->counters.count == function->counters.count &&
+           summed->bitmap_size == function->bitmap.size;
+}
+
+bool instr_sum_can_take(struct instr_sum *sum, struct context *context,
+                        const struct instr_content *content)
+{
+    for (size_t i = 0; i < content->functions.count && sum->functions.count > 0; i++) {
+        const struct instr_function *function = &content->functions.items[i];
+        const struct bytes name = name_of(content, function)->name;
+        const struct function_key key = {interner_find(&sum->names, name.data, name.size),
+                                         function->hash};
+        const size_t place = interner_find(&sum->function_keys, &key, sizeof key);
+        struct summed_function *summed = place != NO_INDEX ? &sum->functions.items[place] : NULL;
+        /* As in the vote on shapes, a file's first record of a function speaks for it. */
+        if (!summed || summed->last_input == sum->summing->input_number) {
+            continue;
+        }
+        summed->last_input = sum->summing->input_number;
+        if (!has_shape_of(summed, function)) {
+            report(context, RULE_MERGE_SHAPE, 0,
+                   "function %s has %zu counters and %zu bytes of MC/DC bitmap here, but %zu and "
+                   "%zu in the merge",
+                   quote(name).text, function->counters.count, function->bitmap.size,
+                   summed->counters.count, summed->bitmap_size);
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct bytes name_in(const struct instr_sum *sum, const struct summed_function *function)
+{
+    return sum->names.strings.items[function->name];
+}
+
+void add_count_to(struct instr_sum *sum, struct summed_function *function, size_t index,
+                  uint64_t count, uint64_t weight)
+{
+    if (!add_weighted(&function->counters.items[index], count, weight, SMALLEST_PSEUDO_COUNT - 1)) {
+        note_saturation(sum->summing, name_in(sum, function));
+    }
+}
+
+void add_bitmap_to(struct summed_function *function, struct bytes bitmap)
+{
+    for (size_t i = 0; i < function->bitmap_size; i++) {
+        function->bitmap[i] |= byte_at(bitmap, i);
+    }
+}
+
+void add_values_to(struct instr_sum *sum, struct summed_function *function,
+                   const struct value_sites values[static VALUE_KIND_COUNT], uint64_t weight)
+{
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        if (values[kind].site_count == function->values[kind].count) {
+            add_sites(sum->summing, &function->values[kind], &values[kind], weight,
+                      name_in(sum, function));
+        }
+    }
+}
+
+/* A block is uniform if it was so in every run that says. */
+static void add_uniformity(struct instr_sum *sum, struct summed_function *summed,
+                           const struct instr_content *content,
+                           const struct instr_function *function)
+{
+    const size_t size = (function->counters.count + 7) / 8;
+    const struct bytes bits = function->uniform_counters.count == function->counters.count
+                                  ? uniformity_of(content->arena, function)
+                                  : function->uniformity;
+    if (bits.size != size) {
+        return;
+    }
+    if (!summed->uniformity) {
+        summed->uniformity = arena_copy(sum->summing->arena, bits.data, size, 1);
+    }
+    for (size_t i = 0; summed->uniformity && i < size; i++) {
+        summed->uniformity[i] &= byte_at(bits, i);
+    }
+}
+
+static bool is_marked(struct numbers counters)
+{
+    return counters.items[0] >= SMALLEST_PSEUDO_COUNT;
+}
+
+/* The place of the function, which starts with the record's shape and mark, and no counts. NO_INDEX
+ * when memory ran out. */
+static size_t enter_function(struct instr_sum *sum, const struct hashed_name *name,
+                             const struct instr_function *function)
+{
+    struct arena *arena = sum->summing->arena;
+    const size_t name_index = intern_copy(&sum->names, name->name.data, name->name.size);
+    if (name_index == NO_INDEX || (name_index == sum->name_hashes.count &&
+                                   !LIST_PUSH(arena, &sum->name_hashes, name->hash))) {
+        return NO_INDEX;
+    }
+    const struct function_key key = {name_index, function->hash};
+    const size_t place = intern_copy(&sum->function_keys, &key, sizeof key);
+    if (place < sum->functions.count) {
+        sum->functions.items[place].has_several_records = true;
+        return place;
+    }
+    struct summed_function summed = {
+        .name = name_index,
+        .hash = function->hash,
+        .counters = {arena_alloc(arena, function->counters.count, sizeof(uint64_t)),
+                     function->counters.count},
+        .bitmap = function->bitmap.size > 0 ? arena_alloc(arena, function->bitmap.size, 1) : NULL,
+        .bitmap_size = function->bitmap.size,
+    };
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        summed.values[kind] = empty_sites(arena, function->values[kind].site_count);
+    }
+    if (!summed.counters.items || arena->budget->exhausted) {
+        return NO_INDEX;
+    }
+    if (is_marked(function->counters)) {
+        memcpy(summed.counters.items, function->counters.items,
+               function->counters.count * sizeof(uint64_t));
+    }
+    return LIST_PUSH(arena, &sum->functions, summed) ? place : NO_INDEX;
+}
+
+/* False unless all of the record was added. */
+static bool add_record(struct instr_sum *sum, struct summed_function *summed,
+                       const struct instr_content *content, const struct instr_function *function,
+                       uint64_t weight)
+{
+    const struct bytes name = name_in(sum, summed);
+    if (!has_shape_of(summed, function)) {
+        note_left_out(sum->summing, "records that repeat a name and hash with another shape", name);
+        return false;
+    }
+    if (is_marked(summed->counters) != is_marked(function->counters)) {
+        note_left_out(sum->summing,
+                      "records of a function that has counts in one input, and in another only a "
+                      "mark for warm or hot",
+                      name);
+        return false;
+    }
+    if (is_marked(function->counters)) {
+        keep_larger(&summed->counters.items[0], function->counters.items[0]); /* hot beats warm */
+    }
+    for (size_t i = 0; !is_marked(function->counters) && i < function->counters.count; i++) {
+        add_count_to(sum, summed, i, function->counters.items[i], weight);
+    }
+    add_bitmap_to(summed, function->bitmap);
+    add_uniformity(sum, summed, content, function);
+    add_values_to(sum, summed, function->values, weight);
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        if (function->values[kind].site_count != summed->values[kind].count) {
+            note_left_out(sum->summing,
+                          "the values of records with another number of value sites than the first",
+                          name);
+            return false;
+        }
+    }
+    return true;
+}
+
+void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, uint64_t weight,
+                   size_t *places)
+{
+    sum->flags |= content->flags;
+    for (size_t i = 0; i < content->functions.count; i++) {
+        const struct instr_function *function = &content->functions.items[i];
+        const size_t place = enter_function(sum, name_of(content, function), function);
+        if (place == NO_INDEX) {
+            return;
+        }
+        places[i] = add_record(sum, &sum->functions.items[place], content, function, weight)
+                        ? place
+                        : NO_INDEX;
+    }
+    for (size_t i = 0; i < content->vtable_names.symbols.count; i++) {
+        const struct bytes name = content->vtable_names.symbols.items[i].name;
+        intern_copy(&sum->vtable_names, name.data, name.size);
+    }
+    for (size_t i = 0; i < content->binary_ids.count; i++) {
+        intern_copy(&sum->binary_ids, content->binary_ids.items[i].data,
+                    content->binary_ids.items[i].size);
+    }
+    add_traces(sum->summing, &sum->traces, content);
+}
+
+static struct instr_function function_of(struct arena *arena, const struct summed_function *summed)
+{
+    struct instr_function function = {
+        .name = summed->name,
+        .hash = summed->hash,
+        .counters = summed->counters,
+        .bitmap = {summed->bitmap, summed->bitmap_size},
+        .uniformity = {summed->uniformity,
+                       summed->uniformity ? (summed->counters.count + 7) / 8 : 0},
+    };
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        function.values[kind] =
+            load_sites(arena, &summed->values[kind],
+                       summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);
+    }
+    return function;
+}
+
+bool instr_sum_load(const struct instr_sum *sum, struct context *context,
+                    struct instr_content *content)
+{
+    content->flags = sum->flags;
+    content->has_ranked_values = true;
+    for (size_t i = 0; i < sum->name_hashes.count; i++) {
+        symbols_add_hashed(
+            context, &content->names,
+            (struct hashed_name){sum->names.strings.items[i], sum->name_hashes.items[i]});
+    }
+    for (size_t i = 0; i < sum->functions.count; i++) {
+        const struct instr_function function =
+            function_of(content->arena, &sum->functions.items[i]);
+        (void)LIST_PUSH(content->arena, &content->functions, function);
+    }
+    for (size_t i = 0; i < sum->vtable_names.strings.count; i++) {
+        symbols_add(context, &content->vtable_names, sum->vtable_names.strings.items[i]);
+    }
+    for (size_t i = 0; i < sum->binary_ids.strings.count; i++) {
+        (void)LIST_PUSH(content->arena, &content->binary_ids, sum->binary_ids.strings.items[i]);
+    }
+    load_traces(&sum->traces, content);
+    return !context->budget->exhausted;
+}

@@ -1,0 +1,58 @@
+/* The sum of instrumentation profiles. It copies what it keeps, so its memory follows the number of
+ * different functions. Unless a function says otherwise, failure shows in the sum's budget. */
+#ifndef CODECS_INSTR_SUM_SUM_H
+#define CODECS_INSTR_SUM_SUM_H
+
+#include "codecs/base/interner.h"
+#include "codecs/instr/content.h"
+#include "codecs/instr/sum/sites.h"
+#include "codecs/instr/sum/traces.h"
+
+struct summed_function {
+    size_t name;
+    uint64_t hash;
+    struct numbers counters;
+    uint8_t *bitmap;
+    size_t bitmap_size;
+    uint8_t *uniformity; /* a bit for each counter, or NULL */
+    struct summed_sites values[VALUE_KIND_COUNT];
+    bool has_several_records;
+    uint64_t last_input; /* that was checked against it */
+};
+
+struct instr_sum {
+    struct summing *summing;
+    uint64_t flags;
+    struct interner names;
+    LIST(uint64_t) name_hashes;
+    struct interner function_keys;
+    LIST(struct summed_function) functions;
+    struct interner vtable_names;
+    struct interner binary_ids;
+    struct trace_sample traces;
+};
+
+void instr_sum_init(struct instr_sum *sum, struct summing *summing);
+
+/* False, with a finding in `context`, if the content gives a function of the sum another number of
+ * counters or size of bitmap. It adds nothing. */
+MUST_USE bool instr_sum_can_take(struct instr_sum *sum, struct context *context,
+                                 const struct instr_content *content);
+
+/* Sets places[i] to where function i went, or to NO_INDEX unless all of it was added. */
+void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, uint64_t weight,
+                   size_t *places);
+
+/* The parts of that, for a record of the function's own shape. */
+void add_count_to(struct instr_sum *sum, struct summed_function *function, size_t index,
+                  uint64_t count, uint64_t weight);
+void add_bitmap_to(struct summed_function *function, struct bytes bitmap);
+void add_values_to(struct instr_sum *sum, struct summed_function *function,
+                   const struct value_sites values[static VALUE_KIND_COUNT], uint64_t weight);
+
+/* Fills an empty content, which borrows from the sum. False when the context's budget is
+ * exhausted. */
+MUST_USE bool instr_sum_load(const struct instr_sum *sum, struct context *context,
+                             struct instr_content *content);
+
+#endif

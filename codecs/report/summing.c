@@ -1,0 +1,35 @@
+#include "codecs/report/summing.h"
+
+static void note(struct summing *summing, enum rule rule, const char *what, struct bytes name)
+{
+    for (size_t i = 0; i < summing->notes.count; i++) {
+        if (strcmp(summing->notes.items[i].what, what) == 0) {
+            summing->notes.items[i].count++;
+            return;
+        }
+    }
+    const struct quoted first = name.size > 0 ? quote(name) : (struct quoted){""};
+    (void)LIST_PUSH(summing->arena, &summing->notes, (struct sum_note){rule, what, 1, first});
+}
+
+void note_saturation(struct summing *summing, struct bytes name)
+{
+    note(summing, RULE_MERGE_SATURATED, "sums stopped at the largest count that a file can hold",
+         name);
+}
+
+void note_left_out(struct summing *summing, const char *what, struct bytes name)
+{
+    note(summing, RULE_MERGE_LEFT_OUT, what, name);
+}
+
+void report_sum_notes(struct context *context, const struct summing *summing)
+{
+    for (size_t i = 0; i < summing->notes.count; i++) {
+        const struct sum_note *entry = &summing->notes.items[i];
+        report(context, entry->rule, 0, "%s%s (%" PRIu64 "%s%s)",
+               entry->rule == RULE_MERGE_LEFT_OUT ? "the merge leaves out " : "", entry->what,
+               entry->count, entry->first.text[0] != '\0' ? ", the first in " : "",
+               entry->first.text);
+    }
+}

@@ -1,0 +1,39 @@
+/* What every family's sum of profiles has: memory that outlasts the inputs, and notes on what
+ * could not be added exactly. */
+#ifndef CODECS_REPORT_SUMMING_H
+#define CODECS_REPORT_SUMMING_H
+
+#include "codecs/report/context.h"
+#include "codecs/report/escape.h"
+
+struct sum_note {
+    enum rule rule;
+    const char *what;
+    uint64_t count;
+    struct quoted first; /* empty if it had no name */
+};
+
+struct summing {
+    struct arena *arena;
+    uint64_t hash_seed;
+    uint64_t input_number; /* from 1, of the one being added */
+    LIST(struct sum_note) notes;
+};
+
+/* Adds `count` x `weight`. False if that would pass `largest`, which the sum then is. */
+static inline bool add_weighted(uint64_t *sum, uint64_t count, uint64_t weight, uint64_t largest)
+{
+    const bool fits = !__builtin_mul_overflow(count, weight, &count) &&
+                      !__builtin_add_overflow(*sum, count, sum) && *sum <= largest;
+    *sum = fits ? *sum : largest;
+    return fits;
+}
+
+/* `name` says where it happened, and may be empty. `what` is a constant in the plural. */
+void note_saturation(struct summing *summing, struct bytes name);
+void note_left_out(struct summing *summing, const char *what, struct bytes name);
+
+/* A warning for each kind of note. */
+void report_sum_notes(struct context *context, const struct summing *summing);
+
+#endif

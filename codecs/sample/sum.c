@@ -1,0 +1,258 @@
+#include "codecs/sample/sum.h"
+
+struct row_key {
+    uint64_t body;
+    uint64_t name;
+    struct sample_location location;
+    uint64_t kind;
+};
+
+struct adder {
+    struct sample_sum *sum;
+    const struct sample_content *content;
+    uint64_t weight;
+    size_t *names;               /* in the sum, by the content's */
+    size_t *open_bodies;         /* in the sum, by depth; NO_INDEX for one that is left out */
+    struct sample_frame *frames; /* room for the longest context */
+    struct bytes function;       /* for notes */
+};
+
+void sample_sum_init(struct sample_sum *sum, struct summing *summing)
+{
+    const struct interner empty = interner_in(summing->arena, summing->hash_seed);
+    *sum = (struct sample_sum){.summing = summing,
+                               .names = empty,
+                               .contexts = empty,
+                               .symbols = empty,
+                               .body_keys = empty,
+                               .row_keys = empty};
+}
+
+static void add_count(const struct adder *adder, uint64_t *sum, uint64_t count)
+{
+    if (!add_weighted(sum, count, adder->weight, UINT64_MAX)) {
+        note_saturation(adder->sum->summing, adder->function);
+    }
+}
+
+static struct sample_body_key key_of(const struct adder *adder, const struct content_body *body)
+{
+    if (body->depth > 0) {
+        return (struct sample_body_key){adder->open_bodies[body->depth - 1],
+                                        adder->names[body->name], body->location};
+    }
+    for (size_t i = 0; i < body->context.count; i++) {
+        adder->frames[i] = body->context.items[i];
+        adder->frames[i].name = adder->names[body->context.items[i].name];
+    }
+    return (struct sample_body_key){.parent = NO_INDEX,
+                                    .id = intern_copy(&adder->sum->contexts, adder->frames,
+                                                      body->context.count * sizeof *adder->frames)};
+}
+
+/* NO_INDEX when memory ran out. As in LLVM, a body keeps the attributes that it first had. */
+static size_t enter_body(const struct adder *adder, const struct content_body *body)
+{
+    struct sample_sum *sum = adder->sum;
+    const struct sample_body_key key = key_of(adder, body);
+    const size_t number = intern_copy(&sum->body_keys, &key, sizeof key);
+    if (number != sum->bodies.count) {
+        return number;
+    }
+    const struct summed_body fresh = {.depth = body->depth,
+                                      .attributes = body->attributes,
+                                      .first_inlinee = NO_INDEX,
+                                      .next_sibling = NO_INDEX,
+                                      .first_row = NO_INDEX};
+    if (!LIST_PUSH(sum->summing->arena, &sum->bodies, fresh)) {
+        return NO_INDEX;
+    }
+    if (body->depth > 0) {
+        sum->bodies.items[number].next_sibling = sum->bodies.items[key.parent].first_inlinee;
+        sum->bodies.items[key.parent].first_inlinee = number;
+    }
+    return number;
+}
+
+/* Its number in the sum, or NO_INDEX if it is left out. */
+static size_t add_body(const struct adder *adder, const struct content_body *body)
+{
+    const bool is_orphan = body->depth > 0 && adder->open_bodies[body->depth - 1] == NO_INDEX;
+    const size_t number = is_orphan ? NO_INDEX : enter_body(adder, body);
+    if (number == NO_INDEX) {
+        return NO_INDEX;
+    }
+    struct summed_body *summed = &adder->sum->bodies.items[number];
+    if (summed->checksum != 0 && summed->checksum != body->checksum) {
+        note_left_out(adder->sum->summing,
+                      "functions and inlinees with another probe checksum than they first had",
+                      adder->function);
+        return NO_INDEX;
+    }
+    summed->checksum = body->checksum;
+    add_count(adder, &summed->total, body->total);
+    add_count(adder, &summed->head, body->head);
+    return number;
+}
+
+static void add_row(const struct adder *adder, size_t body, const struct content_row *row)
+{
+    struct sample_sum *sum = adder->sum;
+    const struct row_key key = {body, row->kind == SAMPLE_LINE ? 0 : adder->names[row->name],
+                                row->location, row->kind};
+    const size_t number = intern_copy(&sum->row_keys, &key, sizeof key);
+    size_t *first = &sum->bodies.items[body].first_row;
+    if (number == sum->rows.count &&
+        LIST_PUSH(sum->summing->arena, &sum->rows, (struct summed_row){.next = *first})) {
+        *first = number;
+    }
+    if (number < sum->rows.count) {
+        add_count(adder, &sum->rows.items[number].count, row->count);
+    }
+}
+
+static void add_content(struct adder *adder, bool has_plain_names)
+{
+    struct sample_sum *sum = adder->sum;
+    const struct sample_content *content = adder->content;
+    const struct budget *budget = sum->summing->arena->budget;
+    for (size_t i = 0; i < content->names.count; i++) {
+        adder->names[i] =
+            intern_copy(&sum->names, content->names.items[i].data, content->names.items[i].size);
+    }
+    for (size_t i = 0, row = 0; i < content->bodies.count && !budget->exhausted; i++) {
+        const struct content_body *body = &content->bodies.items[i];
+        if (body->depth == 0 && has_plain_names) {
+            adder->function = content->names.items[body->name];
+        }
+        const size_t number = add_body(adder, body);
+        adder->open_bodies[body->depth] = number;
+        for (; row < content->rows.count && content->rows.items[row].body == body->position;
+             row++) {
+            if (number != NO_INDEX && !budget->exhausted) {
+                add_row(adder, number, &content->rows.items[row]);
+            }
+        }
+    }
+}
+
+bool sample_sum_add(struct sample_sum *sum, struct context *context,
+                    const struct sample_model *model, uint64_t weight)
+{
+    struct sample_content content;
+    if (!sample_content_of(context, model, &content)) {
+        return false;
+    }
+    uint64_t deepest = 0;
+    for (size_t i = 0; i < content.bodies.count; i++) {
+        keep_larger(&deepest, content.bodies.items[i].depth + 1);
+        keep_larger(&deepest, content.bodies.items[i].context.count);
+    }
+    struct adder adder = {
+        .sum = sum,
+        .content = &content,
+        .weight = weight,
+        .names = arena_alloc(context->arena, content.names.count, sizeof *adder.names),
+        .open_bodies = arena_alloc(context->arena, deepest, sizeof *adder.open_bodies),
+        .frames = arena_alloc(context->arena, deepest, sizeof *adder.frames),
+    };
+    if (!adder.names || !adder.open_bodies || !adder.frames) {
+        return false;
+    }
+    add_content(&adder, !model->tables.hashed);
+    sum->flags |= model->flags;
+    sum->has_unique_suffix |= model->has_unique_suffix;
+    for (size_t i = 0; i < model->ext.symbols.count; i++) {
+        intern_copy(&sum->symbols, model->ext.symbols.items[i].data,
+                    model->ext.symbols.items[i].size);
+    }
+    for (size_t i = 0; i < model->ext.sections.count; i++) {
+        if (model->ext.sections.items[i].unknown.size > 0) {
+            note_left_out(sum->summing, "sections of an unknown type", (struct bytes){0});
+        }
+    }
+    return true;
+}
+
+static struct sample_frames context_at(const struct sample_sum *sum, size_t id)
+{
+    const struct bytes stored = sum->contexts.strings.items[id];
+    return (struct sample_frames){(const void *)stored.data,
+                                  stored.size / sizeof(struct sample_frame)};
+}
+
+static const struct sample_body_key *key_at(const struct sample_sum *sum, size_t number)
+{
+    return (const void *)sum->body_keys.strings.items[number].data;
+}
+
+static void load_body(const struct sample_sum *sum, size_t number, struct arena *arena,
+                      struct sample_tree *tree)
+{
+    const struct summed_body *body = &sum->bodies.items[number];
+    const struct sample_body_key *key = key_at(sum, number);
+    const size_t depth = body->depth;
+    const bool goes_by_frame = depth == 0 && !(sum->flags & SAMPLE_CONTEXTS);
+    const struct sample_node nodes[] = {
+        {.kind = depth == 0 ? SAMPLE_FUNCTION : SAMPLE_INLINEE,
+         .depth = depth,
+         .location = key->location,
+         .name = (size_t)(goes_by_frame ? context_at(sum, (size_t)key->id).items[0].name : key->id),
+         .value = body->total,
+         .head = body->head},
+        {.kind = SAMPLE_CHECKSUM, .depth = depth, .value = body->checksum},
+        {.kind = SAMPLE_ATTRIBUTES, .depth = depth, .value = body->attributes},
+    };
+    for (size_t i = 0; i < COUNT_OF(nodes); i++) {
+        (void)((i > 0 && nodes[i].value == 0) || LIST_PUSH(arena, &tree->nodes, nodes[i]));
+    }
+    for (size_t row = body->first_row; row != NO_INDEX; row = sum->rows.items[row].next) {
+        const struct row_key *place = (const void *)sum->row_keys.strings.items[row].data;
+        const struct sample_node node = {.kind = (enum sample_kind)place->kind,
+                                         .depth = depth,
+                                         .location = place->location,
+                                         .name = (size_t)place->name,
+                                         .value = sum->rows.items[row].count};
+        (void)LIST_PUSH(arena, &tree->nodes, node);
+    }
+}
+
+/* Each body before its inlinees. NO_INDEX after the function's last. */
+static size_t next_body(const struct sample_sum *sum, size_t number)
+{
+    const struct summed_body *bodies = sum->bodies.items;
+    if (bodies[number].first_inlinee != NO_INDEX) {
+        return bodies[number].first_inlinee;
+    }
+    while (bodies[number].next_sibling == NO_INDEX && bodies[number].depth > 0) {
+        number = (size_t)key_at(sum, number)->parent;
+    }
+    return bodies[number].next_sibling;
+}
+
+bool sample_sum_load(const struct sample_sum *sum, struct context *context,
+                     struct sample_model *model)
+{
+    struct arena *arena = context->arena;
+    const bool has_contexts = (sum->flags & SAMPLE_CONTEXTS) != 0;
+    model->flags = sum->flags;
+    model->has_unique_suffix = sum->has_unique_suffix;
+    model->tables.hashed = (sum->flags & SAMPLE_HASHED_NAMES) != 0;
+    model->tables.key_form = has_contexts ? KEY_IS_CONTEXT_INDEX : KEY_IS_NAME;
+    for (size_t i = 0; i < sum->names.strings.count; i++) {
+        (void)LIST_PUSH(arena, &model->tables.names, sum->names.strings.items[i]);
+    }
+    for (size_t i = 0; has_contexts && i < sum->contexts.strings.count; i++) {
+        (void)LIST_PUSH(arena, &model->tables.contexts, context_at(sum, i));
+    }
+    for (size_t i = 0; i < sum->symbols.strings.count; i++) {
+        (void)LIST_PUSH(arena, &model->ext.symbols, sum->symbols.strings.items[i]);
+    }
+    for (size_t first = 0; first < sum->bodies.count; first++) {
+        for (size_t number = first; sum->bodies.items[first].depth == 0 && number != NO_INDEX;
+             number = next_body(sum, number)) {
+            load_body(sum, number, arena, &model->profiles);
+        }
+    }
+    return !context->budget->exhausted;
+}

@@ -1,0 +1,48 @@
+/* The sum of sample profiles. It copies what it keeps. Failure shows in its budget. */
+#ifndef CODECS_SAMPLE_SUM_H
+#define CODECS_SAMPLE_SUM_H
+
+#include "codecs/report/summing.h"
+#include "codecs/sample/content.h"
+
+/* Bodies and rows are numbered by their keys, and chained from their parents. */
+struct summed_body {
+    size_t depth;
+    uint64_t total;
+    uint64_t head;
+    uint64_t checksum;
+    uint64_t attributes;
+    size_t first_inlinee;
+    size_t next_sibling;
+    size_t first_row;
+};
+
+struct summed_row {
+    uint64_t count;
+    size_t next;
+};
+
+struct sample_sum {
+    struct summing *summing;
+    unsigned flags;
+    bool has_unique_suffix;
+    struct interner names;
+    struct interner contexts; /* arrays of frames; a function without a context has one */
+    struct interner symbols;
+    struct interner body_keys;
+    struct interner row_keys;
+    LIST(struct summed_body) bodies;
+    LIST(struct summed_row) rows;
+};
+
+void sample_sum_init(struct sample_sum *sum, struct summing *summing);
+
+/* False if nothing was added, since the budget of the model's context is exhausted. */
+MUST_USE bool sample_sum_add(struct sample_sum *sum, struct context *context,
+                             const struct sample_model *model, uint64_t weight);
+
+/* Fills a zeroed model, which borrows from the sum. It has no layout. */
+MUST_USE bool sample_sum_load(const struct sample_sum *sum, struct context *context,
+                              struct sample_model *model);
+
+#endif
