@@ -1,8 +1,13 @@
-#ifndef CLI_CONVERT_H
-#define CLI_CONVERT_H
+/* The convert command. */
+#ifndef PROFCHECK_CLI_CONVERT_H
+#define PROFCHECK_CLI_CONVERT_H
 
 #include "cli/options/arguments.h"
 
-enum exit_status run_convert(struct arguments *arguments);
+enum exit_status run_convert(const struct arguments *arguments);
+
+/* Converts a result to the target, and replaces the output with that. If memory runs out, the
+ * result is replaced by one that says so. */
+enum exit_status write_converted_file(const struct arguments *arguments, profcheck_result **result);
 
 #endif

@@ -1,6 +1,7 @@
 /* The commands. */
 #include "cli/batch/batch.h"
 #include "cli/convert.h"
+#include "cli/diff.h"
 #include "cli/io/input.h"
 #include "cli/options/arguments.h"
 #include "cli/options/help.h"
@@ -18,7 +19,7 @@
 /* Standard output is for the dump, so findings go to standard error. */
 static enum exit_status run_dump(const struct arguments *arguments)
 {
-    const char *path = arguments->operands[0];
+    const char *path = arguments->operands[0].path;
     struct checked_file file = check_path(path, &arguments->options);
     struct profcheck_output output;
     if (file.result && profcheck_dump(file.result, encoding_of(arguments->format), &output)) {
@@ -26,7 +27,7 @@ static enum exit_status run_dump(const struct arguments *arguments)
     }
     file.result = unless_out_of_memory(file.result);
     if (!file.result || profcheck_finding_at(file.result, 0)) {
-        put_report(arguments, TEXT, stderr, path, file.result);
+        put_report(arguments, TEXT, stderr, (struct report){.path = path, .result = file.result});
     }
     const enum exit_status status = status_of(arguments, file.result);
     checked_file_free(&file);
@@ -39,9 +40,9 @@ static enum exit_status run_explain(const struct arguments *arguments)
         print_catalogue(terminal_on(stdout));
         return EXIT_ALL_VALID;
     }
-    const struct profcheck_rule *rule = profcheck_rule_named(arguments->operands[0]);
+    const struct profcheck_rule *rule = profcheck_rule_named(arguments->operands[0].path);
     if (!rule) {
-        complain_of_rule(arguments->operands[0]);
+        complain_of_rule(arguments->operands[0].path);
         return EXIT_TROUBLE;
     }
     print_rule(terminal_on(stdout), rule);
@@ -57,7 +58,9 @@ static enum exit_status run_on_files(struct arguments *arguments, struct scratch
     if (arguments->command == CONVERT) {
         return run_convert(arguments);
     }
-    arguments->options.describe = arguments->command == INFO;
+    if (arguments->command == DIFF) {
+        return run_diff(arguments);
+    }
     return run_batch(arguments, scratch, binaries);
 }
 
@@ -79,10 +82,11 @@ static enum exit_status run_confined(struct arguments *arguments)
     if (getentropy(&arguments->options.hash_seed, sizeof arguments->options.hash_seed) != 0) {
         arguments->options.hash_seed = 0;
     }
-    const char *output = arguments->write_list ? arguments->write_list : arguments->output_path;
+
     enum exit_status status = EXIT_TROUBLE;
     struct scratch_files scratch;
-    if (scratch_files_open(&scratch, arguments) && enter_sandbox(arguments->sandbox, output)) {
+    if (scratch_files_open(&scratch, arguments) &&
+        enter_sandbox(arguments->sandbox, outputs_of(arguments))) {
         status = run_with_binaries(arguments, scratch);
     }
     scratch_files_close(&scratch);
@@ -125,7 +129,7 @@ int main(int argc, char **argv)
     struct arguments arguments;
     const enum exit_status status =
         parse_arguments(argc, argv, &arguments) ? run(&arguments) : EXIT_TROUBLE;
-    free(arguments.binary_paths);
+    arguments_free(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);
         return EXIT_TROUBLE;

@@ -78,6 +78,20 @@ profcheck_cache *profcheck_cache_new(uint64_t max_bytes);
 void profcheck_cache_free(profcheck_cache *cache);
 #define PROFCHECK_DEFAULT_CACHE_SIZE (UINT64_C(256) << 20)
 
+/* What a profile is for. One may be of several kinds. */
+enum profcheck_expected {
+    PROFCHECK_EXPECT_IR = 1 << 0,        /* -fprofile-generate */
+    PROFCHECK_EXPECT_CS_IR = 1 << 1,     /* the same with context-sensitive counters */
+    PROFCHECK_EXPECT_FRONT_END = 1 << 2, /* -fprofile-instr-generate */
+    PROFCHECK_EXPECT_COVERAGE = 1 << 3,  /* the same; any binaries must have a mapping */
+    PROFCHECK_EXPECT_MEMPROF = 1 << 4,
+    PROFCHECK_EXPECT_SAMPLE = 1 << 5,
+    PROFCHECK_EXPECT_CONTEXTUAL = 1 << 6
+};
+
+/* Such as "cs-ir"; NULL unless the number is one of those. */
+const char *profcheck_expected_name(unsigned kind);
+
 struct profcheck_binary {
     const profcheck_result *opened; /* from profcheck_open_binary */
     const char *path;               /* for reports; may be NULL */
@@ -112,6 +126,10 @@ struct profcheck_options {
     size_t binary_count;
 
     profcheck_cache *cache; /* may be NULL */
+
+    /* Of enum profcheck_expected: refuse a file that is of none of these kinds, or holds nothing.
+     * With `llvm`, also one that this compiler cannot use. */
+    uint64_t expect;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -133,7 +151,8 @@ struct profcheck_options {
      0,                                \
      NULL,                             \
      0,                                \
-     NULL}
+     NULL,                             \
+     0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -267,7 +286,8 @@ struct profcheck_matched_binary {
     bool has_mapping;
 };
 
-/* The binaries that the profile belongs to, and its own build ids in hex. NULL past the last. */
+/* The binaries that the profile belongs to, and its own build ids in hex, which options.describe
+ * also gathers. NULL past the last. */
 const struct profcheck_matched_binary *profcheck_matched_binary_at(const profcheck_result *result,
                                                                    size_t index);
 const char *profcheck_build_id_at(const profcheck_result *result, size_t index);
@@ -278,7 +298,8 @@ const char *profcheck_build_id_at(const profcheck_result *result, size_t index);
  * do not store it: its bits may change with the library. */
 typedef uint64_t profcheck_kind;
 
-/* 0 unless the file is valid and a merge can take it: by options.llvm, if that was set. */
+/* 0 unless the file is valid and a merge can take it: by options.llvm, if that was set. After
+ * profcheck_prepare_merge it speaks of profcheck's own merge, where versions may differ. */
 profcheck_kind profcheck_kind_of(const profcheck_result *result);
 
 struct profcheck_vote {
@@ -316,6 +337,133 @@ bool profcheck_shapes_agree(const profcheck_shapes *shapes);
  * shape. It must have been checked with list_shapes. */
 void profcheck_require_shapes(profcheck_result *result, const profcheck_shapes *shapes);
 
+/* Makes a checked file ready for profcheck_merge_add. A raw MemProf dump or a correlated profile is
+ * completed from the binaries of its check, and with `salvage` a cut raw profile is made whole.
+ * That is the slow part, and threads may do it for different files at once. False, with findings,
+ * for a file that no merge takes. */
+bool profcheck_prepare_merge(profcheck_result *result, bool salvage);
+
+/* A sum of profiles of one kind. Its memory follows the size of the sum, not the number of files.
+ * One thread may use it at a time. */
+typedef struct profcheck_merge profcheck_merge;
+
+/* The options limit the sum, and are those of its result. NULL without memory. */
+profcheck_merge *profcheck_merge_new(const struct profcheck_options *options);
+
+/* Adds a file's counts `weight` times; 0 stands for 1. The result may be freed afterwards. It is
+ * prepared first, unless that was done. False if nothing at all was added: the file is refused, or
+ * is of another kind or shape than those before it. Its findings then say why. A limit that the
+ * sum reaches is a finding of profcheck_merge_finish. */
+bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint64_t weight);
+
+/* Turns the merge into a result, which takes its place: convert it to get the merged file, or dump
+ * or query it. Its findings say what could not be added exactly. The default target is
+ * instr-indexed, sample-ext or contextual, in the version of the newest input. */
+profcheck_result *profcheck_merge_finish(profcheck_merge *merge);
+
+/* ---- The functions of an instrumentation or sample profile ---- */
+
+typedef struct profcheck_functions profcheck_functions;
+
+/* Decodes the profile, once; it belongs to the result. Records that repeat are added up. NULL if
+ * the file is not well formed, is of another family, lacks its binary, or reaches a limit, which
+ * the findings then say. The functions below only read, so threads may share what this returns. */
+const profcheck_functions *profcheck_functions_of(profcheck_result *result);
+
+struct profcheck_place {
+    uint32_t line; /* from the function's first; or a probe; or the index of a call site */
+    uint32_t discriminator;
+    const char *inlinee; /* the function that the line is in, if that was inlined; else NULL */
+};
+
+struct profcheck_call {
+    struct profcheck_place place;
+    const char
+        *target; /* a name, as below; NULL if the profile does not know where the call went */
+    uint64_t count;
+};
+
+struct profcheck_function {
+    const char *name; /* safe to print; a sample's context in brackets; the GUID in hex if hashed */
+    uint64_t guid;
+    uint64_t hash;    /* of its control flow; 0 in samples without probes */
+    uint64_t hotness; /* its largest counter, or the total samples that the file states */
+    uint64_t total;   /* the sum of `counters` */
+    const uint64_t *counters;
+    const struct profcheck_place *places; /* in samples, one for each counter; else NULL */
+    size_t counter_count;
+    const struct profcheck_call *calls;
+    size_t call_count;
+};
+
+struct profcheck_activity {
+    uint64_t functions;
+    uint64_t executed; /* of those, with any count */
+    uint64_t total_count;
+};
+
+const struct profcheck_activity *profcheck_activity_of(const profcheck_functions *functions);
+
+/* Hottest first, then by name. NULL past the last. */
+const struct profcheck_function *profcheck_function_at(const profcheck_functions *functions,
+                                                       size_t index);
+
+/* The next function with that name after `previous`, which is NULL at first. If none has the very
+ * name, it goes through those whose name contains it. */
+const struct profcheck_function *profcheck_find_function(const profcheck_functions *functions,
+                                                         const char *name,
+                                                         const struct profcheck_function *previous);
+
+/* ---- Comparing two profiles ---- */
+
+struct profcheck_diff_options {
+    size_t struct_size;
+    size_t top; /* how many functions to list of each change; 0 stands for 10 */
+    double min_overlap_percent;
+    bool limit_drop; /* refuse a larger fall of the total count than this: */
+    double max_drop_percent;
+};
+
+#define PROFCHECK_DIFF_OPTIONS_INIT {sizeof(struct profcheck_diff_options), 0, 0, false, 0}
+
+enum profcheck_change {
+    PROFCHECK_CHANGED, /* in both, with another hash or shape */
+    PROFCHECK_LOST,    /* it ran in the old profile alone */
+    PROFCHECK_GAINED,
+    PROFCHECK_MOVED, /* it ran in both, and has another share of the total count */
+    PROFCHECK_CHANGE_COUNT
+};
+
+struct profcheck_changed_function {
+    const char *name;
+    uint64_t old_count;
+    uint64_t new_count;
+    uint64_t old_per_million; /* of the total count */
+    uint64_t new_per_million;
+};
+
+struct profcheck_changes {
+    uint64_t count;
+    const struct profcheck_changed_function *largest; /* by share, and at most `top` */
+    size_t listed;
+};
+
+struct profcheck_diff {
+    struct profcheck_activity before;
+    struct profcheck_activity after;
+    /* As llvm-profdata overlap has them: the edge or the sample overlap, and for samples the
+     * similarity, which does not depend on the length of the runs. Otherwise the two are equal. */
+    uint64_t overlap_per_million;
+    uint64_t similarity_per_million;
+    struct profcheck_changes changes[PROFCHECK_CHANGE_COUNT];
+};
+
+/* Belongs to `after`, until the next diff of that, and is part of its report. A limit that is
+ * passed is a finding of `after`. NULL if the two cannot be compared; the findings of one then say
+ * why. `options` may be NULL. */
+const struct profcheck_diff *profcheck_diff(profcheck_result *before, profcheck_result *after,
+                                            const struct profcheck_diff_options *options);
+
 /* ---- Description: needs options.describe. Each function returns NULL past the last item. ---- */
 
 struct profcheck_total {
@@ -342,6 +490,8 @@ const struct profcheck_section *profcheck_section_at(const profcheck_result *res
 
 enum profcheck_encoding { PROFCHECK_JSON, PROFCHECK_CBOR };
 
+enum profcheck_choice { PROFCHECK_AS_INPUT, PROFCHECK_NO, PROFCHECK_YES };
+
 /* Belongs to the result, and lasts until the next call below on that result. */
 struct profcheck_output {
     const uint8_t *data;
@@ -352,6 +502,24 @@ struct profcheck_output {
  * Fails only for want of memory. */
 bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
                       struct profcheck_output *output);
+
+/* What the caller adds to a report. */
+struct profcheck_report_options {
+    size_t struct_size;
+    const char *path;
+    enum profcheck_choice accepted; /* by default, whether the verdict is valid */
+    const char *old_path;           /* for a diff */
+    /* These two take effect after profcheck_functions_of. */
+    size_t top;           /* list so many of the hottest functions */
+    const char *function; /* show those that profcheck_find_function gives */
+};
+
+#define PROFCHECK_REPORT_OPTIONS_INIT \
+    {sizeof(struct profcheck_report_options), NULL, PROFCHECK_AS_INPUT, NULL, 0, NULL}
+
+/* As profcheck_report. It also fails for a field that the library does not know. */
+bool profcheck_report_with(profcheck_result *result, const struct profcheck_report_options *options,
+                           enum profcheck_encoding encoding, struct profcheck_output *output);
 
 /* The decoded content of a valid or incompatible file. On failure the findings say why. */
 bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
@@ -364,8 +532,6 @@ bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
  * format is "cbor". Otherwise as profcheck_check, which refuses a dump with "file.cbor". */
 profcheck_result *profcheck_open_dump(const void *data, size_t size,
                                       const struct profcheck_options *options);
-
-enum profcheck_choice { PROFCHECK_AS_INPUT, PROFCHECK_NO, PROFCHECK_YES };
 
 /* Start from PROFCHECK_TARGET_INIT. What is left at 0 stays as near the input as it can. */
 struct profcheck_target {
@@ -383,6 +549,7 @@ struct profcheck_target {
     bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
     unsigned : 24;      /* older callers leave these bytes unset, so no later field may use them */
     bool from_binaries; /* give a correlated profile its records from the binaries of the check */
+    bool sparse;        /* leave out the functions that never ran, in instrumentation */
 };
 
 #define PROFCHECK_TARGET_INIT         \
@@ -397,6 +564,7 @@ struct profcheck_target {
      0,                               \
      PROFCHECK_AS_INPUT,              \
      PROFCHECK_AS_INPUT,              \
+     false,                           \
      false,                           \
      false}
 

@@ -16,7 +16,8 @@ _profcheck() {
     # An empty reply makes bash complete a path.
     COMPREPLY=()
     case $previous in
-    --format) _profcheck_words text json cbor ;;
+    --format) _profcheck_words text json cbor github junit ;;
+    --expect) _profcheck_words ir cs-ir front-end coverage memprof sample contextual ;;
     --sandbox) _profcheck_words require auto off ;;
     --llvm) _profcheck_words {3..23} ;;
     --memprof-version) _profcheck_words {0..4} ;;
@@ -24,7 +25,7 @@ _profcheck() {
     --byte-order) _profcheck_words little big ;;
     --to)
         _profcheck_words instr-{raw,indexed,text} memprof-{raw,yaml} \
-            sample-{text,binary,compact,ext,gcc} coverage-map cbor
+            sample-{text,binary,compact,ext,gcc} coverage-map contextual{,-yaml} cbor
         ;;
     --ignore) _profcheck_words "$("$program" explain | awk '$2 == "warning" { print $1 }')" ;;
     explain) _profcheck_words "$("$program" explain | awk '{ print $1 }')" ;;
@@ -34,7 +35,7 @@ _profcheck() {
         elif ((COMP_CWORD == 1)); then
             compopt -o filenames 2>/dev/null
             mapfile -t COMPREPLY < <(
-                compgen -W "check info dump convert explain" -- "$current"
+                compgen -W "check merge diff info dump convert explain" -- "$current"
                 compgen -f -- "$current"
             )
         fi

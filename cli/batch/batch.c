@@ -1,23 +1,25 @@
 #include "cli/batch/batch.h"
 
 #include "cli/batch/majority.h"
+#include "cli/batch/merging.h"
 #include "cli/batch/pool.h"
 #include "cli/batch/progress.h"
+#include "cli/batch/reports.h"
 #include "cli/batch/summary.h"
+#include "cli/convert.h"
 #include "cli/io/merge_list.h"
 #include "cli/io/output.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 struct batch {
     const struct arguments *arguments;
     struct batch_settings settings;
-    struct terminal reports;
-    bool reports_on_terminal;
+    struct reports reports;
     FILE *list;
     struct majority_vote vote;
+    struct merging merging;
     struct progress progress;
     struct summary summary;
     bool met_unreadable;
@@ -28,7 +30,8 @@ bool scratch_files_open(struct scratch_files *scratch, const struct arguments *a
 {
     *scratch = (struct scratch_files){0};
     if ((arguments->mergeable && !(scratch->outcomes = open_scratch_file())) ||
-        (arguments->write_list && !(scratch->list = open_scratch_file()))) {
+        (arguments->write_list && !(scratch->list = open_scratch_file())) ||
+        (arguments->format == JUNIT && !(scratch->test_cases = open_scratch_file()))) {
         complain_of_error("cannot make a temporary file", NULL, errno);
         return false;
     }
@@ -37,11 +40,11 @@ bool scratch_files_open(struct scratch_files *scratch, const struct arguments *a
 
 void scratch_files_close(struct scratch_files *scratch)
 {
-    if (scratch->outcomes) {
-        fclose(scratch->outcomes);
-    }
-    if (scratch->list) {
-        fclose(scratch->list);
+    FILE *const all[] = {scratch->outcomes, scratch->list, scratch->test_cases};
+    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++) {
+        if (all[i]) {
+            fclose(all[i]);
+        }
     }
 }
 
@@ -63,7 +66,7 @@ static bool lose_scratch_file(struct batch *batch)
 static bool lose_reports(struct batch *batch)
 {
     break_off(batch, "cannot write the reports");
-    clearerr(batch->reports.stream); /* once is enough */
+    clearerr(batch->reports.terminal.stream); /* once is enough */
     return false;
 }
 
@@ -72,25 +75,26 @@ static bool publish(struct batch *batch, const struct outcome *outcome)
 {
     summary_add(&batch->summary, outcome);
     batch->met_unreadable |= outcome->status == EXIT_TROUBLE;
-    if (outcome->report_size > 0) {
-        if (batch->reports_on_terminal) {
-            progress_hide(&batch->progress);
-        }
-        if (fwrite(outcome->report, outcome->report_size, 1, batch->reports.stream) != 1) {
-            return lose_reports(batch);
-        }
+    if (outcome->report_size > 0 && batch->reports.terminal.is_screen) {
+        progress_hide(&batch->progress);
+    }
+    if (!reports_add(&batch->reports, outcome)) {
+        return lose_reports(batch);
     }
     if (outcome->unlistable) {
         progress_hide(&batch->progress);
         complain("refused, since a list for llvm-profdata cannot name", outcome->path);
     }
-    const bool is_listed = batch->list && outcome->status == EXIT_ALL_VALID && !outcome->is_binary;
-    return !is_listed || merge_list_add(batch->list, outcome->path) || lose_scratch_file(batch);
+    const bool is_listed = batch->list && outcome->status == EXIT_ALL_VALID &&
+                           outcome->verdict == PROFCHECK_VALID && !outcome->is_binary;
+    return !is_listed || merge_list_add(batch->list, outcome->path, outcome->weight) ||
+           lose_scratch_file(batch);
 }
 
 static bool receive(struct outcome *outcome, void *state)
 {
     struct batch *batch = state;
+    merging_add(&batch->merging, &batch->settings, outcome);
     const bool received = batch->arguments->mergeable
                               ? vote_add(&batch->vote, outcome) || lose_scratch_file(batch)
                               : publish(batch, outcome);
@@ -98,17 +102,22 @@ static bool receive(struct outcome *outcome, void *state)
     return received;
 }
 
+/* A file is read a second time only if it differs, if some files differ on the shape of a function,
+ * or if a merge must start again. */
 static void publish_against_majority(struct batch *batch)
 {
     profcheck_kind majority = 0;
     bool going = vote_decide(&batch->vote, &majority) || lose_scratch_file(batch);
+    profcheck_merge *merge = merging_restart_if_wrong(&batch->merging, &batch->settings, majority);
+    const bool all_in_doubt = merge || !profcheck_shapes_agree(batch->settings.shapes);
     for (uint64_t i = 0; going && i < batch->progress.checked; i++) {
         struct outcome outcome;
         going = vote_replay(&batch->vote, &outcome) || lose_scratch_file(batch);
-        if (going) {
-            hold_against_majority(&batch->settings, &outcome, majority);
-            going = publish(batch, &outcome);
+        if (going && is_candidate(&outcome) &&
+            (all_in_doubt || !profcheck_merges_with(outcome.kind, majority))) {
+            hold_against_majority(&batch->settings, &outcome, majority, merge);
         }
+        going = going && publish(batch, &outcome);
         outcome_free(&outcome);
     }
 }
@@ -130,87 +139,103 @@ static void check_all(struct batch *batch)
     vote_free(&batch->vote);
 }
 
-static uint64_t refusals_allowed(const struct batch *batch)
+static enum exit_status worse(enum exit_status a, enum exit_status b)
 {
-    const struct allowance *allowance = &batch->arguments->allowance;
-    return allowance->is_share ? batch->summary.files * allowance->amount / WHOLE_SHARE
-                               : allowance->amount;
+    return a > b ? a : b;
 }
 
-static void print_allowance(FILE *stream, const char *prefix, const struct batch *batch)
+/* Takes over the sum. */
+static enum exit_status write_sum(struct batch *batch, profcheck_result *sum)
 {
-    const uint64_t allowed = refusals_allowed(batch);
-    fprintf(stream, "%s%" PRIu64 " of %" PRIu64 " refused, %s the %" PRIu64 " allowed\n", prefix,
-            batch->summary.refused, batch->summary.files,
-            batch->summary.refused > allowed ? "more than" : "within", allowed);
+    const enum exit_status status = write_converted_file(batch->arguments, &sum);
+    struct outcome outcome = outcome_of_output(&batch->settings, sum, status);
+    if (batch->arguments->format == TEXT && outcome.report_size > 0 && !batch->arguments->quiet &&
+        batch->summary.files > 1) {
+        fputc('\n', batch->reports.terminal.stream);
+    }
+    const bool reported = reports_add(&batch->reports, &outcome) || lose_reports(batch);
+    const enum exit_status last = reported ? outcome.status : EXIT_TROUBLE;
+    outcome_free(&outcome);
+    return last;
 }
 
-static void print_ending(struct batch *batch)
+static void complain_of_no_files(const struct arguments *arguments)
+{
+    complain(arguments->included.count > 0 ? "no file matches --include in"
+                                           : "there are no files in",
+             arguments->files_from ? arguments->files_from : arguments->operands[0].path);
+}
+
+static enum exit_status conclude(struct batch *batch)
 {
     const struct arguments *arguments = batch->arguments;
-    const bool summarises =
-        arguments->format == TEXT && !arguments->quiet && batch->summary.files > 1;
-    if (summarises) {
-        print_summary(batch->reports, &batch->summary);
+    if (batch->summary.files == 0) {
+        complain_of_no_files(arguments);
+        return EXIT_TROUBLE;
     }
-    if (arguments->allowance.given && summarises) {
-        print_allowance(batch->reports.stream, "", batch);
+    struct standing standings[BOUND_COUNT];
+    judge_summary(&batch->summary, arguments, standings);
+    reports_sum_up(&batch->reports, &batch->summary, standings, batch->settings.binaries);
+    enum exit_status status = batch->met_unreadable ? EXIT_TROUBLE : EXIT_ALL_VALID;
+    for (size_t i = 0; i < BOUND_COUNT; i++) {
+        status = worse(status, standings[i].is_met ? EXIT_ALL_VALID : EXIT_REFUSED);
     }
-    if (arguments->format == TEXT && !arguments->quiet) {
-        print_binaries_without_profile(batch->reports.stream, "", batch->settings.binaries);
-    } else {
-        print_binaries_without_profile(stderr, "profcheck: ", batch->settings.binaries);
+    if (fflush(batch->reports.terminal.stream) != 0) {
+        lose_reports(batch);
+        return EXIT_TROUBLE;
     }
-    if (fflush(batch->reports.stream) != 0) {
+    if (arguments->command == MERGE && status == EXIT_ALL_VALID) {
+        status = write_sum(batch, merging_end(&batch->merging));
+    }
+    if (!batch->broken_off && !reports_end(&batch->reports)) {
         lose_reports(batch);
     }
-    if (arguments->allowance.given && !summarises &&
-        batch->summary.refused > refusals_allowed(batch)) {
-        print_allowance(stderr, "profcheck: ", batch);
+    if (batch->broken_off ||
+        (batch->list && !replace_file_from(arguments->write_list, batch->list))) {
+        return EXIT_TROUBLE;
     }
+    if (arguments->command == MERGE && status == EXIT_REFUSED) {
+        complain("nothing was written to", arguments->output_path);
+    }
+    return status;
 }
 
-static bool write_list(struct batch *batch)
+static bool write_summary(struct batch *batch, enum exit_status status)
 {
-    const char *path = batch->arguments->write_list;
-    const int error = replace_file_from(path, batch->list);
-    if (error != 0) {
-        complain_of_error("cannot write", path, error);
-    }
-    return error == 0;
+    struct text_in_memory text;
+    print_summary_as_json(begin_text(&text), &batch->summary, batch->arguments, status);
+    end_text(&text);
+    const bool written =
+        replace_file(batch->arguments->summary_path,
+                     (struct profcheck_output){(const uint8_t *)text.data, text.size});
+    free(text.data);
+    return written;
 }
 
 enum exit_status run_batch(const struct arguments *arguments, struct scratch_files scratch,
                            struct binaries *binaries)
 {
-    const char *list = arguments->write_list;
-    FILE *stream = list && is_standard_output(list) ? stderr : stdout;
-    struct batch batch = {.arguments = arguments,
-                          .reports = terminal_on(stream),
-                          .reports_on_terminal = isatty(fileno(stream)),
-                          .list = scratch.list,
-                          .vote.spool = scratch.outcomes,
-                          .progress = progress_start(arguments->quiet)};
     static pthread_mutex_t shapes_lock = PTHREAD_MUTEX_INITIALIZER;
     static pthread_mutex_t heavy_lock = PTHREAD_MUTEX_INITIALIZER;
+    struct batch batch = {.arguments = arguments,
+                          .reports = reports_begin(arguments, scratch.test_cases),
+                          .list = scratch.list,
+                          .vote.spool = scratch.outcomes,
+                          .merging = merging_begin(arguments),
+                          .progress = progress_start(arguments->quiet)};
     profcheck_shapes *shapes = arguments->mergeable
                                    ? need_memory(profcheck_shapes_new(arguments->options.hash_seed))
                                    : NULL;
-    batch.settings = (struct batch_settings){
-        arguments, batch.reports.coloured, shapes, &shapes_lock, &heavy_lock, binaries};
+    batch.settings = (struct batch_settings){arguments, arguments->options, batch.reports.terminal,
+                                             shapes,    &shapes_lock,       &heavy_lock,
+                                             binaries};
+    /* A context-sensitive profile is a merge of two stages, of which the first is a plain one. */
+    if (arguments->command == MERGE && (arguments->options.expect & PROFCHECK_EXPECT_CS_IR)) {
+        batch.settings.options.expect |= PROFCHECK_EXPECT_IR;
+    }
     check_all(&batch);
     profcheck_shapes_free(shapes);
-    if (batch.broken_off) {
-        return EXIT_TROUBLE;
-    }
-    if (batch.summary.files == 0) {
-        complain("there are no files in",
-                 arguments->files_from ? arguments->files_from : arguments->operands[0]);
-        return EXIT_TROUBLE;
-    }
-    print_ending(&batch);
-    if (batch.broken_off || (list && !write_list(&batch)) || batch.met_unreadable) {
-        return EXIT_TROUBLE;
-    }
-    return batch.summary.refused > refusals_allowed(&batch) ? EXIT_REFUSED : EXIT_ALL_VALID;
+    const enum exit_status status = batch.broken_off ? EXIT_TROUBLE : conclude(&batch);
+    profcheck_free(merging_end(&batch.merging));
+    return !arguments->summary_path || write_summary(&batch, status) ? status : EXIT_TROUBLE;
 }

@@ -1,4 +1,4 @@
-/* The check and info commands. */
+/* The check, info and merge commands. */
 #ifndef CLI_BATCH_BATCH_H
 #define CLI_BATCH_BATCH_H
 
@@ -11,6 +11,7 @@
 struct scratch_files {
     FILE *outcomes;
     FILE *list;
+    FILE *test_cases;
 };
 
 /* Call it before the sandbox is entered. False, with a message, on failure. */

@@ -8,6 +8,7 @@
 struct record {
     struct format_text format;
     profcheck_kind kind;
+    uint64_t weight;
     const char *cause; /* a constant */
     size_t path_size;
     size_t report_size;
@@ -53,16 +54,17 @@ bool vote_add(struct majority_vote *vote, struct outcome *outcome)
 {
     const struct record record = {.format = outcome->format,
                                   .kind = outcome->kind,
+                                  .weight = outcome->weight,
                                   .cause = outcome->cause,
                                   .path_size = strlen(outcome->path) + 1,
                                   .report_size = outcome->report_size,
                                   .verdict = outcome->verdict,
                                   .status = (uint16_t)outcome->status,
                                   .unlistable = outcome->unlistable,
-                                  .has_stream = outcome->stream.result != NULL};
+                                  .has_stream = outcome->file.is_stream};
     count_vote(vote, outcome->kind);
     if (record.has_stream) {
-        keep_stream(vote, &outcome->stream);
+        keep_stream(vote, &outcome->file);
     }
     return put(vote->spool, &record, sizeof record) &&
            put(vote->spool, outcome->path, record.path_size) &&
@@ -88,11 +90,12 @@ bool vote_replay(struct majority_vote *vote, struct outcome *outcome)
                                 .cause = record.cause,
                                 .format = record.format,
                                 .kind = record.kind,
+                                .weight = record.weight,
                                 .path = need_memory(malloc(record.path_size)),
                                 .report = need_memory(malloc(record.report_size + 1)),
                                 .report_size = record.report_size};
     if (record.has_stream) {
-        outcome->stream = vote->streams[vote->next_stream++];
+        outcome->file = vote->streams[vote->next_stream++];
     }
     return get(vote->spool, outcome->path, record.path_size) &&
            get(vote->spool, outcome->report, outcome->report_size);

@@ -21,14 +21,19 @@ struct outcome {
     char *path;
     char *report;
     size_t report_size;
-    struct checked_file stream; /* --mergeable may need its result again */
+    uint64_t size;
+    uint64_t weight;
+    /* Until a merge has added it; and a stream, which cannot be read again, until the majority is
+     * known. */
+    struct checked_file file;
 };
 
 /* What the outcomes of a batch depend on. */
 struct batch_settings {
     const struct arguments *arguments;
-    bool coloured;
-    profcheck_shapes *shapes; /* with --mergeable */
+    struct profcheck_options options; /* for the inputs */
+    struct terminal look;             /* of the reports; its stream is not for the threads */
+    profcheck_shapes *shapes;         /* with --mergeable */
     pthread_mutex_t *shapes_lock;
     pthread_mutex_t *heavy_lock; /* see check_within_share */
     struct binaries *binaries;
@@ -38,10 +43,17 @@ struct batch_settings {
 struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found,
                                uint64_t turn);
 
-/* Holds a valid file against the majority. That takes a second reading only if it
- * differs, or if some files differ on a function's shape. */
+/* Whether the majority has a say in what becomes of the file. */
+bool is_candidate(const struct outcome *outcome);
+
+/* Reads a candidate again, holds it against the majority, and adds it to `merge` unless that is
+ * NULL. */
 void hold_against_majority(const struct batch_settings *settings, struct outcome *outcome,
-                           profcheck_kind majority);
+                           profcheck_kind majority, profcheck_merge *merge);
+
+/* For the output of a merge. Takes over the result. */
+struct outcome outcome_of_output(const struct batch_settings *settings, profcheck_result *result,
+                                 enum exit_status status);
 
 void outcome_free(struct outcome *outcome);
 

@@ -14,7 +14,7 @@
 
 enum {
     MAX_AHEAD = 1024,              /* files taken and not yet delivered */
-    MAX_WAITING_BYTES = 8 << 20,   /* of their reports */
+    MAX_WAITING_BYTES = 8 << 20,   /* of their reports, and of files that a merge is yet to add */
     MAX_READING_BYTES = 512 << 20, /* of the files being checked; a larger one goes alone */
     MAX_KEPT_BYTES = 32 << 20,     /* of freed memory, from one file to the next */
     STACK_SIZE = 1 << 20           /* nothing recurses */
@@ -38,7 +38,7 @@ struct pool {
     uint64_t taken;
     uint64_t delivered;
     uint64_t reading_bytes;
-    size_t waiting_bytes;
+    uint64_t waiting_bytes;
     bool stopped;
     struct outcome waiting[MAX_AHEAD]; /* by turn; a free place has no path */
 };
@@ -113,14 +113,19 @@ static bool take(struct pool *pool, struct job *job)
     return taken;
 }
 
+static uint64_t bytes_held_by(const struct outcome *outcome)
+{
+    return outcome->report_size + (outcome->file.result ? outcome->size : 0);
+}
+
 static void deliver(struct pool *pool, const struct job *job, struct outcome outcome)
 {
     pthread_mutex_lock(&pool->delivering);
     pool->reading_bytes -= job->found.size;
-    pool->waiting_bytes += outcome.report_size;
+    pool->waiting_bytes += bytes_held_by(&outcome);
     pool->waiting[job->turn % MAX_AHEAD] = outcome;
     for (struct outcome *next; (next = &pool->waiting[pool->delivered % MAX_AHEAD])->path;) {
-        pool->waiting_bytes -= next->report_size;
+        pool->waiting_bytes -= bytes_held_by(next);
         pool->stopped = pool->stopped || !pool->receive(next, pool->state);
         outcome_free(next);
         pool->delivered++;

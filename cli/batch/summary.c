@@ -70,3 +70,61 @@ void print_summary(struct terminal terminal, struct summary *summary)
     print_table(terminal, "version", &summary->versions);
     print_tally(terminal, summary->verdicts, summary->valid_but_refused);
 }
+
+uint64_t refusals_allowed(const struct summary *summary, const struct allowance *allowance)
+{
+    return allowance->is_share ? summary->files * allowance->amount / WHOLE_SHARE
+                               : allowance->amount;
+}
+
+void judge_summary(const struct summary *summary, const struct arguments *arguments,
+                   struct standing standings[static BOUND_COUNT])
+{
+    const uint64_t allowed = refusals_allowed(summary, &arguments->allowance);
+    const uint64_t accepted = summary->files - summary->refused;
+    struct standing *refusals = &standings[0];
+    struct standing *minimum = &standings[1];
+    *refusals = (struct standing){summary->refused <= allowed, "--allow-refused", ""};
+    *minimum = (struct standing){accepted >= arguments->min_files, "--min-files", ""};
+    if (arguments->allowance.given || (arguments->command == MERGE && !refusals->is_met)) {
+        snprintf(refusals->text, sizeof refusals->text,
+                 "%" PRIu64 " of %" PRIu64 " refused, %s the %" PRIu64 " allowed", summary->refused,
+                 summary->files, refusals->is_met ? "within" : "more than", allowed);
+    }
+    if (!minimum->is_met) {
+        snprintf(minimum->text, sizeof minimum->text,
+                 "%" PRIu64 " accepted, fewer than the %" PRIu64 " that --min-files asks for",
+                 accepted, arguments->min_files);
+    }
+}
+
+/* The names are our own words and numbers, and need no escaping. */
+static void print_table_as_json(FILE *stream, const char *key, struct summary_table *table)
+{
+    qsort(table->rows, table->count, sizeof *table->rows, commonest_first);
+    fprintf(stream, ", \"%s\": [", key);
+    for (const struct summary_row *row = table->rows; row < table->rows + table->count; row++) {
+        fprintf(stream, "%s{\"name\": \"%s\", \"files\": %" PRIu64 ", \"refused\": %" PRIu64 "}",
+                row > table->rows ? ", " : "", row->name, row->files, row->refused);
+    }
+    fputc(']', stream);
+}
+
+void print_summary_as_json(FILE *stream, struct summary *summary, const struct arguments *arguments,
+                           enum exit_status status)
+{
+    fprintf(stream,
+            "{\"passed\": %s, \"exit_status\": %d, \"files\": %" PRIu64 ", \"accepted\": %" PRIu64
+            ", \"refused\": %" PRIu64 ", \"allowed\": %" PRIu64 ", \"verdicts\": {",
+            status == EXIT_ALL_VALID ? "true" : "false", (int)status, summary->files,
+            summary->files - summary->refused, summary->refused,
+            refusals_allowed(summary, &arguments->allowance));
+    for (enum profcheck_verdict verdict = 0; verdict <= PROFCHECK_UNREADABLE; verdict++) {
+        fprintf(stream, "%s\"%s\": %" PRIu64, verdict > 0 ? ", " : "",
+                profcheck_verdict_name(verdict), summary->verdicts[verdict]);
+    }
+    fputc('}', stream);
+    print_table_as_json(stream, "causes", &summary->causes);
+    print_table_as_json(stream, "versions", &summary->versions);
+    fputs("}\n", stream);
+}

@@ -31,4 +31,23 @@ struct summary {
 void summary_add(struct summary *summary, const struct outcome *outcome);
 void print_summary(struct terminal terminal, struct summary *summary);
 
+uint64_t refusals_allowed(const struct summary *summary, const struct allowance *allowance);
+
+/* How the batch stands against a bound that an option sets. The text is empty without that option.
+ */
+struct standing {
+    bool is_met;
+    const char *option;
+    char text[128];
+};
+
+enum { BOUND_COUNT = 2 };
+
+void judge_summary(const struct summary *summary, const struct arguments *arguments,
+                   struct standing standings[static BOUND_COUNT]);
+
+/* One JSON object on one line. */
+void print_summary_as_json(FILE *stream, struct summary *summary, const struct arguments *arguments,
+                           enum exit_status status);
+
 #endif

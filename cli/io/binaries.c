@@ -47,7 +47,7 @@ static bool open_one(struct binaries *binaries, const struct arguments *argument
     }
     if (!is_left_out) {
         complain("cannot use the binary", found.path);
-        put_report(arguments, TEXT, stderr, found.path, result);
+        put_report(arguments, TEXT, stderr, (struct report){.path = found.path, .result = result});
     }
     profcheck_free(result);
     free(found.path);
@@ -73,12 +73,12 @@ bool binaries_open(struct binaries *binaries, struct arguments *arguments)
     struct walk walk = {.skips_repeats = true};
     bool usable = true;
     *binaries = (struct binaries){0};
-    for (size_t i = 0; usable && i < arguments->binary_path_count; i++) {
-        usable = open_path(binaries, arguments, &walk, arguments->binary_paths[i]);
+    for (size_t i = 0; usable && i < arguments->binary_paths.count; i++) {
+        usable = open_path(binaries, arguments, &walk, arguments->binary_paths.items[i]);
     }
     walk_free(&walk);
-    if (usable && binaries->count == 0 && arguments->binary_path_count > 0) {
-        complain("there is no linked program or library in", arguments->binary_paths[0]);
+    if (usable && binaries->count == 0 && arguments->binary_paths.count > 0) {
+        complain("there is no linked program or library in", arguments->binary_paths.items[0]);
         return false;
     }
     arguments->options.binaries = binaries->given;

@@ -47,6 +47,11 @@ bool file_set_add(struct file_set *set, struct file_id id)
     return is_new;
 }
 
+bool file_set_has(const struct file_set *set, struct file_id id)
+{
+    return set->count > 0 && id.inode != 0 && is_same_file(*slot_of(set, id), id);
+}
+
 void file_set_clear(struct file_set *set)
 {
     free(set->slots);

@@ -31,6 +31,8 @@ struct file_set {
 /* False if it was there already. */
 bool file_set_add(struct file_set *set, struct file_id id);
 
+bool file_set_has(const struct file_set *set, struct file_id id);
+
 void file_set_clear(struct file_set *set);
 
 #endif

@@ -1,18 +1,44 @@
 #include "cli/io/merge_list.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 static const char trimmed[] = " \t\v\f\r";
+
+const char *split_weight(const char *text, uint64_t *weight)
+{
+    char *rest = NULL;
+    errno = 0;
+    *weight = strtoumax(text, &rest, 10);
+    const bool has_weight = text[0] >= '0' && text[0] <= '9' && errno == 0 && *weight > 0;
+    return has_weight && rest[0] == ',' && rest[1] != '\0' ? rest + 1 : NULL;
+}
+
+const char *merge_list_entry(char *line, uint64_t *weight)
+{
+    line += strspn(line, trimmed);
+    for (size_t length = strlen(line); length > 0 && strchr(trimmed, line[length - 1]);) {
+        line[--length] = '\0';
+    }
+    *weight = 1;
+    if (*line == '#') {
+        return "";
+    }
+    return strchr(line, ',') ? split_weight(line, weight) : line;
+}
 
 bool merge_list_can_name(const char *path)
 {
     return *path != '\0' && !strchr(path, '\n') && !strchr(trimmed, path[strlen(path) - 1]);
 }
 
-bool merge_list_add(FILE *list, const char *path)
+bool merge_list_add(FILE *list, const char *path, uint64_t weight)
 {
     /* A lone - would be standard input. */
     const bool starts_badly = *path == '#' || strchr(trimmed, *path) || strcmp(path, "-") == 0;
-    const char *weight = strchr(path, ',') ? "1," : "";
-    return fprintf(list, "%s%s%s\n", weight, starts_badly ? "./" : "", path) > 0;
+    if ((weight != 1 || strchr(path, ',')) && fprintf(list, "%" PRIu64 ",", weight) < 0) {
+        return false;
+    }
+    return fprintf(list, "%s%s\n", starts_badly ? "./" : "", path) > 0;
 }

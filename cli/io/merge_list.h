@@ -4,11 +4,19 @@
 #define CLI_IO_MERGE_LIST_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
+
+/* Of "WEIGHT,PATH": the path, or NULL unless there is one, after a positive weight. */
+const char *split_weight(const char *text, uint64_t *weight);
+
+/* The path of a line, which it trims. Empty for a blank line or a comment; NULL for a wrong weight.
+ */
+const char *merge_list_entry(char *line, uint64_t *weight);
 
 bool merge_list_can_name(const char *path);
 
 /* False, with errno set, if the write failed. */
-bool merge_list_add(FILE *list, const char *path);
+bool merge_list_add(FILE *list, const char *path, uint64_t weight);
 
 #endif

@@ -1,6 +1,8 @@
 #include "cli/io/output.h"
 
+#include "cli/io/file_set.h"
 #include "cli/io/input.h"
+#include "cli/report/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,6 +33,18 @@ bool is_standard_output(const char *path)
     struct stat ours;
     return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &ours) == 0 &&
                                       named.st_dev == ours.st_dev && named.st_ino == ours.st_ino);
+}
+
+bool is_same_output(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    if (is_standard_output(a) || is_standard_output(b)) {
+        return is_standard_output(a) && is_standard_output(b);
+    }
+    return stat(a, &first) == 0 && stat(b, &second) == 0
+               ? S_ISREG(first.st_mode) && is_same_file(id_of(&first), id_of(&second))
+               : strcmp(a, b) == 0;
 }
 
 static int find_destination(const char *path, struct destination *destination)
@@ -189,14 +203,23 @@ static int replace(const char *path, struct contents contents)
                                       : write_without_interruption(&destination, contents);
 }
 
-int replace_file(const char *path, struct profcheck_output contents)
+static bool replace_or_complain(const char *path, struct contents contents)
 {
-    return replace(path, (struct contents){.bytes = contents});
+    const int error = replace(path, contents);
+    if (error != 0) {
+        complain_of_error("cannot write", path, error);
+    }
+    return error == 0;
 }
 
-int replace_file_from(const char *path, FILE *scratch)
+bool replace_file(const char *path, struct profcheck_output contents)
 {
-    return replace(path, (struct contents){.scratch = scratch});
+    return replace_or_complain(path, (struct contents){.bytes = contents});
+}
+
+bool replace_file_from(const char *path, FILE *scratch)
+{
+    return replace_or_complain(path, (struct contents){.scratch = scratch});
 }
 
 FILE *open_scratch_file(void)

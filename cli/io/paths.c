@@ -1,5 +1,6 @@
 #include "cli/io/paths.h"
 
+#include "cli/io/merge_list.h"
 #include "cli/report/terminal.h"
 
 #include <errno.h>
@@ -10,15 +11,20 @@ bool paths_open(struct paths *paths, const struct arguments *arguments)
 {
     *paths = (struct paths){.arguments = arguments};
     /* A merge would count a file twice if two paths led to it. */
-    paths->walk.skips_repeats = arguments->write_list != NULL;
-    if (arguments->write_list) {
-        walk_leave_out(&paths->walk, arguments->write_list);
+    paths->walk.skips_repeats = arguments->write_list || arguments->command == MERGE;
+    paths->walk.counts_namings = arguments->command == MERGE;
+    paths->walk.included = arguments->included.items;
+    paths->walk.included_count = arguments->included.count;
+    const struct output_paths outputs = outputs_of(arguments);
+    for (size_t i = 0; i < outputs.count; i++) {
+        walk_leave_out(&paths->walk, outputs.paths[i]);
     }
     const char *list = arguments->files_from;
     if (list) {
         paths->list = strcmp(list, "-") == 0 ? stdin : fopen(list, "r");
         if (!paths->list) {
             complain_of_error("cannot read the list", list, errno);
+            walk_free(&paths->walk);
             return false;
         }
     }
@@ -65,12 +71,21 @@ static const char *read_entry(struct paths *paths)
         line += strlen(byte_order_mark);
     }
     paths->past_first_line = true;
+    if (paths->arguments->has_weighted_list) {
+        const char *path = merge_list_entry(line, &paths->weight);
+        return path ? path
+                    : give_up(paths,
+                              "a line with a comma must be WEIGHT,PATH, with a weight above 0, in",
+                              0);
+    }
     return line[strspn(line, " \t")] == '\0' ? "" : line;
 }
 
 static bool start_operand(struct paths *paths, struct found_path *found)
 {
-    const char *path = paths->arguments->operands[paths->next_operand++];
+    const struct operand *operand = &paths->arguments->operands[paths->next_operand++];
+    const char *path = operand->path;
+    paths->weight = operand->weight;
     if (strcmp(path, "-") == 0 || paths->arguments->command == INFO) {
         *found = (struct found_path){.path = need_memory(strdup(path))};
         return true;
@@ -80,6 +95,7 @@ static bool start_operand(struct paths *paths, struct found_path *found)
 
 static bool start_entry(struct paths *paths, struct found_path *found)
 {
+    paths->weight = 1;
     const char *path = read_entry(paths);
     if (!path) {
         close_list(paths);
@@ -101,6 +117,11 @@ bool paths_next(struct paths *paths, struct found_path *found)
         if (has_operands(paths) ? start_operand(paths, found) : start_entry(paths, found)) {
             break;
         }
+    }
+    found->weight = paths->weight;
+    if (found->is_own && paths->arguments->command == MERGE) {
+        complain("warning: each run adds the output to itself, since it is also named as an input:",
+                 found->path);
     }
     return true;
 }

@@ -9,7 +9,8 @@
 
 struct paths {
     const struct arguments *arguments;
-    int next_operand;
+    size_t next_operand;
+    uint64_t weight; /* of the operand or entry that is being walked */
     struct walk walk;
     FILE *list; /* NULL once it has ended */
     char *line;

@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -121,6 +122,33 @@ static void forbid_ancestors(struct walk *walk, const char *path)
     free(real);
 }
 
+/* A pattern with a slash is held against the end of the path, and any other against the name. */
+static bool is_included(const struct walk *walk, const char *path)
+{
+    for (size_t i = 0; i < walk->included_count; i++) {
+        for (const char *tail = path; tail;
+             tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL) {
+            if (fnmatch(walk->included[i], tail, FNM_PATHNAME) == 0) {
+                return true;
+            }
+        }
+    }
+    return walk->included_count == 0;
+}
+
+static bool is_repeat(struct walk *walk, const char *path, struct file_id id)
+{
+    const bool is_first = file_set_add(&walk->files, id);
+    if (!walk->counts_namings || walk->folder) {
+        return !is_first;
+    }
+    struct file_id naming = id;
+    for (const char *letter = path; *letter != '\0'; letter++) {
+        naming.device = naming.device * 131 + (unsigned char)*letter;
+    }
+    return is_first ? !file_set_add(&walk->namings, naming) : !file_set_has(&walk->namings, naming);
+}
+
 /* False for a folder, which is entered, and for what is left out. */
 static bool examine(struct walk *walk, bool may_be_stream, struct found_path *found)
 {
@@ -129,7 +157,7 @@ static bool examine(struct walk *walk, bool may_be_stream, struct found_path *fo
     const bool is_link = exists && S_ISLNK(status.st_mode);
     if (!exists || (is_link && stat(found->path, &status) != 0)) {
         found->error = errno;
-        return true;
+        return !walk->folder || is_included(walk, found->path);
     }
     const struct file_id id = id_of(&status);
     if (S_ISDIR(status.st_mode)) {
@@ -146,10 +174,11 @@ static bool examine(struct walk *walk, bool may_be_stream, struct found_path *fo
     found->size = found->is_regular ? (uint64_t)status.st_size : 0;
     /* Reading a pipe or device that nobody asked for could block for ever. */
     found->error = found->is_regular || may_be_stream ? 0 : NOT_A_REGULAR_FILE;
-    if (walk->folder && walk->has_own_file && is_same_file(id, walk->own_file)) {
+    found->is_own = file_set_has(&walk->own_files, id);
+    if (walk->folder && (found->is_own || !is_included(walk, found->path))) {
         return false;
     }
-    return !walk->skips_repeats || !found->is_regular || file_set_add(&walk->files, id);
+    return !walk->skips_repeats || !found->is_regular || !is_repeat(walk, found->path, id);
 }
 
 /* Takes over `path`. */
@@ -167,8 +196,7 @@ void walk_leave_out(struct walk *walk, const char *path)
 {
     struct stat status;
     if (stat(path, &status) == 0) {
-        walk->has_own_file = true;
-        walk->own_file = id_of(&status);
+        file_set_add(&walk->own_files, id_of(&status));
     }
 }
 
@@ -205,4 +233,6 @@ void walk_free(struct walk *walk)
     }
     file_set_clear(&walk->off_limits);
     file_set_clear(&walk->files);
+    file_set_clear(&walk->namings);
+    file_set_clear(&walk->own_files);
 }

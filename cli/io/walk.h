@@ -14,6 +14,8 @@ struct found_path {
     int error;  /* why it cannot be read, or 0 */
     bool is_regular;
     uint64_t size;
+    uint64_t weight; /* in a merge; a walk leaves it 0 */
+    bool is_own;     /* named outright, though it is a file of our own */
 };
 
 /* All zeros is a walk that has not begun. */
@@ -22,8 +24,11 @@ struct walk {
     struct file_set off_limits; /* the folders that links have led to, and those above the walk */
     bool skips_repeats;
     struct file_set files; /* only with skips_repeats */
-    bool has_own_file;
-    struct file_id own_file;
+    bool counts_namings;   /* a file that is named again in the very same way is no repeat */
+    struct file_set namings;
+    struct file_set own_files;
+    const char *const *included; /* patterns, of which a folder's file must match one */
+    size_t included_count;
 };
 
 /* Leaves a file of our own out of any folder that holds it. */

@@ -8,9 +8,9 @@
 
 enum exit_status { EXIT_ALL_VALID, EXIT_REFUSED, EXIT_TROUBLE };
 
-enum command { CHECK, INFO, DUMP, CONVERT, EXPLAIN, HELP, VERSION };
+enum command { CHECK, INFO, DUMP, CONVERT, MERGE, DIFF, EXPLAIN, HELP, VERSION };
 
-enum output_format { TEXT, JSON, CBOR };
+enum output_format { TEXT, JSON, CBOR, GITHUB, JUNIT };
 
 enum { MAX_JOBS = 256, MAX_IGNORED = 255 };
 
@@ -23,6 +23,16 @@ struct allowance {
     uint64_t amount; /* files, or parts of WHOLE_SHARE */
 };
 
+struct strings {
+    const char **items;
+    size_t count;
+};
+
+struct operand {
+    const char *path;
+    uint64_t weight; /* in a merge */
+};
+
 /* Not to be copied: the options point into it. */
 struct arguments {
     enum command command;
@@ -30,29 +40,39 @@ struct arguments {
     bool strict;
     struct profcheck_options options;
     struct profcheck_target target;
-    const char **binary_paths; /* the caller frees the array */
-    size_t binary_path_count;
+    struct strings binary_paths;
     const char *ignored[MAX_IGNORED + 1];
     enum sandbox_mode sandbox;
     unsigned jobs; /* 0 for all cores */
 
-    bool has_batch_option;
     bool quiet;
     bool mergeable;
     bool null_separated;
     const char *files_from;
+    bool has_weighted_list;  /* files_from is in the syntax of llvm-profdata merge -f */
+    struct strings included; /* patterns for the files of folders; none for all */
     const char *write_list;
+    const char *summary_path;
     struct allowance allowance;
+    uint64_t min_files;
 
-    bool has_convert_option;
     const char *output_path;
 
-    char **operands;
-    int operand_count;
+    size_t top;
+    const char *function;
+    struct profcheck_diff_options diff;
+
+    struct operand *operands;
+    size_t operand_count;
 };
 
 /* False, with a message on standard error, for wrong usage. */
 bool parse_arguments(int argc, char **argv, struct arguments *arguments);
+
+/* The files that the command is to write. */
+struct output_paths outputs_of(const struct arguments *arguments);
+
+void arguments_free(struct arguments *arguments);
 
 static inline enum profcheck_encoding encoding_of(enum output_format format)
 {

@@ -75,10 +75,34 @@ static bool is_percentage(const char *text, double *percent)
     return is_number && *percent >= 0 && *percent <= 100;
 }
 
-bool parse_max_stale(const char *text, double *percent)
+bool parse_percentage(const char *option, const char *text, double *percent)
 {
-    return is_percentage(text, percent) ||
-           usage_error("--max-stale takes a percentage from 0 to 100, not", text);
+    char problem[80];
+    snprintf(problem, sizeof problem, "%s takes a percentage from 0 to 100, not", option);
+    return is_percentage(text, percent) || usage_error(problem, text);
+}
+
+bool parse_count(const char *problem, const char *text, uint64_t least, uint64_t *count)
+{
+    return parse_number(text, least, UINT64_MAX, count) || usage_error(problem, text);
+}
+
+bool parse_expected(char *text, uint64_t *kinds)
+{
+    while (text) {
+        const char *word = strsep(&text, ",");
+        unsigned kind = 1;
+        while (profcheck_expected_name(kind) && strcmp(word, profcheck_expected_name(kind)) != 0) {
+            kind <<= 1;
+        }
+        if (!profcheck_expected_name(kind)) {
+            return usage_error(
+                "--expect takes ir, cs-ir, front-end, coverage, memprof, sample or contextual, not",
+                word);
+        }
+        *kinds |= kind;
+    }
+    return true;
 }
 
 bool parse_allowance(const char *text, struct allowance *allowance)
@@ -168,10 +192,11 @@ int find_word(const char *word, const char *const *words, int count)
 
 bool parse_format(const char *text, enum output_format *format)
 {
-    static const char *const names[] = {[TEXT] = "text", [JSON] = "json", [CBOR] = "cbor"};
-    const int index = find_word(text, names, CBOR + 1);
+    static const char *const names[] = {
+        [TEXT] = "text", [JSON] = "json", [CBOR] = "cbor", [GITHUB] = "github", [JUNIT] = "junit"};
+    const int index = find_word(text, names, JUNIT + 1);
     if (index < 0) {
-        return usage_error("--format takes text, json or cbor, not", text);
+        return usage_error("--format takes text, json, cbor, github or junit, not", text);
     }
     *format = (enum output_format)index;
     return true;

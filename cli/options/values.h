@@ -12,14 +12,16 @@ int find_word(const char *word, const char *const *words, int count);
 
 bool parse_limit(const char *text, uint64_t *limit);
 bool parse_llvm(const char *text, unsigned *llvm);
-bool parse_max_stale(const char *text, double *percent);
+bool parse_percentage(const char *option, const char *text, double *percent);
+bool parse_count(const char *problem, const char *text, uint64_t least, uint64_t *count);
 bool parse_allowance(const char *text, struct allowance *allowance);
 bool parse_jobs(const char *text, unsigned *jobs);
 bool parse_format(const char *text, enum output_format *format);
 bool parse_sandbox(const char *text, enum sandbox_mode *mode);
 bool parse_target(const char *text, struct profcheck_target *target);
 
-/* Adds the rules of a list with commas, which it cuts apart. */
+/* Both add the words of a list with commas, which they cut apart. */
+bool parse_expected(char *text, uint64_t *kinds);
 bool parse_ignored(char *text, const char *ignored[static MAX_IGNORED + 1]);
 
 /* Says that there is no such rule, and names those that may have been meant. */

@@ -17,7 +17,8 @@ bool takes_control_codes(FILE *stream)
 struct terminal terminal_on(FILE *stream)
 {
     const char *no_color = getenv("NO_COLOR");
-    return (struct terminal){stream, takes_control_codes(stream) && !(no_color && *no_color)};
+    return (struct terminal){stream, takes_control_codes(stream) && !(no_color && *no_color),
+                             isatty(fileno(stream))};
 }
 
 void print_styled(struct terminal terminal, enum style style, const char *text, int width)
@@ -54,6 +55,26 @@ void print_wrapped(FILE *stream, int indent, const char *text)
         text += length + (text[length] == ' ');
     }
     fputc('\n', stream);
+}
+
+FILE *begin_text(struct text_in_memory *text)
+{
+    text->stream = need_memory(open_memstream(&text->data, &text->size));
+    return text->stream;
+}
+
+void end_text(struct text_in_memory *text)
+{
+    const bool whole = !ferror(text->stream);
+    need_memory(fclose(text->stream) == 0 && whole ? text->data : NULL);
+}
+
+char *escaped(const char *text)
+{
+    struct text_in_memory copy;
+    print_escaped(begin_text(&copy), text);
+    end_text(&copy);
+    return copy.data;
 }
 
 void complain_of_error(const char *problem, const char *culprit, int error)

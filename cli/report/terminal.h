@@ -10,6 +10,7 @@ enum style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW };
 struct terminal {
     FILE *stream;
     bool coloured;
+    bool is_screen;
 };
 
 /* Whether the stream is a terminal that can colour and erase. */
@@ -22,8 +23,21 @@ void print_styled(struct terminal terminal, enum style style, const char *text, 
 
 void print_escaped(FILE *stream, const char *text);
 
+/* The same as a string, which the caller frees. */
+char *escaped(const char *text);
+
 /* Continues a line that has `indent` columns already, wraps between words, and ends the line. */
 void print_wrapped(FILE *stream, int indent, const char *text);
+
+struct text_in_memory {
+    FILE *stream;
+    char *data; /* after end_text; the caller frees it */
+    size_t size;
+};
+
+/* Like need_memory, these end the process if there is none. */
+FILE *begin_text(struct text_in_memory *text);
+void end_text(struct text_in_memory *text);
 
 /* Prints "profcheck: PROBLEM 'CULPRIT'" on standard error. The culprit may be NULL. */
 void complain(const char *problem, const char *culprit);

@@ -101,7 +101,7 @@ static void print_finding(struct terminal terminal, const struct profcheck_findi
     print_wrapped(stream, DETAIL_INDENT, finding->message);
 }
 
-static bool cited_before(const profcheck_result *result, size_t index)
+bool is_cited_before(const profcheck_result *result, size_t index)
 {
     const struct profcheck_rule *rule = profcheck_finding_at(result, index)->rule;
     while (index-- > 0) {
@@ -171,7 +171,7 @@ void print_report(struct terminal terminal, const char *path, const profcheck_re
 {
     print_headline(terminal, path, result);
     for (size_t i = 0; profcheck_finding_at(result, i) != NULL; i++) {
-        if (!cited_before(result, i)) {
+        if (!is_cited_before(result, i)) {
             print_group(terminal, result, i);
         }
     }
@@ -227,6 +227,10 @@ void print_info(struct terminal terminal, const char *path, const profcheck_resu
     for (size_t i = 0; (total = profcheck_total_at(result, i)) != NULL; i++) {
         fprintf(stream, "%s  %-*s%12" PRIu64 "\n", i == 0 ? "\n" : "", NAME_WIDTH, total->name,
                 total->value);
+    }
+    for (size_t i = 0; profcheck_build_id_at(result, i) != NULL; i++) {
+        fprintf(stream, "%s  %-*s%s\n", i == 0 ? "\n" : "", NAME_WIDTH, "build id",
+                profcheck_build_id_at(result, i));
     }
     print_sections(terminal, result);
 }

@@ -13,6 +13,9 @@ struct format_text {
 
 struct format_text format_text(const profcheck_result *result);
 
+/* Whether an earlier finding has the same rule. */
+bool is_cited_before(const profcheck_result *result, size_t index);
+
 /* A line with the verdict, then the findings. */
 void print_report(struct terminal terminal, const char *path, const profcheck_result *result);
 

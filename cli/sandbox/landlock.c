@@ -36,7 +36,7 @@ static void allow_writes(int ruleset, const char *place)
     /* It stays open: on 9p, as in WSL2, the rule holds only as long as it does. */
 }
 
-int confine_writes(const char *place)
+int confine_writes(struct output_paths places)
 {
     const long abi =
         syscall(SYS_landlock_create_ruleset, NULL, (size_t)0, LANDLOCK_CREATE_RULESET_VERSION);
@@ -49,17 +49,17 @@ int confine_writes(const char *place)
     if (ruleset < 0) {
         return errno;
     }
-    if (place) {
-        allow_writes(ruleset, place);
+    for (size_t i = 0; i < places.count; i++) {
+        allow_writes(ruleset, places.paths[i]);
     }
     const int error = syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 ? 0 : errno;
     close(ruleset);
     return error;
 }
 #else
-int confine_writes(const char *place)
+int confine_writes(struct output_paths places)
 {
-    (void)place;
+    (void)places;
     return ENOSYS;
 }
 #endif

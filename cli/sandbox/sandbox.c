@@ -43,18 +43,23 @@ static void print_missing(const char *layer, int error)
     }
 }
 
-bool enter_sandbox(enum sandbox_mode mode, const char *output)
+bool enter_sandbox(enum sandbox_mode mode, struct output_paths outputs)
 {
     if (mode == SANDBOX_OFF || (mode == SANDBOX_AUTO && measures_itself())) {
         return true;
     }
-    char place[PATH_MAX];
-    const bool writes_files = output && place_written(output, place);
+    char room[MAX_OUTPUTS][PATH_MAX];
+    struct output_paths places = {0};
+    for (size_t i = 0; i < outputs.count; i++) {
+        if (place_written(outputs.paths[i], room[i])) {
+            places.paths[places.count++] = room[i];
+        }
+    }
 
     /* In this order: each layer needs the one before it, or forbids its calls. */
     const int privileges_error = drop_privileges();
-    const int writes_error = confine_writes(writes_files ? place : NULL);
-    const int calls_error = filter_calls(writes_files);
+    const int writes_error = confine_writes(places);
+    const int calls_error = filter_calls(places.count > 0);
     if (privileges_error == 0 && writes_error == 0 && calls_error == 0) {
         return true;
     }

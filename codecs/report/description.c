@@ -1,5 +1,6 @@
 #include "codecs/report/description.h"
 
+#include "codecs/base/writer.h"
 #include "codecs/report/context.h"
 
 void describe_trait(struct context *context, const char *trait)
@@ -72,10 +73,37 @@ void sort_sections(struct context *context)
 void note_build_id(struct context *context, struct reader id)
 {
     struct provenance *provenance = &context->description.provenance;
+    if (context->description.wanted && id.left > 0) {
+        struct writer hex = writer_in(context->kept);
+        for (struct reader rest = id; rest.left > 0;) {
+            write_hex(&hex, read_u8(&rest), 2);
+        }
+        write_u8(&hex, 0);
+        (void)(!writer_failed(&hex) &&
+               LIST_PUSH(context->kept, &context->description.build_ids, (const char *)hex.data));
+    }
     if (provenance->wanted && id.left > 0) {
         (void)LIST_PUSH(context->arena, &provenance->build_ids,
                         (struct placed_bytes){reader_bytes(id), id.offset});
     }
+}
+
+static int compare_texts(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void sort_build_ids(struct description *description)
+{
+    const char **ids = description->build_ids.items;
+    size_t kept = 0;
+    LIST_SORT(&description->build_ids, compare_texts);
+    for (size_t i = 0; i < description->build_ids.count; i++) {
+        if (kept == 0 || strcmp(ids[kept - 1], ids[i]) != 0) {
+            ids[kept++] = ids[i];
+        }
+    }
+    description->build_ids.count = kept;
 }
 
 void note_mapping(struct context *context, struct mapping mapping)

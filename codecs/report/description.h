@@ -42,10 +42,13 @@ static inline uint64_t function_key(const struct function_shape *shape, uint64_t
 }
 
 struct description {
-    /* These three are always kept: they decide what the file merges with. */
+    /* These are always kept: they decide what the file merges with, and is good for. */
     uint64_t flags; /* the family's own, for the whole profile */
     bool needs_binary;
     bool spoils_merge;
+    bool is_empty; /* of functions */
+    bool has_empty_guest;
+    const char *of_no_use; /* why no compiler can use it; completes "the profile" */
 
     bool wants_shapes;
     LIST(struct function_shape) shapes;
@@ -56,6 +59,7 @@ struct description {
     LIST(const char *) traits;
     LIST(struct profcheck_total) totals;
     LIST(struct profcheck_section) sections;
+    LIST(const char *) build_ids; /* in hex */
 };
 
 /* A trait is listed once, however often it is added. */
@@ -81,5 +85,8 @@ void sort_sections(struct context *context);
 /* These add to the provenance. An empty id is left out. */
 void note_build_id(struct context *context, struct reader id);
 void note_mapping(struct context *context, struct mapping mapping);
+
+/* At the end of a check. It also drops the repeats. */
+void sort_build_ids(struct description *description);
 
 #endif

@@ -200,3 +200,15 @@ uint64_t place_inflated(struct context *context, uint64_t file_offset, uint64_t 
     }
     return range.start;
 }
+
+void repeat_finding(struct context *context, const struct profcheck_finding *finding)
+{
+    report(context, (enum rule)(finding->rule - rule_catalogue), 0, "%s", finding->message);
+}
+
+void repeat_findings(struct context *context, const struct findings *other)
+{
+    for (size_t i = 0; finding_at(other, i) != NULL; i++) {
+        repeat_finding(context, finding_at(other, i));
+    }
+}

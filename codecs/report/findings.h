@@ -92,6 +92,10 @@ void findings_withdraw(struct findings *findings);
 /* Adds the findings of another pass, whose memory must last as long as the context's. */
 void adopt_findings(struct context *context, const struct findings *other);
 
+/* Reports for the whole file what a check of another file has found. */
+void repeat_finding(struct context *context, const struct profcheck_finding *finding);
+void repeat_findings(struct context *context, const struct findings *other);
+
 /* The first finding that has the worst verdict. NULL if that is valid. */
 const struct profcheck_finding *first_error(const struct findings *findings);
 

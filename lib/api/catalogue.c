@@ -1,5 +1,6 @@
 /* The parts of the public interface that need no file. */
 #include "codecs/report/escape.h"
+#include "lib/check/checked.h"
 #include "lib/families/registry.h"
 
 const char *profcheck_verdict_name(enum profcheck_verdict verdict)
@@ -31,4 +32,9 @@ size_t profcheck_escape(char *text, size_t capacity, const void *data, size_t si
 const char *profcheck_version(void)
 {
     return PROFCHECK_VERSION;
+}
+
+const char *profcheck_expected_name(unsigned kind)
+{
+    return expected_name(kind);
 }

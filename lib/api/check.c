@@ -3,20 +3,7 @@
 #include "lib/api/result.h"
 #include "lib/api/sized.h"
 #include "lib/convert/advice.h"
-
-#include <stdlib.h>
-
-/* NULL when there is no memory for it. */
-static profcheck_result *new_result(struct input input, const struct profcheck_options *options)
-{
-    profcheck_result *result = calloc(1, sizeof *result);
-    if (result) {
-        result->unlimited = budget_unlimited();
-        result->retired = arena_on(&result->unlimited);
-        checked_begin(&result->checked, input, options);
-    }
-    return result;
-}
+#include "lib/query/functions.h"
 
 static profcheck_result *result_of(struct input input, const struct profcheck_options *given,
                                    void (*examine)(struct checked *))
@@ -29,6 +16,8 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
     }
     if (is_understood) {
         examine(&result->checked);
+        check_expectation(&result->checked);
+        describe_activity(&result->checked);
         improve_hints(&result->checked, &result->checked.check.context, options.llvm);
     } else {
         report_unknown_field(&result->checked.check.context, "profcheck_options",

@@ -1,40 +1,26 @@
 /* The findings of a result's operations, as the one list that the caller sees. */
 #include "lib/api/result.h"
 
-enum { CHECK, REQUIREMENT, QUERY, WRITING, OPERATION_COUNT };
-
-static const struct findings *findings_of(const profcheck_result *result, int operation)
+static const struct findings *findings_of(const profcheck_result *result, size_t operation)
 {
-    const struct operation *const operations[OPERATION_COUNT] = {
-        &result->checked.check, &result->requirement, &result->query, &result->writing};
-    return &operations[operation]->context.findings;
+    return &operation_at(result, operation)->context.findings;
 }
 
-static enum profcheck_verdict worst_until(const profcheck_result *result, int last)
+enum profcheck_verdict profcheck_verdict(const profcheck_result *result)
 {
     enum profcheck_verdict worst = PROFCHECK_VALID;
-    for (int operation = CHECK; operation <= last; operation++) {
+    for (size_t operation = 0; operation_at(result, operation); operation++) {
         const enum profcheck_verdict verdict = findings_of(result, operation)->verdict;
         worst = verdict > worst ? verdict : worst;
     }
     return worst;
 }
 
-enum profcheck_verdict standing_verdict(const profcheck_result *result)
-{
-    return worst_until(result, REQUIREMENT);
-}
-
-enum profcheck_verdict profcheck_verdict(const profcheck_result *result)
-{
-    return worst_until(result, WRITING);
-}
-
 /* Each operation lists up to max_findings, so all together may have more. */
 static size_t count_listed(const profcheck_result *result)
 {
     size_t count = 0;
-    for (int operation = CHECK; operation < OPERATION_COUNT; operation++) {
+    for (size_t operation = 0; operation_at(result, operation); operation++) {
         count += findings_of(result, operation)->listed.count;
     }
     return count;
@@ -48,7 +34,7 @@ static size_t count_shown(const profcheck_result *result)
 
 static const struct profcheck_finding *listed_at(const profcheck_result *result, size_t index)
 {
-    int operation = CHECK;
+    size_t operation = 0;
     while (index >= findings_of(result, operation)->listed.count) {
         index -= findings_of(result, operation++)->listed.count;
     }
@@ -74,7 +60,7 @@ const struct profcheck_finding *profcheck_finding_at(const profcheck_result *res
         return is_crowded ? last_shown(result, index) : listed_at(result, index);
     }
     index -= shown;
-    for (int operation = CHECK; operation < OPERATION_COUNT; operation++) {
+    for (size_t operation = 0; operation_at(result, operation); operation++) {
         const struct profcheck_finding *ending = &findings_of(result, operation)->ending.finding;
         if (ending->rule && index-- == 0) {
             return ending;
@@ -86,7 +72,7 @@ const struct profcheck_finding *profcheck_finding_at(const profcheck_result *res
 uint64_t profcheck_findings_omitted(const profcheck_result *result)
 {
     uint64_t omitted = count_listed(result) - count_shown(result);
-    for (int operation = CHECK; operation < OPERATION_COUNT; operation++) {
+    for (size_t operation = 0; operation_at(result, operation); operation++) {
         omitted += findings_of(result, operation)->omitted;
     }
     return omitted;

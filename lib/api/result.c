@@ -3,6 +3,25 @@
 
 #include <stdlib.h>
 
+profcheck_result *new_result(struct input input, const struct profcheck_options *options)
+{
+    profcheck_result *result = calloc(1, sizeof *result);
+    if (result) {
+        result->unlimited = budget_unlimited();
+        result->retired = arena_on(&result->unlimited);
+        checked_begin(&result->checked, input, options);
+    }
+    return result;
+}
+
+const struct operation *operation_at(const profcheck_result *result, size_t index)
+{
+    const struct operation *const operations[] = {
+        &result->checked.check, &result->preparation, &result->requirement, &result->query,
+        &result->listing,       &result->comparing,   &result->writing};
+    return index < COUNT_OF(operations) ? operations[index] : NULL;
+}
+
 void restart_operation(profcheck_result *result, struct operation *operation)
 {
     if (operation->context.findings.listed.count > 0) {
@@ -25,8 +44,12 @@ void profcheck_free(profcheck_result *result)
         arena_clear(&result->output);
         arena_clear(&result->retired);
         operation_release(&result->writing);
+        operation_release(&result->comparing);
+        operation_release(&result->listing);
         operation_release(&result->query);
         operation_release(&result->requirement);
+        stand_ins_release(&result->stand_ins);
+        operation_release(&result->preparation);
         checked_release(&result->checked);
         free(result);
     }
@@ -34,26 +57,42 @@ void profcheck_free(profcheck_result *result)
 
 bool profcheck_system_refused(const profcheck_result *result)
 {
-    return result->checked.check.budget.system_refused ||
-           result->requirement.budget.system_refused || result->query.budget.system_refused ||
-           result->writing.budget.system_refused;
+    bool refused = false;
+    for (size_t i = 0; operation_at(result, i); i++) {
+        refused |= operation_at(result, i)->budget.system_refused;
+    }
+    return refused;
+}
+
+/* A sum has no form of its own, and so shows that of the file that was last made of it. */
+static bool shows_output(const profcheck_result *result)
+{
+    return result->checked.format == &sum_format && result->converted.format;
+}
+
+static const struct compatibility *compatibility_of(const profcheck_result *result)
+{
+    return shows_output(result) ? &result->converted.compatibility
+                                : &check_of(&result->checked)->compatibility;
 }
 
 const char *profcheck_format(const profcheck_result *result)
 {
-    return result->checked.format ? result->checked.format->name : NULL;
+    const struct format *format =
+        shows_output(result) ? result->converted.format : result->checked.format;
+    return format && format != &sum_format ? format->name : NULL;
 }
 
 bool profcheck_format_version(const profcheck_result *result, uint32_t *version)
 {
-    const struct compatibility *stated = &check_of(&result->checked)->compatibility;
+    const struct compatibility *stated = compatibility_of(result);
     *version = stated->version;
     return stated->has_version;
 }
 
 bool profcheck_memprof_version(const profcheck_result *result, uint32_t *version)
 {
-    const struct compatibility *stated = &check_of(&result->checked)->compatibility;
+    const struct compatibility *stated = compatibility_of(result);
     *version = stated->section_version;
     return stated->has_section_version;
 }
@@ -61,7 +100,7 @@ bool profcheck_memprof_version(const profcheck_result *result, uint32_t *version
 bool profcheck_llvm_reads(const profcheck_result *result, unsigned major)
 {
     return is_well_formed(&result->checked) &&
-           releases_include(check_of(&result->checked)->compatibility.readers, major);
+           releases_include(compatibility_of(result)->readers, major);
 }
 
 const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result)
@@ -86,7 +125,11 @@ const struct profcheck_matched_binary *profcheck_matched_binary_at(const profche
 const char *profcheck_build_id_at(const profcheck_result *result, size_t index)
 {
     const struct match *match = &result->checked.match;
-    return index < match->build_ids.count ? match->build_ids.items[index] : NULL;
+    const struct description *description = &check_of(&result->checked)->description;
+    if (result->checked.was_matched) {
+        return index < match->build_ids.count ? match->build_ids.items[index] : NULL;
+    }
+    return index < description->build_ids.count ? description->build_ids.items[index] : NULL;
 }
 
 const char *profcheck_container(const profcheck_result *result)

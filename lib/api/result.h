@@ -3,16 +3,28 @@
 #ifndef LIB_API_RESULT_H
 #define LIB_API_RESULT_H
 
-#include "lib/check/checked.h"
+#include "lib/convert/convert.h"
+#include "lib/convert/stand_in.h"
 
 struct profcheck_result {
     struct checked checked;
-    struct operation requirement; /* profcheck_require_merge; once it has refused, that stays */
+    struct operation preparation; /* profcheck_prepare_merge */
+    struct operation requirement; /* of a merge; once it has refused, that stays */
     struct operation query;       /* profcheck_memprof_of */
+    struct operation listing;     /* profcheck_functions_of */
+    struct operation comparing;   /* profcheck_diff */
     struct operation writing;     /* profcheck_dump or profcheck_convert */
 
-    const profcheck_memprof *memprof; /* in the query's memory */
-    struct arena output;              /* of the last dump, conversion or report */
+    /* Each is in the memory of its operation. */
+    bool is_prepared;
+    struct stand_ins stand_ins;
+    const struct checked *mergeable; /* the input or a stand-in, if a preparation found it valid */
+    const profcheck_memprof *memprof;
+    const profcheck_functions *functions;
+    const struct profcheck_diff *diff;
+    struct converted converted;
+
+    struct arena output; /* of the last dump, conversion or report */
 
     /* For reports, which must be possible whatever the limits; and for the findings of earlier
      * operations, which a caller may still point at. */
@@ -20,16 +32,16 @@ struct profcheck_result {
     struct arena retired;
 };
 
-/* The verdict on the file itself, which no dump, conversion or query changes. */
-enum profcheck_verdict standing_verdict(const profcheck_result *result);
+/* NULL when there is no memory for it. Its check has begun. */
+profcheck_result *new_result(struct input input, const struct profcheck_options *options);
+
+/* In the order in which their findings are shown, the check first. NULL past the last. */
+const struct operation *operation_at(const profcheck_result *result, size_t index);
 
 /* Begins one of the result's operations, in place of the last of its kind. */
 void restart_operation(profcheck_result *result, struct operation *operation);
 
 /* Frees the last output, and gives a writer for the next, which is charged to `budget`. */
 struct writer begin_output(profcheck_result *result, struct budget *budget);
-
-/* A kind without the releases that read it. */
-profcheck_kind traits_of_kind(profcheck_kind kind);
 
 #endif

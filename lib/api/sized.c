@@ -11,6 +11,8 @@
 /* As first released, which is what a size of 0 stands for. */
 #define FIRST_OPTIONS_SIZE SIZE_UNTIL(struct profcheck_options, ignored_rules)
 #define FIRST_TARGET_SIZE SIZE_UNTIL(struct profcheck_target, md5_names)
+#define FIRST_DIFF_SIZE SIZE_UNTIL(struct profcheck_diff_options, max_drop_percent)
+#define FIRST_REPORT_SIZE SIZE_UNTIL(struct profcheck_report_options, function)
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -42,6 +44,20 @@ static size_t size_of_target(const struct profcheck_target *given)
 bool import_target(const struct profcheck_target *given, struct profcheck_target *target)
 {
     return import(target, sizeof *target, given, size_of_target(given));
+}
+
+bool import_diff_options(const struct profcheck_diff_options *given,
+                         struct profcheck_diff_options *options)
+{
+    const size_t size = given && given->struct_size != 0 ? given->struct_size : FIRST_DIFF_SIZE;
+    return import(options, sizeof *options, given, size);
+}
+
+bool import_report_options(const struct profcheck_report_options *given,
+                           struct profcheck_report_options *options)
+{
+    const size_t size = given && given->struct_size != 0 ? given->struct_size : FIRST_REPORT_SIZE;
+    return import(options, sizeof *options, given, size);
 }
 
 void export_target(const struct profcheck_target *target, struct profcheck_target *given)

@@ -5,11 +5,15 @@
 
 #include "codecs/report/context.h"
 
-/* Both copy the fields that caller and library share, and zero the rest; NULL gives all zeros. They
- * are false if the caller has set a field that the library does not know. */
+/* These copy the fields that caller and library share, and zero the rest; NULL gives all zeros.
+ * They are false if the caller has set a field that the library does not know. */
 MUST_USE bool import_options(const struct profcheck_options *given,
                              struct profcheck_options *options);
 MUST_USE bool import_target(const struct profcheck_target *given, struct profcheck_target *target);
+MUST_USE bool import_diff_options(const struct profcheck_diff_options *given,
+                                  struct profcheck_diff_options *options);
+MUST_USE bool import_report_options(const struct profcheck_report_options *given,
+                                    struct profcheck_report_options *options);
 
 /* The reverse, which leaves alone what only the caller knows. */
 void export_target(const struct profcheck_target *target, struct profcheck_target *given);

@@ -8,6 +8,7 @@ static struct writer begin_writing(profcheck_result *result)
     /* The last output is charged to the budget that is about to be replaced. */
     arena_clear(&result->output);
     restart_operation(result, &result->writing);
+    result->converted = (struct converted){0};
     return begin_output(result, &result->writing.budget);
 }
 
@@ -33,14 +34,17 @@ bool profcheck_convert(profcheck_result *result, const struct profcheck_target *
 {
     struct writer writer = begin_writing(result);
     struct context *context = &result->writing.context;
+    struct converted converted = {0};
     struct profcheck_target known;
     const bool is_understood = import_target(target, &known);
     if (!is_understood) {
         report_unknown_field(context, "profcheck_target", target->struct_size);
     }
     const bool written =
-        is_understood && write_converted(&result->checked, context, &known, &writer);
-    return end_writing(result, written, &writer, output);
+        is_understood && write_converted(&result->checked, context, &known, &writer, &converted);
+    const bool done = end_writing(result, written, &writer, output);
+    result->converted = done ? converted : (struct converted){0};
+    return done;
 }
 
 bool profcheck_target_at(const profcheck_result *result, size_t index,

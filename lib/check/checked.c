@@ -20,6 +20,7 @@ void checked_begin(struct checked *checked, struct input input,
 void checked_end(struct checked *checked)
 {
     operation_end(&checked->check);
+    sort_build_ids(&checked->check.context.description);
     if (!is_well_formed(checked)) {
         checked->origin = (struct origin){0};
     }
@@ -161,19 +162,45 @@ void check_anything(struct checked *checked)
     }
 }
 
-void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
-                 struct checked *trial)
+static struct profcheck_options options_of_trial(const struct checked *source)
 {
     struct profcheck_options options = source->settings.options;
-    options.llvm = llvm;
     options.describe = false;
-    options.list_shapes = false;
     options.binary = NULL;
     options.binary_count = 0;
     options.cache = NULL;
+    return options;
+}
+
+void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
+                 struct checked *trial)
+{
+    struct profcheck_options options = options_of_trial(source);
+    options.llvm = llvm;
+    options.list_shapes = false;
     checked_begin(trial, input_in_memory(file), &options);
     check_in_memory(trial);
+    check_expectation(trial);
     checked_end(trial);
+}
+
+void check_stand_in(const struct checked *source, struct bytes file, bool matches,
+                    struct checked *stand_in)
+{
+    const struct profcheck_options options = options_of_trial(source);
+    checked_begin(stand_in, input_in_memory(file), &options);
+    matches = matches && source->match.candidates.count > 0;
+    stand_in->check.context.description.provenance.wanted = matches;
+    check_in_memory(stand_in);
+    if (matches) {
+        for (size_t i = 0; i < source->match.candidates.count; i++) {
+            const struct candidate *candidate = &source->match.candidates.items[i];
+            add_candidate(stand_in, candidate->binary, candidate->path, candidate->index);
+        }
+        match_with_candidates(stand_in);
+    }
+    check_expectation(stand_in);
+    checked_end(stand_in);
 }
 
 void add_candidate(struct checked *checked, const struct binary *binary, const char *path,

@@ -16,6 +16,7 @@ struct checked {
     const struct family *family;
     const struct container *container; /* NULL unless it is a binary */
     const void *part;                  /* of a binary: what the validator of `format` has read */
+    const struct sum_ops *sum_ops;     /* for sum_format, where `part` is the sum */
     struct origin origin;              /* only for an input that is well formed */
 
     /* Where the input was read whole from a source. It does not count against the check's budget.
@@ -56,10 +57,21 @@ void add_candidate(struct checked *checked, const struct binary *binary, const c
                    size_t index);
 void match_with_candidates(struct checked *checked);
 
+/* Holds a well-formed file against options.expect, after any match. */
+void check_expectation(struct checked *checked);
+
+/* See profcheck_expected_name. */
+const char *expected_name(unsigned kind);
+
 /* A whole check of bytes that were made from another input, under the same limits. It does not
  * look for root causes. The caller releases `trial`. */
 void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
                  struct checked *trial);
+
+/* The same for a file that stands in for the source in a merge, which is also asked for its shapes,
+ * and held against the source's binaries if `matches`. */
+void check_stand_in(const struct checked *source, struct bytes file, bool matches,
+                    struct checked *stand_in);
 
 static inline const struct context *check_of(const struct checked *checked)
 {
@@ -71,11 +83,20 @@ static inline bool is_well_formed(const struct checked *checked)
     return check_of(checked)->findings.verdict <= PROFCHECK_INCOMPATIBLE;
 }
 
+/* Whether the input is a dump or a sum, which have a content but no layout. */
+static inline bool is_content_alone(const struct checked *checked)
+{
+    return checked->format == &dump_format || checked->format == &sum_format;
+}
+
 /* Begins another operation on the input. */
 void begin_operation_on(const struct checked *checked, struct operation *operation);
 
 /* False, with a finding, for a binary that was opened without what a model needs. */
 MUST_USE bool expect_loadable(const struct checked *checked, struct context *context);
+
+/* False, with a finding, for a profile that needs its binary and was checked without. */
+MUST_USE bool expect_binary(const struct checked *checked, struct context *context);
 
 /* Decodes a well-formed input into its family's model, in `arena`. The work is charged to the
  * context's operation. NULL when its budget is exhausted. */

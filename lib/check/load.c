@@ -9,6 +9,9 @@ void begin_operation_on(const struct checked *checked, struct operation *operati
 
 bool expect_loadable(const struct checked *checked, struct context *context)
 {
+    if (!checked->format) {
+        return false; /* a merge of nothing */
+    }
     const bool is_loadable = !checked->format->part || checked->part;
     if (!is_loadable) {
         report(context, RULE_CONVERT_TARGET, 0,
@@ -17,11 +20,24 @@ bool expect_loadable(const struct checked *checked, struct context *context)
     return is_loadable;
 }
 
+bool expect_binary(const struct checked *checked, struct context *context)
+{
+    const bool lacks_it = check_of(checked)->description.needs_binary && !checked->was_matched;
+    if (lacks_it) {
+        report(context, RULE_MERGE_NEEDS_BINARY, 0,
+               "the file does not name its functions; the profiled binary does");
+    }
+    return !lacks_it;
+}
+
 static bool load(const struct checked *checked, struct context *context, void *model)
 {
     if (checked->format == &dump_format) {
         checked->family->load_dump(context, dump_open(context), model);
         return !dump_failed(context);
+    }
+    if (checked->format == &sum_format) {
+        return checked->sum_ops->load(checked->part, context, model);
     }
     if (checked->format->part) {
         return checked->part && checked->format->part->load(context, checked->part, model);

@@ -82,6 +82,12 @@ void operation_begin(struct operation *operation, const struct settings *setting
     };
 }
 
+void operation_rescale(struct operation *operation, const struct settings *settings, uint64_t size)
+{
+    const struct budget scaled = budget_for(&settings->options, size);
+    memcpy(operation->budget.limit, scaled.limit, sizeof scaled.limit);
+}
+
 bool operation_end(struct operation *operation)
 {
     struct context *context = &operation->context;

@@ -26,6 +26,9 @@ void settings_init(struct settings *settings, const struct profcheck_options *op
 void operation_begin(struct operation *operation, const struct settings *settings,
                      const struct input *input);
 
+/* Sets the limits anew, for work on inputs of this size in all. */
+void operation_rescale(struct operation *operation, const struct settings *settings, uint64_t size);
+
 /* Frees the scratch memory, and turns an exhausted budget into a finding. False if it was. */
 bool operation_end(struct operation *operation);
 

@@ -32,7 +32,8 @@ static enum outcome try_conversion(const struct checked *checked, struct context
     struct writer output = writer_in(&trial.kept);
     target.lossy = true;
     enum outcome outcome =
-        write_converted(checked, &trial.context, &target, &output) ? WORKS : FAILS;
+        write_converted(checked, &trial.context, &target, &output, &(struct converted){0}) ? WORKS
+                                                                                           : FAILS;
     if (!operation_end(&trial)) {
         outcome = NOT_TRIED;
     } else if (outcome == WORKS && cites_loss(&trial.context.findings)) {

@@ -15,6 +15,7 @@ struct converter {
     struct context *context;
     struct context attempt; /* only the last one's findings are kept */
     struct writer *output;
+    struct converted *converted;
 };
 
 /* The first option that is set although the format lacks it, or NULL. */
@@ -33,6 +34,9 @@ static const char *misplaced_option(const struct profcheck_target *target,
     }
     if (target->compress == PROFCHECK_YES && !(format->options & TAKES_COMPRESSION)) {
         return "compression";
+    }
+    if (target->sparse && !(format->options & TAKES_SPARSE)) {
+        return "sparse form";
     }
     return target->md5_names && !(format->options & TAKES_HASHED_NAMES) ? "hashed names" : NULL;
 }
@@ -55,7 +59,7 @@ static bool keeps_layout(const struct converter *converter, const struct format 
             target->memprof_version == origin->guest_version) &&
            (target->llvm == 0 || releases_include(origin->readers, target->llvm)) &&
            target->pointer_size == 0 && target->big_endian == PROFCHECK_AS_INPUT &&
-           target->compress == PROFCHECK_AS_INPUT && !target->md5_names;
+           target->compress == PROFCHECK_AS_INPUT && !target->md5_names && !target->sparse;
 }
 
 /* A limit that the check of a new file reaches is one that its making has reached. */
@@ -81,12 +85,20 @@ static bool check_output(struct converter *converter, const struct format *forma
                     converter->target->llvm, &trial);
     const struct profcheck_finding *error = first_error(&check_of(&trial)->findings);
     const bool valid = !error && trial.format == format;
-    if (error) {
+    if (error && (cites_rule(error, RULE_EXPECT_KIND) || cites_rule(error, RULE_EXPECT_UNUSABLE))) {
+        repeat_finding(context, error);
+    } else if (error) {
         report(context, RULE_CONVERT_OUTPUT, 0, "as %s the profile would be %s (%s): %s",
                format->name, verdict_name(error->rule->verdict), error->rule->id, error->message);
     } else if (!valid) {
         report(context, RULE_CONVERT_OUTPUT, 0, "as %s the profile would be taken for %s",
                format->name, trial.format->name);
+    }
+    *converter->converted =
+        (struct converted){format, check_of(&trial)->compatibility, converter->output->size};
+    /* A sum has had no check of its own. */
+    if (valid && converter->source->format == &sum_format) {
+        repeat_findings(context, &check_of(&trial)->findings);
     }
     checked_release(&trial);
     return valid;
@@ -202,7 +214,8 @@ static const struct format *find_format(struct context *context, const struct fo
 }
 
 static bool convert(const struct checked *source, struct context *context,
-                    const struct profcheck_target *target, struct writer *writer)
+                    const struct profcheck_target *target, struct writer *writer,
+                    struct converted *converted)
 {
     if (target->format && strcmp(target->format, dump_format.name) == 0) {
         return write_dump(source, context, PROFCHECK_CBOR, writer);
@@ -215,17 +228,28 @@ static bool convert(const struct checked *source, struct context *context,
     if (!format) {
         return false;
     }
-    struct converter converter = {
-        .source = source, .target = target, .context = context, .output = writer};
+    struct converter converter = {.source = source,
+                                  .target = target,
+                                  .context = context,
+                                  .output = writer,
+                                  .converted = converted};
     const size_t losses = target->llvm != 0 && !target->format ? attempt_nearest(&converter)
                                                                : attempt(&converter, format);
     adopt_findings(context, &converter.attempt.findings);
     return losses == 0 || (losses != FAILED && target->lossy);
 }
 
+void report_damaged_rest(struct context *context, const struct checked *rest)
+{
+    const struct profcheck_finding *error = first_error(&check_of(rest)->findings);
+    report(context, RULE_CONVERT_OUTPUT, 0, "what is whole of the file is damaged too (%s): %s",
+           error->rule->id, error->message);
+}
+
 /* What is whole of the source is an input of its own, which is checked and then converted. */
 static bool salvage(const struct checked *source, struct context *context,
-                    const struct profcheck_target *target, struct writer *writer)
+                    const struct profcheck_target *target, struct writer *writer,
+                    struct converted *converted)
 {
     struct context salvaging = context_fork(context);
     struct writer whole = writer_in(writer->arena);
@@ -239,11 +263,9 @@ static bool salvage(const struct checked *source, struct context *context,
     bool done = is_well_formed(&salvaged);
     if (done) {
         adopt_findings(context, &salvaging.findings);
-        done = convert(&salvaged, context, target, writer);
+        done = convert(&salvaged, context, target, writer, converted);
     } else {
-        const struct profcheck_finding *error = first_error(&check_of(&salvaged)->findings);
-        report(context, RULE_CONVERT_OUTPUT, 0, "what is whole of the file is damaged too (%s): %s",
-               error->rule->id, error->message);
+        report_damaged_rest(context, &salvaged);
     }
     checked_release(&salvaged);
     return done;
@@ -257,11 +279,12 @@ bool needs_salvage(const struct checked *source)
 }
 
 bool write_converted(const struct checked *source, struct context *context,
-                     const struct profcheck_target *target, struct writer *writer)
+                     const struct profcheck_target *target, struct writer *writer,
+                     struct converted *converted)
 {
     if (needs_salvage(source)) {
-        return target->salvage && salvage(source, context, target, writer);
+        return target->salvage && salvage(source, context, target, writer, converted);
     }
     return is_well_formed(source) && expect_loadable(source, context) &&
-           convert(source, context, target, writer);
+           convert(source, context, target, writer, converted);
 }

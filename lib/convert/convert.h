@@ -5,15 +5,26 @@
 
 #include "lib/check/checked.h"
 
+/* What the check of a converted file found. */
+struct converted {
+    const struct format *format; /* NULL for a dump, and unless the conversion succeeded */
+    struct compatibility compatibility;
+    uint64_t size;
+};
+
 /* Each is false, with a finding or an exhausted budget, on failure. An input that is not well
  * formed has its findings already. The writer's arena must be another than the context's. */
 MUST_USE bool write_dump(const struct checked *source, struct context *context,
                          enum profcheck_encoding encoding, struct writer *writer);
 MUST_USE bool write_converted(const struct checked *source, struct context *context,
-                              const struct profcheck_target *target, struct writer *writer);
+                              const struct profcheck_target *target, struct writer *writer,
+                              struct converted *converted);
 
 /* Whether the input lacks its end, so that only a target with `salvage` converts it. */
 bool needs_salvage(const struct checked *source);
+
+/* For a salvaged file that is not well formed. */
+void report_damaged_rest(struct context *context, const struct checked *rest);
 
 /* Sets the format and versions of `target` to one of those that the profile can be converted to.
  * False past the last. */

@@ -14,7 +14,7 @@ bool write_dump(const struct checked *source, struct context *context,
     add_number(dump, "schema", DUMP_SCHEMA);
     struct node *content = add_map(dump, "content");
     /* Of a dump only the content is read, and so only that is written again. */
-    const bool is_dump = source->format == &dump_format;
+    const bool is_dump = is_content_alone(source);
     struct node *layout = is_dump ? NULL : add_map(dump, "layout");
     const struct compatibility *stated = &check_of(source)->compatibility;
     add_text(layout, "format", source->format->name);

@@ -6,15 +6,18 @@
 #include "codecs/document/dump_reader.h"
 #include "codecs/document/tree.h"
 #include "codecs/object/object.h"
+#include "codecs/report/summing.h"
 #include "validators/match/match.h"
 
 struct conversion;
+struct function_list;
 
 /* The fields of a profcheck_target that only some formats take. */
 enum target_option {
     TAKES_MACHINE = 1 << 0, /* pointer size and byte order */
     TAKES_COMPRESSION = 1 << 1,
-    TAKES_HASHED_NAMES = 1 << 2
+    TAKES_HASHED_NAMES = 1 << 2,
+    TAKES_SPARSE = 1 << 3
 };
 
 /* A section with versions of its own that a format can hold for another family. */
@@ -128,13 +131,40 @@ struct family {
     const struct merge_trait *traits;
     size_t trait_count;
 
-    /* For a family that lists shapes: the name of the function with that hash. */
+    const struct sum_ops *sum; /* optional: for profcheck's own merge */
+
+    /* Of enum profcheck_expected: the kinds that its files are of, unless `kinds` says for each. */
+    unsigned expected_as;
+    unsigned (*kinds)(const struct description *description);
+    /* Optional: why that release's compiler cannot use a valid file, or NULL. */
+    const char *(*why_unusable)(struct context *context, const struct format *format,
+                                unsigned llvm);
+
+    /* Optional. It may change the model. Without a `unit` in the list, the model has no functions
+     * to show. Failure shows in the budget. */
+    void (*list_functions)(struct context *context, void *model, struct function_list *list);
+
+    /* Optional, for a family that lists shapes: the name of the function with that hash. */
     struct bytes (*function_name)(const void *model, uint64_t name_hash);
 
     /* Optional: holds a well-formed file against a binary. False if it has nothing to compare. */
     bool (*match)(struct match *match, const struct format *format);
     /* Optional: adds to the model of a file that needs its binary what the match found there. */
     bool (*complete)(const struct match *match, struct context *context, void *model);
+};
+
+/* Adding up the profiles of a family. A sum starts as all zeros, and its failures show in the
+ * budget of its own arena. */
+struct sum_ops {
+    size_t size;
+    void (*init)(void *sum, struct summing *summing);
+    /* Takes the context of a valid input. False if nothing was added, with a finding there or with
+     * its budget exhausted. */
+    bool (*add)(void *sum, struct context *context, const struct origin *origin, uint64_t weight);
+    /* After the last input: gives the form that the sum is nearest to, and may warn. */
+    struct origin (*finish)(void *sum, struct context *context);
+    /* Fills a zeroed model of that form's family. */
+    bool (*load)(const void *sum, struct context *context, void *model);
 };
 
 /* Making a whole file of one that is cut. */

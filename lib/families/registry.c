@@ -1,6 +1,7 @@
 #include "lib/families/registry.h"
 
 const struct format dump_format = {.name = "cbor"};
+const struct format sum_format = {.name = "merge"};
 
 const struct family *family_at(size_t index)
 {

@@ -82,6 +82,7 @@ void check_function_hash(struct context *context, uint64_t hash, uint64_t offset
 void check_has_functions(struct context *context, const struct totals *totals)
 {
     if (totals->functions == 0 && context->findings.verdict <= PROFCHECK_INCOMPATIBLE) {
+        context->description.is_empty = true;
         now_at_whole_file(context);
         report(context, RULE_INSTR_NO_FUNCTIONS, 0, "the profile has no functions");
     }

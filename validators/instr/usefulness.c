@@ -127,6 +127,7 @@ static void check_label(struct context *context, const struct usefulness *useful
         }
     }
     if (content && !(flags & FLAG_IR)) {
+        context->description.of_no_use = "is labelled front-end, but has IR-level counters";
         report(context, RULE_INSTR_FRONT_END_LABEL, 0,
                "the profile is labelled front-end, but has the %s of an IR-level one", content);
     }
@@ -141,14 +142,19 @@ void warn_if_useless(struct context *context, const struct usefulness *usefulnes
     }
     now_at_whole_file(context);
     if (!any_count) {
+        context->description.of_no_use = "has no count above 0";
         report(context, RULE_INSTR_ALL_ZERO, 0, "every count is 0, so nothing ran");
     }
     check_calls(context, &usefulness->calls);
     check_label(context, usefulness, flags);
     if (stage == AFTER_MERGE && (flags & FLAG_CONTEXT_SENSITIVE) &&
         !usefulness->has_plain_function) {
+        context->description.of_no_use = "lacks the counts of the first stage";
         report(context, RULE_INSTR_CS_ONLY, 0,
                "all counts are context-sensitive: the first stage was not merged in");
+    }
+    if (flags & FLAG_ENTRIES_ONLY) {
+        context->description.of_no_use = "only says which functions were entered";
     }
     if (stage == AFTER_MERGE && (flags & FLAG_ENTRIES_ONLY)) {
         report(context, RULE_INSTR_ENTRY_COVERAGE, 0,

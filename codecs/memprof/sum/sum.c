@@ -63,7 +63,7 @@ static size_t *add_nodes(struct memprof_sum *sum, const struct memprof_content *
 }
 
 /* Whether the sum lacks this call site. If so, the site gets callees that last. */
-static bool is_new_call(struct memprof_sum *sum, struct summed_site *site)
+static bool is_new_call(struct memprof_sum *sum, struct summed_heap_site *site)
 {
     const struct call_key key = {site->record, site->leaf,
                                  intern_copy(&sum->callee_lists, site->callees.items,
@@ -103,7 +103,7 @@ static void add_record(struct memprof_sum *sum, const struct memprof_content *co
     for (size_t i = 0; i < record->alloc_count + record->call_count; i++) {
         const struct site *site = site_of(content, record, i);
         const struct stack *stack = &content->stacks.items[site->stack];
-        struct summed_site added = {
+        struct summed_heap_site added = {
             .record = place,
             .leaf = stack->leaf != NO_INDEX ? nodes[stack->leaf] : NO_INDEX,
             .length = stack->length,
@@ -156,7 +156,7 @@ static void load_stacks(const struct memprof_sum *sum, struct memprof_content *c
 }
 
 /* Each site gets a stack of its own, with its index. */
-static void load_site(const struct memprof_sum *sum, const struct summed_site *summed,
+static void load_site(const struct memprof_sum *sum, const struct summed_heap_site *summed,
                       struct memprof_content *content)
 {
     struct site site = {

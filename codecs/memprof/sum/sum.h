@@ -12,7 +12,7 @@ struct summed_record {
 };
 
 /* Its stack is a node of the sum, or NO_INDEX for an empty one. */
-struct summed_site {
+struct summed_heap_site {
     size_t record;
     size_t leaf;
     size_t length;
@@ -36,7 +36,7 @@ struct memprof_sum {
     struct interner nodes; /* each after its caller */
     struct key_map by_guid;
     LIST(struct summed_record) records;
-    LIST(struct summed_site) sites;
+    LIST(struct summed_heap_site) sites;
     struct interner callee_lists;
     struct interner call_keys;
     LIST(struct call_copies) call_copies;

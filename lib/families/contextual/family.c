@@ -2,6 +2,7 @@
 #include "codecs/contextual/bitstream/file.h"
 #include "codecs/contextual/dump/dump.h"
 #include "codecs/contextual/fit.h"
+#include "codecs/contextual/sum.h"
 #include "codecs/contextual/yaml/file.h"
 #include "lib/families/conversion.h"
 #include "validators/contextual/validate.h"
@@ -89,6 +90,36 @@ static void encode(struct context *context, const struct format *format, const v
     }
 }
 
+static void init_sum(void *sum, struct summing *summing)
+{
+    contextual_sum_init(sum, summing);
+}
+
+static bool add_to_sum(void *sum, struct context *context, const struct origin *origin,
+                       uint64_t weight)
+{
+    struct context loading = context_fork_quietly(context, context->arena);
+    struct contextual_model model = {0};
+    return load(&loading, origin->format, &model) &&
+           contextual_sum_add(sum, context, &model, weight);
+}
+
+static struct origin finish_sum(void *erased, struct context *context)
+{
+    (void)context;
+    const enum contextual_form form = ((struct contextual_sum *)erased)->model.form;
+    return (struct origin){
+        .format = &bitstream_format, .version = version_of_form(form), .readers = readers_of(form)};
+}
+
+/* Sorting gives the model a list of its own. */
+static bool load_sum(const void *sum, struct context *context, void *erased)
+{
+    struct contextual_model *model = erased;
+    *model = ((const struct contextual_sum *)sum)->model;
+    return contextual_sort(context->arena, model, RISING_GUIDS) != NULL;
+}
+
 const struct family contextual_family = {
     .name = "contextual",
     .title = "contextual",
@@ -103,4 +134,7 @@ const struct family contextual_family = {
     .dump = dump,
     .fit = fit,
     .encode = encode,
+    .sum = &(const struct sum_ops){sizeof(struct contextual_sum), init_sum, add_to_sum, finish_sum,
+                                   load_sum},
+    .expected_as = PROFCHECK_EXPECT_CONTEXTUAL,
 };

@@ -25,6 +25,12 @@ struct combined_codec {
 
 extern const struct format instr_indexed_format;
 extern const struct format memprof_yaml_format;
+extern const struct sum_ops combined_sum_ops;
+
+enum { USUAL_MEMPROF_VERSION = 3, FULL_MEMPROF_VERSION = 4 };
+
+/* The oldest release that may have made the profile, and can write all of it. */
+unsigned natural_release(const struct origin *origin, const struct combined_model *model);
 
 /* Makes a zeroed model an empty one in the context's arena. */
 void combined_init(struct context *context, struct combined_model *model);
@@ -39,6 +45,8 @@ void combined_read_origin(struct dump_parts dump, struct origin *origin);
 bool combined_fit(struct conversion *conversion, void *model);
 void combined_encode(struct context *context, const struct format *format, const void *model,
                      struct writer *writer);
+
+void list_instr_functions(struct context *context, void *model, struct function_list *list);
 
 /* Each format's `lay_out`. */
 bool lay_out_as_raw(struct conversion *conversion, struct combined_model *model);

@@ -2,6 +2,7 @@
 #include "codecs/instr/text/text.h"
 #include "codecs/memprof/dump/dump.h"
 #include "lib/families/instr/combined.h"
+#include "lib/families/instr/release_changes.h"
 #include "lib/families/instr/salvage.h"
 #include "validators/instr/validate.h"
 #include "validators/match/counters.h"
@@ -120,6 +121,44 @@ static struct merge_kind kind(const struct format *format, const struct descript
     return kind;
 }
 
+static unsigned kinds(const struct description *description)
+{
+    const uint64_t flags = description->flags;
+    const unsigned guest =
+        (flags & FLAG_MEMPROF) && !description->has_empty_guest ? PROFCHECK_EXPECT_MEMPROF : 0;
+    if (description->is_empty || (flags & (FLAG_MEMPROF | FLAG_IR)) == FLAG_MEMPROF) {
+        return guest;
+    }
+    if (!(flags & FLAG_IR)) {
+        return PROFCHECK_EXPECT_FRONT_END | PROFCHECK_EXPECT_COVERAGE;
+    }
+    return guest | (flags & FLAG_CONTEXT_SENSITIVE ? PROFCHECK_EXPECT_CS_IR : PROFCHECK_EXPECT_IR);
+}
+
+/* MemProf is left out. */
+static bool load_counts(struct context *context, const struct format *format,
+                        struct combined_model *model)
+{
+    const struct combined_codec *codec = format->codec;
+    struct context loading = context_fork_quietly(context, context->arena);
+    *model = (struct combined_model){0};
+    combined_init(&loading, model);
+    return format == &instr_indexed_format ? indexed_load(&loading, &model->instr)
+                                           : codec->load(&loading, model);
+}
+
+static const char *why_unusable(struct context *context, const struct format *format, unsigned llvm)
+{
+    struct combined_model model;
+    if (llvm >= SEMICOLON_LLVM) {
+        return NULL;
+    }
+    budget_renew(context->budget);
+    return load_counts(context, format, &model) && has_file_prefixes(&model.instr.content)
+               ? "names local functions \"file;name\", as only LLVM 18 and later do"
+               : NULL;
+}
+
 static struct bytes function_name(const void *erased, uint64_t name_hash)
 {
     const struct symbol_table *names =
@@ -128,15 +167,10 @@ static struct bytes function_name(const void *erased, uint64_t name_hash)
     return index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0};
 }
 
-/* Only the counters are loaded. */
 static bool match(struct match *match, const struct format *format)
 {
-    const struct combined_codec *codec = format->codec;
-    struct context loading = context_fork_quietly(match->context, match->context->arena);
-    struct combined_model model = {0};
-    combined_init(&loading, &model);
-    if (format == &instr_indexed_format ? indexed_load(&loading, &model.instr)
-                                        : codec->load(&loading, &model)) {
+    struct combined_model model;
+    if (load_counts(match->context, format, &model)) {
         match_counters(match, &model.instr);
     }
     return true;
@@ -157,7 +191,7 @@ static const struct format raw_format = {
     .magics = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81", "\xfflprofR\x81"},
     .detect = instr_raw_detect,
     .validate = instr_raw_validate,
-    .options = TAKES_MACHINE | TAKES_COMPRESSION,
+    .options = TAKES_MACHINE | TAKES_COMPRESSION | TAKES_SPARSE,
     .is_whole_words = true,
 };
 
@@ -170,7 +204,7 @@ const struct format instr_indexed_format = {
     .magics = {"\xfflprofi\x81"},
     .detect = indexed_detect,
     .validate = validate_indexed,
-    .options = TAKES_COMPRESSION,
+    .options = TAKES_COMPRESSION | TAKES_SPARSE,
     .varies_by_release = true,
     .guest = &(const struct guest_support){INDEXED_MEMPROF_SINCE, memprof_version_readers},
 };
@@ -183,6 +217,7 @@ static const struct format text_format = {
                                             .encode = encode_text},
     .detect = instr_text_detect,
     .validate = instr_text_validate,
+    .options = TAKES_SPARSE,
 };
 
 const struct family instr_family = {
@@ -204,6 +239,10 @@ const struct family instr_family = {
     .kind = kind,
     .traits = traits,
     .trait_count = COUNT_OF(traits),
+    .sum = &combined_sum_ops,
+    .kinds = kinds,
+    .why_unusable = why_unusable,
+    .list_functions = list_instr_functions,
     .function_name = function_name,
     .match = match,
     .complete = complete,

@@ -8,13 +8,9 @@
  * which is read by the most releases still in use. */
 enum { USUAL_LLVM = 19 };
 
-enum { USUAL_MEMPROF_VERSION = 3, FULL_MEMPROF_VERSION = 4 };
-
-/* The oldest release that may have made the profile, and can write all of it. */
-static unsigned natural_release(const struct conversion *conversion,
-                                const struct combined_model *model)
+unsigned natural_release(const struct origin *origin, const struct combined_model *model)
 {
-    const release_set makers = makers_of(conversion->origin, &model->instr.content);
+    const release_set makers = makers_of(origin, &model->instr.content);
     uint64_t release = makers != 0 ? oldest_release(makers) : USUAL_LLVM;
     keep_larger(&release, instr_oldest_release(&model->instr.content));
     if (model->has_memprof && memprof_needs_version_4(&model->memprof.content)) {
@@ -117,8 +113,9 @@ bool combined_fit(struct conversion *conversion, void *erased)
     if (model->has_memprof && target->has_memprof_version) {
         conversion->allowed &= memprof_version_readers(target->memprof_version);
     }
-    const unsigned natural = natural_release(conversion, model);
+    const unsigned natural = natural_release(conversion->origin, model);
     model->instr.content.flags &= ~FLAG_MEMPROF;
+    conversion->fitting.sparse = target->sparse;
     return choose_version(conversion, version_written_by(conversion->format, natural)) &&
            codec->lay_out(conversion, model);
 }

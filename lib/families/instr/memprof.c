@@ -74,4 +74,6 @@ const struct family memprof_family = {
     .fit = combined_fit,
     .encode = combined_encode,
     .kind = kind,
+    .sum = &combined_sum_ops,
+    .expected_as = PROFCHECK_EXPECT_MEMPROF,
 };

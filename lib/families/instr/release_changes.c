@@ -2,7 +2,7 @@
 
 #include "codecs/instr/indexed/tally.h"
 
-enum { SEMICOLON_LLVM = 18, SHORT_HASHES_LLVM = 22 };
+enum { SHORT_HASHES_LLVM = 22 };
 
 /* What in a profile a change can affect. */
 enum {
@@ -66,6 +66,31 @@ static bool spans(release_set before, release_set after, unsigned release)
     return (before & RELEASES_UNTIL(release - 1)) && (after & RELEASES_SINCE(release));
 }
 
+struct numbers_source source_of(const struct origin *origin, const struct instr_content *content)
+{
+    return (struct numbers_source){origin->format, origin->version, makers_of(origin, content),
+                                   traits_of(content)};
+}
+
+void warn_of_changes(struct context *context, const struct numbers_source *source,
+                     const struct format *format, uint32_t version, release_set to)
+{
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        const unsigned release = changes[i].release;
+        if ((source->traits & changes[i].affects) &&
+            (spans(source->makers, to, release) || spans(to, source->makers, release))) {
+            report(context, RULE_CONVERT_MEANING, 0,
+                   "between %s version %u and %s version %u, LLVM %u %s", source->format->name,
+                   source->version, format->name, version, release, changes[i].change);
+        }
+    }
+}
+
+bool has_file_prefixes(const struct instr_content *content)
+{
+    return (traits_of(content) & FILE_PREFIXES) != 0;
+}
+
 void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model,
                              enum labelling labelling)
 {
@@ -94,18 +119,11 @@ void warn_of_changed_meaning(const struct conversion *conversion, const struct i
                origin->version);
     }
 
-    const release_set from = makers_of(origin, content);
+    const struct numbers_source source = source_of(origin, content);
+    const release_set from = source.makers;
     release_set to = writers_of(format, version);
     if (labelling == LABELLED_BY_MERGE) {
         to &= llvm != 0 ? conversion->allowed : (to & from ? from : ALL_RELEASES);
     }
-    for (size_t i = 0; i < COUNT_OF(changes); i++) {
-        const unsigned release = changes[i].release;
-        if ((traits & changes[i].affects) &&
-            (spans(from, to, release) || spans(to, from, release))) {
-            report(context, RULE_CONVERT_MEANING, 0,
-                   "between %s version %u and %s version %u, LLVM %u %s", origin->format->name,
-                   origin->version, format->name, version, release, changes[i].change);
-        }
-    }
+    warn_of_changes(context, &source, format, version, to);
 }

@@ -9,6 +9,24 @@
 /* The releases that may have made the profile. None if nothing tells. */
 release_set makers_of(const struct origin *origin, const struct instr_content *content);
 
+/* Where a profile's numbers are from, and which of the changes can affect them. */
+struct numbers_source {
+    const struct format *format;
+    uint32_t version;
+    release_set makers;
+    unsigned traits;
+};
+
+struct numbers_source source_of(const struct origin *origin, const struct instr_content *content);
+
+/* Warns of each change between the source and the releases `to`, which write that version. */
+void warn_of_changes(struct context *context, const struct numbers_source *source,
+                     const struct format *format, uint32_t version, release_set to);
+
+/* From this release on, an IR-level profile names a local function "file;name". */
+enum { SEMICOLON_LLVM = 18 };
+bool has_file_prefixes(const struct instr_content *content);
+
 /* What tells a compiler how to take a file's numbers: its own version, or else the version that
  * the release which merges it writes. */
 enum labelling { LABELLED_BY_VERSION, LABELLED_BY_MERGE };

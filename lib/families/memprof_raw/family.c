@@ -132,5 +132,6 @@ const struct family memprof_raw_family = {
     .encode = encode,
     .refuse_target = refuse_target,
     .kind = kind,
+    .expected_as = PROFCHECK_EXPECT_MEMPROF,
     .match = match,
 };

@@ -1,8 +1,10 @@
 /* The sample family: ExtBinary, binary, compact, text and gcov. */
 #include "codecs/sample/dump/dump.h"
+#include "codecs/sample/sum.h"
 #include "codecs/sample/text/text.h"
 #include "codecs/sample/transform/fit.h"
 #include "lib/families/conversion.h"
+#include "lib/families/sample/functions.h"
 #include "validators/match/samples.h"
 #include "validators/sample/validate.h"
 
@@ -101,6 +103,35 @@ static struct merge_kind kind(const struct format *format, const struct descript
     return (struct merge_kind){.family = &sample_family};
 }
 
+static void init_sum(void *sum, struct summing *summing)
+{
+    sample_sum_init(sum, summing);
+}
+
+static bool add_to_sum(void *sum, struct context *context, const struct origin *origin,
+                       uint64_t weight)
+{
+    struct context loading = context_fork_quietly(context, context->arena);
+    struct sample_model model;
+    return load(&loading, origin->format, &model) && sample_sum_add(sum, &loading, &model, weight);
+}
+
+/* For the newest release that writes the version which all read, so that it can hold all features.
+ */
+static struct origin finish_sum(void *sum, struct context *context)
+{
+    (void)sum;
+    (void)context;
+    return (struct origin){.format = sample_family.usual,
+                           .version = USUAL_VERSION,
+                           .readers = writers_of(sample_family.usual, USUAL_VERSION)};
+}
+
+static bool load_sum(const void *sum, struct context *context, void *model)
+{
+    return sample_sum_load(sum, context, model);
+}
+
 static bool match(struct match *match, const struct format *format)
 {
     struct context *context = match->context;
@@ -197,5 +228,9 @@ const struct family sample_family = {
     .kind = kind,
     .traits = traits,
     .trait_count = COUNT_OF(traits),
+    .sum = &(const struct sum_ops){sizeof(struct sample_sum), init_sum, add_to_sum, finish_sum,
+                                   load_sum},
+    .expected_as = PROFCHECK_EXPECT_SAMPLE,
+    .list_functions = list_sample_functions,
     .match = match,
 };

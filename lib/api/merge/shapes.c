@@ -1,6 +1,6 @@
 /* Which shape most files of a batch give each function. */
 #include "codecs/report/escape.h"
-#include "lib/api/result.h"
+#include "lib/api/merge/kind.h"
 
 #include <stdlib.h>
 
@@ -52,12 +52,6 @@ void profcheck_shapes_free(profcheck_shapes *shapes)
         arena_clear(&shapes->arena);
         free(shapes);
     }
-}
-
-/* Files of different kinds are not merged anyway, so they do not vote against each other. */
-static uint64_t seed_for(const profcheck_shapes *shapes, const profcheck_result *result)
-{
-    return shapes->seed ^ traits_of_kind(profcheck_kind_of(result));
 }
 
 static bool is_ahead(const struct shape_votes *a, const struct shape_votes *b)
@@ -115,13 +109,25 @@ static bool postpone_votes(profcheck_shapes *shapes, const struct shape_list *li
     return false;
 }
 
+static struct shape_list shapes_of(const profcheck_shapes *shapes, const profcheck_result *result)
+{
+    if (profcheck_kind_of(result) == 0) {
+        return (struct shape_list){0};
+    }
+    const struct description *description = &check_of(subject_of(result))->description;
+    /* Files of different kinds are not merged anyway, so they do not vote against each other. */
+    const uint64_t seed = shapes->seed ^ traits_of_kind(profcheck_kind_of(result));
+    return (struct shape_list){.items = description->shapes.items,
+                               .count = description->shapes.count,
+                               .seed = seed,
+                               .files = 1};
+}
+
 bool profcheck_shapes_add(profcheck_shapes *shapes, const profcheck_result *result, uint64_t rank)
 {
     enum { MAX_REPEATED = 16 };
-    const struct description *description = &check_of(&result->checked)->description;
-    struct shape_list list = {description->shapes.items,
-                              profcheck_kind_of(result) != 0 ? description->shapes.count : 0,
-                              seed_for(shapes, result), 1, rank};
+    struct shape_list list = shapes_of(shapes, result);
+    list.first_rank = rank;
     if (shapes->budget.exhausted || list.count == 0 || postpone_votes(shapes, &list)) {
         return !shapes->budget.exhausted;
     }
@@ -146,11 +152,15 @@ bool profcheck_shapes_agree(const profcheck_shapes *shapes)
 static void report_shape(profcheck_result *result, const struct function_shape *own,
                          const struct function_shape *usual)
 {
-    const struct checked *checked = &result->checked;
-    restart_operation(result, &result->requirement);
-    struct context *context = &result->requirement.context;
-    const void *model = load_model(checked, context, context->arena);
-    if (model) {
+    const struct checked *checked = subject_of(result);
+    struct context *context = begin_requirement(result, checked);
+    const void *model =
+        checked->family->function_name ? load_model(checked, context, context->arena) : NULL;
+    if (!checked->family->function_name) {
+        report(context, RULE_MERGE_SHAPE, 0,
+               "the function with GUID %" PRIu64 " has %u counters here, but %u in the majority",
+               own->name_hash, own->counters, usual->counters);
+    } else if (model) {
         report(
             context, RULE_MERGE_SHAPE, 0,
             "function %s has %u counters and %u bytes of MC/DC bitmap here, but %u and %u in the majority",
@@ -162,13 +172,10 @@ static void report_shape(profcheck_result *result, const struct function_shape *
 
 void profcheck_require_shapes(profcheck_result *result, const profcheck_shapes *shapes)
 {
-    const struct description *description = &check_of(&result->checked)->description;
-    const size_t count =
-        profcheck_kind_of(result) != 0 && !shapes->budget.exhausted ? description->shapes.count : 0;
-    const uint64_t seed = seed_for(shapes, result);
-    for (size_t i = 0; i < count; i++) {
-        const struct function_shape *own = &description->shapes.items[i];
-        const size_t place = key_map_find(&shapes->by_function, function_key(own, seed));
+    const struct shape_list list = shapes_of(shapes, result);
+    for (size_t i = 0; i < list.count && !shapes->budget.exhausted; i++) {
+        const struct function_shape *own = &list.items[i];
+        const size_t place = key_map_find(&shapes->by_function, function_key(own, list.seed));
         const struct function_shape *usual =
             place != NO_INDEX ? &shapes->candidates.items[shapes->leaders.items[place]].shape : own;
         if (usual->counters != own->counters || usual->bitmap_size != own->bitmap_size) {

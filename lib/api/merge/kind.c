@@ -1,7 +1,8 @@
 /* Which files llvm-profdata merge can take together. It refuses few mixtures. In most it takes
  * the union of the files' flags, so that one file relabels all the others, or it skips a file
  * without a word. regress/llvm/test_merge_llvm.py shows each. */
-#include "lib/api/result.h"
+#include "lib/api/merge/kind.h"
+
 #include "lib/convert/advice.h"
 
 /* A kind is a release_set in its low half. Its high half has the traits of its family, then the
@@ -23,7 +24,35 @@ static struct merge_kind merge_kind_of(const struct checked *checked)
                                   : (struct merge_kind){0};
 }
 
-static const struct family *family_of(profcheck_kind kind)
+/* Our own merge also takes families that llvm-profdata does not, and every record is in the file.
+ */
+static struct merge_kind own_kind_of(const struct checked *checked)
+{
+    const struct family *family = checked->format->family;
+    if (family && family->kind) {
+        family = merge_kind_of(checked).family;
+    }
+    return (struct merge_kind){.family = family && family->sum ? family : NULL};
+}
+
+const struct checked *subject_of(const profcheck_result *result)
+{
+    const struct checked *subject = result->is_prepared ? result->mergeable : &result->checked;
+    return subject && subject->format && check_of(subject)->findings.verdict == PROFCHECK_VALID &&
+                   result->requirement.context.findings.verdict == PROFCHECK_VALID
+               ? subject
+               : NULL;
+}
+
+struct context *begin_requirement(profcheck_result *result, const struct checked *subject)
+{
+    /* Until it refuses, it has no findings that a caller could point at. */
+    operation_release(&result->requirement);
+    begin_operation_on(subject, &result->requirement);
+    return &result->requirement.context;
+}
+
+const struct family *family_of(profcheck_kind kind)
 {
     return family_at((size_t)(kind >> FAMILY_SHIFT) - 1);
 }
@@ -49,17 +78,21 @@ static profcheck_kind pack(struct merge_kind kind, uint64_t flags)
 
 profcheck_kind profcheck_kind_of(const profcheck_result *result)
 {
-    const struct context *check = check_of(&result->checked);
-    const release_set readers = check->compatibility.readers;
-    if (standing_verdict(result) != PROFCHECK_VALID || readers == 0 ||
-        check->description.spoils_merge) {
+    const struct checked *subject = subject_of(result);
+    if (!subject || check_of(subject)->description.spoils_merge) {
         return 0;
     }
-    const struct merge_kind kind = merge_kind_of(&result->checked);
+    const struct context *check = check_of(subject);
     const unsigned wanted = check->compatibility.wanted;
-    return kind.family ? pack(kind, check->description.flags) |
-                             (wanted != 0 ? RELEASES(wanted, wanted) : readers)
-                       : 0;
+    const struct merge_kind kind =
+        result->is_prepared ? own_kind_of(subject) : merge_kind_of(subject);
+    release_set readers = check->compatibility.readers;
+    if (result->is_prepared) {
+        readers = ALL_RELEASES;
+    } else if (wanted != 0) {
+        readers &= RELEASES(wanted, wanted);
+    }
+    return kind.family && readers != 0 ? pack(kind, check->description.flags) | readers : 0;
 }
 
 profcheck_kind traits_of_kind(profcheck_kind kind)
@@ -155,21 +188,21 @@ static void report_conflict(struct context *context, profcheck_kind kind, profch
 void profcheck_require_merge(profcheck_result *result, profcheck_kind majority)
 {
     const profcheck_kind kind = profcheck_kind_of(result);
-    if (standing_verdict(result) != PROFCHECK_VALID || profcheck_merges_with(kind, majority)) {
+    const struct checked *subject = subject_of(result);
+    if (!subject || profcheck_merges_with(kind, majority)) {
         return;
     }
-    restart_operation(result, &result->requirement);
-    struct context *context = &result->requirement.context;
-    if (check_of(&result->checked)->description.spoils_merge) {
+    struct context *context = begin_requirement(result, subject);
+    if (check_of(subject)->description.spoils_merge) {
         report(context, RULE_MERGE_SUSPECT, 0, "an overwritten counter would spoil the merge");
     } else if (kind == 0) {
-        report(context, RULE_MERGE_FAMILY, 0, "llvm-profdata does not merge this %s file",
-               profcheck_format(result));
+        report(context, RULE_MERGE_FAMILY, 0, "%s does not merge this %s file",
+               result->is_prepared ? "profcheck" : "llvm-profdata", subject->format->name);
     } else if ((majority & READERS) == 0 || !family_of(majority)) {
         report(context, RULE_MERGE_FAMILY, 0, "there is no majority to merge with");
     } else {
-        report_conflict(context, kind, majority, merge_kind_of(&result->checked).flags_offset);
-        improve_hints(&result->checked, context, newest_release(majority & READERS));
+        report_conflict(context, kind, majority, merge_kind_of(subject).flags_offset);
+        improve_hints(subject, context, newest_release(majority & READERS));
     }
     operation_end(&result->requirement);
 }

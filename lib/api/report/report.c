@@ -1,6 +1,8 @@
 /* A result as JSON or CBOR. */
 #include "codecs/report/escape.h"
+#include "lib/api/report/functions.h"
 #include "lib/api/result.h"
+#include "lib/api/sized.h"
 
 /* A path that is not UTF-8 cannot be a text string. It is given readably, and exactly as well. */
 static void add_path(struct arena *arena, struct node *report, const char *path)
@@ -44,6 +46,27 @@ static void add_identity(struct node *report, const profcheck_result *result)
             add_number(llvm, NULL, major);
         }
     }
+}
+
+static void add_output(struct node *map, const struct converted *converted)
+{
+    const struct compatibility *stated = &converted->compatibility;
+    add_text(map, "format", converted->format->name);
+    if (stated->has_version) {
+        add_number(map, "version", stated->version);
+    } else {
+        add_null(map, "version");
+    }
+    if (stated->has_section_version) {
+        add_number(map, "memprof_version", stated->section_version);
+    }
+    struct node *llvm = add_array(map, "llvm");
+    for (unsigned major = PROFCHECK_OLDEST_LLVM; major <= PROFCHECK_NEWEST_LLVM; major++) {
+        if (releases_include(stated->readers, major)) {
+            add_number(llvm, NULL, major);
+        }
+    }
+    add_number(map, "size", converted->size);
 }
 
 static void add_finding(struct node *map, const struct profcheck_finding *finding)
@@ -98,12 +121,17 @@ static void add_share(struct node *map, const struct profcheck_share *share)
     add_number(map, "per_million", (uint64_t)(percent_unusable(share) * 1e4 + 0.5));
 }
 
-static void add_binaries(struct arena *arena, struct node *map, const profcheck_result *result)
+static void add_build_ids(struct node *map, const profcheck_result *result)
 {
     struct node *ids = add_array(map, "build_ids");
     for (size_t i = 0; profcheck_build_id_at(result, i); i++) {
         add_text(ids, NULL, profcheck_build_id_at(result, i));
     }
+}
+
+static void add_binaries(struct arena *arena, struct node *map, const profcheck_result *result)
+{
+    add_build_ids(map, result);
     struct node *binaries = add_array(map, "binaries");
     const struct profcheck_matched_binary *binary = NULL;
     for (size_t i = 0; (binary = profcheck_matched_binary_at(result, i)) != NULL; i++) {
@@ -140,16 +168,33 @@ static void add_comparison(struct node *map, const profcheck_result *result)
     }
 }
 
-bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
-                      struct profcheck_output *output)
+static void add_queries(struct arena *arena, struct node *report, const profcheck_result *result,
+                        const struct profcheck_report_options *options)
 {
-    /* An allocation that failed before may succeed now. */
-    result->unlimited.exhausted = false;
-    struct writer writer = begin_output(result, &result->unlimited);
+    if (result->functions && options->top > 0) {
+        add_hottest(report, result->functions, options->top);
+    }
+    if (result->functions && options->function) {
+        add_named_functions(report, result->functions, options->function);
+    }
+    if (options->old_path) {
+        add_path(arena, add_map(report, "compared_with"), options->old_path);
+    }
+    if (result->diff) {
+        add_diff(report, result->diff);
+    }
+}
 
-    struct node *report = document_new(&result->output);
-    add_path(&result->output, report, path);
-    add_text(report, "verdict", profcheck_verdict_name(profcheck_verdict(result)));
+static void fill_report(struct node *report, profcheck_result *result,
+                        const struct profcheck_report_options *options)
+{
+    const enum profcheck_verdict verdict = profcheck_verdict(result);
+    const bool accepted = options->accepted == PROFCHECK_AS_INPUT
+                              ? verdict == PROFCHECK_VALID
+                              : options->accepted == PROFCHECK_YES;
+    add_path(&result->output, report, options->path ? options->path : "");
+    add_text(report, "verdict", profcheck_verdict_name(verdict));
+    add_bool(report, "accepted", accepted);
     add_identity(report, result);
     struct node *findings = add_array(report, "findings");
     const struct profcheck_finding *finding = NULL;
@@ -166,8 +211,35 @@ bool profcheck_report(profcheck_result *result, const char *path, enum profcheck
     }
     if (result->checked.settings.options.describe) {
         add_description(report, &check_of(&result->checked)->description);
+        add_build_ids(report, result);
     }
+    if (result->converted.format && accepted) {
+        add_output(add_map(report, "output"), &result->converted);
+    }
+    add_queries(&result->output, report, result, options);
+}
+
+bool profcheck_report_with(profcheck_result *result, const struct profcheck_report_options *options,
+                           enum profcheck_encoding encoding, struct profcheck_output *output)
+{
+    struct profcheck_report_options known;
+    *output = (struct profcheck_output){0};
+    if (!import_report_options(options, &known)) {
+        return false;
+    }
+    /* An allocation that failed before may succeed now. */
+    result->unlimited.exhausted = false;
+    struct writer writer = begin_output(result, &result->unlimited);
+    struct node *report = document_new(&result->output);
+    fill_report(report, result, &known);
     const bool written = write_document(&writer, report, encoding);
     *output = (struct profcheck_output){writer.data, written ? writer.size : 0};
     return written;
+}
+
+bool profcheck_report(profcheck_result *result, const char *path, enum profcheck_encoding encoding,
+                      struct profcheck_output *output)
+{
+    const struct profcheck_report_options options = {.struct_size = sizeof options, .path = path};
+    return profcheck_report_with(result, &options, encoding, output);
 }

@@ -1,0 +1,109 @@
+/* Whether a sound file is the kind of profile that the caller expects. */
+#include "lib/check/checked.h"
+
+#include <stdio.h>
+
+/* By bit of enum profcheck_expected. */
+static const struct {
+    const char *name;
+    const char *title;
+} kinds[] = {
+    {"ir", "IR-level counters"},
+    {"cs-ir", "context-sensitive IR-level counters"},
+    {"front-end", "front-end counters"},
+    {"coverage", "the front-end counters of coverage"},
+    {"memprof", "a MemProf profile"},
+    {"sample", "samples"},
+    {"contextual", "a contextual profile"},
+};
+
+const char *expected_name(unsigned kind)
+{
+    for (size_t bit = 0; bit < COUNT_OF(kinds); bit++) {
+        if (kind == 1U << bit) {
+            return kinds[bit].name;
+        }
+    }
+    return NULL;
+}
+
+static void report_other_kind(const struct checked *checked, struct context *context,
+                              unsigned found)
+{
+    char expected[MESSAGE_SIZE / 2] = "";
+    for (size_t bit = 0; bit < COUNT_OF(kinds); bit++) {
+        const size_t length = strlen(expected);
+        if (checked->settings.options.expect >> bit & 1) {
+            snprintf(expected + length, sizeof expected - length, "%s%s", length > 0 ? " or " : "",
+                     kinds[bit].title);
+        }
+    }
+    if (found != 0) {
+        report(context, RULE_EXPECT_KIND, 0, "the file holds %s; expected %s",
+               kinds[__builtin_ctz(found)].title, expected);
+    } else if (checked->container || checked->format == &dump_format) {
+        report(context, RULE_EXPECT_KIND, 0, "the file is %s, not a profile; expected %s",
+               checked->container ? checked->container->title : "a CBOR dump", expected);
+    } else {
+        report(context, RULE_EXPECT_KIND, 0, "the profile is empty; expected %s", expected);
+    }
+}
+
+static unsigned kinds_of(const struct checked *checked)
+{
+    const struct description *description = &check_of(checked)->description;
+    if (checked->container || checked->format == &dump_format) {
+        return 0;
+    }
+    if (checked->family->kinds) {
+        return checked->family->kinds(description);
+    }
+    return description->is_empty ? 0 : checked->family->expected_as;
+}
+
+static bool has_mapping(const struct match *match)
+{
+    for (size_t i = 0; i < match->matched.count; i++) {
+        if (match->matched.items[i].has_mapping) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_use(const struct checked *checked, struct context *context, unsigned llvm)
+{
+    const char *reason = context->description.of_no_use;
+    if (!reason && checked->family->why_unusable) {
+        reason = checked->family->why_unusable(context, checked->format, llvm);
+    }
+    if (reason) {
+        report(context, RULE_EXPECT_UNUSABLE, 0,
+               "the compiler of LLVM %u cannot use the profile, which %s", llvm, reason);
+    }
+}
+
+void check_expectation(struct checked *checked)
+{
+    const struct profcheck_options *options = &checked->settings.options;
+    struct context *context = &checked->check.context;
+    if (options->expect == 0 || !checked->family || !is_well_formed(checked)) {
+        return;
+    }
+    now_at_whole_file(context);
+    const unsigned found = kinds_of(checked);
+    const uint64_t met = found & options->expect;
+    if (met == 0) {
+        report_other_kind(checked, context, found);
+    } else if (context->findings.verdict != PROFCHECK_VALID) {
+        return;
+    } else if (met == PROFCHECK_EXPECT_COVERAGE) {
+        if (checked->was_matched && !has_mapping(&checked->match)) {
+            report(context, RULE_EXPECT_KIND, 0,
+                   "the profile's binary has no coverage mapping; expected one built with "
+                   "-fcoverage-mapping, and not stripped");
+        }
+    } else if (options->llvm != 0 && met != PROFCHECK_EXPECT_MEMPROF) {
+        check_use(checked, context, options->llvm);
+    }
+}

@@ -1,0 +1,27 @@
+/* The functions of a profile in one form for all families, for queries and comparisons. */
+#ifndef LIB_FAMILIES_FUNCTION_LIST_H
+#define LIB_FAMILIES_FUNCTION_LIST_H
+
+#include "codecs/report/context.h"
+
+struct listed_function {
+    struct profcheck_function shown; /* first, so that a caller's pointer leads back here */
+    uint64_t id;          /* the same for the function in any profile, whatever its hash */
+    uint64_t shape;       /* counters are compared only if hash and shape agree */
+    const uint64_t *keys; /* else NULL: what each counter counts, the same in any profile */
+    bool ran;
+};
+
+/* All of it is in the context's kept arena. */
+struct function_list {
+    const char *unit; /* what is counted; only lists of one unit can be compared */
+    bool are_samples;
+    bool has_hashed_names;
+    LIST(struct listed_function) functions;
+};
+
+/* Escaped and terminated. Empty when memory ran out. */
+const char *printable_name(struct arena *arena, struct bytes name);
+const char *printable_guid(struct arena *arena, uint64_t guid);
+
+#endif

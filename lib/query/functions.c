@@ -1,0 +1,94 @@
+#include "lib/query/functions.h"
+
+#include "codecs/digest/name_hash.h"
+
+static int hottest_first(const void *left, const void *right)
+{
+    const struct profcheck_function *a = left;
+    const struct profcheck_function *b = right;
+    if (a->hotness != b->hotness) {
+        return compare_u64(b->hotness, a->hotness);
+    }
+    const int order = strcmp(a->name, b->name);
+    return order != 0 ? order : compare_u64(a->hash, b->hash);
+}
+
+static profcheck_functions *list_unsorted(const struct checked *checked, struct context *context)
+{
+    const struct family *family = checked->family;
+    if (!is_well_formed(checked) || !family || !family->list_functions ||
+        !expect_binary(checked, context)) {
+        return NULL;
+    }
+    profcheck_functions *functions = arena_alloc(context->kept, 1, sizeof *functions);
+    void *model = load_model(checked, context, context->arena);
+    if (!functions || !model ||
+        (check_of(checked)->description.needs_binary &&
+         !family->complete(&checked->match, context, model))) {
+        return NULL;
+    }
+    family->list_functions(context, model, &functions->list);
+    functions->activity.functions = functions->list.functions.count;
+    for (size_t i = 0; i < functions->list.functions.count; i++) {
+        const struct listed_function *function = &functions->list.functions.items[i];
+        functions->activity.executed += function->ran;
+        add_saturating(&functions->activity.total_count, function->shown.total);
+    }
+    return functions->list.unit && !context->budget->exhausted ? functions : NULL;
+}
+
+const profcheck_functions *functions_of(const struct checked *checked, struct context *context)
+{
+    profcheck_functions *functions = list_unsorted(checked, context);
+    if (functions) {
+        LIST_SORT(&functions->list.functions, hottest_first);
+    }
+    return functions;
+}
+
+void describe_activity(struct checked *checked)
+{
+    struct context *context = &checked->check.context;
+    if (!context->description.wanted || context->budget->exhausted) {
+        return;
+    }
+    struct operation listing;
+    begin_operation_on(checked, &listing);
+    const profcheck_functions *functions = list_unsorted(checked, &listing.context);
+    if (operation_end(&listing) && functions) {
+        describe_total(context, "executed_functions", functions->activity.executed);
+        describe_total(context, "total_count", functions->activity.total_count);
+    } else if (listing.budget.system_refused) {
+        budget_allocation_failed(context->budget);
+    }
+    operation_release(&listing);
+}
+
+/* A profile may have only the hash of a name. A calling context has the GUID of its last frame. */
+static bool is_named(const struct profcheck_function *function, const char *name, uint64_t guid)
+{
+    return function->guid == guid || strcmp(function->name, name) == 0;
+}
+
+const struct profcheck_function *find_function(const profcheck_functions *functions,
+                                               const char *name,
+                                               const struct profcheck_function *previous)
+{
+    const struct listed_function *items = functions->list.functions.items;
+    const size_t count = functions->list.functions.count;
+    const size_t first =
+        previous ? (size_t)((const struct listed_function *)previous - items) + 1 : 0;
+    const uint64_t guid = name_hash(bytes_of_string(name));
+    const bool may_be_named = !previous || is_named(previous, name, guid);
+    for (size_t i = first; may_be_named && i < count; i++) {
+        if (is_named(&items[i].shown, name, guid)) {
+            return &items[i].shown;
+        }
+    }
+    for (size_t i = first; !(previous && may_be_named) && i < count; i++) {
+        if (strstr(items[i].shown.name, name)) {
+            return &items[i].shown;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* The functions of a checked profile, hottest first. */
+#ifndef PROFCHECK_LIB_QUERY_FUNCTIONS_H
+#define PROFCHECK_LIB_QUERY_FUNCTIONS_H
+
+#include "lib/check/checked.h"
+#include "lib/families/function_list.h"
+
+struct profcheck_functions {
+    struct function_list list;
+    struct profcheck_activity activity;
+};
+
+/* In the context's kept arena. NULL for a file that has no counts by function; and with a finding
+ * or an exhausted budget, for one that has. */
+const profcheck_functions *functions_of(const struct checked *checked, struct context *context);
+
+/* Adds the total count and the number of functions that ran to the description of a check, before
+ * it ends. They are left out where that would pass a limit, since the file is no worse for it. */
+void describe_activity(struct checked *checked);
+
+/* See profcheck_find_function. */
+const struct profcheck_function *find_function(const profcheck_functions *functions,
+                                               const char *name,
+                                               const struct profcheck_function *previous);
+
+#endif
