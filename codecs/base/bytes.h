@@ -66,10 +66,6 @@ static inline bool bytes_equal(struct bytes a, struct bytes b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-/* Whether two arrays of structures are equal in the bits that `masks` selects. A structure is so
- * many little-endian words. */
-bool bytes_equal_where(struct bytes a, struct bytes b, const uint64_t *masks, size_t words);
-
 static inline bool bytes_start_with(struct bytes whole, struct bytes prefix)
 {
     return whole.size >= prefix.size &&

@@ -22,6 +22,25 @@ bool equal_under_mask(struct bytes a, struct bytes b, struct bytes mask)
     return difference == 0;
 }
 
+size_t leading_zero_words(struct reader words)
+{
+    enum { BLOCK = 64 };
+    size_t at = 0;
+    for (; words.left - at >= BLOCK; at += BLOCK) {
+        uint64_t bits = 0;
+        for (size_t i = 0; i < BLOCK; i += 8) {
+            bits |= native_u64(words.next + at + i);
+        }
+        if (bits != 0) {
+            break;
+        }
+    }
+    while (words.left - at >= 8 && native_u64(words.next + at) == 0) {
+        at += 8;
+    }
+    return at;
+}
+
 /* No word is above the OR of its block, so most blocks need no comparisons. */
 uint64_t largest_of_many_u64(const struct reader *words)
 {

@@ -8,6 +8,9 @@
  * three are whole words of 8 bytes. */
 bool equal_under_mask(struct bytes a, struct bytes b, struct bytes mask);
 
+/* The size in bytes of the words of 0 that the reader starts with. */
+size_t leading_zero_words(struct reader words);
+
 /* largest_u64 for any length. */
 uint64_t largest_of_many_u64(const struct reader *words);
 

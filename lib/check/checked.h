@@ -95,6 +95,9 @@ void begin_operation_on(const struct checked *checked, struct operation *operati
 /* False, with a finding, for a binary that was opened without what a model needs. */
 MUST_USE bool expect_loadable(const struct checked *checked, struct context *context);
 
+/* Whether only the profiled program can say what the counts or addresses of the file belong to. */
+bool needs_binary(const struct checked *checked);
+
 /* False, with a finding, for a profile that needs its binary and was checked without. */
 MUST_USE bool expect_binary(const struct checked *checked, struct context *context);
 

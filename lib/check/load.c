@@ -20,9 +20,17 @@ bool expect_loadable(const struct checked *checked, struct context *context)
     return is_loadable;
 }
 
+bool needs_binary(const struct checked *checked)
+{
+    const struct family *family = checked->format->family;
+    return family && family->kind &&
+           family->kind(checked->format, &check_of(checked)->description).records >=
+               RECORDS_IN_BINARY;
+}
+
 bool expect_binary(const struct checked *checked, struct context *context)
 {
-    const bool lacks_it = check_of(checked)->description.needs_binary && !checked->was_matched;
+    const bool lacks_it = needs_binary(checked) && !checked->was_matched;
     if (lacks_it) {
         report(context, RULE_MERGE_NEEDS_BINARY, 0,
                "the file does not name its functions; the profiled binary does");

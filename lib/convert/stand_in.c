@@ -4,7 +4,7 @@
 
 static bool is_valid(const struct checked *checked)
 {
-    return check_of(checked)->findings.verdict == PROFCHECK_VALID;
+    return checked->format && check_of(checked)->findings.verdict == PROFCHECK_VALID;
 }
 
 static struct checked *check_made(const struct checked *source, struct context *context,
@@ -51,7 +51,7 @@ const struct checked *make_stand_ins(const struct checked *file, struct context 
     if (salvage && needs_salvage(file)) {
         file = stand_ins->salvaged = salvaged(file, context);
     }
-    if (file && is_valid(file) && check_of(file)->description.needs_binary) {
+    if (file && is_valid(file) && needs_binary(file)) {
         file = stand_ins->completed = completed(file, context);
     }
     return file && is_valid(file) ? file : NULL;

@@ -23,8 +23,7 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
     profcheck_functions *functions = arena_alloc(context->kept, 1, sizeof *functions);
     void *model = load_model(checked, context, context->arena);
     if (!functions || !model ||
-        (check_of(checked)->description.needs_binary &&
-         !family->complete(&checked->match, context, model))) {
+        (needs_binary(checked) && !family->complete(&checked->match, context, model))) {
         return NULL;
     }
     family->list_functions(context, model, &functions->list);

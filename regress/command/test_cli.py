@@ -162,18 +162,19 @@ class OtherCommands(TestCase):
             text=True, cwd=self.folder).split()
 
     def test_help_completion_and_manuals_have_every_option(self):
-        source = (SOURCE / "cli/options/arguments.c").read_text()
-        options = {f"--{name}" for name in re.findall(r'\{"([a-z0-9-]+)", \w+_argument', source)}
+        source = (SOURCE / "cli/options/options.def").read_text()
+        options = {f"--{name}" for name in re.findall(r'"([a-z0-9-]+)",.*_argument', source)}
         self.assertEqual(set(self.completions("--")), options)
         for text in (run("--help").stdout.decode(),
                      (SOURCE / "packaging/profcheck.1").read_text().replace("\\-", "-"),
-                     "".join(page.read_text() for page in SOURCE.glob("docs/co*.md"))):
+                     "".join(page.read_text() for page in SOURCE.glob("docs/*.md"))):
             self.assertEqual(options - set(re.findall(r"--[a-z0-9-]+", text)), set())
 
     def test_completion_of_values(self):
         self.assertEqual(self.completions("con"), ["convert"])
         self.assertEqual(self.completions("--sandbox", "=", "r"), ["require"])
-        self.assertEqual(self.completions("--format", "="), ["text", "json", "cbor"])
+        self.assertEqual(self.completions("--format", "="),
+                         ["text", "json", "cbor", "github", "junit"])
         self.assertEqual(self.completions("explain", "file.tru"), ["file.truncated"])
         self.assertEqual(self.completions("--ignore", "file."), ["file.padding"])
 

@@ -46,7 +46,30 @@ static profcheck_shapes *shapes_of_case(const char *name)
 struct majority {
     profcheck_kind kind;
     profcheck_shapes *shapes;
+    const char *added_to; /* the case that a merge has before it, or "nothing" */
+    uint64_t weight;
+    const char *older; /* the case to compare it with */
+    struct profcheck_diff_options diff;
 };
+
+static bool apply_set_option(const char *key, const char *value, struct majority *majority)
+{
+    if (strcmp(key, "added_to") == 0) {
+        majority->added_to = value;
+    } else if (strcmp(key, "weight") == 0) {
+        majority->weight = number(value);
+    } else if (strcmp(key, "older") == 0) {
+        majority->older = value;
+    } else if (strcmp(key, "min_overlap") == 0) {
+        majority->diff.min_overlap_percent = (double)number(value);
+    } else if (strcmp(key, "max_drop") == 0) {
+        majority->diff.limit_drop = true;
+        majority->diff.max_drop_percent = (double)number(value);
+    } else {
+        return false;
+    }
+    return true;
+}
 
 static void apply_options(char *list, struct profcheck_options *options,
                           struct profcheck_target *target, struct file *binary,
@@ -89,7 +112,9 @@ static void apply_options(char *list, struct profcheck_options *options,
             target->from_binaries = true;
         } else if (strcmp(key, "salvage") == 0) {
             target->salvage = true;
-        } else {
+        } else if (strcmp(key, "expect") == 0) {
+            options->expect = number(value);
+        } else if (!apply_set_option(key, value, majority)) {
             assert_string_equal(key, "convert");
             target->format = value;
         }
@@ -151,6 +176,35 @@ static void assert_no_fault(const char *fault)
     assert_string_equal(fault ? fault : "", "");
 }
 
+/* Gives the result that the case speaks of: the file's if it is refused, and otherwise the sum's.
+ */
+static profcheck_result *merged(profcheck_result *result, const struct majority *majority)
+{
+    profcheck_merge *merge = profcheck_merge_new(NULL);
+    if (strcmp(majority->added_to, "nothing") == 0) {
+        profcheck_free(result);
+        return profcheck_merge_finish(merge);
+    }
+    const struct file file = read_file(CASES_DIR "/files", majority->added_to);
+    profcheck_result *first = profcheck_check(file.data, file.size, NULL);
+    assert_true(profcheck_merge_add(merge, first, 1));
+    profcheck_free(first);
+    free(file.data);
+    const bool added = profcheck_merge_add(merge, result, majority->weight);
+    profcheck_result *sum = profcheck_merge_finish(merge);
+    profcheck_free(added ? result : sum);
+    return added ? sum : result;
+}
+
+static void compare(profcheck_result *result, const struct majority *majority)
+{
+    const struct file file = read_file(CASES_DIR "/files", majority->older);
+    profcheck_result *older = profcheck_check(file.data, file.size, NULL);
+    profcheck_diff(older, result, &majority->diff);
+    profcheck_free(older);
+    free(file.data);
+}
+
 static void run_case(void **state)
 {
     char **expected = *state;
@@ -172,6 +226,12 @@ static void run_case(void **state)
         profcheck_require_shapes(result, majority.shapes);
         profcheck_shapes_free(majority.shapes);
     }
+    if (majority.added_to) {
+        result = merged(result, &majority);
+    }
+    if (majority.older) {
+        compare(result, &majority);
+    }
     if (target.format) {
         first = convert(&result, file, &target, expected[RULE]);
     }
@@ -185,7 +245,7 @@ static void run_case(void **state)
                          major >= number(expected[FIRST_READER]) &&
                              major <= number(expected[LAST_READER]));
     }
-    if (!target.format) {
+    if (!target.format && !majority.added_to && !majority.older && options.expect == 0) {
         assert_no_fault(verdict_fault(result, file.size));
         assert_no_fault(memprof_fault(result));
         assert_no_fault(round_trip_fault(result, NULL));

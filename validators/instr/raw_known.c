@@ -134,21 +134,6 @@ void take_known_totals(struct context *context, const struct known_program *prog
     }
 }
 
-static struct bytes make_record_mask(struct arena *arena, const struct raw_shape *shape)
-{
-    enum { RECORDS = 16 };
-    uint8_t *mask = arena_alloc(arena, RECORDS, shape->record_size);
-    for (size_t n = 0; mask && n < RECORDS; n++) {
-        for (enum raw_record_field field = 0; field < RECORD_FIELD_COUNT; field++) {
-            const bool is_address = field == RECORD_FUNCTION_POINTER || field == RECORD_VALUES ||
-                                    (field == RECORD_COUNTER_PTR && !shape->has_relative_pointers);
-            memset(&mask[n * shape->record_size + shape->record[field].offset],
-                   is_address ? 0 : UINT8_MAX, shape->record[field].width);
-        }
-    }
-    return (struct bytes){mask, RECORDS * shape->record_size};
-}
-
 static void learn_record(struct arena *arena, const struct raw_profile *profile,
                          const struct raw_record *record, struct known_profile *known)
 {
@@ -212,7 +197,7 @@ static const void *learn_program(struct arena *arena, const void *source)
     }
     *program = (struct known_program){
         .wishes = wishes_of(lesson->check),
-        .record_mask = make_record_mask(arena, &file.shape),
+        .record_mask = raw_steady_record_mask(arena, &file.shape),
         .functions = lesson->totals->functions,
         .bitmap_bytes = lesson->totals->bitmap_bytes,
         .has_plain_function = lesson->totals->usefulness.has_plain_function,

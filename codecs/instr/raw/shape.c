@@ -115,3 +115,18 @@ uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[
     const bool padded = (section == RAW_NAMES && shape->version > 1) || section == RAW_VTABLE_NAMES;
     return padded ? padding_to_8(header[spec->count]) : 0;
 }
+
+struct bytes raw_steady_record_mask(struct arena *arena, const struct raw_shape *shape)
+{
+    enum { RECORDS = 16 };
+    uint8_t *mask = arena_alloc(arena, RECORDS, shape->record_size);
+    for (size_t n = 0; mask && n < RECORDS; n++) {
+        for (enum raw_record_field field = 0; field < RECORD_FIELD_COUNT; field++) {
+            const bool is_address = field == RECORD_FUNCTION_POINTER || field == RECORD_VALUES ||
+                                    (field == RECORD_COUNTER_PTR && !shape->has_relative_pointers);
+            memset(&mask[n * shape->record_size + shape->record[field].offset],
+                   is_address ? 0 : UINT8_MAX, shape->record[field].width);
+        }
+    }
+    return (struct bytes){mask, RECORDS * shape->record_size};
+}

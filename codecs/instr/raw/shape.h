@@ -4,6 +4,7 @@
 #ifndef CODECS_INSTR_RAW_SHAPE_H
 #define CODECS_INSTR_RAW_SHAPE_H
 
+#include "codecs/base/arena.h"
 #include "codecs/instr/flags.h"
 
 #define RAW_MAGIC_64 UINT64_C(0xff6c70726f667281)
@@ -113,6 +114,9 @@ struct raw_shape {
 };
 
 struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_endian);
+
+/* For some records in a row: the bits that all runs of a program have alike. */
+struct bytes raw_steady_record_mask(struct arena *arena, const struct raw_shape *shape);
 
 static inline uint64_t raw_magic(const struct raw_shape *shape)
 {

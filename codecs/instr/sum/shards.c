@@ -1,8 +1,9 @@
 #include "codecs/instr/sum/shards.h"
 
+#include "codecs/base/scans.h"
 #include "codecs/instr/raw/raw.h"
 
-enum { MAX_RECORD_WORDS = 16, BASE_SIZE = 16 << 20, SIZE_PER_FUNCTION = 256 };
+enum { BASE_SIZE = 16 << 20, SIZE_PER_FUNCTION = 256 };
 
 /* Where a record's data lies in its sections, and where it goes in the sum. */
 struct route {
@@ -17,6 +18,7 @@ struct known_program {
     uint64_t header[HEADER_FIELD_COUNT];
     struct bytes binary_ids;
     struct bytes records;
+    struct bytes record_mask;
     struct bytes names;
     LIST(struct route) routes;
     LIST(uint32_t) with_values; /* the functions that have a value block, in its order */
@@ -59,29 +61,6 @@ static void steady_header(const struct raw_profile *profile, uint64_t header[HEA
     }
 }
 
-static void ignore_field(uint64_t *masks, const struct field_place *place)
-{
-    masks[place->word_offset / 8] &= ~(place->mask << place->shift);
-}
-
-/* But for the two pointers that are addresses. */
-static bool has_records_of(const struct raw_profile *profile, const struct known_program *program)
-{
-    const struct raw_shape *shape = &profile->file->shape;
-    const size_t words = shape->record_size / 8;
-    uint64_t masks[MAX_RECORD_WORDS];
-    assert(shape->record_size % 8 == 0 && words <= MAX_RECORD_WORDS);
-    memset(masks, 0xff, sizeof masks);
-    ignore_field(masks, &shape->record[RECORD_FUNCTION_POINTER]);
-    ignore_field(masks, &shape->record[RECORD_VALUES]);
-    /* To compare them as they lie in the file. */
-    for (size_t i = 0; shape->big_endian && i < words; i++) {
-        masks[i] = __builtin_bswap64(masks[i]);
-    }
-    return bytes_equal_where(reader_bytes(profile->sections[RAW_RECORDS]), program->records, masks,
-                             words);
-}
-
 static struct known_program *find_program(const struct known_programs *known,
                                           const struct raw_profile *profile)
 {
@@ -95,7 +74,8 @@ static struct known_program *find_program(const struct known_programs *known,
             shape->big_endian == program->shape.big_endian &&
             bytes_equal(reader_bytes(profile->sections[RAW_BINARY_IDS]), program->binary_ids) &&
             bytes_equal(reader_bytes(profile->sections[RAW_NAMES]), program->names) &&
-            has_records_of(profile, program)) {
+            equal_under_mask(reader_bytes(profile->sections[RAW_RECORDS]), program->records,
+                             program->record_mask)) {
             return program;
         }
     }
@@ -150,6 +130,12 @@ static void add_route(struct arena *arena, struct known_program *program,
     }
 }
 
+static int by_counters(const void *left, const void *right)
+{
+    return compare_u64(((const struct route *)left)->counters_at,
+                       ((const struct route *)right)->counters_at);
+}
+
 void remember_programs(struct known_programs *known, struct instr_sum *sum, struct context *context,
                        const size_t *places)
 {
@@ -173,7 +159,9 @@ void remember_programs(struct known_programs *known, struct instr_sum *sum, stru
             program->binary_ids = copy_of(arena, profile.sections[RAW_BINARY_IDS]);
             program->records = copy_of(arena, profile.sections[RAW_RECORDS]);
             program->names = copy_of(arena, profile.sections[RAW_NAMES]);
-            going = LIST_PUSH(arena, &known->programs, program);
+            program->record_mask = raw_steady_record_mask(arena, &file.shape);
+            LIST_SORT(&program->routes, by_counters);
+            going = !arena->budget->exhausted && LIST_PUSH(arena, &known->programs, program);
         }
     }
 }
@@ -248,36 +236,49 @@ static bool load_values(struct context *context, struct raw_profile *profile,
     return resolve_targets(context, profile, recognised);
 }
 
-/* Most functions of a shard never ran. */
-static bool any_count(struct reader counters)
+/* Most functions of a shard never ran, so it is searched for counts, which then find their
+ * function. */
+static void add_counts(struct instr_sum *sum, const struct recognised *profile, uint64_t weight)
 {
-    uint64_t bits = 0;
-    for (counters = little_endian_copy(&counters); counters.left >= 8;) {
-        bits |= read_u64(&counters);
+    const struct route *routes = profile->program->routes.items;
+    size_t next_count = leading_zero_words(profile->counters);
+    for (size_t i = 0; i < profile->program->routes.count; i++) {
+        const size_t end = (size_t)routes[i].counters_at + routes[i].counters_size;
+        if (end > next_count) {
+            add_counts_to(
+                sum, &sum->functions.items[routes[i].function],
+                reader_slice(profile->counters, routes[i].counters_at, routes[i].counters_size, 1),
+                weight);
+            /* The records of a function may share their counters. */
+            if (i + 1 < profile->program->routes.count && routes[i + 1].counters_at >= end) {
+                next_count = end + leading_zero_words(reader_from(profile->counters, end));
+            }
+        }
     }
-    return bits != 0;
+}
+
+static void add_coverage(struct instr_sum *sum, const struct recognised *profile, uint64_t weight)
+{
+    for (size_t i = 0; i < profile->program->routes.count; i++) {
+        const struct route *route = &profile->program->routes.items[i];
+        struct reader marks =
+            reader_slice(profile->counters, route->counters_at, route->counters_size, 1);
+        for (size_t n = 0; marks.left > 0; n++) {
+            add_count_to(sum, &sum->functions.items[route->function], n, read_u8(&marks) == 0,
+                         weight);
+        }
+    }
 }
 
 static void add_profile(struct instr_sum *sum, const struct recognised *profile, uint64_t weight)
 {
     struct known_program *program = profile->program;
-    const bool is_coverage = (program->header[HEADER_VERSION] & FLAG_BYTE_COVERAGE) != 0;
-    for (size_t i = 0; i < program->routes.count; i++) {
+    (program->header[HEADER_VERSION] & FLAG_BYTE_COVERAGE ? add_coverage : add_counts)(sum, profile,
+                                                                                       weight);
+    for (size_t i = 0; profile->bitmap.left > 0 && i < program->routes.count; i++) {
         const struct route *route = &program->routes.items[i];
-        struct summed_function *function = &sum->functions.items[route->function];
-        struct reader counters =
-            reader_slice(profile->counters, route->counters_at, route->counters_size, 1);
-        for (size_t n = 0; is_coverage && counters.left > 0; n++) {
-            add_count_to(sum, function, n, read_u8(&counters) == 0, weight);
-        }
-        if (any_count(counters)) {
-            for (size_t n = 0; counters.left > 0; n++) {
-                add_count_to(sum, function, n, read_u64(&counters), weight);
-            }
-        }
-        if (profile->bitmap.left > 0) {
-            add_bitmap_to(function, reader_bytes(reader_from(profile->bitmap, route->bitmap_at)));
-        }
+        add_bitmap_to(&sum->functions.items[route->function],
+                      reader_bytes(reader_from(profile->bitmap, route->bitmap_at)));
     }
     for (size_t i = 0; i < profile->values.count; i++) {
         const struct function_values *values = &profile->values.items[i];

@@ -65,6 +65,17 @@ void add_count_to(struct instr_sum *sum, struct summed_function *function, size_
     }
 }
 
+void add_counts_to(struct instr_sum *sum, struct summed_function *function, struct reader words,
+                   uint64_t weight)
+{
+    assert(words.left == function->counters.count * sizeof(uint64_t));
+    for (uint64_t *counter = function->counters.items; words.left > 0; counter++) {
+        if (!add_weighted(counter, read_u64(&words), weight, SMALLEST_PSEUDO_COUNT - 1)) {
+            note_saturation(sum->summing, name_in(sum, function));
+        }
+    }
+}
+
 void add_bitmap_to(struct summed_function *function, struct bytes bitmap)
 {
     for (size_t i = 0; i < function->bitmap_size; i++) {

@@ -46,6 +46,8 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
 /* The parts of that, for a record of the function's own shape. */
 void add_count_to(struct instr_sum *sum, struct summed_function *function, size_t index,
                   uint64_t count, uint64_t weight);
+void add_counts_to(struct instr_sum *sum, struct summed_function *function, struct reader words,
+                   uint64_t weight);
 void add_bitmap_to(struct summed_function *function, struct bytes bitmap);
 void add_values_to(struct instr_sum *sum, struct summed_function *function,
                    const struct value_sites values[static VALUE_KIND_COUNT], uint64_t weight);

@@ -9,9 +9,10 @@ enum {
     FRONT_END = 1 << 0,
     BITMAPS = 1 << 1,
     PSEUDO_COUNTS = 1 << 2,
-    FILE_PREFIXES = 1 << 3, /* "file;name" */
-    LONG_HASHES = 1 << 4,   /* which clang has cut to 60 bits since 22 */
-    DIGEST_HASHES = 1 << 5  /* too large for the plain list of statements in a small function */
+    FILE_PREFIXES = 1 << 3,    /* "file;name" */
+    LONG_HASHES = 1 << 4,      /* which clang has cut to 60 bits since 22 */
+    DIGEST_HASHES = 1 << 5,    /* too large for the plain list of statements in a small function */
+    OLD_FILE_PREFIXES = 1 << 6 /* "file:name" */
 };
 
 #define MISMATCH ", so -fprofile-instr-use may take functions for out of date"
@@ -43,7 +44,10 @@ static unsigned traits_of(const struct instr_content *content)
         }
     }
     for (size_t i = 0; i < content->names.symbols.count && !is_front_end; i++) {
-        traits |= bytes_contain(content->names.symbols.items[i].name, ';') ? FILE_PREFIXES : 0;
+        const struct bytes name = content->names.symbols.items[i].name;
+        traits |= bytes_contain(name, ';') ? FILE_PREFIXES : 0;
+        /* A method of Objective-C has colons too. */
+        traits |= bytes_contain(name, ':') && !bytes_contain(name, '[') ? OLD_FILE_PREFIXES : 0;
     }
     return traits;
 }
@@ -72,8 +76,8 @@ struct numbers_source source_of(const struct origin *origin, const struct instr_
                                    traits_of(content)};
 }
 
-void warn_of_changes(struct context *context, const struct numbers_source *source,
-                     const struct format *format, uint32_t version, release_set to)
+static void warn_of_changes(struct context *context, const struct numbers_source *source,
+                            const struct format *format, uint32_t version, release_set to)
 {
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         const unsigned release = changes[i].release;
@@ -83,6 +87,30 @@ void warn_of_changes(struct context *context, const struct numbers_source *sourc
                    "between %s version %u and %s version %u, LLVM %u %s", source->format->name,
                    source->version, format->name, version, release, changes[i].change);
         }
+    }
+}
+
+void warn_of_mixed_releases(struct context *context, const struct numbers_source *sources,
+                            size_t count, const struct format *format, uint32_t version)
+{
+    const release_set to = writers_of(format, version);
+    unsigned prefixes = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct numbers_source source = sources[i];
+        /* Small hashes do not tell the releases of one version apart, and mean the same to all. */
+        if (!(source.traits & DIGEST_HASHES) && (writers_of(source.format, source.version) & to)) {
+            source.makers = to;
+        }
+        warn_of_changes(context, &source, format, version, to);
+        prefixes |= source.traits &
+                    (sources[i].makers & RELEASES_SINCE(SEMICOLON_LLVM) ? FILE_PREFIXES
+                                                                        : OLD_FILE_PREFIXES);
+    }
+    if (prefixes == (FILE_PREFIXES | OLD_FILE_PREFIXES)) {
+        report(
+            context, RULE_CONVERT_MEANING, 0,
+            "LLVM %d renamed local functions from \"file:name\" to \"file;name\"; the inputs have both, and their counts stay apart",
+            SEMICOLON_LLVM);
     }
 }
 

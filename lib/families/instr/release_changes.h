@@ -19,9 +19,10 @@ struct numbers_source {
 
 struct numbers_source source_of(const struct origin *origin, const struct instr_content *content);
 
-/* Warns of each change between the source and the releases `to`, which write that version. */
-void warn_of_changes(struct context *context, const struct numbers_source *source,
-                     const struct format *format, uint32_t version, release_set to);
+/* For a merge that is labelled with that version: warns of each change that lies between it and a
+ * source, or between two sources. */
+void warn_of_mixed_releases(struct context *context, const struct numbers_source *sources,
+                            size_t count, const struct format *format, uint32_t version);
 
 /* From this release on, an IR-level profile names a local function "file;name". */
 enum { SEMICOLON_LLVM = 18 };

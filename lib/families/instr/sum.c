@@ -116,10 +116,7 @@ static struct origin finish(void *erased, struct context *context)
         sum->memprof_version = USUAL_MEMPROF_VERSION; /* those that read the counts know no older */
     }
     LIST_SORT(&sum->sources, compare_sources);
-    for (size_t i = 0; i < sum->sources.count; i++) {
-        warn_of_changes(context, &sum->sources.items[i], format, version,
-                        writers_of(format, version));
-    }
+    warn_of_mixed_releases(context, sum->sources.items, sum->sources.count, format, version);
     return (struct origin){
         .format = format,
         .version = version,

@@ -1,0 +1,88 @@
+"""What profcheck's own merge and diff refuse and warn of, and what a caller may expect."""
+from cases.merging import FILES
+from instr_files import made
+from recipe import Case, corpus
+
+IR, CS_IR, FRONT_END, COVERAGE, MEMPROF, SAMPLE, CONTEXTUAL = (1 << bit for bit in range(7))
+LARGEST = 2 ** 64 - 3
+
+
+def text(*functions):
+    """An IR-level profile; a function is its name, hash, counters and perhaps more lines."""
+    return (":ir\n" + "".join(
+        "\n".join(map(str, [name, checksum, len(counts), *counts, *rest])) + "\n\n"
+        for name, checksum, counts, *rest in functions)).encode()
+
+
+def added(name, data, first, rule=None, weight=1, **expected):
+    return Case(name, data, rule, **expected, options={"added_to": first, "weight": weight})
+
+
+def expecting(name, data, kind, rule=None, llvm=0, **expected):
+    return Case(f"expect-{name}", data, rule, **expected, options={"expect": kind, "llvm": llvm})
+
+
+def newer(name, data, rule=None, older="sets.base", says=None, **limits):
+    return Case(f"diff-{name}", data, rule, says=says, options={"older": older, **limits})
+
+
+BASE = text(("f", 1, [60, 20]), ("g", 2, [20]))
+CONTEXTS = corpus("contextual/made/llvm22-every-block.ctxprof")
+
+CASES = [
+    Case("base", BASE, None),
+    Case("samples", b"f:10:1\n 1: 10\n", None),
+    Case("front-end-14", made("llvm14-fe.profraw"), None),
+
+    added("another-release", made("llvm23-ir.profraw"), "merging.ir"),
+    added("another-machine", FILES["ir-32-bit"], "merging.ir"),
+    added("other-local-names", FILES["ir-old"], "merging.ir", "convert.changed-meaning",
+          says="stay apart"),
+    added("other-hashes", FILES["front-end"], "sets.front-end-14", "convert.changed-meaning",
+          says="front-end hash"),
+    added("another-kind", FILES["front-end"], "merging.ir", "merge.kind"),
+    added("another-family", CONTEXTS, "merging.ir", "merge.family"),
+    added("a-binary", FILES["elf"], "merging.ir", "merge.family", says="profcheck does not merge"),
+    added("another-shape", text(("f", 1, [1, 2, 3])), "sets.base", "merge.shape"),
+    added("without-records", FILES["debug-info"], "merging.ir", "merge.needs-binary"),
+    added("without-frames", FILES["memprof-raw"], "merging.memprof-yaml", "merge.needs-binary"),
+    added("nothing", BASE, "nothing", "merge.nothing"),
+    added("nearly-too-heavy", text(("f", 1, [1, 0])), "sets.base", weight=LARGEST - 60),
+    added("too-heavy", text(("f", 1, [1, 0])), "sets.base", "merge.saturated", LARGEST - 59,
+          says="the first in \"f\""),
+    added("too-many-samples", b"f:2:0\n 1: 2\n", "sets.samples", "merge.saturated", 2 ** 63),
+    added("other-sites", text(("g", 2, [1], 1, 0, 1, 1, "f:1")), "sets.base", "merge.left-out"),
+
+    expecting("ir", FILES["ir"], IR, llvm=22),
+    expecting("cs-ir", FILES["cs"], CS_IR),
+    expecting("front-end", FILES["front-end"], FRONT_END),
+    expecting("coverage", FILES["front-end"], COVERAGE),
+    expecting("memprof", FILES["memprof-raw"], MEMPROF),
+    expecting("memprof-beside-counts", FILES["memprof-and-ir"], MEMPROF),
+    expecting("sample", FILES["lines"], SAMPLE),
+    expecting("contextual", CONTEXTS, CONTEXTUAL),
+    expecting("either", FILES["lines"], IR | SAMPLE),
+    expecting("ir-not-samples", FILES["lines"], IR, "expect.kind",
+              says="holds samples; expected IR-level counters"),
+    expecting("ir-not-front-end", FILES["front-end"], IR, "expect.kind"),
+    expecting("ir-not-cs", FILES["cs"], IR, "expect.kind"),
+    expecting("ir-not-memprof", FILES["memprof-indexed"], IR, "expect.kind"),
+    expecting("cs-not-ir", FILES["ir"], CS_IR, "expect.kind"),
+    expecting("coverage-not-ir", FILES["ir"], COVERAGE, "expect.kind"),
+    expecting("sample-not-binary", FILES["elf"], SAMPLE, "expect.kind", says="not a profile"),
+    expecting("names-of-18", FILES["ir-text"], IR, "expect.unusable", 17, says="file;name"),
+    expecting("entries", FILES["entries"], IR, "expect.unusable", 22, says="entered"),
+
+    newer("same", BASE, min_overlap=100, max_drop=0),
+    newer("longer", text(("f", 1, [600, 200]), ("g", 2, [200])), min_overlap=100, max_drop=0),
+    newer("just-short-enough", text(("f", 1, [30, 10]), ("g", 2, [10])), max_drop=50),
+    newer("too-short", text(("f", 1, [30, 10]), ("g", 2, [9])), "diff.drop", max_drop=50,
+          says="fell by 51.00%, from 100 to 49"),
+    newer("just-alike-enough", text(("f", 1, [60, 20]), ("g", 3, [20])), min_overlap=80),
+    newer("too-unlike", text(("f", 1, [60, 20]), ("g", 3, [20])), "diff.overlap", min_overlap=81,
+          says="overlap by 80.000%"),
+    newer("front-end", FILES["front-end"], "diff.kind", says="front-end counts; the old one has IR"),
+    newer("samples", FILES["lines"], "diff.kind"),
+    newer("memprof", FILES["memprof-yaml"], "diff.kind", says="the new file holds MemProf"),
+    newer("after-memprof", BASE, "diff.kind", "merging.memprof-indexed", "the old file"),
+]
