@@ -47,7 +47,7 @@ class Check(TestCase):
         del report["findings"][0]["hint"]
         self.assertEqual(report, {
             "path": str(CUT), "verdict": "invalid", "format": "instr-raw", "version": 10,
-            "llvm": [],
+            "accepted": False, "llvm": [],
             "findings": [{
                 "rule": "file.truncated", "severity": "error", "offset": 40,
                 "where": "profiles[0]/counters",

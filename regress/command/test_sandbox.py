@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from errno import EACCES, ENOENT, ENOSYS
 
-from command import (COUNTS_COVERAGE, MADE, PROFCHECK, RAW, SANITIZED, TestCase, commands_in,
+from command import (COUNTS_COVERAGE, MADE, PROFCHECK, RAW, SANITIZED, TestCase, content,
                      intruding, main, only_if, run)
 
 LIBC = ctypes.CDLL(None)
@@ -133,26 +133,35 @@ class Outputs(TestCase):
 
 @needs_landlock
 class UploadServicePage(TestCase):
-    def upload(self, data):
-        for name in ("incoming", "staging", "store"):
+    def setUp(self):
+        super().setUp()
+        for name in ("incoming", "staging", "store", "reports"):
             (self.folder / name).mkdir()
-        (self.folder / "incoming/42").write_bytes(data)
-        script = commands_in("upload-service.md", "With the command")
-        status = subprocess.run(
-            ["sh", "-ec", script], cwd=self.folder,
-            env={"id": "42", "PATH": f"{PROFCHECK.parent}:{os.environ['PATH']}"}).returncode
-        stored = [path.read_bytes() for path in (self.folder / "store").iterdir()]
-        return status, stored, (self.folder / "incoming/42.json").read_text()
 
-    def test_a_sound_upload_is_stored(self):
+    def step(self, heading):
+        return self.follow("upload-service.md", heading, id="42").returncode
+
+    def upload(self, data):
+        (self.folder / "incoming/42").write_bytes(data)
+        status = self.step("With the command")
+        self.assertEqual([*self.folder.glob("incoming/*"), *self.folder.glob("staging/*")], [])
+        stored = [path.read_bytes() for path in (self.folder / "store").iterdir()]
+        return status, stored, (self.folder / "reports/42.json").read_text()
+
+    def test_a_sound_upload_is_stored_and_merged(self):
         status, stored, report = self.upload(INDEXED.read_bytes())
         self.assertEqual((status, stored), (0, [INDEXED.read_bytes()]))
-        self.assertIn('"verdict": "valid"', report)
+        self.assertIn('"accepted": true', report)
+        self.assertEqual(self.step("Merge what was stored"), 0)
+        self.assertEqual(content(self.folder / "all.profdata"), content(INDEXED))
 
-    def test_a_cut_upload_is_refused(self):
-        status, stored, report = self.upload(INDEXED.read_bytes()[:300])
-        self.assertEqual((status, stored), (1, []))
-        self.assertIn("file.truncated", report)
+    def test_what_is_refused(self):
+        for data, rule in ((INDEXED.read_bytes()[:300], "file.truncated"), (b"\n", "expect.kind"),
+                           (b"f:1:1\n 1: 1\n", "expect.kind"),
+                           (run("dump", "--format=cbor", RAW).stdout, "expect.kind")):
+            status, stored, report = self.upload(data)
+            self.assertEqual((status, stored), (1, []))
+            self.assertIn(rule, report)
 
 
 if __name__ == "__main__":

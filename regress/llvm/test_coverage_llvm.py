@@ -1,6 +1,5 @@
 """Real coverage builds: the guide's pipelines, edited functions, and what llvm-cov reads."""
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -8,8 +7,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from command import (CASES, PROFCHECK, SOURCE, TestCase, commands_in, content, main, reports, rules,
-                     run)
+from command import CASES, SOURCE, TestCase, content, main, reports, rules, run
 
 PROGRAMS = SOURCE / "corpus/coverage/programs"
 GAUGE = [PROGRAMS / "gauge.c", PROGRAMS / "scale.c"]
@@ -40,15 +38,8 @@ class Builds(TestCase):
         return merged
 
     def follow_guide(self, heading: str, major: str) -> subprocess.CompletedProcess[str]:
-        tools = self.folder / "tools"
-        if not tools.exists():
-            tools.mkdir()
-            (tools / "profcheck").symlink_to(PROFCHECK)
-            for tool, release in (("clang", "22"), ("llvm-profdata", major), ("llvm-cov", major)):
-                (tools / tool).symlink_to(str(shutil.which(f"{tool}-{release}")))
-        return subprocess.run(["sh", "-ec", commands_in("coverage-guide.md", heading)],
-                              cwd=self.folder, capture_output=True, text=True,
-                              env={**os.environ, "PATH": f"{tools}:{os.environ['PATH']}"})
+        return self.follow("coverage-guide.md", heading,
+                           {"clang": "clang-22", "llvm-cov": f"llvm-cov-{major}"})
 
 
 @needs("clang-22", "llvm-cov-22")

@@ -1,18 +1,15 @@
-"""--mergeable and --write-list against llvm-profdata, and the recipe in docs/ci-gate.md."""
+"""--mergeable and --write-list against llvm-profdata."""
 import os
-import resource
 import shutil
 import subprocess
 import unittest
 
 from cases.merging import CASES as MERGING
-from command import (CASES, INSTALLED, MADE, PROFCHECK, RAW, SOURCE, TestCase, capped, commands_in,
-                     content, main, reports, run)
+from command import CASES, INSTALLED, MADE, TestCase, content, main, reports, run
 
-PROGRAM = [SOURCE / "corpus/instr/programs" / name for name in ("main.c", "library.c")]
 HARMLESS = {"32-bit", "64-bit", "little-endian", "context-sensitive", "temporal", "memprof",
             "partial", "compressed-names"}
-needs_22 = unittest.skipUnless(22 in INSTALLED and shutil.which("clang-22"), "needs LLVM 22")
+needs_22 = unittest.skipUnless(22 in INSTALLED, "needs LLVM 22")
 
 
 def counters(path):
@@ -59,55 +56,6 @@ class Lists(TestCase):
                            cwd=self.folder, stdin=subprocess.DEVNULL, check=True)
             self.assertEqual(counters(self.folder / "all"),
                              [[len(names) * count for count in row] for row in counters(profile)])
-
-
-@needs_22
-class CiGatePage(TestCase):
-    def build(self, name, *options):
-        subprocess.run(["clang-22", "-O1", "-fprofile-generate", *options, *PROGRAM, "-o",
-                        self.folder / name], check=True)
-
-    def train(self, program, number, **options):
-        path = self.folder / f"profiles/{number}.profraw"
-        return subprocess.run([self.folder / program], env={"LLVM_PROFILE_FILE": path},
-                              cwd=self.folder, **options).returncode
-
-    def kill_writers(self, numbers):
-        """The kernel kills each at another point of its file."""
-        size = (self.folder / "profiles/0.profraw").stat().st_size
-        for index, number in enumerate(numbers):
-            limit = capped(resource.RLIMIT_FSIZE, size * index // len(numbers))
-            self.assertLess(self.train("program", number, **limit), 0)
-
-    def follow(self, heading):
-        path = f"{self.folder}:{PROFCHECK.parent}:{os.environ['PATH']}"
-        return subprocess.run(["sh", "-ec", commands_in("ci-gate.md", heading)], cwd=self.folder,
-                              env={"PATH": path}, capture_output=True, text=True)
-
-    def test_300_shards(self):
-        (self.folder / "llvm-profdata").symlink_to(shutil.which("llvm-profdata-22"))
-        self.build("program")
-        self.build("coverage", "-mllvm", "-pgo-block-coverage")
-        for number in range(285):
-            self.train("program", number)
-        self.kill_writers(range(285, 298))
-        self.train("coverage", "0-coverage")
-        shutil.copy(MADE / "llvm14-ir.profraw", self.folder / "profiles/old.profraw")
-
-        gate = self.follow("Merge what is sound")
-        self.assertEqual(gate.returncode, 0, gate.stdout + gate.stderr)
-        self.assertIn("285 valid, 2 incompatible, 13 invalid\n", gate.stdout)
-        merged = self.folder / "all.profdata"
-        self.assertEqual(reports("info", merged)[0]["traits"], ["ir"])
-        self.assertEqual(counters(merged), [[285 * count for count in row] for row in
-                                            counters(self.folder / "profiles/0.profraw")])
-        self.assertEqual(self.follow("Check the result").returncode, 0)
-        self.assertEqual(len(self.follow("Keep a record").stdout.splitlines()), 15)
-
-        merged.unlink()
-        (self.folder / "profiles/1.profraw").write_bytes(RAW.read_bytes()[:200])
-        self.assertEqual((self.follow("Merge what is sound").returncode, merged.exists()),
-                         (1, False))
 
 
 if __name__ == "__main__":

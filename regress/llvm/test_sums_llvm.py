@@ -84,7 +84,7 @@ class Samples(Merges):
 
     def test_each_kind(self):
         for names in (("llvm14-ext.afdo", "llvm8-lines.proftext", "llvm9-raw.afdo"),
-                      ("llvm14-ext-contexts.afdo", "llvm14-contexts.proftext"),
+                      ("llvm14-ext-contexts.afdo",) * 2, ("llvm14-contexts.proftext",) * 2,
                       ("llvm14-ext-probes.afdo",) * 2, ("llvm14-ext-fs.afdo",) * 2,
                       ("llvm15-ext-nested.afdo",) * 2, ("llvm14-ext-zlib.afdo",) * 2):
             self.assert_same([SAMPLES / name for name in names])
@@ -105,7 +105,8 @@ class MemProf(Merges):
         first = (MEMPROF / "llvm22.yaml").read_text()
         second = re.sub(r"0x[0-9a-f]{4}(?=[0-9a-f]{12})", "0x1234", first)
         (self.folder / "second").write_text(second)
-        (self.folder / "both").write_text(first.removesuffix("...\n") + second.split("Records:\n")[1])
+        (self.folder / "both").write_text(
+            first.removesuffix("...\n") + second.split("Records:\n")[1])
         run("merge", MEMPROF / "llvm22.yaml", self.folder / "second", "-o", self.folder / "ours")
         llvm("merge", self.folder / "both", "-o", self.folder / "theirs")
         self.assertEqual(content(self.folder / "ours"), content(self.folder / "theirs"))

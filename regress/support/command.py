@@ -97,6 +97,17 @@ class TestCase(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
+    def follow(self, page, heading, tools=None, **variables):
+        """Runs a page's commands in the folder. `tools` says which program each name stands for."""
+        programs = self.folder / "tools"
+        programs.mkdir(exist_ok=True)
+        for name, program in {"profcheck": PROFCHECK, **(tools or {})}.items():
+            if not (programs / name).exists():
+                (programs / name).symlink_to(shutil.which(program))
+        return subprocess.run(
+            ["sh", "-ec", commands_in(page, heading)], cwd=self.folder, capture_output=True,
+            text=True, env={**os.environ, **variables, "PATH": f"{programs}:{os.environ['PATH']}"})
+
 
 def only_if(applies):
     """For a test that makes no sense in some builds, and runs in another. That is no skip."""
