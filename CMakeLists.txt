@@ -7,6 +7,7 @@ option(PROFCHECK_ORACLE "Build the oracles and their tests (need C++ and libLLVM
 option(PROFCHECK_FUZZ "Build the fuzz targets, without the tests" OFF)
 option(PROFCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PROFCHECK_SECCOMP "Filter the command's system calls, if libseccomp is found" ON)
+option(PROFCHECK_DWARF "Read debug information, if libdw and libzstd are found" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -34,7 +35,14 @@ if(PROFCHECK_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
+set(needs libcbor libmd yaml-0.1 zlib)
+if(PROFCHECK_DWARF)
+  pkg_check_modules(PROFCHECK_LIBDW libdw>=0.186 libelf libzstd)
+endif()
+if(PROFCHECK_DWARF AND PROFCHECK_LIBDW_FOUND)
+  list(APPEND needs libdw libelf libzstd)
+endif()
+pkg_check_modules(PROFCHECK_NEEDS REQUIRED IMPORTED_TARGET ${needs})
 
 # The rule catalogue. The rules that all families share come first.
 file(GLOB rule_lists CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -48,7 +56,14 @@ file(CONFIGURE OUTPUT ${generated}/all_rules.def CONTENT "${rule_lists}")
 
 # Compiled once for every form of the library.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS codecs/*.c validators/*.c lib/*.c)
+if(NOT libdw IN_LIST needs)
+  list(FILTER library_sources EXCLUDE REGEX "/codecs/dwarf/read/[^/]*$")
+endif()
 add_library(profcheck_objects OBJECT ${library_sources})
+if(libdw IN_LIST needs)
+  set_source_files_properties(codecs/object/elf/compression.c lib/check/debug_reader.c
+    PROPERTIES COMPILE_DEFINITIONS PROFCHECK_HAS_DWARF)
+endif()
 set_target_properties(profcheck_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(profcheck_objects PRIVATE include . ${generated})

@@ -18,7 +18,7 @@ for program in "$WORK"/build/bin/fuzz-*; do
     name=${program##*/} target=${program##*/fuzz-}
     [[ $target != llvm-* ]] || continue
     cp "$program" "$OUT"
-    ldd "$program" | awk '/lib(cbor|md|yaml|z)[-.]/ { print $3 }' | xargs cp -t "$OUT/lib"
+    ldd "$program" | awk '/lib(cbor|md|yaml|z|dw|elf|zstd|lzma|bz2)[-.]/ { print $3 }' | xargs cp -t "$OUT/lib"
     if [[ -d fuzz/seeds/$target ]]; then
         seeds=("fuzz/seeds/$target") dictionary=fuzz/dictionaries/$target.dict
     else

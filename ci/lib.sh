@@ -7,7 +7,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 # Enough to build the command.
 # shellcheck disable=SC2034 # the scripts use it
 build_packages=(gcc libc6-dev make cmake pkg-config libcbor-dev libmd-dev
-    libseccomp-dev libyaml-dev zlib1g-dev)
+    libseccomp-dev libyaml-dev zlib1g-dev libdw-dev libzstd-dev)
 
 say() { printf '== %s\n' "$*" >&2; }
 

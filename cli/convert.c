@@ -31,6 +31,13 @@ enum exit_status write_converted_file(const struct arguments *arguments, profche
     return status_of(arguments, *result) == EXIT_TROUBLE ? EXIT_TROUBLE : EXIT_REFUSED;
 }
 
+static bool is_worth_a_report(const profcheck_result *result)
+{
+    const struct profcheck_comparison *comparison = profcheck_comparison(result);
+    return profcheck_finding_at(result, 0) ||
+           (comparison && comparison->symbolised.addresses.dropped > 0);
+}
+
 enum exit_status run_convert(const struct arguments *arguments)
 {
     const char *path = arguments->operands[0].path;
@@ -44,7 +51,7 @@ enum exit_status run_convert(const struct arguments *arguments)
 
     const bool for_scripts = arguments->format != TEXT;
     const bool stdout_is_free = !is_standard_output(arguments->output_path);
-    if (for_scripts || !file.result || profcheck_finding_at(file.result, 0)) {
+    if (for_scripts || !file.result || is_worth_a_report(file.result)) {
         put_report(arguments, arguments->format, for_scripts && stdout_is_free ? stdout : stderr,
                    (struct report){
                        .path = path, .result = file.result, .accepted = status == EXIT_ALL_VALID});

@@ -130,6 +130,10 @@ struct profcheck_options {
     /* Of enum profcheck_expected: refuse a file that is of none of these kinds, or holds nothing.
      * With `llvm`, also one that this compiler cannot use. */
     uint64_t expect;
+
+    /* For profcheck_open_binary: the source may be read until profcheck_free, by any one thread at
+     * a time. Debug information is then read only when the first profile needs it. */
+    bool source_lasts;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -152,7 +156,8 @@ struct profcheck_options {
      NULL,                             \
      0,                                \
      NULL,                             \
-     0}
+     0,                                \
+     false}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -162,7 +167,8 @@ profcheck_result *profcheck_check(const void *data, size_t size,
                                   const struct profcheck_options *options);
 
 /* A file that is read piece by piece. `read` fills the whole buffer or returns false; it is called
- * only for ranges inside `size`, and only until the function that was given the source returns. */
+ * only for ranges inside `size`, and only until the function that was given the source returns,
+ * unless the options say that it lasts. */
 struct profcheck_source {
     uint64_t size;
     bool (*read)(void *state, uint64_t offset, void *buffer, size_t size);
@@ -180,7 +186,9 @@ profcheck_result *profcheck_check_elf(const struct profcheck_source *source,
 
 /* Reads a binary's build id, functions and probes, none of which it need have. If the verdict is
  * valid, the result can be in the options of any number of checks, also in several threads. A fault
- * in one part does not count here: it is "binary.unusable" for each profile that needs the part. */
+ * in one part does not count here: it is "binary.unusable" for each profile that needs the part.
+ * Without source_lasts, it also reads the debug information of a program that has counters without
+ * records, or neither counters nor probes. */
 profcheck_result *profcheck_open_binary(const struct profcheck_source *source,
                                         const struct profcheck_options *options);
 
@@ -258,11 +266,24 @@ struct profcheck_share {
     uint64_t absent;
 };
 
+struct profcheck_dropped {
+    uint64_t total;
+    uint64_t dropped;
+};
+
+/* What of a raw MemProf dump has no frame in the binary, and so is dropped, as by LLVM. */
+struct profcheck_symbolised {
+    struct profcheck_dropped addresses; /* distinct ones */
+    struct profcheck_dropped contexts;  /* dropped if all of their addresses are */
+    struct profcheck_dropped bytes;     /* allocated in those contexts */
+};
+
 struct profcheck_comparison {
     enum profcheck_compared compared;
     bool matches;
     struct profcheck_share functions; /* these two when checksums were compared */
     struct profcheck_share samples;
+    struct profcheck_symbolised symbolised; /* all zeros unless addresses were looked up */
 };
 
 struct profcheck_stale_function {
@@ -548,8 +569,9 @@ struct profcheck_target {
     enum profcheck_choice compress;   /* instr-raw, instr-indexed and sample-ext */
     bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
     unsigned : 24;      /* older callers leave these bytes unset, so no later field may use them */
-    bool from_binaries; /* give a correlated profile its records from the binaries of the check */
+    bool from_binaries; /* use the binaries of the check to correlate, or to symbolise MemProf */
     bool sparse;        /* leave out the functions that never ran, in instrumentation */
+    bool hot_cold_fields; /* of MemProf, keep only the four fields that LLVM keeps by default */
 };
 
 #define PROFCHECK_TARGET_INIT         \
@@ -566,6 +588,7 @@ struct profcheck_target {
      PROFCHECK_AS_INPUT,              \
      false,                           \
      false,                           \
+     false,                           \
      false}
 
 /* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.
@@ -578,12 +601,13 @@ bool profcheck_convert(profcheck_result *result, const struct profcheck_target *
 bool profcheck_target_at(const profcheck_result *result, size_t index,
                          struct profcheck_target *target);
 
-/* ---- MemProf: the records of an indexed profile's section, or of a YAML file ---- */
+/* ---- MemProf: the records of an indexed profile's section, a YAML file or a raw dump ---- */
 
 typedef struct profcheck_memprof profcheck_memprof;
 
 /* Decodes the profile, once; it belongs to the result. NULL if the file is not well formed, has no
- * such records (a raw dump has only addresses), or reaches a limit, which the findings then say.
+ * such records, or reaches a limit, which the findings then say. A raw dump has records only if it
+ * was checked with its binary.
  * The functions below only read, so threads may share what this returns. */
 const profcheck_memprof *profcheck_memprof_of(profcheck_result *result);
 

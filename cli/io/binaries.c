@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-/* Takes over the result and the path. */
-static void add(struct binaries *binaries, profcheck_result *result, char *path)
+/* Takes over the result, its source and the path. */
+static void add(struct binaries *binaries, profcheck_result *result, struct binary_source *source,
+                char *path)
 {
     if (binaries->count == binaries->capacity) {
         binaries->capacity = 2 * binaries->capacity + 1;
@@ -18,6 +19,7 @@ static void add(struct binaries *binaries, profcheck_result *result, char *path)
     }
     struct opened_binary *opened = &binaries->opened[binaries->count];
     opened->result = result;
+    opened->source = source;
     opened->path = path;
     atomic_init(&opened->has_profile, false);
     binaries->given[binaries->count++] = (struct profcheck_binary){result, path};
@@ -38,11 +40,13 @@ static bool is_passed_over(const struct found_path *found, const profcheck_resul
 static bool open_one(struct binaries *binaries, const struct arguments *arguments,
                      struct found_path found, bool is_in_folder)
 {
-    profcheck_result *result = found.error != 0 ? result_for_error(found.error)
-                                                : open_binary(found.path, &arguments->options);
+    struct binary_source *source = NULL;
+    profcheck_result *result = found.error != 0
+                                   ? result_for_error(found.error)
+                                   : open_binary(found.path, &arguments->options, &source);
     const bool is_left_out = is_in_folder && is_passed_over(&found, result);
     if (!is_left_out && result && profcheck_verdict(result) == PROFCHECK_VALID) {
-        add(binaries, result, found.path);
+        add(binaries, result, source, found.path);
         return true;
     }
     if (!is_left_out) {
@@ -50,6 +54,7 @@ static bool open_one(struct binaries *binaries, const struct arguments *argument
         put_report(arguments, TEXT, stderr, (struct report){.path = found.path, .result = result});
     }
     profcheck_free(result);
+    free(source);
     free(found.path);
     return is_left_out;
 }
@@ -90,6 +95,7 @@ void binaries_close(struct binaries *binaries)
 {
     for (size_t i = 0; i < binaries->count; i++) {
         profcheck_free(binaries->opened[i].result);
+        free(binaries->opened[i].source);
         free(binaries->opened[i].path);
     }
     free(binaries->given);

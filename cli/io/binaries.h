@@ -11,6 +11,7 @@ struct binaries {
     struct profcheck_binary *given; /* for the options */
     struct opened_binary {
         profcheck_result *result;
+        struct binary_source *source;
         char *path;
         atomic_bool has_profile;
     } *opened;

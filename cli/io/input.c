@@ -64,15 +64,18 @@ static int open_input(const char *path, bool must_be_regular, struct input *inpu
     return error;
 }
 
+static bool is_unchanged(int descriptor, const struct stat *before)
+{
+    struct stat now;
+    return fstat(descriptor, &now) == 0 && now.st_size == before->st_size &&
+           now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+}
+
 /* A mixture of a file's old and new bytes could pass where neither would. */
 static profcheck_result *unless_changed(const struct input *input, profcheck_result *result)
 {
-    const struct stat *before = &input->status;
-    struct stat now;
-    if (!S_ISREG(before->st_mode) ||
-        (fstat(input->descriptor, &now) == 0 && now.st_size == before->st_size &&
-         now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
-         now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)) {
+    if (!S_ISREG(input->status.st_mode) || is_unchanged(input->descriptor, &input->status)) {
         return unless_out_of_memory(result);
     }
     profcheck_free(result);
@@ -147,15 +150,9 @@ static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
     return true;
 }
 
-typedef profcheck_result *source_opener(const struct profcheck_source *,
-                                        const struct profcheck_options *);
-
-static profcheck_result *open_as_source(struct input *input, source_opener *open_source,
-                                        const struct profcheck_options *options)
+/* For a result that was made by reading ranges. */
+static profcheck_result *unless_unread(const struct input *input, profcheck_result *result)
 {
-    const struct profcheck_options bounded = with_size_limit(*options);
-    const struct profcheck_source source = {(uint64_t)input->status.st_size, read_range, input};
-    profcheck_result *result = open_source(&source, &bounded);
     if (input->error != 0) {
         profcheck_free(result);
         return result_for_error(input->error);
@@ -163,15 +160,56 @@ static profcheck_result *open_as_source(struct input *input, source_opener *open
     return unless_changed(input, result);
 }
 
-profcheck_result *open_binary(const char *path, const struct profcheck_options *options)
+static profcheck_result *check_as_source(struct input *input,
+                                         const struct profcheck_options *options)
 {
+    const struct profcheck_options bounded = with_size_limit(*options);
+    const struct profcheck_source source = {(uint64_t)input->status.st_size, read_range, input};
+    return unless_unread(input, profcheck_check_source(&source, &bounded));
+}
+
+/* A folder may hold more binaries than we may have descriptors, so each is closed after it is
+ * opened, and is opened again for the few reads of its debug information. */
+struct binary_source {
+    const char *path;
     struct input input;
-    const int error = open_input(path, true, &input);
+    bool is_closed;
+};
+
+static bool read_binary(void *state, uint64_t offset, void *buffer, size_t size)
+{
+    struct binary_source *binary = state;
+    if (!binary->is_closed) {
+        return read_range(&binary->input, offset, buffer, size);
+    }
+    struct input again;
+    if (open_input(binary->path, true, &again) != 0) {
+        return false;
+    }
+    const bool is_read = again.status.st_ino == binary->input.status.st_ino &&
+                         read_range(&again, offset, buffer, size) &&
+                         is_unchanged(again.descriptor, &binary->input.status);
+    close_input(&again);
+    return is_read;
+}
+
+profcheck_result *open_binary(const char *path, const struct profcheck_options *options,
+                              struct binary_source **kept)
+{
+    struct binary_source *binary = *kept = calloc(1, sizeof *binary);
+    const int error = binary ? open_input(path, true, &binary->input) : ENOMEM;
     if (error != 0) {
         return result_for_error(error);
     }
-    profcheck_result *result = open_as_source(&input, profcheck_open_binary, options);
-    close_input(&input);
+    struct profcheck_options lasting = with_size_limit(*options);
+    const struct profcheck_source source = {(uint64_t)binary->input.status.st_size, read_binary,
+                                            binary};
+    lasting.source_lasts = true;
+    binary->path = path;
+    profcheck_result *result =
+        unless_unread(&binary->input, profcheck_open_binary(&source, &lasting));
+    close_input(&binary->input);
+    binary->is_closed = true;
     return result;
 }
 
@@ -187,7 +225,7 @@ static struct checked_file open_and_check(const char *path, bool must_be_regular
     /* Files in /proc state no size, and those in /sys more than they have. */
     const bool has_size = !file.is_stream && input.status.st_size > 0;
     if (has_size) {
-        file.result = open_as_source(&input, profcheck_check_source, options);
+        file.result = check_as_source(&input, options);
     }
     if (!has_size || input.ended_early) {
         profcheck_free(file.result);

@@ -40,8 +40,11 @@ struct checked_file check_regular_file(const char *path, const struct profcheck_
 void reopen_if_dump(const char *path, const struct profcheck_options *options,
                     struct checked_file *file);
 
-/* The binary for --binary. NULL only when memory ran out. */
-profcheck_result *open_binary(const char *path, const struct profcheck_options *options);
+/* The binary for --binary. NULL only when memory ran out. The result goes on reading through `kept`
+ * and `path`; free those after it. */
+struct binary_source;
+profcheck_result *open_binary(const char *path, const struct profcheck_options *options,
+                              struct binary_source **kept);
 
 void checked_file_free(struct checked_file *file);
 

@@ -46,6 +46,7 @@ static const char options_by_command[] =
     "  -o, --output OUT         the file to replace, or - for standard output\n"
     "  --to FORMAT[:VERSION]    a format of the input's family, or cbor\n"
     "  --memprof-version N      of the MemProf section, from 0 to 4\n"
+    "  --hot-cold-fields        keep only the four MemProf fields that LLVM keeps\n"
     "  --pointer-size 4|8       of instr-raw\n"
     "  --byte-order little|big  of instr-raw\n"
     "  --compress, --no-compress  zlib, in instr-raw, instr-indexed and sample-ext\n"

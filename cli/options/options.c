@@ -47,6 +47,9 @@ static bool apply_target_option(enum option_id option, const char *value,
     case OPTION_MD5_NAMES:
         target->md5_names = true;
         return true;
+    case OPTION_HOT_COLD_FIELDS:
+        target->hot_cold_fields = true;
+        return true;
     case OPTION_SPARSE:
         target->sparse = true;
         return true;

@@ -148,6 +148,22 @@ static void print_agreement(FILE *stream, const struct profcheck_comparison *com
     }
 }
 
+static void print_dropped(FILE *stream, struct profcheck_dropped share, const char *what)
+{
+    fprintf(stream, "%" PRIu64 " of %" PRIu64 " %s (%.1f%%)\n", share.dropped, share.total, what,
+            share.total > 0 ? 100 * (double)share.dropped / (double)share.total : 0);
+}
+
+static void print_symbolised(struct terminal terminal, const struct profcheck_symbolised *shares)
+{
+    print_label(terminal, FAINT, "dropped");
+    print_dropped(terminal.stream, shares->addresses, "addresses, which do not symbolise");
+    fprintf(terminal.stream, "%*s", DETAIL_INDENT, "");
+    print_dropped(terminal.stream, shares->contexts, "allocation contexts, which have no other");
+    fprintf(terminal.stream, "%*s", DETAIL_INDENT, "");
+    print_dropped(terminal.stream, shares->bytes, "allocated bytes");
+}
+
 /* Findings say what does not match; this says what does, and names the functions. */
 static void print_comparison(struct terminal terminal, const profcheck_result *result)
 {
@@ -156,9 +172,14 @@ static void print_comparison(struct terminal terminal, const profcheck_result *r
         return;
     }
     const char *unit = strncmp(profcheck_format(result), "sample", 6) == 0 ? "samples" : "counts";
-    if (comparison->matches) {
+    const bool is_on_trust = comparison->compared == PROFCHECK_COMPARED_NOTHING &&
+                             strcmp(profcheck_format(result), "memprof-raw") == 0;
+    if (comparison->matches && !is_on_trust) {
         print_label(terminal, GREEN, "binary");
         print_agreement(terminal.stream, comparison, unit);
+    }
+    if (comparison->symbolised.contexts.total > 0) {
+        print_symbolised(terminal, &comparison->symbolised);
     }
     const struct profcheck_stale_function *function = NULL;
     for (size_t i = 0; (function = profcheck_stale_function_at(result, i)) != NULL; i++) {

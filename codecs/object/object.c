@@ -102,7 +102,7 @@ bool object_take_contents(struct context *context, const struct object *object, 
     const struct object_section *section = &object->sections[index];
     return take_stored(context, object, index, arena, bytes) &&
            (!section->is_compressed || !section->is_stored ||
-            object->container->inflate(context, object, arena, bytes));
+            object->container->inflate(context, object, index, arena, bytes));
 }
 
 void object_describe_section(struct context *context, const struct object *object, size_t index,

@@ -68,7 +68,8 @@ struct object_identity {
     size_t code_segment_count;
     uint64_t code_address;
     uint64_t code_size;
-    /* These two are set only where the container can tell. */
+    /* These are set only where the container can tell. */
+    bool is_x86;
     bool is_stripped;
     bool lacks_debug_info;
 };
@@ -100,7 +101,8 @@ struct container {
     bool (*read_identity)(struct context *, const struct object *, struct object_identity *);
     bool (*read_variable)(struct context *, const struct object *, struct bytes name,
                           struct reader *value);
-    bool (*inflate)(struct context *, const struct object *, struct arena *, struct reader *bytes);
+    bool (*inflate)(struct context *, const struct object *, size_t section, struct arena *,
+                    struct reader *bytes);
 };
 
 /* NULL past the last. */

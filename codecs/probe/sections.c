@@ -45,7 +45,7 @@ static bool take_bytes_of(struct context *context, const struct object *object, 
         return false;
     }
     read_by_no_llvm(context, "probes in a compressed section");
-    return object->container->inflate(context, object, context->kept, bytes);
+    return object->container->inflate(context, object, index, context->kept, bytes);
 }
 
 bool take_probe_sections(struct context *context, const struct object *object,

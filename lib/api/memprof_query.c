@@ -3,6 +3,7 @@
 #include "codecs/memprof/names.h"
 #include "lib/api/result.h"
 #include "lib/families/instr/combined.h"
+#include "lib/families/memprof_raw/symbolised.h"
 
 #include <stdlib.h>
 
@@ -125,8 +126,11 @@ static const profcheck_memprof *build_profile(const struct checked *checked,
     struct context loading = context_fork_quietly(context, context->arena);
     struct memprof_model model = {.content.arena = context->kept};
     profcheck_memprof *profile = arena_alloc(context->kept, 1, sizeof *profile);
-    if (!profile || !load_memprof_part(&loading, checked->format, &model) ||
-        !index_records(&model.content, profile) || !index_data(&model.content, profile)) {
+    const bool is_loaded = checked->match.program
+                               ? load_symbolised(&checked->match, &loading, &model.content)
+                               : load_memprof_part(&loading, checked->format, &model);
+    if (!profile || !is_loaded || !index_records(&model.content, profile) ||
+        !index_data(&model.content, profile)) {
         return NULL;
     }
     profile->schema = model.content.schema;
@@ -137,7 +141,9 @@ static const profcheck_memprof *build_profile(const struct checked *checked,
 const profcheck_memprof *profcheck_memprof_of(profcheck_result *result)
 {
     const struct checked *checked = &result->checked;
-    if (!result->memprof && checked->origin.has_guest && checked->format != &dump_format) {
+    const bool has_records =
+        checked->origin.has_guest || (checked->match.program && is_well_formed(checked));
+    if (!result->memprof && has_records && checked->format != &dump_format) {
         restart_operation(result, &result->query);
         const profcheck_memprof *profile = build_profile(checked, &result->query.context);
         result->memprof = operation_end(&result->query) ? profile : NULL;

@@ -1,4 +1,5 @@
 /* Checks a binary: its container, and then each part that a family knows. */
+#include "lib/check/debug_reader.h"
 #include "lib/check/steps.h"
 #include "lib/detect/foreign.h"
 
@@ -153,6 +154,7 @@ void open_for_matching(struct checked *checked)
     if (!checked->format) {
         adopt_format(checked, part_format_at(0));
     }
+    open_debug_reader(checked, binary);
     checked->binary = binary;
     checked->origin = (struct origin){.format = checked->format,
                                       .version = context->compatibility.version,

@@ -1,4 +1,5 @@
 /* From bytes to a verdict. */
+#include "lib/check/debug_reader.h"
 #include "lib/check/steps.h"
 #include "lib/detect/identify.h"
 
@@ -28,6 +29,7 @@ void checked_end(struct checked *checked)
 
 void checked_release(struct checked *checked)
 {
+    close_debug_reader(checked->binary ? checked->binary->debug_reader : NULL);
     for (size_t i = 0; i < checked->part_checks.count; i++) {
         operation_release(checked->part_checks.items[i]);
     }

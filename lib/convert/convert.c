@@ -11,6 +11,7 @@
 
 struct converter {
     const struct checked *source;
+    const struct symbolising_ops *symbolising; /* if that is asked for */
     const struct profcheck_target *target;
     struct context *context;
     struct context attempt; /* only the last one's findings are kept */
@@ -24,6 +25,9 @@ static const char *misplaced_option(const struct profcheck_target *target,
 {
     if (target->has_memprof_version && !format->guest) {
         return "MemProf section";
+    }
+    if (target->hot_cold_fields && !format->guest && !format->is_guest_alone) {
+        return "choice of MemProf fields";
     }
     if ((target->pointer_size != 0 || target->big_endian != PROFCHECK_AS_INPUT) &&
         !(format->options & TAKES_MACHINE)) {
@@ -54,6 +58,7 @@ static bool keeps_layout(const struct converter *converter, const struct format 
     const struct profcheck_target *target = converter->target;
     const struct origin *origin = &converter->source->origin;
     return format == converter->source->format && !takes_from_binary(converter) &&
+           !target->hot_cold_fields &&
            (target->version == 0 || target->version == origin->version) &&
            (!target->has_memprof_version || !origin->has_guest ||
             target->memprof_version == origin->guest_version) &&
@@ -130,13 +135,21 @@ static void name_losses(const struct conversion *conversion)
                   subject);
 }
 
+static const struct origin *origin_of(const struct converter *converter)
+{
+    return converter->symbolising ? &converter->symbolising->origin : &converter->source->origin;
+}
+
 /* Without a conversion, the model keeps the layout that it was loaded with. */
 static bool encode(struct converter *converter, const struct format *format,
                    struct conversion *conversion)
 {
     struct context *context = &converter->attempt;
-    const struct family *family = converter->source->family;
-    void *model = load_model(converter->source, context, context->arena);
+    const struct symbolising_ops *symbolising = converter->symbolising;
+    const struct family *family = symbolising ? format->family : converter->source->family;
+    void *model = symbolising
+                      ? symbolising->load(&converter->source->match, context, converter->target)
+                      : load_model(converter->source, context, context->arena);
     if (model && takes_from_binary(converter) &&
         !family->complete(&converter->source->match, context, model)) {
         return false;
@@ -167,7 +180,7 @@ static size_t attempt(struct converter *converter, const struct format *format)
     }
     struct conversion conversion = {
         .context = context,
-        .origin = &converter->source->origin,
+        .origin = origin_of(converter),
         .target = converter->target,
         .format = format,
         .allowed = llvm != 0 ? RELEASES(llvm, llvm) : ALL_RELEASES,
@@ -213,6 +226,16 @@ static const struct format *find_format(struct context *context, const struct fo
     return format;
 }
 
+/* With a binary, a profile of addresses is symbolised unless it is asked for in its own format. */
+static const struct symbolising_ops *symbolising_for(const struct checked *source,
+                                                     const struct profcheck_target *target)
+{
+    const bool stays =
+        target->format && find_target(source->family, bytes_of_string(target->format));
+    return target->from_binaries && source->was_matched && !stays ? source->family->symbolising
+                                                                  : NULL;
+}
+
 static bool convert(const struct checked *source, struct context *context,
                     const struct profcheck_target *target, struct writer *writer,
                     struct converted *converted)
@@ -224,17 +247,23 @@ static bool convert(const struct checked *source, struct context *context,
         report(context, RULE_CONVERT_TARGET, 0, "LLVM %u is not a known release", target->llvm);
         return false;
     }
-    const struct format *format = find_format(context, source->origin.format, target->format);
+    const struct symbolising_ops *symbolising = symbolising_for(source, target);
+    const struct format *format =
+        symbolising ? find_format(context, symbolising->origin.format,
+                                  target->format ? target->format : symbolising->usual->name)
+                    : find_format(context, source->origin.format, target->format);
     if (!format) {
         return false;
     }
     struct converter converter = {.source = source,
+                                  .symbolising = symbolising,
                                   .target = target,
                                   .context = context,
                                   .output = writer,
                                   .converted = converted};
-    const size_t losses = target->llvm != 0 && !target->format ? attempt_nearest(&converter)
-                                                               : attempt(&converter, format);
+    const size_t losses = target->llvm != 0 && !target->format && !symbolising
+                              ? attempt_nearest(&converter)
+                              : attempt(&converter, format);
     adopt_findings(context, &converter.attempt.findings);
     return losses == 0 || (losses != FAILED && target->lossy);
 }

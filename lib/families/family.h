@@ -124,7 +124,8 @@ struct family {
     /* Optional: true, with a finding, if there is a better reason to refuse a target than that it
      * is not in the list. `name` is NULL for the input's own format. */
     bool (*refuse_target)(struct context *context, const char *name);
-    const struct salvage_ops *salvage; /* optional */
+    const struct salvage_ops *salvage;         /* optional */
+    const struct symbolising_ops *symbolising; /* optional */
 
     /* Optional, for what llvm-profdata merges. The first trait that differs is reported. */
     struct merge_kind (*kind)(const struct format *format, const struct description *description);
@@ -174,6 +175,15 @@ struct salvage_ops {
     /* Writes what is whole of the input, and warns of the rest. `cause` is its first error. */
     bool (*write_whole)(struct context *context, const struct profcheck_finding *cause,
                         struct writer *whole);
+};
+
+/* For a profile of addresses, which its binary turns into a profile of another family. */
+struct symbolising_ops {
+    struct origin origin;       /* that it is then taken to have */
+    const struct format *usual; /* what it becomes unless the target says */
+    /* A model of that family in the context's arena. NULL with a finding or an exhausted budget. */
+    void *(*load)(const struct match *match, struct context *context,
+                  const struct profcheck_target *target);
 };
 
 static inline struct format_facts facts_of(const struct format *format)

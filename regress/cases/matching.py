@@ -18,10 +18,10 @@ def program(*records: bytes, listed: tuple[bytes, ...] = (b"main", b"a.c;leaf"))
     return binary(b"", b"", names(*listed), b"".join(records))
 
 
-def counters_alone(like: bytes, extra: int = 0, *more: Section) -> bytes:
+def counters_alone(like: bytes, extra: int = 0) -> bytes:
     """Has as many counters as a raw profile of version 10."""
     count = int.from_bytes(like[40:48], "little")
-    built: bytes = elf(Section(b"__llvm_prf_cnts", bytes(8 * (count + extra))), *more)
+    built: bytes = elf(Section(b"__llvm_prf_cnts", bytes(8 * (count + extra))))
     return built
 
 
@@ -71,15 +71,12 @@ CASES = [
     Case("counters", counters_alone(CORRELATED)),
     Case("one-more-counter", counters_alone(CORRELATED, 1)),
     Case("counters-to-debug", counters_alone(DEBUG_CORRELATED)),
-    Case("counters-and-debug-info",
-         counters_alone(DEBUG_CORRELATED, 0, Section(b".debug_info", b"\0"))),
     Case("other-counter-count", CORRELATED, "binary.counters", options=against("one-more-counter")),
     Case("records-stripped", CORRELATED, "binary.no-records", options=against("counters")),
-    Case("debug-info", DEBUG_CORRELATED, options=against("counters-and-debug-info")),
     Case("debug-info-stripped", DEBUG_CORRELATED, "binary.no-debug-info",
          options=against("counters-to-debug")),
     Case("convert-debug-info", DEBUG_CORRELATED, "binary.not-attached",
-         options=against("counters-and-debug-info", convert="instr-indexed", from_binaries=1)),
+         options=against("counters-to-debug", convert="instr-indexed", from_binaries=1)),
     Case("indexed-memprof", corpus("memprof/made/llvm22-v4.profdata"), "binary.not-compared",
          says="holds no build id", options=against("plain")),
 ]

@@ -93,7 +93,7 @@ class Programs(TestCase):
         subprocess.run([counting], env={"LLVM_PROFILE_FILE": raw}, check=True)
         subprocess.run([f"llvm-profdata-{MAJOR}", "merge", raw, "-o", indexed], check=True)
         tracing = self.build("tracing", (SOURCE / "corpus/memprof/programs/heap.c").read_text(),
-                             "-fmemory-profile", "-Wl,--build-id")
+                             "-fmemory-profile", "-g", "-Wl,--build-id")
         subprocess.run([tracing], env={"MEMPROF_OPTIONS": f"log_path={heap}"}, check=True)
         heap, = self.folder.glob("heap.*")
 

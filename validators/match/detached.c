@@ -1,6 +1,7 @@
 /* A correlated profile has only the counters and bitmap of its binary. LLVM takes any binary for
  * it, and writes wrong counts if that is not the one that ran. */
 #include "validators/match/counters.h"
+#include "validators/match/debug_info.h"
 
 /* Where a section that the runtime copies is linked, without its end marks. */
 struct linked_range {
@@ -24,10 +25,12 @@ struct pairing {
     const struct raw_profile_layout *profile;
     struct detached_data data;
     uint64_t slot_size;
+    bool is_in_debug_info;       /* where its records are */
     struct candidate *candidate; /* NULL if all have other ids */
     const struct binary_part *part;
     const struct object *object;
     const struct instrumented *program; /* NULL if the part is missing or has a fault */
+    size_t object_index;
     int likeness;
     bool is_ambiguous;
 };
@@ -69,15 +72,25 @@ static bool have_same_functions(const struct instrumented *a, const struct instr
     return same;
 }
 
+static bool may_have_records(const struct pairing *pairing)
+{
+    return pairing->is_in_debug_info
+               ? !pairing->candidate->binary->identities[pairing->object_index].lacks_debug_info
+               : has_records(pairing->program);
+}
+
 /* The id counts most, then the number of counters, then that there are records. */
 static void consider(struct pairing *best, struct pairing other, enum id_relation relation)
 {
     other.likeness = 1 + 4 * (relation == ID_SAME) +
-                     2 * (slots_in(&other) == other.data.slots.count) + has_records(other.program);
+                     2 * (slots_in(&other) == other.data.slots.count) + may_have_records(&other);
     if (other.likeness > best->likeness) {
         *best = other;
     } else if (other.likeness == best->likeness && relation != ID_SAME) {
-        best->is_ambiguous |= !have_same_functions(best->program, other.program);
+        best->is_ambiguous |=
+            other.is_in_debug_info
+                ? may_have_records(&other) && best->candidate->binary != other.candidate->binary
+                : !have_same_functions(best->program, other.program);
     }
 }
 
@@ -87,7 +100,8 @@ static struct pairing pair_up(const struct match *match, struct context *context
 {
     const struct pairing none = {.profile = profile,
                                  .data = model->content.detached.items[profile->detached],
-                                 .slot_size = model->content.flags & FLAG_BYTE_COVERAGE ? 1 : 8};
+                                 .slot_size = model->content.flags & FLAG_BYTE_COVERAGE ? 1 : 8,
+                                 .is_in_debug_info = model->layout.from_debug_info};
     struct pairing best = none;
     for (size_t n = 0; n < match->candidates.count; n++) {
         struct pairing other = none;
@@ -98,6 +112,7 @@ static struct pairing pair_up(const struct match *match, struct context *context
         for (size_t i = 0; i < binary->file->objects.count && spend_work(context, 1); i++) {
             const enum id_relation relation =
                 relation_to(&model->content, profile, binary->identities[i].build_id);
+            other.object_index = i;
             other.object = &binary->file->objects.items[i];
             other.program = programs ? &programs[i] : NULL;
             if (relation != ID_OTHER) {
@@ -106,6 +121,18 @@ static struct pairing pair_up(const struct match *match, struct context *context
         }
     }
     return best;
+}
+
+/* Makes the pairing's program that of the debug information, or NULL. */
+static struct debug_answer take_debug_records(struct context *context, struct pairing *pairing)
+{
+    struct debug_answer answer =
+        read_debug_info(context, pairing->candidate, pairing->object_index, DEBUG_FOR_COUNTERS);
+    if (answer.index && answer.index->split_units > 0) {
+        answer = (struct debug_answer){.obstacle = &split_debug_info};
+    }
+    pairing->program = answer.index ? &((const struct counter_index *)answer.index)->program : NULL;
+    return answer;
 }
 
 /* In PE the counters start after a mark of one byte, so a counter may lie across two slots. */
@@ -189,6 +216,46 @@ static bool check_pairing(const struct match *match, const struct pairing *pairi
     return true;
 }
 
+/* False after an error. */
+static bool check_debug_info(struct match *match, struct pairing *pairing)
+{
+    const bool is_stripped = !may_have_records(pairing);
+    const struct debug_answer answer =
+        is_stripped ? (struct debug_answer){0} : take_debug_records(match->context, pairing);
+    if (is_stripped || (answer.index && answer.index->units == 0)) {
+        pairing->program = NULL;
+        report(match->context, RULE_BINARY_NO_DEBUG_INFO, 0,
+               "%s has no debug information, which is needed to tell whose the counters are",
+               title_of(match, pairing->candidate).text);
+        return true;
+    }
+    report_unread(match, pairing->candidate, answer);
+    return answer.index || answer.obstacle;
+}
+
+/* Adds the functions that the binary has records of. False after an error. */
+static bool check_records(struct match *match, struct pairing *pairing,
+                          struct instr_content *content)
+{
+    if (pairing->is_in_debug_info && !check_debug_info(match, pairing)) {
+        return false;
+    }
+    if (pairing->program && has_records(pairing->program)) {
+        return attach_functions(match->context, pairing, content);
+    }
+    if (!pairing->is_in_debug_info || pairing->program) {
+        report(match->context, RULE_BINARY_NO_RECORDS, 0,
+               "%s has the profile's counters, but no records to say whose they are",
+               title_of(match, pairing->candidate).text);
+    }
+    if (pairing->is_in_debug_info && pairing->program) {
+        replace_hint(
+            match->context, RULE_BINARY_NO_RECORDS,
+            "Compile with -g: -gline-tables-only leaves out the variables that stand for counters.");
+    }
+    return true;
+}
+
 /* Clears `has_all` if some records are not to be had. False after an error. */
 static bool check_profiles(struct match *match, struct instr_model *model, bool *has_all)
 {
@@ -197,7 +264,7 @@ static bool check_profiles(struct match *match, struct instr_model *model, bool 
         if (profile->detached == NO_INDEX) {
             continue;
         }
-        const struct pairing pairing = pair_up(match, match->context, model, profile);
+        struct pairing pairing = pair_up(match, match->context, model, profile);
         /* It may be that of a library which was not given. */
         if (!pairing.candidate && match->has_same_id) {
             *has_all = false;
@@ -213,18 +280,10 @@ static bool check_profiles(struct match *match, struct instr_model *model, bool 
         }
         pairing.candidate->belongs = true;
         pairing.candidate->has_mapping |= pairing.program && pairing.program->has_mapping;
-        if (pairing.program && has_records(pairing.program)) {
-            if (!attach_functions(match->context, &pairing, &model->content)) {
-                return false;
-            }
-            continue;
+        if (!check_records(match, &pairing, &model->content)) {
+            return false;
         }
-        *has_all = false;
-        if (!model->layout.from_debug_info) {
-            report(match->context, RULE_BINARY_NO_RECORDS, 0,
-                   "%s has the profile's counters, but no records to say whose they are",
-                   title_of(match, pairing.candidate).text);
-        }
+        *has_all &= has_records(pairing.program);
     }
     return true;
 }
@@ -236,9 +295,6 @@ void match_detached(struct match *match, struct instr_model *model)
     comparison->matches = check_profiles(match, model, &has_all);
     if (match->has_same_id || match->has_id_elsewhere) {
         comparison->compared = PROFCHECK_COMPARED_BUILD_ID;
-    }
-    if (comparison->matches && model->layout.from_debug_info) {
-        expect_debug_info(match, "to tell whose the counters are");
     }
     if (!comparison->matches || !has_all) {
         return;
@@ -255,11 +311,13 @@ void match_detached(struct match *match, struct instr_model *model)
 
 bool attach_records(const struct match *match, struct context *context, struct instr_model *model)
 {
+    if (match->obstacle) {
+        report_obstacle(match, context, RULE_BINARY_NOT_ATTACHED);
+        return false;
+    }
     if (match->comparison.compared != PROFCHECK_COMPARED_CHECKSUMS) {
-        report(context, RULE_BINARY_NOT_ATTACHED, 0, "%s",
-               model->layout.from_debug_info
-                   ? "the profile's records are in debug information, which profcheck does not read"
-                   : "the binaries do not have the records for all of the profile's counters");
+        report(context, RULE_BINARY_NOT_ATTACHED, 0,
+               "the binaries do not have the records for all of the profile's counters");
         return false;
     }
     for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
@@ -267,7 +325,10 @@ bool attach_records(const struct match *match, struct context *context, struct i
         if (profile->detached == NO_INDEX) {
             continue;
         }
-        const struct pairing pairing = pair_up(match, context, model, profile);
+        struct pairing pairing = pair_up(match, context, model, profile);
+        if (pairing.candidate && pairing.is_in_debug_info) {
+            take_debug_records(context, &pairing);
+        }
         /* Only an exhausted budget keeps it from finding the program again. */
         if (!pairing.program || !attach_functions(context, &pairing, &model->content)) {
             return false;

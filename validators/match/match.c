@@ -25,36 +25,24 @@ struct binary_title title_of(const struct match *match, const struct candidate *
     return title;
 }
 
+void replace_hint(struct context *context, enum rule rule, const char *hint)
+{
+    const struct findings *findings = &context->findings;
+    struct stored_finding *last =
+        findings->listed.count > 0 ? findings->listed.items[findings->listed.count - 1] : NULL;
+    if (last && cites_rule(&last->finding, rule)) {
+        last->finding.hint = hint;
+    }
+}
+
 void report_unusable(const struct match *match, const struct candidate *candidate,
                      const struct binary_part *part)
 {
-    struct findings *findings = &match->context->findings;
     report(match->context, RULE_BINARY_UNUSABLE, 0, "%s has the fault %s at offset %" PRIu64 ": %s",
            title_of(match, candidate).text, part->fault->rule->id, part->fault->offset,
            part->fault->message);
     /* The remedy is that of the binary's own fault. */
-    struct stored_finding *last =
-        findings->listed.count > 0 ? findings->listed.items[findings->listed.count - 1] : NULL;
-    if (last && cites_rule(&last->finding, RULE_BINARY_UNUSABLE)) {
-        last->finding.hint = part->fault->rule->hint;
-    }
-}
-
-void expect_debug_info(const struct match *match, const char *user)
-{
-    const struct candidate *lacking = NULL;
-    for (size_t i = 0; i < match->candidates.count; i++) {
-        const struct candidate *candidate = &match->candidates.items[i];
-        if (candidate->belongs && !candidate->binary->identities[0].lacks_debug_info) {
-            return;
-        }
-        lacking = candidate->belongs ? candidate : lacking;
-    }
-    if (lacking) {
-        report(match->context, RULE_BINARY_NO_DEBUG_INFO, 0,
-               "%s has no debug information, which is needed %s", title_of(match, lacking).text,
-               user);
-    }
+    replace_hint(match->context, RULE_BINARY_UNUSABLE, part->fault->rule->hint);
 }
 
 void list_stale_function(struct match *match, struct bytes name,

@@ -17,6 +17,7 @@ struct binary {
     const struct object_file *file;
     const struct object_identity *identities; /* one for each object */
     LIST(struct binary_part) parts;           /* those that it has */
+    struct debug_reader *debug_reader;        /* has a lock of its own; NULL unless it is linked */
 };
 
 /* How a binary's build id stands to the profile's. */
@@ -46,6 +47,9 @@ struct match {
     bool has_same_id;      /* in some binary */
     bool has_id_elsewhere; /* the profile has an id that no binary has */
 
+    const struct loaded_program *program;  /* set if a raw MemProf profile can be symbolised */
+    const struct debug_obstacle *obstacle; /* to reading debug information that is needed */
+
     struct profcheck_comparison comparison;
     LIST(struct profcheck_stale_function) stale_functions;
     LIST(struct profcheck_matched_binary) matched;
@@ -58,6 +62,9 @@ void match_end(struct match *match);
 
 /* NULL if the binary lacks that part. */
 const struct binary_part *find_binary_part(const struct candidate *candidate, const char *format);
+
+/* Gives another hint to the finding that was just reported under that rule. */
+void replace_hint(struct context *context, enum rule rule, const char *hint);
 
 /* For a part with a fault. */
 void report_unusable(const struct match *match, const struct candidate *candidate,
@@ -75,10 +82,6 @@ void match_build_ids(struct match *match);
 
 /* `candidate` is the binary that the profile is most like, or NULL. */
 void report_other_build_id(const struct match *match, const struct candidate *candidate);
-
-/* Warns unless a binary that the profile belongs to has debug information, or may have. `user`
- * completes "which is needed". */
-void expect_debug_info(const struct match *match, const char *user);
 
 /* Adds to the list of stale functions, unless that is full. The name may be empty. */
 void list_stale_function(struct match *match, struct bytes name,

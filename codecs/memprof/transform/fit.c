@@ -11,6 +11,26 @@ bool memprof_needs_version_4(const struct memprof_content *content)
     return needs;
 }
 
+void memprof_keep_hot_cold_fields(struct memprof_content *content)
+{
+    static const unsigned tags[] = {PROFCHECK_MIB_ALLOC_COUNT, PROFCHECK_MIB_TOTAL_SIZE,
+                                    PROFCHECK_MIB_TOTAL_LIFETIME,
+                                    PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY};
+    struct mib_schema kept = {0};
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        if (schema_has(&content->schema, tags[i])) {
+            schema_add(&kept, tags[i]);
+        }
+    }
+    content->schema = kept;
+    for (size_t i = 0; i < content->sites.count; i++) {
+        struct mib *mib = content->sites.items[i].mib;
+        for (unsigned tag = 1; mib && tag <= LAST_MIB_TAG; tag++) {
+            mib->value[tag] = schema_has(&kept, tag) ? mib->value[tag] : 0;
+        }
+    }
+}
+
 static void drop_version_4(struct fitting *fitting, struct memprof_content *content)
 {
     for (size_t i = 0; i < content->sites.count; i++) {

@@ -17,6 +17,9 @@ void memprof_lay_out_yaml(struct fitting *fitting, struct memprof_model *model);
 /* The profiles must have build ids if the version does. */
 void memprof_lay_out_raw(struct fitting *fitting, memprof_raw_profiles *profiles);
 
+/* Leaves the four fields by which a compiler tells hot from cold. */
+void memprof_keep_hot_cold_fields(struct memprof_content *content);
+
 /* Whether the model has callees or a data-access profile. */
 MUST_USE bool memprof_needs_version_4(const struct memprof_content *content);
 

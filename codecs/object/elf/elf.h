@@ -40,7 +40,7 @@ MUST_USE bool elf_read_identity(struct context *context, const struct object *ob
                                 struct object_identity *identity);
 MUST_USE bool elf_read_variable(struct context *context, const struct object *object,
                                 struct bytes name, struct reader *value);
-MUST_USE bool elf_inflate(struct context *context, const struct object *object, struct arena *arena,
-                          struct reader *bytes);
+MUST_USE bool elf_inflate(struct context *context, const struct object *object, size_t section,
+                          struct arena *arena, struct reader *bytes);
 
 #endif

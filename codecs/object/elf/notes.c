@@ -3,6 +3,7 @@
 
 enum { SECTION_NOTES = 7, NOTE_BUILD_ID = 3, NOTE_HEADER_SIZE = 12 };
 enum { SEGMENT_LOADED = 1, SEGMENT_NOTES = 4, FLAG_EXECUTABLE = 1 };
+enum { MACHINE_386 = 3, MACHINE_X86_64 = 62 };
 
 /* The last note's padding may be left out. */
 static void skip_padding(struct reader *notes, uint64_t start, uint64_t alignment)
@@ -89,6 +90,8 @@ bool elf_read_identity(struct context *context, const struct object *object,
             return false;
         }
     }
+    identity->is_x86 =
+        elf_of(object)->machine == MACHINE_386 || elf_of(object)->machine == MACHINE_X86_64;
     if (object->section_count > 0) {
         identity->is_stripped = !object_has_section(object, BYTES(".symtab"));
         identity->lacks_debug_info = !object_has_section(object, BYTES(".debug_info")) &&

@@ -121,6 +121,14 @@ static void add_share(struct node *map, const struct profcheck_share *share)
     add_number(map, "per_million", (uint64_t)(percent_unusable(share) * 1e4 + 0.5));
 }
 
+static void add_dropped(struct node *map, struct profcheck_dropped share)
+{
+    add_number(map, "total", share.total);
+    add_number(map, "dropped", share.dropped);
+    add_number(map, "per_million",
+               (uint64_t)(percent_of((double)share.dropped, share.total) * 1e4 + 0.5));
+}
+
 static void add_build_ids(struct node *map, const profcheck_result *result)
 {
     struct node *ids = add_array(map, "build_ids");
@@ -152,6 +160,12 @@ static void add_comparison(struct node *map, const profcheck_result *result)
     const struct profcheck_comparison *comparison = profcheck_comparison(result);
     add_text(map, "compared", kinds[comparison->compared]);
     add_bool(map, "matches", comparison->matches);
+    if (comparison->symbolised.contexts.total > 0) {
+        struct node *symbolised = add_map(map, "symbolised");
+        add_dropped(add_map(symbolised, "addresses"), comparison->symbolised.addresses);
+        add_dropped(add_map(symbolised, "contexts"), comparison->symbolised.contexts);
+        add_dropped(add_map(symbolised, "bytes"), comparison->symbolised.bytes);
+    }
     if (comparison->compared != PROFCHECK_COMPARED_CHECKSUMS) {
         return;
     }

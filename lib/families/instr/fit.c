@@ -113,6 +113,9 @@ bool combined_fit(struct conversion *conversion, void *erased)
     if (model->has_memprof && target->has_memprof_version) {
         conversion->allowed &= memprof_version_readers(target->memprof_version);
     }
+    if (target->hot_cold_fields) {
+        memprof_keep_hot_cold_fields(&model->memprof.content);
+    }
     const unsigned natural = natural_release(conversion->origin, model);
     model->instr.content.flags &= ~FLAG_MEMPROF;
     conversion->fitting.sparse = target->sparse;

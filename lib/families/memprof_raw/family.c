@@ -2,6 +2,8 @@
 #include "codecs/memprof/dump/dump.h"
 #include "codecs/memprof/transform/fit.h"
 #include "lib/families/conversion.h"
+#include "lib/families/memprof_raw/symbolised.h"
+#include "validators/match/heap.h"
 #include "validators/memprof/validate.h"
 
 /* LLVM 14 only counts what its dumps hold; it cannot merge them. */
@@ -66,7 +68,7 @@ static bool fit(struct conversion *conversion, void *model)
         fitting->version != conversion->origin->version) {
         report(conversion->context, RULE_CONVERT_TARGET, 0,
                "the dump has no build ids, and LLVM finds the program in memprof-raw version %u by "
-               "those; merge it with the release that wrote it, and convert the result",
+               "those; symbolise it with --binary instead",
                fitting->version);
         return false;
     }
@@ -103,8 +105,11 @@ static struct merge_kind kind(const struct format *format, const struct descript
 static bool match(struct match *match, const struct format *format)
 {
     (void)format;
-    match_build_ids(match);
-    expect_debug_info(match, "to turn the addresses into functions and lines");
+    struct context loading = context_fork_quietly(match->context, match->context->arena);
+    memprof_raw_profiles profiles = {0};
+    if (memprof_raw_load(&loading, &profiles)) {
+        match_heap(match, &profiles);
+    }
     return true;
 }
 
@@ -131,6 +136,7 @@ const struct family memprof_raw_family = {
     .fit = fit,
     .encode = encode,
     .refuse_target = refuse_target,
+    .symbolising = &memprof_symbolising_ops,
     .kind = kind,
     .expected_as = PROFCHECK_EXPECT_MEMPROF,
     .match = match,
