@@ -16,14 +16,19 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+static bool write_to_stream(void *stream, const void *data, size_t size)
+{
+    return fwrite(data, 1, size, stream) == size;
+}
+
 /* Standard output is for the dump, so findings go to standard error. */
 static enum exit_status run_dump(const struct arguments *arguments)
 {
     const char *path = arguments->operands[0].path;
     struct checked_file file = check_path(path, &arguments->options);
-    struct profcheck_output output;
-    if (file.result && profcheck_dump(file.result, encoding_of(arguments->format), &output)) {
-        put_output(stdout, output);
+    if (file.result) {
+        profcheck_dump_to(file.result, encoding_of(arguments->format),
+                          &(struct profcheck_sink){write_to_stream, stdout});
     }
     file.result = unless_out_of_memory(file.result);
     if (!file.result || profcheck_finding_at(file.result, 0)) {

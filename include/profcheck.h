@@ -546,6 +546,17 @@ bool profcheck_report_with(profcheck_result *result, const struct profcheck_repo
 bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
                     struct profcheck_output *output);
 
+/* Takes output piece by piece. `write` takes all the bytes, or returns false to get no more. */
+struct profcheck_sink {
+    bool (*write)(void *state, const void *data, size_t size);
+    void *state;
+};
+
+/* As profcheck_dump, without holding the dump in memory. After a failure, what the sink got is only
+ * the start of a dump. If the sink itself refused, there is no finding. */
+bool profcheck_dump_to(profcheck_result *result, enum profcheck_encoding encoding,
+                       const struct profcheck_sink *sink);
+
 /* ---- Conversion ---- */
 
 /* Reads a CBOR dump, or its `content` alone, as untrusted input for profcheck_convert and

@@ -20,7 +20,9 @@ bool load_numbers(struct arena *arena, struct reader from, size_t width, struct 
 
 void write_numbers(struct writer *writer, struct numbers numbers)
 {
-    for (size_t i = 0; i < numbers.count; i++) {
-        write_u64(writer, numbers.items[i]);
+    const bool big_endian = writer->big_endian;
+    uint8_t *room = numbers.count > 0 ? writer_extend(writer, 8 * (uint64_t)numbers.count) : NULL;
+    for (size_t i = 0; room && i < numbers.count; i++) {
+        store_uint(&room[8 * i], numbers.items[i], 8, big_endian);
     }
 }

@@ -28,10 +28,42 @@ static inline bool writer_failed(const struct writer *writer)
     return writer->arena->budget->exhausted;
 }
 
+/* Makes room for `count` more bytes, to save growing step by step. False once it has failed. */
+bool writer_reserve(struct writer *writer, uint64_t count);
+
+/* Appends `count` bytes, at least one, which the caller must fill. NULL on failure. */
+static inline uint8_t *writer_extend(struct writer *writer, uint64_t count)
+{
+    assert(count > 0);
+    if (count > writer->capacity - writer->size ? !writer_reserve(writer, count)
+                                                : writer_failed(writer)) {
+        return NULL;
+    }
+    uint8_t *room = writer->data + writer->size;
+    writer->size += (size_t)count;
+    return room;
+}
+
+/* `width` is 1 to 8. */
+static inline void store_uint(uint8_t *room, uint64_t value, size_t width, bool big_endian)
+{
+    assert(width >= 1 && width <= sizeof value);
+    value = big_endian ? __builtin_bswap64(value << (64 - 8 * width)) : value;
+    value = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(value) : value;
+    memcpy(room, &value, width);
+}
+
+static inline void write_uint(struct writer *writer, uint64_t value, size_t width)
+{
+    uint8_t *room = width > 0 ? writer_extend(writer, width) : NULL;
+    if (room) {
+        store_uint(room, value, width, writer->big_endian);
+    }
+}
+
 void write_bytes(struct writer *writer, struct bytes bytes);
 void write_string(struct writer *writer, const char *text);
 void write_zeros(struct writer *writer, uint64_t count);
-void write_uint(struct writer *writer, uint64_t value, size_t width);
 void write_uleb128(struct writer *writer, uint64_t value);
 void write_decimal(struct writer *writer, uint64_t value);
 

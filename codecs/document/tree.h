@@ -1,6 +1,7 @@
 /* A tree of plain values that is written as JSON or as canonical CBOR, so that a report or a dump
  * is described once for both. It borrows its strings and arrays of numbers. Writing recurses, so
- * the depth of a document must not depend on the input.
+ * the depth of a document must not depend on the input. An array whose length does should be a
+ * stream, of which only one item exists at a time.
  *
  * Each add function appends to a map under `key`, or to an array when `key` is NULL. When memory
  * runs out it returns NULL, and adding to NULL does nothing; look at the budget at the end. */
@@ -11,37 +12,7 @@
 #include "codecs/base/writer.h"
 #include "profcheck.h"
 
-enum node_kind {
-    NODE_NULL,
-    NODE_BOOL,
-    NODE_NUMBER,
-    NODE_NUMBERS,
-    NODE_TEXT, /* UTF-8 */
-    NODE_NAME, /* bytes that are usually UTF-8: in JSON a string if so, else {"hex": ...} */
-    NODE_BLOB, /* bytes that are no text: in JSON a string of hex digits */
-    NODE_ARRAY,
-    NODE_MAP
-};
-
-struct node {
-    enum node_kind kind;
-    const char *key;
-    struct node *next;
-    union {
-        uint64_t number;
-        struct bytes bytes;
-        struct {
-            const uint64_t *items;
-            size_t count;
-        } numbers;
-        struct {
-            struct arena *arena;
-            struct node *first;
-            struct node *last;
-            size_t count;
-        } children;
-    };
-};
+struct node;
 
 /* The root, which is a map. */
 struct node *document_new(struct arena *arena);
@@ -56,22 +27,39 @@ void add_text(struct node *parent, const char *key, const char *text);
 void add_name(struct node *parent, const char *key, struct bytes name);
 void add_blob(struct node *parent, const char *key, struct bytes blob);
 
-/* One line, with keys in the order of adding. */
-void write_json(struct writer *writer, const struct node *root);
+/* An array of a few numbers, which are copied. */
+enum { LONGEST_TUPLE = 4 };
+void add_tuple(struct node *parent, const char *key, const uint64_t *items, size_t count);
+
+/* Adds all items of a stream to `array`. An item is written and gone as soon as the next is added.
+ * It is called while the document is written, perhaps twice, so it must change nothing. */
+typedef void stream_producer(struct node *array, const void *source, size_t detail);
+
+/* An array whose items are made as they are written. `source` must last until then. */
+void add_stream(struct node *parent, const char *key, stream_producer *produce, const void *source,
+                size_t detail);
+
+/* A stream of names. */
+void add_names(struct node *parent, const char *key, const struct bytes *names, size_t count);
+
+/* Streams of the strings, sorted and without repeats. They set positions[place] to where each
+ * went. */
+void add_name_set(struct node *parent, const char *key, struct placed_bytes *names, size_t count,
+                  size_t *positions);
+void add_blob_set(struct node *parent, const char *key, struct placed_bytes *blobs, size_t count,
+                  size_t *positions);
+
+/* JSON is one line, with keys in the order of adding. CBOR is in the deterministic encoding of RFC
+ * 8949, section 4.2.1. False when the writer's budget is exhausted. */
+MUST_USE bool write_document(struct writer *writer, const struct node *root,
+                             enum profcheck_encoding encoding);
+
+/* The same in pieces, for which the writer is the buffer. Also false if the sink refuses one.
+ * Without a sink, all stays in the writer. */
+MUST_USE bool send_document(struct writer *writer, const struct node *root,
+                            enum profcheck_encoding encoding, const struct profcheck_sink *sink);
 
 /* UTF-8 as a JSON string, which is also a YAML one. */
 void write_json_text(struct writer *writer, struct bytes text);
-
-/* The deterministic encoding of RFC 8949, section 4.2.1. */
-void write_cbor(struct writer *writer, const struct node *root);
-
-/* Adds the strings to `array`, sorted and without repeats. Sets positions[place] to where each
- * went. */
-void add_set(struct node *array, void (*add_string)(struct node *, const char *, struct bytes),
-             struct placed_bytes *strings, size_t count, size_t *positions);
-
-/* Either of the two. False when the writer's budget is exhausted. */
-MUST_USE bool write_document(struct writer *writer, const struct node *root,
-                             enum profcheck_encoding encoding);
 
 #endif

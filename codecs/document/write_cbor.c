@@ -1,4 +1,4 @@
-#include "codecs/document/tree.h"
+#include "codecs/document/node.h"
 
 #include <cbor.h>
 
@@ -23,66 +23,46 @@ static void write_cbor_text(struct writer *writer, struct bytes text)
     write_bytes(writer, text);
 }
 
-/* Encoded text keys sort by length first. */
-static bool key_precedes(const struct node *a, const struct node *b)
+static void open_container(struct writer *writer, bool is_map, size_t count)
 {
-    const int order = compare_u64(strlen(a->key), strlen(b->key));
-    return (order != 0 ? order : strcmp(a->key, b->key)) < 0;
+    write_head(writer, is_map ? cbor_encode_map_start : cbor_encode_array_start, count);
 }
 
-/* The entry after `previous` in canonical order. Keys are constants, so maps are small. */
-static const struct node *next_entry(const struct node *map, const struct node *previous)
+static void begin_item(struct writer *writer, bool is_first, struct bytes key)
 {
-    const struct node *next = NULL;
-    for (const struct node *entry = map->children.first; entry; entry = entry->next) {
-        if ((!previous || key_precedes(previous, entry)) && (!next || key_precedes(entry, next))) {
-            next = entry;
-        }
+    (void)is_first;
+    if (key.size > 0) {
+        write_cbor_text(writer, key);
     }
-    return next;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the code that builds a document fixes its depth */
-void write_cbor(struct writer *writer, const struct node *root)
+static void close_container(struct writer *writer, bool is_map)
+{
+    (void)writer;
+    (void)is_map;
+}
+
+static void write_other(struct writer *writer, const struct node *node)
 {
     uint8_t simple = 0;
-    switch (root->kind) {
-    case NODE_NULL:
+    if (node->kind == NODE_NULL) {
         write_bytes(writer, (struct bytes){&simple, cbor_encode_null(&simple, 1)});
-        break;
-    case NODE_BOOL:
-        write_bytes(writer, (struct bytes){&simple, cbor_encode_bool(root->number, &simple, 1)});
-        break;
-    case NODE_NUMBER:
-        write_cbor_number(writer, root->number);
-        break;
-    case NODE_NUMBERS:
-        write_head(writer, cbor_encode_array_start, root->numbers.count);
-        for (size_t i = 0; i < root->numbers.count; i++) {
-            write_cbor_number(writer, root->numbers.items[i]);
-        }
-        break;
-    case NODE_TEXT:
-        write_cbor_text(writer, root->bytes);
-        break;
-    case NODE_NAME:
-    case NODE_BLOB:
-        write_head(writer, cbor_encode_bytestring_start, root->bytes.size);
-        write_bytes(writer, root->bytes);
-        break;
-    case NODE_ARRAY:
-        write_head(writer, cbor_encode_array_start, root->children.count);
-        for (const struct node *item = root->children.first; item; item = item->next) {
-            write_cbor(writer, item);
-        }
-        break;
-    case NODE_MAP:
-        write_head(writer, cbor_encode_map_start, root->children.count);
-        for (const struct node *entry = next_entry(root, NULL); entry;
-             entry = next_entry(root, entry)) {
-            write_cbor_text(writer, bytes_of_string(entry->key));
-            write_cbor(writer, entry);
-        }
-        break;
+    } else if (node->kind == NODE_BOOL) {
+        write_bytes(writer, (struct bytes){&simple, cbor_encode_bool(node->number, &simple, 1)});
+    } else if (node->kind == NODE_TEXT) {
+        write_cbor_text(writer, node->bytes);
+    } else {
+        write_head(writer, cbor_encode_bytestring_start, node->bytes.size);
+        write_bytes(writer, node->bytes);
     }
 }
+
+const struct syntax cbor_syntax = {
+    .is_canonical = true,
+    .open = open_container,
+    .begin_item = begin_item,
+    .close = close_container,
+    .write_number = write_cbor_number,
+    .write_other = write_other,
+    .ending = "",
+};

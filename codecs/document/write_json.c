@@ -1,13 +1,27 @@
 /* Written here because JSON libraries for C refuse numbers above 2^63 and names that are not
  * UTF-8, and profiles hold both. */
-#include "codecs/document/tree.h"
+#include "codecs/document/node.h"
 #include "codecs/report/escape.h"
+
+/* The longest start of the text that stands for itself. */
+static struct reader read_plain(struct reader *text)
+{
+    size_t size = 0;
+    for (uint8_t byte = peek_u8(text); byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';) {
+        byte = peek_at(text, ++size);
+    }
+    return read_span(text, size);
+}
 
 void write_json_text(struct writer *writer, struct bytes text)
 {
     write_u8(writer, '"');
     struct reader reader = reader_over(text, 0);
-    while (reader.left > 0) {
+    for (;;) {
+        write_bytes(writer, reader_bytes(read_plain(&reader)));
+        if (reader.left == 0) {
+            break;
+        }
         struct reader start = reader;
         const uint32_t code_point = read_utf8(&reader);
         if (needs_escape(code_point)) {
@@ -43,59 +57,50 @@ static void write_json_name(struct writer *writer, struct bytes name)
     write_u8(writer, '}');
 }
 
-static void write_json_numbers(struct writer *writer, const uint64_t *numbers, size_t count)
+static void open_container(struct writer *writer, bool is_map, size_t count)
 {
-    write_u8(writer, '[');
-    for (size_t i = 0; i < count; i++) {
-        write_string(writer, i > 0 ? ", " : "");
-        write_decimal(writer, numbers[i]);
-    }
-    write_u8(writer, ']');
+    (void)count;
+    write_u8(writer, is_map ? '{' : '[');
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the code that builds a document fixes its depth */
-static void write_json_value(struct writer *writer, const struct node *node)
+static void begin_item(struct writer *writer, bool is_first, struct bytes key)
 {
-    switch (node->kind) {
-    case NODE_NULL:
+    if (!is_first) {
+        write_u8(writer, ',');
+        write_u8(writer, ' ');
+    }
+    if (key.size > 0) {
+        write_json_text(writer, key);
+        write_u8(writer, ':');
+        write_u8(writer, ' ');
+    }
+}
+
+static void close_container(struct writer *writer, bool is_map)
+{
+    write_u8(writer, is_map ? '}' : ']');
+}
+
+static void write_other(struct writer *writer, const struct node *node)
+{
+    if (node->kind == NODE_NULL) {
         write_string(writer, "null");
-        break;
-    case NODE_BOOL:
+    } else if (node->kind == NODE_BOOL) {
         write_string(writer, node->number ? "true" : "false");
-        break;
-    case NODE_NUMBER:
-        write_decimal(writer, node->number);
-        break;
-    case NODE_NUMBERS:
-        write_json_numbers(writer, node->numbers.items, node->numbers.count);
-        break;
-    case NODE_TEXT:
+    } else if (node->kind == NODE_TEXT) {
         write_json_text(writer, node->bytes);
-        break;
-    case NODE_NAME:
+    } else if (node->kind == NODE_NAME) {
         write_json_name(writer, node->bytes);
-        break;
-    case NODE_BLOB:
+    } else {
         write_json_hex(writer, node->bytes);
-        break;
-    case NODE_ARRAY:
-    case NODE_MAP:
-        write_u8(writer, node->kind == NODE_MAP ? '{' : '[');
-        for (const struct node *child = node->children.first; child; child = child->next) {
-            if (child->key) {
-                write_json_text(writer, bytes_of_string(child->key));
-                write_string(writer, ": ");
-            }
-            write_json_value(writer, child);
-            write_string(writer, child->next ? ", " : "");
-        }
-        write_u8(writer, node->kind == NODE_MAP ? '}' : ']');
-        break;
     }
 }
 
-void write_json(struct writer *writer, const struct node *root)
-{
-    write_json_value(writer, root);
-    write_u8(writer, '\n');
-}
+const struct syntax json_syntax = {
+    .open = open_container,
+    .begin_item = begin_item,
+    .close = close_container,
+    .write_number = write_decimal,
+    .write_other = write_other,
+    .ending = "\n",
+};

@@ -37,6 +37,9 @@ struct sample_content {
     LIST(struct content_body) bodies; /* each before its inlinees */
     LIST(struct content_row) rows;    /* by the position of the body, kind, location and name */
 
+    /* By position: where a body's rows start, and one more for their end. Fitting spoils it. */
+    size_t *first_rows;
+
     /* For each of the model's profile nodes, the body or row that it went into, or NO_INDEX. */
     size_t *destinations;
 

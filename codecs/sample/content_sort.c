@@ -159,6 +159,12 @@ static void merge_rows(const struct sample_model *model, struct sample_content *
         content->destinations[row.node] = kept - 1;
     }
     content->rows.count = kept;
+    for (size_t i = 0; i < kept; i++) {
+        content->first_rows[rows[i].body + 1]++;
+    }
+    for (size_t i = 0; i < content->bodies.count; i++) {
+        content->first_rows[i + 1] += content->first_rows[i];
+    }
 }
 
 bool sample_content_sort(const struct sample_model *model, struct sample_identities *identities,
@@ -174,7 +180,9 @@ bool sample_content_sort(const struct sample_model *model, struct sample_identit
         }
     }
     const size_t *positions = sort_bodies(identities->context->arena, content);
-    if (!positions) {
+    content->first_rows =
+        arena_alloc(identities->context->arena, content->bodies.count + 1, sizeof(size_t));
+    if (!positions || !content->first_rows) {
         return false;
     }
     for (size_t i = 0; i < model->profiles.nodes.count; i++) {

@@ -29,6 +29,15 @@ bool profcheck_dump(profcheck_result *result, enum profcheck_encoding encoding,
     return end_writing(result, written, &writer, output);
 }
 
+bool profcheck_dump_to(profcheck_result *result, enum profcheck_encoding encoding,
+                       const struct profcheck_sink *sink)
+{
+    struct writer buffer = begin_writing(result);
+    const bool sent =
+        send_dump(&result->checked, &result->writing.context, encoding, &buffer, sink);
+    return operation_end(&result->writing) && sent;
+}
+
 bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
                        struct profcheck_output *output)
 {

@@ -67,6 +67,7 @@ void finish_check(struct checked *checked)
     } else {
         report_incompatibility(context);
     }
+    checked->expansion = context->budget->spent[RESOURCE_EXPANSION];
     checked->origin = (struct origin){
         .format = checked->format,
         .version = compatibility->version,

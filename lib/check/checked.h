@@ -18,6 +18,7 @@ struct checked {
     const void *part;                  /* of a binary: what the validator of `format` has read */
     const struct sum_ops *sum_ops;     /* for sum_format, where `part` is the sum */
     struct origin origin;              /* only for an input that is well formed */
+    uint64_t expansion;                /* what the check found it to become in LLVM */
 
     /* Where the input was read whole from a source. It does not count against the check's budget.
      */

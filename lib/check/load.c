@@ -4,6 +4,7 @@
 void begin_operation_on(const struct checked *checked, struct operation *operation)
 {
     operation_begin(operation, &checked->settings, &checked->input);
+    operation_allow_for(operation, &checked->settings, checked->expansion);
     operation->context.format = check_of(checked)->format;
 }
 

@@ -112,3 +112,14 @@ void operation_release(struct operation *operation)
 {
     arena_clear(&operation->kept);
 }
+
+void operation_allow_for(struct operation *operation, const struct settings *settings,
+                         uint64_t expansion)
+{
+    /* A model and its output, each in a list that may have just doubled. */
+    enum { TIMES = 4 };
+    const uint64_t more = expansion < UINT64_MAX / TIMES ? TIMES * expansion : UINT64_MAX;
+    uint64_t *limit = operation->budget.limit;
+    add_saturating(&limit[RESOURCE_MEMORY], settings->options.max_memory == 0 ? more : 0);
+    add_saturating(&limit[RESOURCE_WORK], settings->options.max_work == 0 ? more : 0);
+}

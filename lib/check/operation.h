@@ -34,4 +34,9 @@ bool operation_end(struct operation *operation);
 
 void operation_release(struct operation *operation);
 
+/* Raises the default limits of an operation that has just begun by what its input would become in
+ * LLVM. A model can be far larger than its file, and a valid file must have room for one. */
+void operation_allow_for(struct operation *operation, const struct settings *settings,
+                         uint64_t expansion);
+
 #endif

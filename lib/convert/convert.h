@@ -20,6 +20,11 @@ MUST_USE bool write_converted(const struct checked *source, struct context *cont
                               const struct profcheck_target *target, struct writer *writer,
                               struct converted *converted);
 
+/* As write_dump, with the writer as a buffer for the sink. Also false if that refuses. */
+MUST_USE bool send_dump(const struct checked *source, struct context *context,
+                        enum profcheck_encoding encoding, struct writer *writer,
+                        const struct profcheck_sink *sink);
+
 /* Whether the input lacks its end, so that only a target with `salvage` converts it. */
 bool needs_salvage(const struct checked *source);
 

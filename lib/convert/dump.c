@@ -1,8 +1,9 @@
 /* The decoded content of a file as JSON or CBOR. */
 #include "lib/convert/convert.h"
 
-bool write_dump(const struct checked *source, struct context *context,
-                enum profcheck_encoding encoding, struct writer *writer)
+bool send_dump(const struct checked *source, struct context *context,
+               enum profcheck_encoding encoding, struct writer *writer,
+               const struct profcheck_sink *sink)
 {
     const void *model = is_well_formed(source) && expect_loadable(source, context)
                             ? load_model(source, context, context->arena)
@@ -22,5 +23,11 @@ bool write_dump(const struct checked *source, struct context *context,
         add_number(layout, "version", stated->version);
     }
     return source->family->dump(context, is_dump ? NULL : source->format, model, content, layout) &&
-           write_document(writer, dump, encoding);
+           send_document(writer, dump, encoding, sink);
+}
+
+bool write_dump(const struct checked *source, struct context *context,
+                enum profcheck_encoding encoding, struct writer *writer)
+{
+    return send_dump(source, context, encoding, writer, NULL);
 }

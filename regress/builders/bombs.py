@@ -1,4 +1,7 @@
-"""Builds the worst valid files under 1 MB that we know, and measures llvm-profdata merge 22."""
+"""Builds the worst valid files under 1 MB that we know, and measures llvm-profdata merge 22.
+
+Each must also dump and convert at the default limits.
+"""
 import bisect
 import os
 import subprocess
@@ -68,6 +71,10 @@ BOMBS = {
     "MemProf: a shared stack": heap,
 }
 
+TARGETS = {"sample": ["cbor", "sample-text", "sample-binary"],
+           "raw": ["cbor", "instr-text", "instr-indexed", "instr-raw:8"],
+           "MemProf": ["cbor", "memprof-yaml"]}
+
 
 def largest_valid(make, profcheck, path):
     def is_refused(size):
@@ -91,9 +98,17 @@ def cost(path, options):
     return user + system, kilobytes * 1024
 
 
+def refusals(profcheck, path, family):
+    """What profcheck cannot make of the file at its default limits."""
+    commands = [["dump"], ["convert", "-o-"]] + [
+        ["convert", "--lossy", "--to", target, "-o-"] for target in TARGETS[family]]
+    return [" ".join(command) for command in commands if subprocess.run(
+        [profcheck, *command, path], stdout=subprocess.DEVNULL).returncode != 0]
+
+
 def main():
     profcheck = Path(os.environ["PROFCHECK_BUILD"]) / "bin/profcheck"
-    within = True
+    within, refused = True, []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "bomb"
         for name, make in BOMBS.items():
@@ -103,6 +118,10 @@ def main():
                 print(f"{name:30}{path.stat().st_size / 1e3:6.0f} KB{seconds:6.1f} s"
                       f"{size / 1e6:6.0f} MB", flush=True)
                 within &= seconds <= MAX_SECONDS and size <= MAX_BYTES
+                refused += [f"{name}: {command}"
+                            for command in refusals(profcheck, path, name.split(":")[0])]
+    if refused:
+        sys.exit("\n".join(["a valid file was refused by", *refused]))
     sys.exit(0 if within else "a valid file costs LLVM more than SECURITY.md says")
 
 

@@ -6,7 +6,8 @@ import resource
 import zlib
 
 import sample_files as samples
-from command import CASES, RAW, SANITIZED, TestCase, capped, main, only_if, reports, rules
+from bombs import raw
+from command import CASES, RAW, SANITIZED, TestCase, capped, main, only_if, reports, rules, run
 from instr_files import Raw, indexed, made, record
 from recipe import uleb, words
 
@@ -87,6 +88,22 @@ class Limits(TestCase):
         self.assertEqual(listed_and_omitted(101), (100, 1))
         self.assertEqual(listed_and_omitted(7, "--max-findings=7"), (7, 0))
         self.assertEqual(listed_and_omitted(8, "--max-findings=7"), (7, 1))
+
+    def test_what_is_valid_converts_at_the_default_limits(self):
+        """Many records share a long name."""
+        name = b"x" * MIB
+        for data, target in [(raw(350, name=name), "instr-raw:8"),
+                             (indexed(3, [(name, b"".join(record(3, i, [5]) for i in range(999)))]),
+                              "instr-indexed:7")]:
+            self.assertEqual(self.check(data)["verdict"], "valid")
+            result = run("convert", self.folder / "file", "--to", target, "-o", "-")
+            self.assertEqual((result.returncode, result.stderr), (0, b""))
+
+    def test_a_dump_may_be_larger_than_the_memory(self):
+        self.check(indexed(3, [(b"\1" * 1000 + b"%d" % i, record(3, 7, [5])) for i in range(999)]))
+        result = run("dump", "--max-memory=1M", self.folder / "file")
+        self.assertEqual(result.returncode, 0)
+        self.assertGreater(len(result.stdout), 5 * MIB)
 
     def assert_quick(self, data, expected):
         """Within 2 s of processor time and 1 GiB of addresses."""

@@ -1,5 +1,6 @@
 /* The arena, and what is built in it. */
 #include "codecs/base/key_set.h"
+#include "codecs/base/ranking.h"
 #include "codecs/document/tree.h"
 #include "regress/support/support.h"
 
@@ -98,15 +99,103 @@ static void a_document_has_two_encodings(void **state)
     add_blob(root, "ab", BYTES("\x0f"));
 
     struct writer json = writer_in(&arena);
-    write_json(&json, root);
+    assert_true(write_document(&json, root, PROFCHECK_JSON));
     assert_written(&json,
                    BYTES("{\"bb\": 18446744073709551615, "
                          "\"c\": [\"\\\"\\\\\\u000a\", {\"hex\": \"ff\"}], \"ab\": \"0f\"}\n"));
     struct writer cbor = writer_in(&arena);
-    write_cbor(&cbor, root);
+    assert_true(write_document(&cbor, root, PROFCHECK_CBOR));
     assert_written(&cbor, BYTES("\xa3\141c\x82\x43\"\\\n\x41\xff\142ab\x41\x0f"
                                 "\142bb\x1b\xff\xff\xff\xff\xff\xff\xff\xff"));
     arena_clear(&arena);
+}
+
+static void produce_numbers(struct node *array, const void *source, size_t count)
+{
+    (void)source;
+    for (size_t i = 0; i < count; i++) {
+        add_number(array, NULL, i);
+    }
+}
+
+static void produce_rows(struct node *array, const void *source, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        add_stream(add_map(array, NULL), "n", produce_numbers, source, i);
+    }
+}
+
+static void streams_nest(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct node *root = document_new(&arena);
+    add_stream(root, "r", produce_rows, NULL, 3);
+    struct writer json = writer_in(&arena);
+    assert_true(write_document(&json, root, PROFCHECK_JSON));
+    assert_written(&json, BYTES("{\"r\": [{\"n\": []}, {\"n\": [0]}, {\"n\": [0, 1]}]}\n"));
+    struct writer cbor = writer_in(&arena);
+    assert_true(write_document(&cbor, root, PROFCHECK_CBOR));
+    assert_written(&cbor, BYTES("\xa1\141r\x83\xa1\141n\x80\xa1\141n\x81\0\xa1\141n\x82\0\1"));
+    arena_clear(&arena);
+}
+
+struct receiver {
+    size_t room;
+    unsigned refusals;
+};
+
+static bool receive(void *state, const void *data, size_t size)
+{
+    (void)data;
+    struct receiver *receiver = state;
+    const bool fits = size <= receiver->room;
+    receiver->room -= fits ? size : 0;
+    receiver->refusals += !fits;
+    return fits;
+}
+
+static void a_sink_gets_more_than_memory_holds_until_it_refuses(void **state)
+{
+    (void)state;
+    enum { MEMORY = 200000, ROOM = 10 * MEMORY };
+    struct budget budget = {.limit[RESOURCE_MEMORY] = MEMORY};
+    struct arena arena = arena_on(&budget);
+    struct node *root = document_new(&arena);
+    add_stream(root, "r", produce_rows, NULL, 2000);
+    struct receiver receiver = {.room = ROOM};
+    struct writer buffer = writer_in(&arena);
+    assert_false(
+        send_document(&buffer, root, PROFCHECK_JSON, &(struct profcheck_sink){receive, &receiver}));
+    assert_true(receiver.room < MEMORY && receiver.refusals == 1 && !budget.exhausted);
+    arena_clear(&arena);
+}
+
+/* They are zeros and ones that end around the edges of the sort's keys, with many repeats. */
+static void strings_are_ranked_as_they_compare(void **state)
+{
+    (void)state;
+    enum { COUNT = 3000, LONGEST = 24 };
+    static uint8_t texts[COUNT][LONGEST];
+    static struct placed_bytes strings[COUNT];
+    static struct bytes expected[COUNT];
+    static size_t ranks[COUNT];
+    static size_t sizes[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        texts[i][scatter(i, 1) % LONGEST] = (uint8_t)(scatter(i, 2) % 3 * 127);
+        sizes[i] = scatter(i, 3) % (LONGEST + 1);
+        expected[i] = (struct bytes){texts[i], sizes[i]};
+        strings[i] = (struct placed_bytes){expected[i], i};
+    }
+    struct budget budget = budget_unlimited();
+    const size_t count = rank_strings(&budget, strings, COUNT, ranks);
+    assert_int_equal(count, distinct_strings(expected, COUNT));
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(ranks[i],
+                         find_string(expected, count, (struct bytes){texts[i], sizes[i]}));
+        assert_true(bytes_equal(strings[ranks[i]].value, expected[ranks[i]]));
+    }
 }
 
 int main(void)
@@ -118,6 +207,9 @@ int main(void)
         cmocka_unit_test(a_set_has_its_keys_and_no_others),
         cmocka_unit_test(a_patch_stays_inside_what_was_written),
         cmocka_unit_test(a_document_has_two_encodings),
+        cmocka_unit_test(streams_nest),
+        cmocka_unit_test(a_sink_gets_more_than_memory_holds_until_it_refuses),
+        cmocka_unit_test(strings_are_ranked_as_they_compare),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -9,31 +9,59 @@ static struct node *add_function(struct node *list, const struct contextual_node
     return map;
 }
 
-static void add_content(struct arena *arena, const struct contextual_model *sorted,
-                        struct node *content)
+struct sorted_nodes {
+    const struct contextual_node *nodes;
+    const size_t *numbers; /* of the contexts among them */
+};
+
+static bool is_context(const struct contextual_node *node)
 {
-    add_text(content, "family", "contextual");
-    struct node *contexts = add_array(content, "contexts");
-    struct node *flat = add_array(content, "flat");
+    return node->role == ROLE_ROOT || node->role == ROLE_CALLEE;
+}
+
+/* A root's unhandled functions come right after it. */
+static void produce_contexts(struct node *array, const void *source, size_t count)
+{
+    const struct sorted_nodes *sorted = source;
     struct node *unhandled = NULL;
-    size_t *numbers = arena_alloc(arena, sorted->nodes.count, sizeof *numbers);
-    size_t count = 0;
-    for (size_t i = 0; numbers && i < sorted->nodes.count; i++) {
-        const struct contextual_node *node = &sorted->nodes.items[i];
-        if (node->role == ROLE_FLAT || node->role == ROLE_UNHANDLED) {
-            add_function(node->role == ROLE_FLAT ? flat : unhandled, node);
-            continue;
-        }
-        struct node *map = add_function(contexts, node);
-        numbers[i] = count++;
-        if (node->role == ROLE_ROOT) {
+    for (const struct contextual_node *node = sorted->nodes; count-- > 0; node++) {
+        if (node->role == ROLE_UNHANDLED) {
+            add_function(unhandled, node);
+        } else if (node->role == ROLE_ROOT) {
+            struct node *map = add_function(array, node);
             add_number(map, "total_entry_count", node->total_entry_count);
             unhandled = add_array(map, "unhandled");
-        } else {
-            add_number(map, "caller", numbers[node->parent]);
+        } else if (node->role == ROLE_CALLEE) {
+            struct node *map = add_function(array, node);
+            add_number(map, "caller", sorted->numbers[node->parent]);
             add_number(map, "call_site", node->call_site);
         }
     }
+}
+
+static void produce_flat(struct node *array, const void *source, size_t count)
+{
+    const struct contextual_node *nodes = source;
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i].role == ROLE_FLAT) {
+            add_function(array, &nodes[i]);
+        }
+    }
+}
+
+static void add_content(struct arena *arena, const struct contextual_model *sorted,
+                        struct node *content)
+{
+    const size_t count = sorted->nodes.count;
+    size_t *numbers = arena_alloc(arena, count, sizeof *numbers);
+    for (size_t i = 1; numbers && i < count; i++) {
+        numbers[i] = numbers[i - 1] + is_context(&sorted->nodes.items[i - 1]);
+    }
+    const struct sorted_nodes source = {sorted->nodes.items, numbers};
+    add_text(content, "family", "contextual");
+    add_stream(content, "contexts", produce_contexts, arena_copy(arena, &source, 1, sizeof source),
+               count);
+    add_stream(content, "flat", produce_flat, sorted->nodes.items, count);
 }
 
 void contextual_dump(struct arena *arena, const struct contextual_model *model,

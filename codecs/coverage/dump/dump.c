@@ -35,33 +35,50 @@ static void add_region(struct node *map, const struct region *region)
     }
 }
 
-static void add_function(struct node *map, const struct mapped_function *function)
+static void produce_regions(struct node *array, const void *source, size_t file_index)
 {
-    const struct function_mapping *mapping = &function->mapping;
-    add_name(map, "name", function->name);
-    add_number(map, "hash", function->hash);
-    add_name(map, "directory", function->directory);
-    struct node *expressions = add_array(map, "expressions");
-    for (size_t i = 0; i < mapping->expressions.count; i++) {
-        add_counters(expressions, NULL, mapping->expressions.items[i].operands, 2);
+    const struct function_mapping *mapping = source;
+    const struct mapped_file *file = &mapping->files.items[file_index];
+    for (size_t i = 0; i < file->region_count; i++) {
+        add_region(add_map(array, NULL), &mapping->regions.items[file->first_region + i]);
     }
-    struct node *files = add_array(map, "files");
-    for (size_t i = 0; i < mapping->files.count; i++) {
-        const struct mapped_file *file = &mapping->files.items[i];
-        struct node *entry = add_map(files, NULL);
-        add_name(entry, "name", file->name);
-        struct node *regions = add_array(entry, "regions");
-        for (size_t n = 0; n < file->region_count; n++) {
-            add_region(add_map(regions, NULL), &mapping->regions.items[file->first_region + n]);
-        }
+}
+
+static void produce_expressions(struct node *array, const void *source, size_t count)
+{
+    const struct function_mapping *mapping = source;
+    for (size_t i = 0; i < count; i++) {
+        add_counters(array, NULL, mapping->expressions.items[i].operands, 2);
+    }
+}
+
+static void produce_files(struct node *array, const void *source, size_t count)
+{
+    const struct function_mapping *mapping = source;
+    for (size_t i = 0; i < count; i++) {
+        struct node *map = add_map(array, NULL);
+        add_name(map, "name", mapping->files.items[i].name);
+        add_stream(map, "regions", produce_regions, mapping, i);
+    }
+}
+
+static void produce_functions(struct node *array, const void *source, size_t count)
+{
+    const struct mapped_function *functions = source;
+    for (size_t i = 0; i < count; i++) {
+        const struct function_mapping *mapping = &functions[i].mapping;
+        struct node *map = add_map(array, NULL);
+        add_name(map, "name", functions[i].name);
+        add_number(map, "hash", functions[i].hash);
+        add_name(map, "directory", functions[i].directory);
+        add_stream(map, "expressions", produce_expressions, mapping, mapping->expressions.count);
+        add_stream(map, "files", produce_files, mapping, mapping->files.count);
     }
 }
 
 void coverage_dump_content(const struct coverage_content *content, struct node *node)
 {
     add_text(node, "family", "coverage");
-    struct node *functions = add_array(node, "functions");
-    for (size_t i = 0; i < content->functions.count; i++) {
-        add_function(add_map(functions, NULL), &content->functions.items[i]);
-    }
+    add_stream(node, "functions", produce_functions, content->functions.items,
+               content->functions.count);
 }

@@ -1,12 +1,12 @@
 /* What a profile means, in an order that does not depend on its format. */
 #include "codecs/instr/dump/dump.h"
 
-#include "codecs/base/sorting.h"
+#include "codecs/instr/order.h"
 
 const char *const value_kind_keys[VALUE_KIND_COUNT] = {"call_targets", "memory_sizes", "vtables"};
 
 /* `positions` holds NO_INDEX for the symbols to leave out. */
-static bool add_symbols(const struct instr_content *content, struct node *array,
+static bool add_symbols(const struct instr_content *content, struct node *node, const char *key,
                         const struct symbol_table *table, size_t *positions)
 {
     struct placed_bytes *names = arena_alloc(content->arena, table->symbols.count, sizeof *names);
@@ -19,7 +19,7 @@ static bool add_symbols(const struct instr_content *content, struct node *array,
             names[count++] = (struct placed_bytes){table->symbols.items[i].name, i};
         }
     }
-    add_set(array, add_name, names, count, positions);
+    add_name_set(node, key, names, count, positions);
     return true;
 }
 
@@ -32,7 +32,7 @@ static bool add_function_names(const struct instr_content *content, struct node 
     for (size_t i = 0; i < content->functions.count; i++) {
         positions[content->functions.items[i].name] = 0;
     }
-    return add_symbols(content, add_array(node, "names"), &content->names, positions);
+    return add_symbols(content, node, "names", &content->names, positions);
 }
 
 static bool add_binary_ids(const struct instr_content *content, struct node *node,
@@ -46,7 +46,7 @@ static bool add_binary_ids(const struct instr_content *content, struct node *nod
     for (size_t i = 0; i < count; i++) {
         ids[i] = (struct placed_bytes){content->binary_ids.items[i], i};
     }
-    add_set(add_array(node, "binary_ids"), add_blob, ids, count, positions);
+    add_blob_set(node, "binary_ids", ids, count, positions);
     return true;
 }
 
@@ -58,8 +58,9 @@ int compare_values(const void *left, const void *right)
     return order != 0 ? order : compare_u64(a->value, b->value);
 }
 
-static void add_sites(struct node *array, const struct value_sites *sites)
+static void produce_sites(struct node *array, const void *source, size_t kind)
 {
+    const struct value_sites *sites = &((const struct instr_function *)source)->values[kind];
     for (size_t site = 0, next = 0; site < sites->site_count; site++) {
         struct value sorted[MAX_VALUES_PER_SITE];
         const size_t count = sites->site_sizes[site];
@@ -69,9 +70,7 @@ static void add_sites(struct node *array, const struct value_sites *sites)
         sort_items(sorted, count, sizeof *sorted, compare_values);
         struct node *values = add_array(array, NULL);
         for (size_t i = 0; i < count; i++) {
-            struct node *pair = add_array(values, NULL);
-            add_number(pair, NULL, sorted[i].value);
-            add_number(pair, NULL, sorted[i].count);
+            add_tuple(values, NULL, (const uint64_t[]){sorted[i].value, sorted[i].count}, 2);
         }
     }
 }
@@ -94,89 +93,74 @@ static void add_function(struct node *map, const struct instr_function *function
     if (function->wave_size > 0) {
         add_number(map, "wave_size", function->wave_size);
     }
-    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+    for (size_t kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         if (function->values[kind].site_count > 0) {
-            add_sites(add_array(map, value_kind_keys[kind]), &function->values[kind]);
+            add_stream(map, value_kind_keys[kind], produce_sites, function, kind);
         }
     }
 }
 
-struct function_key {
-    size_t name;
-    uint64_t hash;
-    size_t index;
-};
-
-/* Equal functions keep their file order: when they disagree, LLVM's merge keeps the first. */
-static int compare_function_keys(const void *left, const void *right)
+static void produce_functions(struct node *array, const void *source, size_t count)
 {
-    const struct function_key *a = left;
-    const struct function_key *b = right;
-    if (a->name != b->name) {
-        return compare_u64(a->name, b->name);
+    const struct content_order *order = source;
+    const struct instr_function *functions = order->model->content.functions.items;
+    for (size_t i = 0; i < count; i++) {
+        struct node *map = add_map(array, NULL);
+        if (map) {
+            add_function(map, &functions[order->sorted[i].place], (size_t)order->sorted[i].value);
+        }
     }
-    return a->hash != b->hash ? compare_u64(a->hash, b->hash) : compare_u64(a->index, b->index);
 }
 
 static bool add_functions(const struct instr_content *content, struct node *node,
-                          const struct content_order *order)
+                          struct content_order *order)
 {
     const size_t count = content->functions.count;
-    struct function_key *keys = arena_alloc(content->arena, count, sizeof *keys);
-    if (!keys) {
+    order->sorted = order_functions(content, content->arena, order->name);
+    if (!order->sorted) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const struct instr_function *function = &content->functions.items[i];
-        keys[i] = (struct function_key){order->name[function->name], function->hash, i};
+        order->function[order->sorted[i].place] = i;
     }
-    sort_items(keys, count, sizeof *keys, compare_function_keys);
-    struct node *array = add_array(node, "functions");
-    for (size_t i = 0; i < count; i++) {
-        order->function[keys[i].index] = i;
-        add_function(add_map(array, NULL), &content->functions.items[keys[i].index], keys[i].name);
-    }
+    add_stream(node, "functions", produce_functions, order, count);
     return true;
 }
 
-static void add_traces(const struct instr_content *content, struct node *node)
+static void produce_traces(struct node *array, const void *source, size_t count)
 {
-    if (content->trace_stream_size == 0) {
-        return;
-    }
-    add_number(node, "trace_stream_size", content->trace_stream_size);
-    struct node *array = add_array(node, "traces");
-    for (size_t i = 0; i < content->traces.count; i++) {
-        const struct instr_trace *trace = &content->traces.items[i];
+    const struct instr_trace *traces = source;
+    for (size_t i = 0; i < count; i++) {
         struct node *map = add_map(array, NULL);
-        add_number(map, "weight", trace->weight);
-        add_numbers(map, "name_hashes", trace->name_hashes.items, trace->name_hashes.count);
+        add_number(map, "weight", traces[i].weight);
+        add_numbers(map, "name_hashes", traces[i].name_hashes.items, traces[i].name_hashes.count);
     }
 }
 
-static void add_detached(const struct instr_content *content, struct node *node)
+static void produce_detached(struct node *array, const void *source, size_t count)
 {
-    struct node *array = content->detached.count > 0 ? add_array(node, "correlated") : NULL;
-    for (size_t i = 0; i < content->detached.count; i++) {
-        const struct detached_data *data = &content->detached.items[i];
+    const struct detached_data *data = source;
+    for (size_t i = 0; i < count; i++) {
         struct node *map = add_map(array, NULL);
-        add_numbers(map, "slots", data->slots.items, data->slots.count);
-        add_blob(map, "bitmap", data->bitmap);
+        add_numbers(map, "slots", data[i].slots.items, data[i].slots.count);
+        add_blob(map, "bitmap", data[i].bitmap);
     }
 }
 
-bool instr_dump_content(const struct instr_content *content, struct node *node,
-                        struct content_order *order)
+const struct content_order *instr_dump_content(const struct instr_model *model, struct node *node)
 {
+    const struct instr_content *content = &model->content;
     struct arena *arena = content->arena;
-    *order = (struct content_order){
+    const struct content_order empty = {
+        .model = model,
         .function = arena_alloc(arena, content->functions.count, sizeof(size_t)),
         .name = arena_alloc(arena, content->names.symbols.count, sizeof(size_t)),
         .vtable_name = arena_alloc(arena, content->vtable_names.symbols.count, sizeof(size_t)),
         .binary_id = arena_alloc(arena, content->binary_ids.count, sizeof(size_t)),
     };
-    if (!order->function || !order->name || !order->vtable_name || !order->binary_id) {
-        return false;
+    struct content_order *order = arena_copy(arena, &empty, 1, sizeof empty);
+    if (!order || arena->budget->exhausted) {
+        return NULL;
     }
 
     add_text(node, "family", "instr");
@@ -188,11 +172,16 @@ bool instr_dump_content(const struct instr_content *content, struct node *node,
     }
     if (!add_function_names(content, node, order->name) || !add_functions(content, node, order) ||
         !add_binary_ids(content, node, order->binary_id) ||
-        !add_symbols(content, add_array(node, "vtable_names"), &content->vtable_names,
-                     order->vtable_name)) {
-        return false;
+        !add_symbols(content, node, "vtable_names", &content->vtable_names, order->vtable_name)) {
+        return NULL;
     }
-    add_traces(content, node);
-    add_detached(content, node);
-    return !arena->budget->exhausted;
+    if (content->trace_stream_size > 0) {
+        add_number(node, "trace_stream_size", content->trace_stream_size);
+        add_stream(node, "traces", produce_traces, content->traces.items, content->traces.count);
+    }
+    if (content->detached.count > 0) {
+        add_stream(node, "correlated", produce_detached, content->detached.items,
+                   content->detached.count);
+    }
+    return arena->budget->exhausted ? NULL : order;
 }

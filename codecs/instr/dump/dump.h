@@ -7,17 +7,18 @@
 
 /* Where the content put what the model has in file order, so that the layout can refer to it. */
 struct content_order {
-    size_t *function; /* by index in the model */
-    size_t *name;     /* NO_INDEX for a name that no function has */
+    const struct instr_model *model;
+    const struct placed_number *sorted; /* the place of each function in the model */
+    size_t *function;                   /* by index in the model */
+    size_t *name;                       /* NO_INDEX for a name that no function has */
     size_t *vtable_name;
     size_t *binary_id;
 };
 
 extern const char *const value_kind_keys[VALUE_KIND_COUNT];
 
-/* False when the budget is exhausted. */
-MUST_USE bool instr_dump_content(const struct instr_content *content, struct node *node,
-                                 struct content_order *order);
+/* NULL when the budget is exhausted. */
+const struct content_order *instr_dump_content(const struct instr_model *model, struct node *node);
 
 void instr_raw_dump_layout(const struct instr_model *model, const struct content_order *order,
                            struct node *layout);

@@ -16,20 +16,38 @@ static void add_symbol(struct node *array, const struct symbol_table *table,
     }
 }
 
+struct chunk_source {
+    const stored_chunks *chunks;
+    const struct symbol_table *table;
+    const size_t *positions;
+};
+
+static void produce_chunk_names(struct node *array, const void *erased, size_t index)
+{
+    const struct chunk_source *source = erased;
+    const struct stored_chunk *chunk = &source->chunks->items[index];
+    for (size_t n = 0; n < chunk->count; n++) {
+        add_symbol(array, source->table, source->positions, chunk->first + n);
+    }
+}
+
+static void produce_chunks(struct node *array, const void *erased, size_t count)
+{
+    const struct chunk_source *source = erased;
+    for (size_t i = 0; i < count; i++) {
+        struct node *map = add_map(array, NULL);
+        add_bool(map, "compressed", source->chunks->items[i].compressed);
+        add_number(map, "zeros_after", source->chunks->items[i].zeros_after);
+        add_stream(map, "names", produce_chunk_names, source, i);
+    }
+}
+
 static void add_chunks(struct node *parent, const char *key, const stored_chunks *chunks,
                        const struct symbol_table *table, const size_t *positions)
 {
-    struct node *array = add_array(parent, key);
-    for (size_t i = 0; i < chunks->count; i++) {
-        const struct stored_chunk *chunk = &chunks->items[i];
-        struct node *map = add_map(array, NULL);
-        add_bool(map, "compressed", chunk->compressed);
-        add_number(map, "zeros_after", chunk->zeros_after);
-        struct node *names = add_array(map, "names");
-        for (size_t n = 0; n < chunk->count; n++) {
-            add_symbol(names, table, positions, chunk->first + n);
-        }
-    }
+    const struct chunk_source source = {chunks, table, positions};
+    add_stream(parent, key, produce_chunks, arena_copy(table->arena, &source, 1, sizeof source),
+               chunks->count);
 }
 
 static void add_binary_id_order(struct node *map, const struct content_order *order,
@@ -56,33 +74,46 @@ static bool follows_from_content(const struct value_sites *sites, const uint64_t
     return true;
 }
 
-static struct node *add_record(struct node *records, const struct instr_model *model,
-                               const struct content_order *order, size_t index)
+static const uint64_t *addresses_of(const struct instr_model *model, size_t index, size_t kind)
 {
+    const struct raw_layout *raw = &model->layout.raw;
+    return raw->records.count > 0 ? raw->records.items[index].addresses[kind] : NULL;
+}
+
+static void produce_pairs(struct node *array, const void *source, size_t index_and_kind)
+{
+    const struct instr_model *model = source;
+    const size_t index = index_and_kind / VALUE_KIND_COUNT;
+    const size_t kind = index_and_kind % VALUE_KIND_COUNT;
+    const struct value_sites *sites = &model->content.functions.items[index].values[kind];
+    const uint64_t *addresses = addresses_of(model, index, kind);
+    for (size_t i = 0; i < sites->value_count; i++) {
+        const uint64_t pair[] = {addresses ? addresses[i] : sites->values[i].value,
+                                 sites->values[i].count};
+        add_tuple(array, NULL, pair, COUNT_OF(pair));
+    }
+}
+
+static struct node *add_record(struct node *records, const struct content_order *order,
+                               size_t index)
+{
+    const struct instr_model *model = order->model;
     struct node *map = add_map(records, NULL);
     add_number(map, "function", order->function[index]);
-    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        const struct value_sites *sites = &model->content.functions.items[index].values[kind];
-        const uint64_t *addresses = model->layout.raw.records.count > 0
-                                        ? model->layout.raw.records.items[index].addresses[kind]
-                                        : NULL;
-        struct node *pairs =
-            follows_from_content(sites, addresses) ? NULL : add_array(map, value_kind_keys[kind]);
-        for (size_t i = 0; pairs && i < sites->value_count; i++) {
-            struct node *pair = add_array(pairs, NULL);
-            add_number(pair, NULL, addresses ? addresses[i] : sites->values[i].value);
-            add_number(pair, NULL, sites->values[i].count);
+    for (size_t kind = 0; map && kind < VALUE_KIND_COUNT; kind++) {
+        if (!follows_from_content(&model->content.functions.items[index].values[kind],
+                                  addresses_of(model, index, kind))) {
+            add_stream(map, value_kind_keys[kind], produce_pairs, model,
+                       index * VALUE_KIND_COUNT + kind);
         }
     }
     return map;
 }
 
-static void add_all_records(struct node *layout, const struct instr_model *model,
-                            const struct content_order *order)
+static void produce_records(struct node *array, const void *order, size_t count)
 {
-    struct node *records = add_array(layout, "records");
-    for (size_t i = 0; i < model->content.functions.count; i++) {
-        add_record(records, model, order, i);
+    for (size_t i = 0; i < count; i++) {
+        add_record(array, order, i);
     }
 }
 
@@ -96,14 +127,29 @@ static void add_raw_fields(struct node *map, const struct raw_field *fields, siz
     }
 }
 
-static void add_raw_vtables(struct node *map, const struct raw_profile_layout *profile)
+static void produce_raw_vtables(struct node *array, const void *source, size_t count)
 {
-    struct node *array = add_array(map, "vtables");
-    for (size_t i = 0; i < profile->vtable_count; i++) {
-        struct node *vtable = add_map(array, NULL);
-        add_number(vtable, "name_hash", profile->vtables[i].name_hash);
-        add_number(vtable, "address", profile->vtables[i].address);
-        add_number(vtable, "size", profile->vtables[i].size);
+    const struct raw_vtable *vtables = source;
+    for (size_t i = 0; i < count; i++) {
+        struct node *map = add_map(array, NULL);
+        add_number(map, "name_hash", vtables[i].name_hash);
+        add_number(map, "address", vtables[i].address);
+        add_number(map, "size", vtables[i].size);
+    }
+}
+
+static void produce_raw_records(struct node *array, const void *source, size_t profile)
+{
+    const struct content_order *order = source;
+    const struct raw_layout *raw = &order->model->layout.raw;
+    const struct index_range functions = raw->profiles.items[profile].functions;
+    for (size_t index = functions.first; index < functions.first + functions.count; index++) {
+        const struct raw_record_layout *stored = &raw->records.items[index];
+        struct node *record = add_record(array, order, index);
+        add_raw_fields(record, raw_record_fields, RECORD_FIELD_COUNT, stored->field);
+        if (stored->timestamp != 0) {
+            add_number(record, "timestamp", stored->timestamp);
+        }
     }
 }
 
@@ -122,23 +168,14 @@ static void add_unclaimed(struct node *map, const struct raw_shape *shape,
 }
 
 static void add_raw_profile(struct node *map, const struct instr_model *model,
-                            const struct content_order *order,
-                            const struct raw_profile_layout *profile)
+                            const struct content_order *order, size_t index)
 {
+    const struct raw_profile_layout *profile = &model->layout.raw.profiles.items[index];
     add_raw_fields(add_map(map, "header"), raw_header_fields, HEADER_FIELD_COUNT, profile->header);
     add_binary_id_order(map, order, profile->binary_ids);
-    struct node *records = add_array(map, "records");
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const size_t index = profile->functions.first + i;
-        const struct raw_record_layout *stored = &model->layout.raw.records.items[index];
-        struct node *record = add_record(records, model, order, index);
-        add_raw_fields(record, raw_record_fields, RECORD_FIELD_COUNT, stored->field);
-        if (stored->timestamp != 0) {
-            add_number(record, "timestamp", stored->timestamp);
-        }
-    }
+    add_stream(map, "records", produce_raw_records, order, index);
     add_chunks(map, "name_chunks", &profile->name_chunks, &model->content.names, order->name);
-    add_raw_vtables(map, profile);
+    add_stream(map, "vtables", produce_raw_vtables, profile->vtables, profile->vtable_count);
     add_chunks(map, "vtable_name_chunks", &profile->vtable_name_chunks,
                &model->content.vtable_names, order->vtable_name);
     add_unclaimed(map, &model->layout.raw.shape, profile);
@@ -155,8 +192,7 @@ void instr_raw_dump_layout(const struct instr_model *model, const struct content
     add_bool(layout, "big_endian", model->layout.raw.shape.big_endian);
     struct node *profiles = add_array(layout, "profiles");
     for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
-        add_raw_profile(add_map(profiles, NULL), model, order,
-                        &model->layout.raw.profiles.items[i]);
+        add_raw_profile(add_map(profiles, NULL), model, order, i);
     }
 }
 
@@ -176,7 +212,7 @@ void indexed_dump_layout(const struct instr_model *model, const struct content_o
         }
     }
     add_number(layout, "bucket_count", indexed->bucket_count);
-    add_all_records(layout, model, order);
+    add_stream(layout, "records", produce_records, order, model->content.functions.count);
     add_binary_id_order(layout, order, (struct index_range){0, model->content.binary_ids.count});
     add_chunks(layout, "vtable_name_chunks", &indexed->vtable_name_chunks,
                &model->content.vtable_names, order->vtable_name);
@@ -185,7 +221,7 @@ void indexed_dump_layout(const struct instr_model *model, const struct content_o
 void instr_text_dump_layout(const struct instr_model *model, const struct content_order *order,
                             struct node *layout)
 {
-    add_all_records(layout, model, order);
+    add_stream(layout, "records", produce_records, order, model->content.functions.count);
     add_bool(layout, "blank_unknown_targets", model->layout.text.blank_unknown_targets);
 
     /* Targets and traced functions that have no record, each at its first mention. */

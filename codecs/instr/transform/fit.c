@@ -1,6 +1,7 @@
 #include "codecs/instr/transform/fit.h"
 
 #include "codecs/instr/dump/dump.h"
+#include "codecs/instr/order.h"
 
 static const char *const site_names[VALUE_KIND_COUNT] = {"indirect-call sites",
                                                          "memory-operation sites", "vtable sites"};
@@ -90,45 +91,13 @@ static void fit_function(struct fitting *fitting, const struct instr_content *co
     }
 }
 
-struct sorted_function {
-    struct bytes name;
-    uint64_t hash;
-    size_t index;
-};
-
-static int compare_functions(const void *left, const void *right)
-{
-    const struct sorted_function *a = left;
-    const struct sorted_function *b = right;
-    int order = bytes_compare(a->name, b->name);
-    order = order != 0 ? order : compare_u64(a->hash, b->hash);
-    return order != 0 ? order : compare_u64(a->index, b->index);
-}
-
 /* Many functions can share one long name, so each use is charged to the budget. */
-static bool sort_functions(struct context *context, struct instr_content *content)
+static bool charge_for_names(struct context *context, const struct instr_content *content)
 {
-    const size_t count = content->functions.count;
-    struct instr_function *functions = content->functions.items;
-    const struct instr_function *unsorted =
-        arena_copy(content->arena, functions, count, sizeof *functions);
-    struct sorted_function *keys = arena_alloc(content->arena, count, sizeof *keys);
-    for (size_t i = 0; keys && i < count; i++) {
-        keys[i] =
-            (struct sorted_function){name_of(content, &functions[i])->name, functions[i].hash, i};
-        spend_work(context, keys[i].name.size);
+    for (size_t i = 0; i < content->functions.count; i++) {
+        spend_work(context, name_of(content, &content->functions.items[i])->name.size);
     }
-    if (!unsorted || !keys || context->budget->exhausted) {
-        return false;
-    }
-    sort_items(keys, count, sizeof *keys, compare_functions);
-    for (size_t i = 0; i < count; i++) {
-        functions[i] = unsorted[keys[i].index];
-        if (i > 0 && bytes_equal(keys[i].name, keys[i - 1].name)) {
-            functions[i].name = functions[i - 1].name;
-        }
-    }
-    return true;
+    return !context->budget->exhausted;
 }
 
 static bool has_run(const struct instr_function *function)
@@ -166,7 +135,8 @@ static bool fits_in_chunk(const void *has_names, const struct hashed_name *symbo
 
 bool instr_fit(struct fitting *fitting, struct instr_content *content, struct instr_room room)
 {
-    if (!sort_functions(fitting->context, content)) {
+    if ((!room.names_once && !charge_for_names(fitting->context, content)) ||
+        !sort_functions(content)) {
         return false;
     }
     if (fitting->sparse) {

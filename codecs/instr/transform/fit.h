@@ -16,6 +16,7 @@ struct instr_room {
     bool vtable_names;
     bool uniformity;
     bool uniform_counters;
+    bool names_once; /* a name is stored once, however many functions have it */
     bool correlated;
 };
 

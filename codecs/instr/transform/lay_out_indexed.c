@@ -65,6 +65,7 @@ void indexed_lay_out(struct fitting *fitting, struct instr_model *model)
         .binary_ids = version >= INDEXED_BINARY_IDS_SINCE,
         .vtable_names = version >= INDEXED_VTABLE_NAMES_SINCE,
         .uniformity = version >= INDEXED_PACKED_BITS_SINCE,
+        .names_once = true,
     };
     if (!instr_fit(fitting, &model->content, room)) {
         return;

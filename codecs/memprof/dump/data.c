@@ -4,7 +4,7 @@
 
 /* The strings in use get slots: each file by its index, then each record's symbol, then each cold
  * symbol. `positions` is by slot. */
-static size_t *add_strings(const struct memprof_content *content, struct node *array)
+static size_t *add_strings(const struct memprof_content *content, struct node *map)
 {
     const struct data_access *data = &content->data;
     const size_t slots = data->strings.count + data->records.count + data->cold_symbols.count;
@@ -32,7 +32,7 @@ static size_t *add_strings(const struct memprof_content *content, struct node *a
         strings[count++] = (struct placed_bytes){data->cold_symbols.items[i],
                                                  data->strings.count + data->records.count + i};
     }
-    add_set(array, add_name, strings, count, positions);
+    add_name_set(map, "strings", strings, count, positions);
     return positions;
 }
 
@@ -84,7 +84,7 @@ bool memprof_dump_data(const struct memprof_content *content, struct node *node)
         return true;
     }
     struct node *map = add_map(node, "data_access");
-    const size_t *positions = add_strings(content, add_array(map, "strings"));
+    const size_t *positions = add_strings(content, map);
     struct placed_number *keys = arena_alloc(
         content->arena, data->records.count + data->cold_symbols.count + data->cold_hashes.count,
         sizeof *keys);

@@ -2,6 +2,31 @@
 #include "codecs/memprof/dump/dump.h"
 #include "codecs/memprof/dump/mib.h"
 
+static void produce_allocations(struct node *array, const void *source, size_t count)
+{
+    const struct memprof_raw_profile *profile = source;
+    for (size_t i = 0; i < count; i++) {
+        const struct raw_allocation *allocation = &profile->allocations.items[i];
+        struct node *entry = add_map(array, NULL);
+        add_number(entry, "stack_id", allocation->stack_id);
+        add_mib(entry, &profile->shape.schema, &allocation->mib);
+        if (allocation->histogram.count > 0) {
+            add_numbers(entry, "histogram", allocation->histogram.items,
+                        allocation->histogram.count);
+        }
+    }
+}
+
+static void produce_stacks(struct node *array, const void *source, size_t count)
+{
+    const struct raw_stack *stacks = source;
+    for (size_t i = 0; i < count; i++) {
+        struct node *entry = add_map(array, NULL);
+        add_number(entry, "id", stacks[i].id);
+        add_numbers(entry, "addresses", stacks[i].addresses.items, stacks[i].addresses.count);
+    }
+}
+
 static void add_raw_profile(struct node *map, const struct memprof_raw_profile *profile)
 {
     struct node *segments = add_array(map, "segments");
@@ -13,24 +38,8 @@ static void add_raw_profile(struct node *map, const struct memprof_raw_profile *
         add_number(entry, "offset", segment->offset);
         add_blob(entry, "build_id", reader_bytes(segment->build_id));
     }
-    struct node *allocs = add_array(map, "allocs");
-    for (size_t i = 0; i < profile->allocations.count; i++) {
-        const struct raw_allocation *allocation = &profile->allocations.items[i];
-        struct node *entry = add_map(allocs, NULL);
-        add_number(entry, "stack_id", allocation->stack_id);
-        add_mib(entry, &profile->shape.schema, &allocation->mib);
-        if (allocation->histogram.count > 0) {
-            add_numbers(entry, "histogram", allocation->histogram.items,
-                        allocation->histogram.count);
-        }
-    }
-    struct node *stacks = add_array(map, "stacks");
-    for (size_t i = 0; i < profile->stacks.count; i++) {
-        const struct raw_stack *stack = &profile->stacks.items[i];
-        struct node *entry = add_map(stacks, NULL);
-        add_number(entry, "id", stack->id);
-        add_numbers(entry, "addresses", stack->addresses.items, stack->addresses.count);
-    }
+    add_stream(map, "allocs", produce_allocations, profile, profile->allocations.count);
+    add_stream(map, "stacks", produce_stacks, profile->stacks.items, profile->stacks.count);
 }
 
 void memprof_raw_dump(const memprof_raw_profiles *profiles, struct node *content)

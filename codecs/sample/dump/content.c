@@ -1,48 +1,51 @@
 #include "codecs/base/sorting.h"
 #include "codecs/sample/dump/dump.h"
 
+static void produce_hashes(struct node *array, const void *source, size_t count)
+{
+    const struct bytes *names = source;
+    for (size_t i = 0; i < count; i++) {
+        add_number(array, NULL, sample_stored_hash(names[i]));
+    }
+}
+
 void add_sample_names(struct node *parent, const char *key, const struct bytes *names, size_t count,
                       bool hashed)
 {
-    struct node *list = add_array(parent, key);
+    if (hashed) {
+        add_stream(parent, key, produce_hashes, names, count);
+    } else {
+        add_names(parent, key, names, count);
+    }
+}
+
+static void produce_frames(struct node *array, const void *source, size_t count)
+{
+    const struct sample_frame *frames = source;
     for (size_t i = 0; i < count; i++) {
-        if (hashed) {
-            add_number(list, NULL, sample_stored_hash(names[i]));
-        } else {
-            add_name(list, NULL, names[i]);
-        }
+        const struct sample_location location = frames[i].location;
+        const uint64_t tuple[] = {frames[i].name, location.line, location.discriminator};
+        add_tuple(array, NULL, tuple, COUNT_OF(tuple));
     }
 }
 
-void add_tuple(struct arena *arena, struct node *parent, const uint64_t *numbers, size_t count)
+void add_sample_frames(struct node *parent, const char *key, struct sample_frames frames)
 {
-    const uint64_t *kept = arena_copy(arena, numbers, count, sizeof *numbers);
-    if (kept) {
-        add_numbers(parent, NULL, kept, count);
+    add_stream(parent, key, produce_frames, frames.items, frames.count);
+}
+
+static void produce_rows(struct node *array, const void *source, size_t count)
+{
+    const struct content_row *rows = source;
+    for (const struct content_row *row = rows; row < rows + count; row++) {
+        const uint64_t tuple[] = {row->location.line, row->location.discriminator, row->count,
+                                  row->name};
+        add_tuple(array, NULL, tuple, row->kind == SAMPLE_LINE ? 3 : 4);
     }
 }
 
-void add_sample_frames(struct arena *arena, struct node *parent, const char *key,
-                       struct sample_frames frames)
-{
-    struct node *list = add_array(parent, key);
-    for (size_t i = 0; i < frames.count; i++) {
-        const struct sample_frame *frame = &frames.items[i];
-        const uint64_t tuple[] = {frame->name, frame->location.line, frame->location.discriminator};
-        add_tuple(arena, list, tuple, COUNT_OF(tuple));
-    }
-}
-
-static void add_row(struct arena *arena, struct node *list, const struct content_row *row)
-{
-    const uint64_t tuple[] = {row->location.line, row->location.discriminator, row->count,
-                              row->name};
-    add_tuple(arena, list, tuple, row->kind == SAMPLE_LINE ? 3 : 4);
-}
-
-/* Takes the body's rows, which start at `*next_row`. */
-static void add_samples(struct arena *arena, const struct sample_content *content,
-                        const struct content_body *body, size_t *next_row, struct node *map)
+static void add_samples(struct node *map, const struct sample_content *content,
+                        const struct content_body *body)
 {
     static const char *const keys[SAMPLE_KIND_COUNT] = {
         [SAMPLE_LINE] = "lines", [SAMPLE_CALL] = "calls", [SAMPLE_VTABLE] = "vtables"};
@@ -54,45 +57,54 @@ static void add_samples(struct arena *arena, const struct sample_content *conten
     if (body->attributes != 0) {
         add_number(map, "attributes", body->attributes);
     }
-    struct node *lists[SAMPLE_KIND_COUNT] = {0};
-    for (; *next_row < content->rows.count; ++*next_row) {
-        const struct content_row *row = &content->rows.items[*next_row];
-        if (row->body != body->position) {
-            break;
+    const struct content_row *rows = content->rows.items;
+    const size_t last = content->first_rows[body->position + 1];
+    for (size_t start = content->first_rows[body->position], end = start; map && start < last;
+         start = end) {
+        while (end < last && rows[end].kind == rows[start].kind) {
+            end++;
         }
-        if (!lists[row->kind]) {
-            lists[row->kind] = add_array(map, keys[row->kind]);
-        }
-        add_row(arena, lists[row->kind], row);
+        add_stream(map, keys[rows[start].kind], produce_rows, &rows[start], end - start);
     }
 }
 
-static void add_functions(struct arena *arena, const struct sample_model *model,
-                          const struct sample_content *content, struct node *functions)
+static bool is_inlinee(const struct sample_content *content, size_t index)
 {
-    struct node *function = NULL;
-    struct node *inlinees = NULL;
-    size_t next_row = 0;
+    return index < content->bodies.count && content->bodies.items[index].depth > 0;
+}
+
+static void produce_inlinees(struct node *array, const void *source, size_t first)
+{
+    const struct sample_content *content = source;
+    for (size_t i = first; is_inlinee(content, i); i++) {
+        const struct content_body *body = &content->bodies.items[i];
+        struct node *map = add_map(array, NULL);
+        add_number(map, "depth", body->depth);
+        add_number(map, "line", body->location.line);
+        add_number(map, "discriminator", body->location.discriminator);
+        add_number(map, "name", body->name);
+        add_samples(map, content, body);
+    }
+}
+
+static void produce_functions(struct node *array, const void *source, size_t flags)
+{
+    const struct sample_content *content = source;
     for (size_t i = 0; i < content->bodies.count; i++) {
         const struct content_body *body = &content->bodies.items[i];
-        struct node *map = NULL;
-        if (body->depth == 0) {
-            map = function = add_map(functions, NULL);
-            inlinees = NULL;
-            add_number(map, "name", body->name);
-            if (model->flags & SAMPLE_CONTEXTS) {
-                add_sample_frames(arena, map, "context", body->context);
-            }
-            add_number(map, "head", body->head);
-        } else {
-            inlinees = inlinees ? inlinees : add_array(function, "inlinees");
-            map = add_map(inlinees, NULL);
-            add_number(map, "depth", body->depth);
-            add_number(map, "line", body->location.line);
-            add_number(map, "discriminator", body->location.discriminator);
-            add_number(map, "name", body->name);
+        if (body->depth > 0) {
+            continue;
         }
-        add_samples(arena, content, body, &next_row, map);
+        struct node *map = add_map(array, NULL);
+        add_number(map, "name", body->name);
+        if (flags & SAMPLE_CONTEXTS) {
+            add_sample_frames(map, "context", body->context);
+        }
+        add_number(map, "head", body->head);
+        add_samples(map, content, body);
+        if (is_inlinee(content, i + 1)) {
+            add_stream(map, "inlinees", produce_inlinees, content, i + 1);
+        }
     }
 }
 
@@ -107,7 +119,7 @@ static void add_symbols(struct arena *arena, const struct sample_model *model, s
     for (size_t i = 0; i < count; i++) {
         symbols[i] = (struct placed_bytes){model->ext.symbols.items[i], i};
     }
-    add_set(add_array(parent, "symbols"), add_name, symbols, count, positions);
+    add_name_set(parent, "symbols", symbols, count, positions);
 }
 
 void sample_dump_content(struct arena *arena, const struct sample_model *model,
@@ -122,6 +134,6 @@ void sample_dump_content(struct arena *arena, const struct sample_model *model,
     }
     add_sample_names(parent, "names", content->names.items, content->names.count,
                      model->tables.hashed);
-    add_functions(arena, model, content, add_array(parent, "functions"));
+    add_stream(parent, "functions", produce_functions, content, model->flags);
     add_symbols(arena, model, parent);
 }

@@ -6,6 +6,7 @@
 #include "codecs/document/tree.h"
 #include "codecs/sample/content.h"
 
+/* The model and the content must last until the document is written. */
 void sample_dump_content(struct arena *arena, const struct sample_model *model,
                          const struct sample_content *content, struct node *parent);
 
@@ -13,14 +14,10 @@ void sample_dump_content(struct arena *arena, const struct sample_model *model,
 void sample_dump_order(struct arena *arena, const struct sample_model *model,
                        const struct sample_content *content, struct node *layout);
 
-void sample_raw_dump_layout(struct arena *arena, const struct sample_model *model,
-                            struct node *layout);
-void sample_ext_dump_layout(struct arena *arena, const struct sample_model *model,
-                            struct node *layout);
-void sample_text_dump_layout(struct arena *arena, const struct sample_model *model,
-                             struct node *layout);
-void sample_gcov_dump_layout(struct arena *arena, const struct sample_model *model,
-                             struct node *layout);
+void sample_raw_dump_layout(const struct sample_model *model, struct node *layout);
+void sample_ext_dump_layout(const struct sample_model *model, struct node *layout);
+void sample_text_dump_layout(const struct sample_model *model, struct node *layout);
+void sample_gcov_dump_layout(const struct sample_model *model, struct node *layout);
 
 /* Loads a dump; dump_failed tells of a fault. Gives the releases whose form of ExtBinary the layout
  * has. */
@@ -29,10 +26,6 @@ release_set sample_load_dump(struct dump_parts dump, struct sample_model *model)
 /* Shared by both halves of a dump. */
 void add_sample_names(struct node *parent, const char *key, const struct bytes *names, size_t count,
                       bool hashed);
-void add_sample_frames(struct arena *arena, struct node *parent, const char *key,
-                       struct sample_frames frames);
-
-/* Appends a copy of the numbers, as one array. */
-void add_tuple(struct arena *arena, struct node *parent, const uint64_t *numbers, size_t count);
+void add_sample_frames(struct node *parent, const char *key, struct sample_frames frames);
 
 #endif

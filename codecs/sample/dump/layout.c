@@ -1,31 +1,33 @@
 #include "codecs/sample/dump/dump.h"
 #include "codecs/sample/ext/ext.h"
 
+struct order_source {
+    const struct sample_node *nodes;
+    const struct sample_content *content;
+};
+
+/* Items are numbered in the content's order, each body before its rows. */
+static void produce_order(struct node *array, const void *erased, size_t count)
+{
+    const struct order_source *source = erased;
+    const struct sample_content *content = source->content;
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = content->destinations[i];
+        if (index != NO_INDEX) {
+            add_number(array, NULL,
+                       index + (sample_is_body(source->nodes[i].kind)
+                                    ? content->first_rows[index]
+                                    : content->rows.items[index].body + 1));
+        }
+    }
+}
+
 void sample_dump_order(struct arena *arena, const struct sample_model *model,
                        const struct sample_content *content, struct node *layout)
 {
-    const struct content_row *rows = content->rows.items;
-    size_t *rows_before = arena_alloc(arena, content->bodies.count + 1, sizeof *rows_before);
-    uint64_t *order = arena_alloc(arena, model->profiles.nodes.count, sizeof *order);
-    if (!rows_before || !order) {
-        return;
-    }
-    for (size_t i = 0; i < content->rows.count; i++) {
-        rows_before[rows[i].body + 1]++;
-    }
-    for (size_t i = 0; i < content->bodies.count; i++) {
-        rows_before[i + 1] += rows_before[i];
-    }
-
-    size_t count = 0;
-    for (size_t i = 0; i < model->profiles.nodes.count; i++) {
-        const size_t index = content->destinations[i];
-        if (index != NO_INDEX) {
-            const bool is_body = sample_is_body(model->profiles.nodes.items[i].kind);
-            order[count++] = index + (is_body ? rows_before[index] : rows[index].body + 1);
-        }
-    }
-    add_numbers(layout, "order", order, count);
+    const struct order_source source = {model->profiles.nodes.items, content};
+    add_stream(layout, "order", produce_order, arena_copy(arena, &source, 1, sizeof source),
+               model->profiles.nodes.count);
 }
 
 static void add_name_table(const struct sample_tables *tables, struct node *layout)
@@ -33,8 +35,16 @@ static void add_name_table(const struct sample_tables *tables, struct node *layo
     add_sample_names(layout, "names", tables->names.items, tables->names.count, tables->hashed);
 }
 
-static void add_summary(struct arena *arena, const struct sample_summary *summary,
-                        struct node *layout)
+static void produce_cutoffs(struct node *array, const void *source, size_t count)
+{
+    const struct sample_cutoff *cutoffs = source;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t tuple[] = {cutoffs[i].share, cutoffs[i].min_count, cutoffs[i].lines};
+        add_tuple(array, NULL, tuple, COUNT_OF(tuple));
+    }
+}
+
+static void add_summary(const struct sample_summary *summary, struct node *layout)
 {
     static const char *const keys[SAMPLE_SUMMARY_FIELD_COUNT] = {"sum", "max_count", "max_head",
                                                                  "lines", "functions"};
@@ -43,40 +53,53 @@ static void add_summary(struct arena *arena, const struct sample_summary *summar
     for (int field = 0; field < SAMPLE_SUMMARY_FIELD_COUNT; field++) {
         add_number(map, keys[field], summary->fields[field]);
     }
-    struct node *cutoffs = add_array(map, "cutoffs");
-    for (size_t i = 0; i < summary->cutoffs.count; i++) {
-        const struct sample_cutoff *cutoff = &summary->cutoffs.items[i];
-        const uint64_t tuple[] = {cutoff->share, cutoff->min_count, cutoff->lines};
-        add_tuple(arena, cutoffs, tuple, COUNT_OF(tuple));
+    add_stream(map, "cutoffs", produce_cutoffs, summary->cutoffs.items, summary->cutoffs.count);
+}
+
+static void produce_offset_keys(struct node *array, const void *source, size_t count)
+{
+    const struct sample_offset *entries = source;
+    for (size_t i = 0; i < count; i++) {
+        add_number(array, NULL, entries[i].key);
     }
 }
 
 static void add_offset_keys(const struct sample_offsets *offsets, struct node *parent)
 {
-    struct node *keys = add_array(parent, "keys");
-    for (size_t i = 0; i < offsets->entries.count; i++) {
-        add_number(keys, NULL, offsets->entries.items[i].key);
-    }
+    add_stream(parent, "keys", produce_offset_keys, offsets->entries.items, offsets->entries.count);
 }
 
-void sample_raw_dump_layout(struct arena *arena, const struct sample_model *model,
-                            struct node *layout)
+void sample_raw_dump_layout(const struct sample_model *model, struct node *layout)
 {
-    add_summary(arena, &model->summary, layout);
+    add_summary(&model->summary, layout);
     add_name_table(&model->tables, layout);
     if (model->raw.compact) {
         add_offset_keys(&model->raw.offsets, layout);
     }
 }
 
+static void produce_function_keys(struct node *array, const void *source, size_t count)
+{
+    const struct sample_node *nodes = source;
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i].kind == SAMPLE_FUNCTION) {
+            add_number(array, NULL, nodes[i].name);
+        }
+    }
+}
+
 static void add_function_keys(const struct sample_tree *tree, size_t first, size_t end,
                               struct node *parent)
 {
-    struct node *keys = add_array(parent, "keys");
-    for (size_t i = first; i < end; i++) {
-        if (tree->nodes.items[i].kind == SAMPLE_FUNCTION) {
-            add_number(keys, NULL, tree->nodes.items[i].name);
-        }
+    add_stream(parent, "keys", produce_function_keys,
+               end > first ? &tree->nodes.items[first] : NULL, end - first);
+}
+
+static void produce_contexts(struct node *array, const void *source, size_t count)
+{
+    const struct sample_frames *contexts = source;
+    for (size_t i = 0; i < count; i++) {
+        add_sample_frames(array, NULL, contexts[i]);
     }
 }
 
@@ -100,25 +123,20 @@ static void add_section(const struct sample_model *model, const struct sample_se
     }
 }
 
-void sample_ext_dump_layout(struct arena *arena, const struct sample_model *model,
-                            struct node *layout)
+void sample_ext_dump_layout(const struct sample_model *model, struct node *layout)
 {
-    add_summary(arena, &model->summary, layout);
+    add_summary(&model->summary, layout);
     add_name_table(&model->tables, layout);
-    struct node *contexts = add_array(layout, "contexts");
-    for (size_t i = 0; i < model->tables.contexts.count; i++) {
-        add_sample_frames(arena, contexts, NULL, model->tables.contexts.items[i]);
-    }
+    add_stream(layout, "contexts", produce_contexts, model->tables.contexts.items,
+               model->tables.contexts.count);
     struct node *sections = add_array(layout, "sections");
     for (size_t i = 0; i < model->ext.sections.count; i++) {
         add_section(model, &model->ext.sections.items[i], add_map(sections, NULL));
     }
 }
 
-void sample_text_dump_layout(struct arena *arena, const struct sample_model *model,
-                             struct node *layout)
+void sample_text_dump_layout(const struct sample_model *model, struct node *layout)
 {
-    (void)arena;
     struct node *flat = add_array(layout, "flat");
     size_t functions = 0;
     for (size_t i = 0; i < model->profiles.nodes.count; i++) {
@@ -130,10 +148,8 @@ void sample_text_dump_layout(struct arena *arena, const struct sample_model *mod
     }
 }
 
-void sample_gcov_dump_layout(struct arena *arena, const struct sample_model *model,
-                             struct node *layout)
+void sample_gcov_dump_layout(const struct sample_model *model, struct node *layout)
 {
-    (void)arena;
     const struct gcov_extras *extras = &model->gcov;
     add_name_table(&model->tables, layout);
     add_number(layout, "names_length", extras->names_length);

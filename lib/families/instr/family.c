@@ -83,13 +83,13 @@ static bool dump(struct context *context, const struct format *format, const voi
 {
     (void)context;
     const struct combined_model *model = erased;
-    struct content_order order;
-    if (!instr_dump_content(&model->instr.content, content, &order)) {
+    const struct content_order *order = instr_dump_content(&model->instr, content);
+    if (!order) {
         return false;
     }
     if (format) {
         const struct combined_codec *codec = format->codec;
-        codec->dump_layout(&model->instr, &order, layout);
+        codec->dump_layout(&model->instr, order, layout);
     }
     return !model->has_memprof ||
            memprof_dump(&model->memprof, add_map(content, "memprof"), add_map(layout, "memprof"));

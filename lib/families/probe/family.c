@@ -37,11 +37,11 @@ static bool dump(struct context *context, const struct format *format, const voi
                  struct node *content_node, struct node *layout)
 {
     (void)format;
-    struct probe_content content;
-    if (!probe_content_of(context->arena, model, &content)) {
+    struct probe_content *content = arena_alloc(context->arena, 1, sizeof *content);
+    if (!content || !probe_content_of(context->arena, model, content)) {
         return false;
     }
-    probe_dump_content(&content, content_node);
+    probe_dump_content(content, content_node);
     probe_dump_layout(model, layout);
     return true;
 }

@@ -24,7 +24,7 @@ static const struct format_version gcc_versions[] = {
 struct codec {
     enum sample_target target;
     bool (*load)(struct context *, struct sample_model *);
-    void (*dump_layout)(struct arena *, const struct sample_model *, struct node *);
+    void (*dump_layout)(const struct sample_model *, struct node *);
     void (*encode)(struct context *, const struct sample_model *, struct writer *);
 };
 
@@ -53,15 +53,15 @@ static void load_dump(struct context *context, struct dump_parts dump, void *mod
 static bool dump(struct context *context, const struct format *format, const void *model,
                  struct node *content_node, struct node *layout)
 {
-    struct sample_content content;
-    if (!sample_content_of(context, model, &content)) {
+    struct sample_content *content = arena_alloc(context->arena, 1, sizeof *content);
+    if (!content || !sample_content_of(context, model, content)) {
         return false;
     }
-    sample_dump_content(context->arena, model, &content, content_node);
+    sample_dump_content(context->arena, model, content, content_node);
     if (format) {
         const struct codec *codec = format->codec;
-        codec->dump_layout(context->arena, model, layout);
-        sample_dump_order(context->arena, model, &content, layout);
+        codec->dump_layout(model, layout);
+        sample_dump_order(context->arena, model, content, layout);
     }
     return !context->budget->exhausted;
 }
