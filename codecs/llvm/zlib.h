@@ -7,8 +7,8 @@
 
 /* zlib's state, which an operation keeps from one stream to the next. All zeros to begin with. */
 struct zlib_streams {
-    struct z_stream_s *decompressor;
-    struct z_stream_s *compressor;
+    void *decompressor;
+    void *compressor;
 };
 
 /* Inflates a stream that must fill `packed` and yield exactly `plain_size` bytes, a size stated
@@ -22,6 +22,15 @@ struct bytes gzip_inflate(struct context *context, struct reader packed, size_t 
 /* The stream for `plain`, in the scratch arena. Empty when the budget is exhausted. */
 struct bytes zlib_deflate(struct context *context, struct bytes plain);
 
-void zlib_release(struct zlib_streams *streams);
+/* For zlib_release. */
+void release_decompressor(void *decompressor);
+void release_compressor(void *compressor);
+
+static inline void zlib_release(struct zlib_streams *streams)
+{
+    release_decompressor(streams->decompressor);
+    release_compressor(streams->compressor);
+    *streams = (struct zlib_streams){0};
+}
 
 #endif

@@ -1,13 +1,20 @@
-/* LLVM uses zlib, and so do we: faster inflaters accept streams that zlib refuses. */
+/* An inflater must refuse just what LLVM's zlib refuses. zlib-ng does, as the fuzz target "inflate"
+ * tests, and is faster. libdeflate and ISA-L accept more. */
 #include "codecs/llvm/zlib.h"
 
 #include "codecs/llvm/expansion.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
+#ifdef PROFCHECK_HAS_ZLIB_NG
+#include <zlib-ng.h>
+#define ZLIB(name) zng_##name
+typedef zng_stream z_stream;
+#else
 #define ZLIB_CONST
 #include <zlib.h>
+#define ZLIB(name) name
+#endif
+
+#include "codecs/llvm/zlib_stream.h"
 
 enum {
     GREATEST_RATIO = 1032, /* deflate spends at least two bits on 258 bytes */
@@ -15,57 +22,6 @@ enum {
     ZLIB_WRAPPER = MAX_WBITS,
     GZIP_WRAPPER = MAX_WBITS + 16
 };
-
-static void *allocate(void *budget, unsigned count, unsigned size)
-{
-    void *memory = calloc(count, size);
-    if (!memory) {
-        budget_allocation_failed(budget);
-    }
-    return memory;
-}
-
-static void release(void *budget, void *memory)
-{
-    (void)budget;
-    free(memory);
-}
-
-static z_stream *new_stream(struct context *context)
-{
-    z_stream *stream = allocate(context->budget, 1, sizeof *stream);
-    if (stream) {
-        *stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = context->budget};
-    }
-    return stream;
-}
-
-struct outcome {
-    int status;
-    size_t used;
-    size_t produced;
-};
-
-/* Runs a whole stream, in pieces because zlib counts in 32 bits. */
-static struct outcome run(int (*step)(z_stream *, int), z_stream *stream, struct bytes input,
-                          uint8_t *room, size_t room_size)
-{
-    struct outcome outcome = {.status = Z_OK};
-    stream->next_in = input.data;
-    stream->next_out = room;
-    while (outcome.status == Z_OK) {
-        const size_t input_left = input.size - outcome.used;
-        const size_t room_left = room_size - outcome.produced;
-        const bool is_last = input_left <= UINT_MAX && room_left <= UINT_MAX;
-        stream->avail_in = input_left < UINT_MAX ? (unsigned)input_left : UINT_MAX;
-        stream->avail_out = room_left < UINT_MAX ? (unsigned)room_left : UINT_MAX;
-        const struct outcome offered = {.used = stream->avail_in, .produced = stream->avail_out};
-        outcome.status = step(stream, is_last ? Z_FINISH : Z_NO_FLUSH);
-        outcome.used += offered.used - stream->avail_in;
-        outcome.produced += offered.produced - stream->avail_out;
-    }
-    return outcome;
-}
 
 /* Room to inflate into, with the decompressor ready. */
 static uint8_t *prepare_to_inflate(struct context *context, struct arena *arena, uint64_t size,
@@ -77,9 +33,9 @@ static uint8_t *prepare_to_inflate(struct context *context, struct arena *arena,
     }
     if (!context->zlib->decompressor &&
         (context->zlib->decompressor = new_stream(context)) != NULL) {
-        inflateInit(context->zlib->decompressor);
+        ZLIB(inflateInit(context->zlib->decompressor));
     }
-    return inflateReset2(context->zlib->decompressor, wrapper) == Z_OK ? arena_alloc(arena, size, 1)
+    return ZLIB(inflateReset2(context->zlib->decompressor, wrapper)) == Z_OK ? arena_alloc(arena, size, 1)
                                                                        : NULL;
 }
 
@@ -99,7 +55,7 @@ bool zlib_inflate(struct context *context, struct arena *arena, struct reader pa
 
     const struct bytes stream = reader_bytes(packed);
     const struct outcome outcome =
-        run(inflate, context->zlib->decompressor, stream, room, (size_t)plain_size);
+        run(ZLIB(inflate), context->zlib->decompressor, stream, room, (size_t)plain_size);
     const size_t used = outcome.used;
     const size_t produced = outcome.produced;
     if (context->budget->exhausted) {
@@ -139,32 +95,12 @@ struct bytes gzip_inflate(struct context *context, struct reader packed, size_t 
     if (!room) {
         return (struct bytes){0};
     }
-    const struct outcome outcome = run(inflate, context->zlib->decompressor, stream, room, size);
+    const struct outcome outcome = run(ZLIB(inflate), context->zlib->decompressor, stream, room, size);
     return (struct bytes){room, outcome.status == Z_STREAM_END ? outcome.produced : 0};
 }
 
-struct bytes zlib_deflate(struct context *context, struct bytes plain)
+void release_decompressor(void *decompressor)
 {
-    if (!context->zlib->compressor && (context->zlib->compressor = new_stream(context)) != NULL) {
-        deflateInit(context->zlib->compressor, Z_BEST_COMPRESSION);
-    }
-    if (deflateReset(context->zlib->compressor) != Z_OK) {
-        return (struct bytes){0};
-    }
-    const size_t bound = deflateBound(context->zlib->compressor, plain.size);
-    uint8_t *room = arena_alloc(context->arena, bound, 1);
-    if (!room) {
-        return (struct bytes){0};
-    }
-    return (struct bytes){room,
-                          run(deflate, context->zlib->compressor, plain, room, bound).produced};
-}
-
-void zlib_release(struct zlib_streams *streams)
-{
-    inflateEnd(streams->decompressor);
-    deflateEnd(streams->compressor);
-    free(streams->decompressor);
-    free(streams->compressor);
-    *streams = (struct zlib_streams){0};
+    ZLIB(inflateEnd(decompressor));
+    free(decompressor);
 }
