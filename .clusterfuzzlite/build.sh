@@ -5,6 +5,8 @@
 set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
+# shellcheck source=ci/fuzzing.sh
+source ci/fuzzing.sh
 
 # shellcheck disable=SC2016 # the loader expands it
 cmake -S . -B "$WORK/build" -DCMAKE_BUILD_TYPE=None \
@@ -25,7 +27,8 @@ for program in "$WORK"/build/bin/fuzz-*; do
         seeds=(corpus/*/{made,kept} "$WORK/build/cases/files")
         dictionary=fuzz/dictionaries/profiles.dict
     fi
+    [[ ! -d fuzz/corpus/$target ]] || seeds+=("fuzz/corpus/$target")
     zip -qr "$OUT/${name}_seed_corpus.zip" "${seeds[@]}" regress/finds
     [[ ! -f $dictionary ]] || cp "$dictionary" "$OUT/$name.dict"
-    printf '[libfuzzer]\nmax_len = 16384\nlen_control = 0\n' >"$OUT/$name.options"
+    printf '%s\n' '[libfuzzer]' "${libfuzzer_options[@]#-}" >"$OUT/$name.options"
 done

@@ -2,6 +2,7 @@
 
 #include "fuzz/disagreements.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,24 +56,9 @@ static bool disputes(struct oracle *oracle, const char *task, struct dispute *di
     return differs(oracle, task, dispute);
 }
 
-const char *reading_fault(struct bytes file, const struct profcheck_options *options)
+static const char *dump_fault(struct bytes file, const profcheck_result *result,
+                              struct profcheck_output output)
 {
-    profcheck_result *result = profcheck_check(file.data, file.size, options);
-    const bool is_well_formed = profcheck_verdict(result) <= PROFCHECK_INCOMPATIBLE;
-    struct profcheck_output output;
-    if (is_well_formed && !profcheck_dump(result, PROFCHECK_CBOR, &output)) {
-        /* The fuzzers' low limits must not keep an accepted file from being compared. */
-        profcheck_free(result);
-        result = profcheck_check(file.data, file.size, NULL);
-        if (!profcheck_dump(result, PROFCHECK_CBOR, &output)) {
-            profcheck_free(result);
-            return "a well-formed file could not be dumped";
-        }
-    }
-    if (!is_well_formed) {
-        profcheck_free(result);
-        return NULL;
-    }
     const struct item dump = item_of((struct bytes){output.data, output.size});
     struct dispute dispute = {.file = file,
                               .result = result,
@@ -87,8 +73,50 @@ const char *reading_fault(struct bytes file, const struct profcheck_options *opt
             fault = disputes(oracle_at(i), task.name, &dispute) ? describe(&dispute) : NULL;
         }
     }
+    return fault;
+}
+
+const char *reading_fault(struct bytes file, profcheck_result *result)
+{
+    struct profcheck_output output;
+    if (profcheck_verdict(result) > PROFCHECK_INCOMPATIBLE || neighbour_for(result) != 0) {
+        return NULL;
+    }
+    if (profcheck_dump(result, PROFCHECK_CBOR, &output)) {
+        return dump_fault(file, result, output);
+    }
+    /* The fuzzers' low limits must not keep an accepted file from being compared. */
+    profcheck_result *unlimited = profcheck_check(file.data, file.size, NULL);
+    const char *fault = profcheck_dump(unlimited, PROFCHECK_CBOR, &output)
+                            ? dump_fault(file, unlimited, output)
+                            : "a well-formed file could not be dumped";
+    profcheck_free(unlimited);
+    return fault;
+}
+
+const char *checked_reading_fault(struct bytes file, const struct profcheck_options *options)
+{
+    profcheck_result *result = profcheck_check(file.data, file.size, options);
+    const char *fault = reading_fault(file, result);
     profcheck_free(result);
     return fault;
+}
+
+unsigned neighbour_for(const profcheck_result *result)
+{
+    unsigned nearest = oracle_major(oracle_at(oracle_count() - 1));
+    unsigned least = UINT_MAX;
+    for (size_t i = 0; i < oracle_count(); i++) {
+        const unsigned major = oracle_major(oracle_at(i));
+        for (unsigned reader = PROFCHECK_OLDEST_LLVM; reader <= PROFCHECK_NEWEST_LLVM; reader++) {
+            const unsigned distance = reader > major ? reader - major : major - reader;
+            if (profcheck_llvm_reads(result, reader) && distance < least) {
+                nearest = major;
+                least = distance;
+            }
+        }
+    }
+    return least == 0 ? 0 : nearest;
 }
 
 static const char *refusal_fault(unsigned major, struct bytes file,
@@ -124,7 +152,7 @@ const char *writing_fault(struct oracle *oracle, const char *task, struct bytes 
         return NULL;
     }
     const struct bytes file = {memcpy(copy, written.item.inside.next, size), size};
-    const char *fault = reading_fault(file, options);
+    const char *fault = checked_reading_fault(file, options);
     const struct task read_back = reader_of(bytes_of_string(task + strlen("write-")));
     if (!fault && !ask(oracle, read_back.name, file).error) {
         fault = refusal_fault(oracle_major(oracle), file, *options);

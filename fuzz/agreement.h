@@ -6,8 +6,16 @@
 
 #include <profcheck.h>
 
-/* Each release that we list as a reader of the file finds the content that we find. */
-const char *reading_fault(struct bytes file, const struct profcheck_options *options);
+/* Each release that we list as a reader of the file finds the content that we find. `result` is
+ * from the file's check; this dumps it. */
+const char *reading_fault(struct bytes file, profcheck_result *result);
+
+/* The same, with the check. */
+const char *checked_reading_fault(struct bytes file, const struct profcheck_options *options);
+
+/* 0 if the file has a reader among the oracles. Otherwise the release of the oracle that is nearest
+ * to one, for which it can be converted. */
+unsigned neighbour_for(const profcheck_result *result);
 
 /* If the oracle writes a file for these choices and can read it back, we list that release as a
  * reader, and the above holds. */

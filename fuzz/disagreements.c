@@ -25,6 +25,18 @@ static bool big_endian_targets(const struct dispute *dispute)
            item_entry(dispute->layout, BYTES("big_endian")).value == ITEM_TRUE;
 }
 
+static bool last_binary_ids(const struct dispute *dispute)
+{
+    return dispute->major < 18 && says(dispute, "/binary_ids[") &&
+           item_entry(dispute->layout, BYTES("profiles")).value > 1;
+}
+
+static bool no_zlib(const struct dispute *dispute)
+{
+    return dispute->major <= 10 &&
+           (says(dispute, "built without zlib") || says(dispute, "Zlib is unavailable"));
+}
+
 static bool colon_in_context(const struct dispute *dispute)
 {
     return dispute->we_refuse && says(dispute, "sample.text-name: LLVM would cut the frame");
@@ -77,6 +89,8 @@ static const struct {
     {"shared-address", shared_address},
     {"needs-binary", needs_binary},
     {"big-endian-targets", big_endian_targets},
+    {"last-binary-ids", last_binary_ids},
+    {"no-zlib", no_zlib},
 };
 
 bool is_known_disagreement(const struct dispute *dispute)

@@ -33,6 +33,14 @@ struct item read_item(struct reader *reader)
     return item;
 }
 
+struct item read_item_head(struct reader *reader)
+{
+    reader->big_endian = true;
+    struct item item = {0};
+    read_head(reader, &item);
+    return item;
+}
+
 struct item item_of(struct bytes encoded)
 {
     struct reader reader = reader_over(encoded, 0);

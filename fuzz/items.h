@@ -26,6 +26,10 @@ struct item {
 };
 
 struct item read_item(struct reader *reader);
+
+/* Advances past the head of an item, and past a string's bytes, but not past any members. */
+struct item read_item_head(struct reader *reader);
+
 struct item item_of(struct bytes encoded);
 
 /* The value under a key of a map. */

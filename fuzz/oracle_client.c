@@ -1,5 +1,7 @@
 #include "fuzz/oracle_client.h"
 
+#include "fuzz/feedback.h"
+
 #include <endian.h>
 #include <err.h>
 #include <errno.h>
@@ -162,10 +164,17 @@ struct answer ask(struct oracle *oracle, const char *task, struct bytes input)
         return bury(oracle);
     }
     const struct item map = item_of(frame);
+    for (struct reader taken = item_entry(map, BYTES("branches")).inside; taken.left > 0;) {
+        const uint32_t branch = read_u32(&taken);
+        feed_back(branch >> 8, (uint8_t)branch);
+    }
     const struct item error = item_entry(map, BYTES("error"));
     if (error.whole.size == 0) {
         return (struct answer){.item = item_entry(map, BYTES("answer"))};
     }
     profcheck_escape(oracle->error, sizeof oracle->error, error.inside.next, error.inside.left);
+    if (bytes_start_with(reader_bytes(error.inside), BYTES("it asserts"))) {
+        bury(oracle);
+    }
     return (struct answer){.error = oracle->error};
 }

@@ -58,7 +58,7 @@ const char *binary_fault(const uint8_t *data, size_t size, const struct profchec
     struct bytes file = {data, size};
     const struct profcheck_source source = {size, read_memory, &file};
     profcheck_result *in_pieces = profcheck_check_elf(&source, options);
-    const char *fault = verdict_fault(in_pieces, size);
+    const char *fault = unreported_verdict_fault(in_pieces, size);
     profcheck_free(in_pieces);
 
     profcheck_result *binary = binary_from(data, size, options);

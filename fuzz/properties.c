@@ -38,7 +38,7 @@ bool is_never_converted(const profcheck_result *result)
     return result->checked.family->targets[0] == NULL;
 }
 
-const char *findings_fault(profcheck_result *result, size_t file_size)
+static const char *list_fault(const profcheck_result *result, size_t file_size)
 {
     enum profcheck_verdict worst = PROFCHECK_VALID;
     const struct profcheck_finding *finding = NULL;
@@ -58,21 +58,36 @@ const char *findings_fault(profcheck_result *result, size_t file_size)
         !is_part_of_binary(result) && strcmp(profcheck_format(result), "cbor") != 0) {
         return "a valid file has no readers";
     }
-
-    struct profcheck_output output;
-    if (!profcheck_report(result, "file", PROFCHECK_JSON, &output) ||
-        !profcheck_report(result, "file", PROFCHECK_CBOR, &output)) {
-        return "the report failed";
-    }
     return NULL;
 }
 
-const char *verdict_fault(profcheck_result *result, size_t file_size)
+static const char *report_fault(profcheck_result *result)
+{
+    struct profcheck_output output;
+    return profcheck_report(result, "file", PROFCHECK_JSON, &output) &&
+                   profcheck_report(result, "file", PROFCHECK_CBOR, &output)
+               ? NULL
+               : "the report failed";
+}
+
+const char *findings_fault(profcheck_result *result, size_t file_size)
+{
+    const char *fault = list_fault(result, file_size);
+    return fault ? fault : report_fault(result);
+}
+
+const char *unreported_verdict_fault(const profcheck_result *result, size_t file_size)
 {
     if (profcheck_verdict(result) > PROFCHECK_INCOMPATIBLE && has_readers(result)) {
         return "a file that is not well formed has readers";
     }
-    return findings_fault(result, file_size);
+    return list_fault(result, file_size);
+}
+
+const char *verdict_fault(profcheck_result *result, size_t file_size)
+{
+    const char *fault = unreported_verdict_fault(result, file_size);
+    return fault ? fault : report_fault(result);
 }
 
 bool cites(const profcheck_result *result, const char *rule)

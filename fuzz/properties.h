@@ -33,6 +33,9 @@ const char *findings_fault(profcheck_result *result, size_t file_size);
 /* The same straight after a check, when a refusal also means that there are no readers. */
 const char *verdict_fault(profcheck_result *result, size_t file_size);
 
+/* The same without writing the reports, which takes longer than most checks. */
+const char *unreported_verdict_fault(const profcheck_result *result, size_t file_size);
+
 /* A well-formed file can be dumped, and its re-encoding is valid and has the same dump. */
 const char *round_trip_fault(profcheck_result *result, const struct profcheck_options *options);
 

@@ -28,6 +28,7 @@ uint64_t read_long_uleb128(struct reader *reader)
         reader_fail(reader);
         return 0;
     }
+    observe_field(reader->next, 0, number.size, FORM_ULEB128);
     read_span(reader, number.size);
     return number.bits;
 }
@@ -41,6 +42,7 @@ int64_t read_sleb128(struct reader *reader)
         reader_fail(reader);
         return 0;
     }
+    observe_field(reader->next, 0, number.size, FORM_SLEB128);
     read_span(reader, number.size);
     const bool extends_sign = (number.last & 0x40) != 0 && !is_longest;
     return (int64_t)(extends_sign ? number.bits | UINT64_MAX << 7 * number.size : number.bits);

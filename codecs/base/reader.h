@@ -8,6 +8,7 @@
 #define CODECS_BASE_READER_H
 
 #include "codecs/base/bytes.h"
+#include "codecs/base/observe.h"
 
 enum { LONGEST_LEB128 = 10 };
 
@@ -162,11 +163,13 @@ static inline bool read_if(struct reader *reader, uint8_t byte)
 
 static inline uint8_t read_u8(struct reader *reader)
 {
+    observe_integer(reader, 0, 1);
     return reader_has(reader, 1) ? *reader_pass_unchecked(reader, 1) : 0;
 }
 
 static inline uint16_t read_u16(struct reader *reader)
 {
+    observe_integer(reader, 0, 2);
     if (!reader_has(reader, 2)) {
         return 0;
     }
@@ -177,6 +180,7 @@ static inline uint16_t read_u16(struct reader *reader)
 
 static inline uint32_t read_u32(struct reader *reader)
 {
+    observe_integer(reader, 0, 4);
     const uint32_t value =
         reader_has(reader, 4) ? little_endian_u32(reader_pass_unchecked(reader, 4)) : 0;
     return reader->big_endian ? __builtin_bswap32(value) : value;
@@ -184,6 +188,7 @@ static inline uint32_t read_u32(struct reader *reader)
 
 static inline uint64_t read_u64(struct reader *reader)
 {
+    observe_integer(reader, 0, 8);
     const uint64_t value =
         reader_has(reader, 8) ? little_endian_u64(reader_pass_unchecked(reader, 8)) : 0;
     return reader->big_endian ? __builtin_bswap64(value) : value;
@@ -192,6 +197,7 @@ static inline uint64_t read_u64(struct reader *reader)
 /* The word that is so far ahead, or 0 if it does not fit. */
 static inline uint64_t peek_u64_at(const struct reader *reader, uint8_t distance)
 {
+    observe_integer(reader, distance, 8);
     const uint64_t value =
         distance + 8U <= reader->left ? little_endian_u64(reader->next + distance) : 0;
     return reader->big_endian ? __builtin_bswap64(value) : value;
@@ -227,6 +233,7 @@ static inline bool read_short_uleb128(struct reader *reader, uint64_t max, uint3
     if (ends == 0 || *value > max) {
         return false;
     }
+    observe_field(reader->next, 0, (size_t)__builtin_ctz(ends) / 8 + 1, FORM_ULEB128);
     reader_pass_unchecked(reader, (size_t)__builtin_ctz(ends) / 8 + 1);
     return true;
 }

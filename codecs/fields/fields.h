@@ -53,6 +53,7 @@ uint64_t take_long_number(struct fields *fields, const char *what, uint64_t max)
 static inline uint64_t take_number(struct fields *fields, const char *what, uint64_t max)
 {
     const bool is_short = fields->rest.left > 0 && peek_u8(&fields->rest) < 0x80;
+    observe_field(fields->rest.next, 0, is_short, FORM_ULEB128);
     return is_short ? read_u8(&fields->rest) : take_long_number(fields, what, max);
 }
 

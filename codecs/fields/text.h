@@ -97,6 +97,7 @@ static inline bool read_decimal(struct reader *text, uint64_t *value)
         number = 10 * number + digit;
     }
     *value = number;
+    observe_field(text->next, 0, length, FORM_DECIMAL);
     read_span(text, length);
     return length > 0;
 }

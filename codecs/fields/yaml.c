@@ -320,6 +320,8 @@ uint64_t yaml_take_number(struct yaml_reader *yaml, size_t width)
         yaml_refuse_value(yaml, what);
         return 0;
     }
+    observe_field(yaml->context->input->bytes.data, (size_t)yaml->offset, scalar.size,
+                  FORM_DECIMAL);
     yaml_advance(yaml);
     return value;
 }

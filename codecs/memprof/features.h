@@ -26,6 +26,7 @@ static const struct feature memprof_call_site_frames = {"call sites with Frames"
 static const struct feature memprof_yaml_data_access = {"data-access profiles", RELEASES_SINCE(21)};
 static const struct feature memprof_optional_sites = {"a record without AllocSites or CallSites",
                                                       RELEASES_SINCE(22)};
+static const struct feature memprof_optional_line = {"a location without Line", RELEASES_SINCE(22)};
 static const struct feature memprof_no_heap_records = {"a profile without heap records",
                                                        RELEASES_SINCE(22)};
 

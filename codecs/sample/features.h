@@ -51,6 +51,8 @@ static const struct feature sample_unknown_sections = {"a section of an unknown 
 static const struct feature sample_text = {"this format", RELEASES_SINCE(SAMPLE_OLDEST_LLVM)};
 static const struct feature sample_deep_metadata = {"deeply indented metadata", RELEASES_SINCE(14)};
 static const struct feature sample_line_of_spaces = {"a line of only spaces", RELEASES_SINCE(17)};
+static const struct feature sample_late_zero = {"a checksum of 0 after another",
+                                                RELEASES_SINCE(13)};
 static const struct feature sample_flat_mark = {"!Flat", RELEASES_SINCE(20)};
 
 #endif

@@ -1,4 +1,4 @@
-/* A module for $AFL_CUSTOM_MUTATOR_LIBRARY. It runs inside afl-fuzz, so it is not instrumented. */
+/* A module for $AFL_CUSTOM_MUTATOR_LIBRARY. It runs inside afl-fuzz. */
 #include "fuzz/mutator/mutator.h"
 
 #include <stdlib.h>
@@ -30,8 +30,10 @@ size_t afl_custom_fuzz(void *state, const uint8_t *data, size_t size, uint8_t **
     mutant->size = 0;
     mutant->capacity = max_size < CAPACITY ? max_size : CAPACITY;
     *output = mutant->data;
-    return replace_bytes(mutant, 0, 0, (struct bytes){data, size}) && mutate(mutant) ? mutant->size
-                                                                                     : 0;
+    const bool is_made =
+        continue_with_field(mutant) ||
+        (replace_bytes(mutant, 0, 0, (struct bytes){data, size}) && mutate(mutant));
+    return is_made ? mutant->size : 0;
 }
 
 void afl_custom_deinit(void *state)

@@ -6,7 +6,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed)
 {
     struct mutant mutant = {data, size, capacity, seed};
-    if (size > capacity || one_in(&mutant, 2) || !mutate(&mutant)) {
+    if (size <= capacity && continue_with_field(&mutant)) {
+        return mutant.size;
+    }
+    if (size > capacity || !one_in(&mutant, 4) || !mutate(&mutant)) {
         mutant.size = LLVMFuzzerMutate(data, size, capacity);
         mend_checksums(&mutant);
     }

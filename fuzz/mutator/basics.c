@@ -51,6 +51,16 @@ bool replace_bytes(struct mutant *mutant, size_t offset, size_t size, struct byt
     return true;
 }
 
+bool append_bytes(struct mutant *mutant, struct bytes more)
+{
+    const bool fits = more.size <= mutant->capacity - mutant->size;
+    if (fits && more.size > 0) {
+        memcpy(mutant->data + mutant->size, more.data, more.size);
+        mutant->size += more.size;
+    }
+    return fits;
+}
+
 struct reader reader_at(const struct mutant *mutant, size_t offset)
 {
     return reader_from(reader_over((struct bytes){mutant->data, mutant->size}, 0), offset);

@@ -1,28 +1,31 @@
 /* Edits of a dump. They know CBOR but not the schema, so they keep up with it. */
-#include "fuzz/items.h"
-#include "fuzz/mutator/mutator.h"
+#include "fuzz/mutator/edit.h"
 
 #include <cbor.h>
 
-enum { LONGEST_HEAD = 9, MAX_DEPTH = 16 };
+enum { MAX_DEPTH = 16 };
 
 static size_t offset_of(const struct mutant *dump, const uint8_t *place)
 {
     return (size_t)(place - dump->data);
 }
 
+struct bytes encode_head(uint8_t room[static LONGEST_HEAD], enum item_type type, uint64_t value)
+{
+    const size_t size = cbor_encode_uint(value, room, LONGEST_HEAD);
+    room[0] |= (uint8_t)(type << 5);
+    return (struct bytes){room, size};
+}
+
 static void set_head(struct mutant *dump, struct item item, uint64_t value)
 {
     uint8_t head[LONGEST_HEAD];
-    const size_t size = cbor_encode_uint(value, head, sizeof head);
-    head[0] |= (uint8_t)(item.type << 5);
     replace_bytes(dump, offset_of(dump, item.whole.data), item.whole.size - item.inside.left,
-                  (struct bytes){head, size});
+                  encode_head(head, item.type, value));
 }
 
-/* Replaces a part of what is inside an item, which then has `value` bytes, elements or entries. */
-static void change_inside(struct mutant *dump, struct item item, struct bytes part,
-                          struct bytes with, uint64_t value)
+void change_inside(struct mutant *dump, struct item item, struct bytes part, struct bytes with,
+                   uint64_t value)
 {
     if (dump->size + with.size + LONGEST_HEAD <= dump->capacity &&
         replace_bytes(dump, offset_of(dump, part.data), part.size, with)) {
@@ -58,6 +61,19 @@ static struct item random_item(struct mutant *dump, struct item item)
             break;
         }
     }
+    return item;
+}
+
+struct item random_part(struct mutant *dump, struct item item)
+{
+    do {
+        struct reader members = item.inside;
+        const uint64_t count = has_members(item) ? item.value : 0;
+        const uint64_t index = count > 0 ? 1 + random_below(dump, count) : 0;
+        for (uint64_t left = item.type == ITEM_MAP ? 2 * index : index; left > 0; left--) {
+            item = read_item(&members);
+        }
+    } while (has_members(item) && (item.type == ITEM_MAP || one_in(dump, 2)));
     return item;
 }
 

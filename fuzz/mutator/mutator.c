@@ -1,11 +1,11 @@
-/* Decodes, edits, encodes, and then sometimes damages one field. */
+/* Tries a field at its bounds; or decodes, edits, encodes, and then sometimes damages the file. */
 #include "fuzz/mutator/mutator.h"
 
 #include "fuzz/target.h"
 
 #include <elf.h>
 
-enum { MAX_DUMP_SIZE = 1 << 17 };
+enum { MAX_DUMP_SIZE = 1 << 22, USUAL_DOUBLINGS = 9 };
 
 /* Mostly the form that the profile had. */
 static struct profcheck_target random_target(struct mutant *mutant, const profcheck_result *result)
@@ -25,24 +25,36 @@ static struct profcheck_target random_target(struct mutant *mutant, const profch
     return target;
 }
 
-static bool encode(struct mutant *mutant, profcheck_result *result)
+static bool encode(struct mutant *mutant, profcheck_result *result, bool compressed)
 {
-    const struct profcheck_target target = random_target(mutant, result);
+    struct profcheck_target target = random_target(mutant, result);
     struct profcheck_output output;
-    store_streams(!one_in(mutant, 4));
+    if (compressed && target.compress == PROFCHECK_NO) {
+        target.compress = PROFCHECK_YES;
+    }
+    store_streams(!compressed);
     const bool converted = profcheck_convert(result, &target, &output);
     store_streams(false);
     return converted &&
            replace_bytes(mutant, 0, mutant->size, (struct bytes){output.data, output.size});
 }
 
-static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
+/* Empty if the file is not well formed. */
+static struct mutant dump_of(struct mutant *mutant, profcheck_result *result)
 {
     static uint8_t room[MAX_DUMP_SIZE];
     struct mutant dump = {room, 0, sizeof room, random_below(mutant, UINT64_MAX)};
     struct profcheck_output output;
-    if (!profcheck_dump(result, PROFCHECK_CBOR, &output) ||
-        !replace_bytes(&dump, 0, 0, (struct bytes){output.data, output.size})) {
+    if (profcheck_dump(result, PROFCHECK_CBOR, &output)) {
+        append_bytes(&dump, (struct bytes){output.data, output.size});
+    }
+    return dump;
+}
+
+static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
+{
+    struct mutant dump = dump_of(mutant, result);
+    if (dump.size == 0) {
         return false;
     }
     do {
@@ -50,8 +62,25 @@ static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
     } while (one_in(mutant, 2));
     const struct profcheck_options options = fuzz_options();
     profcheck_result *edited = profcheck_open_dump(dump.data, dump.size, &options);
-    const bool encoded = encode(mutant, edited);
+    const bool encoded = encode(mutant, edited, one_in(mutant, 8));
     profcheck_free(edited);
+    return encoded;
+}
+
+bool scale_up(struct mutant *mutant, unsigned doublings)
+{
+    struct profcheck_options options = fuzz_options();
+    options.max_inflated = options.max_work = UINT64_C(2048) << doublings;
+    profcheck_result *result = profcheck_check(mutant->data, mutant->size, &options);
+    struct mutant dump = dump_of(mutant, result);
+    profcheck_free(result);
+    if (dump.size == 0) {
+        return false;
+    }
+    scale_dump(&dump, UINT64_C(2) << random_below(mutant, doublings));
+    result = profcheck_open_dump(dump.data, dump.size, &options);
+    const bool encoded = encode(mutant, result, true);
+    profcheck_free(result);
     return encoded;
 }
 
@@ -88,13 +117,17 @@ static void damage(struct mutant *mutant)
 
 bool mutate(struct mutant *mutant)
 {
+    if ((one_in(mutant, 3) && begin_with_field(mutant)) ||
+        (one_in(mutant, 32) && scale_up(mutant, USUAL_DOUBLINGS))) {
+        return true;
+    }
     const struct profcheck_options options = fuzz_options();
     profcheck_result *result = profcheck_check(mutant->data, mutant->size, &options);
     const bool is_dump = cites(result, "file.cbor");
     const bool is_known = profcheck_format(result) != NULL;
     /* A file that is encoded without an edit keeps its layout. */
     const bool edited = one_in(mutant, 2) ? edit_and_encode(mutant, result)
-                                          : one_in(mutant, 4) && encode(mutant, result);
+                                          : one_in(mutant, 4) && encode(mutant, result, false);
     profcheck_free(result);
     if (is_dump) {
         edit_dump(mutant, one_in(mutant, 2));

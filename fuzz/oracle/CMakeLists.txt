@@ -1,6 +1,7 @@
 enable_language(CXX)
 
 set(PROFCHECK_ORACLE_MAJORS 14 19 22 CACHE STRING "The LLVM releases to build an oracle against")
+set(PROFCHECK_ORACLE_FLAGS -O1 CACHE STRING "How to optimise the oracles")
 
 # Every source here goes into each oracle, unless it has a line such as "// Needs LLVM 19."
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -15,19 +16,23 @@ foreach(source ${sources})
   endforeach()
 endforeach()
 
+function(ask_llvm variable major)
+  find_program(LLVM_CONFIG_${major} llvm-config-${major} REQUIRED)
+  execute_process(COMMAND ${LLVM_CONFIG_${major}} ${ARGN} OUTPUT_VARIABLE answer
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+
 add_custom_target(oracles)
 foreach(major ${PROFCHECK_ORACLE_MAJORS})
-  find_program(LLVM_CONFIG_${major} llvm-config-${major} REQUIRED)
-  execute_process(COMMAND ${LLVM_CONFIG_${major}} --includedir OUTPUT_VARIABLE includes
-                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND ${LLVM_CONFIG_${major}} --link-shared --libfiles OUTPUT_VARIABLE library
-                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  ask_llvm(includes ${major} --includedir)
+  ask_llvm(library ${major} --link-shared --libfiles)
 
   set(oracle oracle-${major})
   add_executable(${oracle} ${sources_${major}})
   add_dependencies(oracles ${oracle})
   if(PROFCHECK_SANITIZE)
-    # An oracle is never sanitized. This build only tells clang-tidy how to read the newest.
+    # These oracles are not sanitized. This build only tells clang-tidy how to read the newest.
     set_target_properties(${oracle} PROPERTIES EXCLUDE_FROM_ALL ON)
     if(NOT major EQUAL 22)
       set_target_properties(${oracle} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
@@ -38,7 +43,7 @@ foreach(major ${PROFCHECK_ORACLE_MAJORS})
   endif()
   target_compile_features(${oracle} PRIVATE cxx_std_17)
   # LLVM keeps private some of what its own tools use: the keys of a table, adding a MemProf record.
-  target_compile_options(${oracle} PRIVATE -fno-access-control -O1)
+  target_compile_options(${oracle} PRIVATE -fno-access-control ${PROFCHECK_ORACLE_FLAGS})
   target_compile_definitions(${oracle} PRIVATE NDEBUG)
   target_include_directories(${oracle} SYSTEM PRIVATE ${includes})
   target_link_libraries(${oracle} PRIVATE ${library} PkgConfig::PROFCHECK_NEEDS)
@@ -52,3 +57,7 @@ foreach(major ${PROFCHECK_ORACLE_MAJORS})
     target_link_libraries(peer PRIVATE ${library})
   endif()
 endforeach()
+
+if(PROFCHECK_LLVM_SOURCE)
+  include(sanitized.cmake)
+endif()

@@ -1,10 +1,7 @@
 // Contextual profiles, through PGOCtxProfileReader and PGOCtxProfileWriter.
 // Needs LLVM 19.
+#include "compat/contextual.h"
 #include "choices.h"
-#include "tasks.h"
-
-#include <llvm/ProfileData/PGOCtxProfReader.h>
-#include <llvm/Support/CommandLine.h>
 
 #include <list>
 #include <set>
@@ -34,11 +31,6 @@ static void add_context(const Context &context, Entries entries, Items &contexts
                         contexts);
         }
     }
-}
-
-static Item content_of(const Items &contexts, const Item &flat)
-{
-    return map({{"family", text("contextual")}, {"contexts", array(contexts)}, {"flat", flat}});
 }
 
 using llvm::ctx_profile::ContextNode;
@@ -81,9 +73,7 @@ private:
 
 constexpr unsigned LEVELS = 5;
 
-#if LLVM_VERSION_MAJOR >= 21
-
-static Item flats_of(const llvm::CtxProfFlatProfile &flats)
+template <typename Flats> static Item flats_of(const Flats &flats)
 {
     return array_of(flats,
                     [](const auto &flat) { return map(function_of(flat.first, flat.second)); });
@@ -92,36 +82,34 @@ static Item flats_of(const llvm::CtxProfFlatProfile &flats)
 static llvm::Expected<Item> read(llvm::StringRef file)
 {
     std::string bitstream(file);
-    if (!file.starts_with("CTXP")) {
-        // Without it, contexts that were never entered are dropped, of which profcheck warns.
-        static const bool failed =
-            llvm::cl::getRegisteredOptions()["ctx-prof-include-empty"]->addOccurrence(0, "",
-                                                                                      "true");
-        const File yaml = open_file(file);
+    if (compat::is_context_yaml(file)) {
         bitstream.clear();
         llvm::raw_string_ostream stream(bitstream);
-        if (llvm::Error error = failed ? failure("no such option")
-                                       : llvm::createCtxProfFromYAML(yaml->getBuffer(), stream)) {
+        if (llvm::Error error =
+                compat::contexts_from_yaml(open_file(file, 1)->getBuffer(), stream)) {
             return error;
         }
     }
-    auto profile = llvm::PGOCtxProfileReader(bitstream).loadProfiles();
+    auto profile = compat::load_contexts(open_file(bitstream, 1)->getBuffer());
     if (!profile) {
         return profile.takeError();
     }
     Items contexts;
     for (const auto &[guid, root] : profile->Contexts) {
+        const std::optional<uint64_t> total = compat::total_entry_count_of(root);
         add_context(root,
-                    {{"total_entry_count", number(root.getTotalRootEntryCount())},
-                     {"unhandled", flats_of(root.getUnhandled())}},
+                    {{"total_entry_count", total ? number(*total) : hidden()},
+                     {"unhandled", flats_of(compat::unhandled_of(root))}},
                     contexts);
     }
-    return content_of(contexts, flats_of(profile->FlatProfiles));
+    return map({{"family", text("contextual")},
+                {"contexts", array(contexts)},
+                {"flat", flats_of(profile->FlatProfiles)}});
 }
 
 static void generate(Generator &generator, llvm::raw_ostream &stream)
 {
-    llvm::PGOCtxProfileWriter writer(stream, std::nullopt, generator.choose().one_in(2));
+    compat::ContextWriter writer(stream, std::nullopt, generator.choose().one_in(2));
     if (!generator.choose().one_in(8)) {
         writer.startContextSection();
         for (const ContextNode *root = generator.functions(LEVELS); root; root = root->next()) {
@@ -137,32 +125,6 @@ static void generate(Generator &generator, llvm::raw_ostream &stream)
         writer.endFlatSection();
     }
 }
-
-#else
-
-static llvm::Expected<Item> read(llvm::StringRef file)
-{
-    llvm::BitstreamCursor cursor(file);
-    auto roots = llvm::PGOCtxProfileReader(cursor).loadContexts();
-    if (!roots) {
-        return roots.takeError();
-    }
-    Items contexts;
-    for (const auto &[guid, root] : *roots) {
-        add_context(root, {{"total_entry_count", hidden()}, {"unhandled", array({})}}, contexts);
-    }
-    return content_of(contexts, array({}));
-}
-
-static void generate(Generator &generator, llvm::raw_ostream &stream)
-{
-    llvm::PGOCtxProfileWriter writer(stream);
-    for (const ContextNode *root = generator.functions(LEVELS); root; root = root->next()) {
-        writer.write(*root);
-    }
-}
-
-#endif
 
 static llvm::Expected<Item> write(llvm::StringRef input)
 {

@@ -1,18 +1,13 @@
 // The coverage mapping of a binary or .covmapping file, through BinaryCoverageReader.
-// Needs LLVM 19.
-#include "tasks.h"
+#include "compat/coverage.h"
 
 #include <llvm/Object/MachOUniversal.h>
-#include <llvm/ProfileData/Coverage/CoverageMappingReader.h>
 #include <llvm/Support/Path.h>
 
 #include <array>
 
 namespace
 {
-
-namespace cov = llvm::coverage;
-using Region = cov::CounterMappingRegion;
 
 Item counter_of(cov::Counter counter, const cov::CoverageMappingRecord &record)
 {
@@ -24,12 +19,6 @@ Item counter_of(cov::Counter counter, const cov::CoverageMappingRecord &record)
     return array({text(is_sum ? "sum" : "difference"), number(counter.getExpressionID())});
 }
 
-// LLVM counts conditions from 0, and ends with -1.
-Item condition_of(cov::mcdc::ConditionID id)
-{
-    return number(static_cast<uint64_t>(int64_t{id} + 1));
-}
-
 Item region_of(const Region &region, const cov::CoverageMappingRecord &record)
 {
     constexpr std::array kinds{"code",   "expansion", "skipped",  "gap",
@@ -39,21 +28,17 @@ Item region_of(const Region &region, const cov::CoverageMappingRecord &record)
         {"kind", text(kinds.at(region.Kind))},
         {"range", array({number(region.LineStart), number(is_whole_lines ? 0 : region.ColumnStart),
                          number(region.LineEnd), number(is_whole_lines ? 0 : region.ColumnEnd)})}};
-    if (region.Kind == Region::CodeRegion || region.Kind == Region::GapRegion) {
+    const auto kind = static_cast<compat::RegionKind>(region.Kind);
+    if (kind == compat::CODE || kind == compat::GAP) {
         entries["counters"] = array({counter_of(region.Count, record)});
-    } else if (region.Kind == Region::BranchRegion || region.Kind == Region::MCDCBranchRegion) {
-        entries["counters"] =
-            array({counter_of(region.Count, record), counter_of(region.FalseCount, record)});
+    } else if (kind == compat::BRANCH || kind == compat::CONDITION) {
+        entries["counters"] = array(
+            {counter_of(region.Count, record), counter_of(compat::false_count_of(region), record)});
     }
-    if (region.Kind == Region::ExpansionRegion) {
+    if (kind == compat::EXPANSION) {
         entries["parameters"] = array({number(region.ExpandedFileID)});
-    } else if (region.Kind == Region::MCDCDecisionRegion) {
-        const auto &decision = region.getDecisionParams();
-        entries["parameters"] = array({number(decision.BitmapIdx), number(decision.NumConditions)});
-    } else if (region.Kind == Region::MCDCBranchRegion) {
-        const auto &branch = region.getBranchParams();
-        entries["parameters"] = array({condition_of(branch.ID), condition_of(branch.Conds[1]),
-                                       condition_of(branch.Conds[0])});
+    } else if (kind == compat::DECISION || kind == compat::CONDITION) {
+        entries["parameters"] = array_of(compat::mcdc_parameters_of(region), number);
     }
     return map(entries);
 }
@@ -91,16 +76,17 @@ struct MappedFunctions {
     {
         for (const auto &stored : reader.MappingRecords) {
             cov::CoverageMappingRecord record;
-            bool is_dummy = false;
-            if (llvm::Error error =
-                    llvm::joinErrors(reader.readNextRecord(record),
-                                     cov::RawCoverageMappingDummyChecker(stored.CoverageMapping)
-                                         .isDummy()
-                                         .moveInto(is_dummy))) {
+            if (llvm::Error error = reader.readNextRecord(record)) {
                 return error;
             }
-            is_dummy = is_dummy && record.FunctionHash == 0;
-            const Item function = function_of(record, stored.Version >= cov::Version6);
+            auto looks_dummy =
+                cov::RawCoverageMappingDummyChecker(stored.CoverageMapping).isDummy();
+            if (!looks_dummy) {
+                return looks_dummy.takeError();
+            }
+            const bool is_dummy = *looks_dummy && record.FunctionHash == 0;
+            const Item function =
+                function_of(record, stored.Version >= compat::FIRST_WITH_DIRECTORY);
             const auto [known, is_new] =
                 index_and_is_dummy.try_emplace(record.FunctionName.str(), items.size(), is_dummy);
             if (is_new) {
@@ -135,8 +121,8 @@ llvm::Expected<Item> read_coverage(llvm::StringRef file)
     const File buffer = open_file(file);
     MappedFunctions functions;
     for (const llvm::StringRef slice : slices_of(*buffer)) {
-        llvm::SmallVector<File> buffers;
-        auto readers = cov::BinaryCoverageReader::create({slice, "file"}, "", buffers, "relative");
+        llvm::SmallVector<File, 4> buffers;
+        auto readers = compat::open_coverage(slice, buffers);
         if (!readers) {
             if (readers.errorIsA<cov::CoverageMapError>() ||
                 readers.errorIsA<llvm::InstrProfError>()) {

@@ -1,12 +1,8 @@
 // Instrumentation profiles, read and merged as by llvm-profdata, and looked up as by the compiler.
 #include "instr.h"
 
-#include "summary.h"
-
 #include <algorithm>
 #include <array>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/ProfileData/InstrProfWriter.h>
 #include <set>
 
 namespace
@@ -18,11 +14,11 @@ struct Function {
     llvm::NamedInstrProfRecord record;
 };
 
-Item flags(llvm::InstrProfKind kind)
+Item flags(unsigned kind)
 {
     Items present;
     for (const auto &[flag, name] : INSTR_FLAGS) {
-        if ((kind & flag) == flag) {
+        if ((kind & flag) != 0) {
             present.push_back(text(name));
         }
     }
@@ -33,12 +29,7 @@ Item sites(const llvm::InstrProfRecord &record, uint32_t kind)
 {
     Items all;
     for (uint32_t site = 0; site < record.getNumValueSites(kind); site++) {
-#if LLVM_VERSION_MAJOR >= 19
-        std::vector<InstrProfValueData> values = record.getValueArrayForSite(kind, site);
-#else
-        std::vector<InstrProfValueData> values(record.getNumValueDataForSite(kind, site));
-        record.getValueForSite(values.data(), kind, site);
-#endif
+        std::vector<InstrProfValueData> values = compat::values_of(record, kind, site);
         std::sort(values.begin(), values.end(), [](const auto &a, const auto &b) {
             return std::tie(b.Count, a.Value) < std::tie(a.Count, b.Value);
         });
@@ -54,11 +45,9 @@ Item function(const llvm::InstrProfRecord &record, size_t name, uint64_t hash)
     Entries entries = {{"name", number(name)},
                        {"hash", number(hash)},
                        {"counters", array_of(record.Counts, number)}};
-#if LLVM_VERSION_MAJOR >= 19
-    if (!record.BitmapBytes.empty()) {
-        entries["bitmap"] = bytes(llvm::toStringRef(record.BitmapBytes));
+    if (const std::string bitmap = compat::bitmap_of(record); !bitmap.empty()) {
+        entries["bitmap"] = bytes(bitmap);
     }
-#endif
     constexpr std::array keys{"call_targets", "memory_sizes", "vtables"};
     for (uint32_t kind = llvm::IPVK_First; kind <= llvm::IPVK_Last; kind++) {
         if (record.getNumValueSites(kind) > 0) {
@@ -86,68 +75,16 @@ void add_functions(Entries &content, std::vector<Function> functions)
     content["functions"] = array(items);
 }
 
-#if LLVM_VERSION_MAJOR >= 19
-void add_traces(Entries &content, llvm::InstrProfReader &reader)
+void add_traces(Entries &content, const compat::TraceStream &stream)
 {
-    if (reader.getTemporalProfTraceStreamSize() == 0) {
+    if (stream.size == 0) {
         return;
     }
-    content["trace_stream_size"] = number(reader.getTemporalProfTraceStreamSize());
-    content["traces"] = array_of(reader.getTemporalProfTraces(), [](const auto &trace) {
-        return map({{"weight", number(trace.Weight)},
-                    {"name_hashes", array_of(trace.FunctionNameRefs, number)}});
+    content["trace_stream_size"] = number(stream.size);
+    content["traces"] = array_of(stream.traces, [](const compat::Trace &trace) {
+        return map({{"weight", number(trace.weight)},
+                    {"name_hashes", array_of(trace.name_hashes, number)}});
     });
-}
-
-llvm::Error add_binary_ids(Entries &content, llvm::InstrProfReader &reader)
-{
-    std::vector<llvm::object::BuildID> ids;
-    if (llvm::Error error = reader.readBinaryIds(ids)) {
-        return error;
-    }
-    std::set<std::string> distinct;
-    for (const auto &id : ids) {
-        distinct.emplace(id.begin(), id.end());
-    }
-    content["binary_ids"] = array_of(distinct, bytes);
-    return llvm::Error::success();
-}
-
-// A raw reader forgets these names when it moves on to the next profile.
-void gather_vtable_names(llvm::InstrProfReader &reader, std::set<std::string> &names)
-{
-    for (const llvm::StringRef name : reader.getSymtab().getVTableNames().keys()) {
-        names.insert(name.str());
-    }
-}
-
-#else
-void add_traces(Entries &, llvm::InstrProfReader &) {}
-
-void gather_vtable_names(llvm::InstrProfReader &, std::set<std::string> &) {}
-
-// This release can only print those of one profile.
-llvm::Error add_binary_ids(Entries &content, llvm::InstrProfReader &)
-{
-    content["binary_ids"] = hidden();
-    return llvm::Error::success();
-}
-#endif
-
-llvm::Expected<std::unique_ptr<llvm::InstrProfReader>>
-open_reader(llvm::StringRef file, [[maybe_unused]] std::string &warning)
-{
-    [[maybe_unused]] const auto warn = [&](llvm::Error error) {
-        warning = llvm::toString(std::move(error));
-    };
-#if LLVM_VERSION_MAJOR >= 22
-    return llvm::InstrProfReader::create(open_file(file), nullptr, nullptr,
-                                         llvm::InstrProfCorrelator::NONE, warn);
-#elif LLVM_VERSION_MAJOR >= 19
-    return llvm::InstrProfReader::create(open_file(file), nullptr, warn);
-#else
-    return llvm::InstrProfReader::create(open_file(file));
-#endif
 }
 
 // Iteration does not use the hash table, and the compiler uses nothing else.
@@ -162,18 +99,18 @@ llvm::Error look_up(llvm::IndexedInstrProfReader &reader, const std::vector<Func
             return failure("a lookup by name finds another record");
         }
     }
-    find_thresholds(reader.getSummary(false));
-    if (reader.hasCSIRLevelProfile()) {
-        find_thresholds(reader.getSummary(true));
+    compat::find_thresholds(compat::summary_of(reader, false));
+    if ((compat::kind_of(reader) & compat::CONTEXT_SENSITIVE) != 0) {
+        compat::find_thresholds(compat::summary_of(reader, true));
     }
     return llvm::Error::success();
 }
 
 // llvm-profdata only warns of records that do not add up.
-llvm::Error merge(llvm::InstrProfKind kind, const std::vector<Function> &functions)
+llvm::Error merge(unsigned kind, const std::vector<Function> &functions)
 {
     llvm::InstrProfWriter writer;
-    if (llvm::Error error = writer.mergeProfileKind(kind)) {
+    if (llvm::Error error = compat::set_kind(writer, kind)) {
         return error;
     }
     for (const auto &[name, position, record] : functions) {
@@ -181,11 +118,12 @@ llvm::Error merge(llvm::InstrProfKind kind, const std::vector<Function> &functio
         copy.Name = name;
         writer.addRecord(std::move(copy), llvm::consumeError);
     }
-    return capture([&](Stream stream) { return writer.write(*stream); }).takeError();
+    return capture([&](Stream stream) { return compat::write_indexed(writer, *stream); })
+        .takeError();
 }
 
 llvm::Error use_index(llvm::StringRef file, const std::vector<Function> &functions,
-                      [[maybe_unused]] Entries &content)
+                      Entries &content)
 {
     if (!llvm::IndexedInstrProfReader::hasFormat(*open_file(file))) {
         return llvm::Error::success();
@@ -194,11 +132,11 @@ llvm::Error use_index(llvm::StringRef file, const std::vector<Function> &functio
     if (!reader) {
         return reader.takeError();
     }
-#if LLVM_VERSION_MAJOR >= 19
-    if (llvm::Error error = add_memprof(content, **reader)) {
-        return error;
+    if constexpr (compat::HAS_MEMPROF) {
+        if (llvm::Error error = add_memprof(content, **reader)) {
+            return error;
+        }
     }
-#endif
     return look_up(**reader, functions);
 }
 
@@ -206,31 +144,32 @@ llvm::Error use_index(llvm::StringRef file, const std::vector<Function> &functio
 
 static llvm::Expected<Item> read_instr(llvm::StringRef file)
 {
-#if LLVM_VERSION_MAJOR >= 22
-    if (is_memprof_yaml(file)) {
-        return read_memprof_yaml(file);
+    if constexpr (compat::HAS_MEMPROF) {
+        if (is_memprof_yaml(file)) {
+            return read_memprof_yaml(file);
+        }
     }
-#endif
     std::string warning; // by default llvm-profdata fails on it
-    auto opened = open_reader(file, warning);
+    auto opened = compat::open_reader(
+        open_file(file), [&](llvm::Error error) { warning = llvm::toString(std::move(error)); });
     if (!opened) {
         return opened.takeError();
     }
     llvm::InstrProfReader &reader = **opened;
     // Without the binary, LLVM shows nothing of a correlated profile.
     Entries content = {{"family", text("instr")},
-                       {"flags", flags(reader.getProfileKind())},
+                       {"flags", flags(compat::kind_of(reader))},
                        {"correlated", hidden()}};
 
     std::vector<Function> functions;
-    std::set<std::string> vtable_names;
-    gather_vtable_names(reader, vtable_names);
+    std::set<std::string> vtable_names; // a raw reader forgets them with each profile
+    compat::gather_vtable_names(reader, vtable_names);
     for (llvm::NamedInstrProfRecord &record : reader) {
         // Moved out, as llvm-profdata does: the text reader would hand a bitmap that stays behind
         // to the next function too.
         std::string name = record.Name.str();
         functions.push_back({std::move(name), functions.size(), std::move(record)});
-        gather_vtable_names(reader, vtable_names);
+        compat::gather_vtable_names(reader, vtable_names);
     }
     if (reader.hasError()) {
         return reader.getError();
@@ -238,17 +177,19 @@ static llvm::Expected<Item> read_instr(llvm::StringRef file)
     if (!warning.empty()) {
         return failure(warning);
     }
-    if (llvm::Error error = add_binary_ids(content, reader)) {
+    std::set<std::string> binary_ids;
+    if (llvm::Error error = compat::gather_binary_ids(reader, binary_ids)) {
         return error;
     }
+    content["binary_ids"] = compat::HAS_BINARY_IDS ? array_of(binary_ids, bytes) : hidden();
     if (llvm::Error error = use_index(file, functions, content)) {
         return error;
     }
-    if (llvm::Error error = merge(reader.getProfileKind(), functions)) {
+    if (llvm::Error error = merge(compat::kind_of(reader), functions)) {
         return error;
     }
     add_functions(content, std::move(functions));
-    add_traces(content, reader);
+    add_traces(content, compat::traces_of(reader));
     content["vtable_names"] = array_of(vtable_names, bytes);
     return map(content);
 }

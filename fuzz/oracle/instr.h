@@ -2,30 +2,20 @@
 #ifndef FUZZ_ORACLE_INSTR_H
 #define FUZZ_ORACLE_INSTR_H
 
-#include "tasks.h"
+#include "compat/instr.h"
 
-#include <llvm/ProfileData/InstrProfReader.h>
-
-// In the content's order.
-constexpr std::pair<llvm::InstrProfKind, const char *> INSTR_FLAGS[] = {
-#if LLVM_VERSION_MAJOR >= 22
-    {llvm::InstrProfKind::LoopEntriesInstrumentation, "loop-entries"},
-#endif
-#if LLVM_VERSION_MAJOR >= 19
-    {llvm::InstrProfKind::IRInstrumentation, "ir"},
-    {llvm::InstrProfKind::ContextSensitive, "context-sensitive"},
-    {llvm::InstrProfKind::FunctionEntryInstrumentation, "entry-first"},
-#else
-    {llvm::InstrProfKind::IR, "ir"},
-    {llvm::InstrProfKind::CS, "context-sensitive"},
-    {llvm::InstrProfKind::BB, "entry-first"},
-#endif
-    {llvm::InstrProfKind::SingleByteCoverage, "byte-coverage"},
-    {llvm::InstrProfKind::FunctionEntryOnly, "entries-only"},
-#if LLVM_VERSION_MAJOR >= 19
-    {llvm::InstrProfKind::TemporalProfile, "temporal"},
-#endif
+// In the content's order. A flag is 0 in a release that lacks it.
+constexpr std::pair<unsigned, const char *> INSTR_FLAGS[] = {
+    {compat::LOOP_ENTRIES, "loop-entries"},
+    {compat::IR, "ir"},
+    {compat::CONTEXT_SENSITIVE, "context-sensitive"},
+    {compat::ENTRY_FIRST, "entry-first"},
+    {compat::BYTE_COVERAGE, "byte-coverage"},
+    {compat::ENTRIES_ONLY, "entries-only"},
+    {compat::TEMPORAL, "temporal"},
 };
+
+// The rest is defined only where compat::HAS_MEMPROF.
 
 // Adds the key "memprof" if the file has that section.
 llvm::Error add_memprof(Entries &content, llvm::IndexedInstrProfReader &reader);

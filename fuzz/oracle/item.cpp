@@ -39,14 +39,14 @@ Item boolean(bool value)
     return head(cbor_encode_bool, value);
 }
 
-Item text(std::string_view value)
+Item text(llvm::StringRef value)
 {
-    return head(cbor_encode_string_start, value.size()).append(value);
+    return head(cbor_encode_string_start, value.size()).append(value.data(), value.size());
 }
 
-Item bytes(std::string_view value)
+Item bytes(llvm::StringRef value)
 {
-    return head(cbor_encode_bytestring_start, value.size()).append(value);
+    return head(cbor_encode_bytestring_start, value.size()).append(value.data(), value.size());
 }
 
 Item array(const Items &items)

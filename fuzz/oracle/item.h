@@ -3,9 +3,9 @@
 #define FUZZ_ORACLE_ITEM_H
 
 #include <cstdint>
+#include <llvm/ADT/StringRef.h>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 // One encoded item.
@@ -17,8 +17,8 @@ Item number(uint64_t value);
 Item null();
 Item hidden(); // stands for what LLVM does not show: any value, or none
 Item boolean(bool value);
-Item text(std::string_view value);
-Item bytes(std::string_view value);
+Item text(llvm::StringRef value);
+Item bytes(llvm::StringRef value);
 Item array(const Items &items);
 Item map(const Entries &entries);
 

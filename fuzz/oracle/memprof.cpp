@@ -1,16 +1,14 @@
 // Indexed and YAML MemProf profiles. LLVM reads a raw dump only together with its binary, so those
 // are compared through llvm-profdata instead.
-// Needs LLVM 19.
+// Needs LLVM 15.
+#include "compat/memprof.h"
 #include "instr.h"
 
-#include <llvm/ProfileData/InstrProfWriter.h>
-#include <llvm/ProfileData/MemProfReader.h>
 #include <set>
+#include <variant>
 
 namespace
 {
-
-namespace memprof = llvm::memprof;
 
 using Records = std::map<uint64_t, memprof::MemProfRecord>;
 using FrameKey = std::tuple<uint64_t, uint32_t, uint32_t, bool>;
@@ -25,7 +23,7 @@ template <typename Set, typename Value> Item index_in(const Set &set, const Valu
 class StackTree
 {
 public:
-    void add(const std::vector<memprof::Frame> &leaf_first)
+    void add(llvm::ArrayRef<memprof::Frame> leaf_first)
     {
         for (Stack stack = from(leaf_first); !stack.empty(); stack.pop_back()) {
             frames.insert(stack.back());
@@ -33,7 +31,7 @@ public:
         }
     }
 
-    Item index_of(const std::vector<memprof::Frame> &leaf_first) const
+    Item index_of(llvm::ArrayRef<memprof::Frame> leaf_first) const
     {
         return index_of(from(leaf_first));
     }
@@ -52,7 +50,7 @@ public:
     }
 
 private:
-    static Stack from(const std::vector<memprof::Frame> &leaf_first)
+    static Stack from(llvm::ArrayRef<memprof::Frame> leaf_first)
     {
         Stack stack;
         for (const memprof::Frame &frame : llvm::reverse(leaf_first)) {
@@ -71,11 +69,12 @@ private:
 };
 
 // By tag: the name and value of each field that the block has.
-std::map<int, std::pair<const char *, uint64_t>> fields_of(const memprof::PortableMemInfoBlock &mib)
+std::map<int, std::pair<const char *, uint64_t>> fields_of(const memprof::PortableMemInfoBlock &mib,
+                                                           const memprof::MemProfSchema &of_file)
 {
     std::map<int, std::pair<const char *, uint64_t>> fields;
 #define MIBEntryDef(Tag, Name, Type)                                              \
-    if (mib.getSchema().test(static_cast<size_t>(memprof::Meta::Name))) {         \
+    if (compat::has_field(mib, of_file, memprof::Meta::Name)) {                   \
         fields[static_cast<int>(memprof::Meta::Name)] = {#Name, mib.get##Name()}; \
     }
 #include <llvm/ProfileData/MIBEntryDef.inc>
@@ -83,67 +82,56 @@ std::map<int, std::pair<const char *, uint64_t>> fields_of(const memprof::Portab
     return fields;
 }
 
-template <typename CallSite> const std::vector<memprof::Frame> &stack_of(const CallSite &site)
-{
-#if LLVM_VERSION_MAJOR >= 22
-    return site.Frames;
-#else
-    return site;
-#endif
-}
-
 Item record(uint64_t guid, const memprof::MemProfRecord &sites, const StackTree &tree,
-            const std::map<int, const char *> &schema)
+            const std::map<int, const char *> &schema, const memprof::MemProfSchema &of_file)
 {
     const Item allocs = array_of(sites.AllocSites, [&](const auto &site) {
-        auto fields = fields_of(site.Info);
+        auto fields = fields_of(site.Info, of_file);
         const Item info =
             array_of(schema, [&](const auto &field) { return number(fields[field.first].second); });
         return map({{"stack", tree.index_of(site.CallStack)}, {"info", info}});
     });
     const Item calls = array_of(sites.CallSites, [&](const auto &site) {
-        Entries entries = {{"stack", tree.index_of(stack_of(site))}};
-#if LLVM_VERSION_MAJOR >= 22
-        if (!site.CalleeGuids.empty()) {
-            entries["callees"] = array_of(site.CalleeGuids, number);
+        Entries entries = {{"stack", tree.index_of(compat::stack_of(site))}};
+        if (!compat::callees_of(site).empty()) {
+            entries["callees"] = array_of(compat::callees_of(site), number);
         }
-#endif
         return map(entries);
     });
     return map({{"guid", number(guid)}, {"allocs", allocs}, {"calls", calls}});
 }
 
-Entries heap_profile(const Records &records)
+Entries heap_profile(const Records &records, const memprof::MemProfSchema &of_file)
 {
     StackTree tree;
     std::map<int, const char *> schema;
     for (const auto &[guid, sites] : records) {
         for (const auto &site : sites.AllocSites) {
             tree.add(site.CallStack);
-            for (const auto &[tag, field] : fields_of(site.Info)) {
+            for (const auto &[tag, field] : fields_of(site.Info, of_file)) {
                 schema[tag] = field.first;
             }
         }
         for (const auto &site : sites.CallSites) {
-            tree.add(stack_of(site));
+            tree.add(compat::stack_of(site));
         }
     }
     Entries content;
     tree.add_to(content);
     content["fields"] = array_of(schema, [](const auto &field) { return text(field.second); });
     content["records"] = array_of(records, [&](const auto &entry) {
-        return record(entry.first, entry.second, tree, schema);
+        return record(entry.first, entry.second, tree, schema, of_file);
     });
     return content;
 }
 
-#if LLVM_VERSION_MAJOR >= 22
-Item data_access(const memprof::DataAccessProfData &data)
+template <typename Data> Item data_access(const Data &data)
 {
     std::set<llvm::StringRef> strings(data.getKnownColdSymbols().begin(),
                                       data.getKnownColdSymbols().end());
     const std::set<llvm::StringRef> cold = strings;
-    std::map<memprof::SymbolHandleRef, memprof::internal::DataAccessProfRecordRef> records;
+    std::map<std::variant<llvm::StringRef, uint64_t>, decltype(data.getRecords().front().second)>
+        records;
     for (const auto &[key, stored] : data.getRecords()) {
         records.emplace(key, stored);
         if (const auto *symbol = std::get_if<llvm::StringRef>(&key)) {
@@ -172,83 +160,76 @@ Item data_access(const memprof::DataAccessProfData &data)
          {"cold_hashes", array_of(hashes, number)}});
 }
 
-llvm::Error add_data_access(Entries &profile, const memprof::DataAccessProfData *data)
+template <typename Reader> llvm::Error add_data_access(Entries &profile, Reader &reader)
 {
-    if (!data || data->empty()) {
-        return llvm::Error::success();
-    }
-    for (const auto &[key, stored] : data->getRecords()) {
-        const auto found = data->getProfileRecord(key);
-        if (!found || found->AccessCount != stored.AccessCount) {
-            return failure("a lookup of a data symbol fails");
+    return compat::with_data_access(reader, [&](const auto &data) -> llvm::Error {
+        for (const auto &[key, stored] : data.getRecords()) {
+            const auto found = data.getProfileRecord(key);
+            if (!found || found->AccessCount != stored.AccessCount) {
+                return failure("a lookup of a data symbol fails");
+            }
         }
-    }
-    profile["data_access"] = data_access(*data);
-    return llvm::Error::success();
+        profile["data_access"] = data_access(data);
+        return llvm::Error::success();
+    });
 }
-#endif
+
+template <typename YamlReader> llvm::Expected<Item> yaml_content(YamlReader &reader)
+{
+    Records records;
+    for (const auto &[guid, sites] : reader) {
+        records.emplace(guid, sites);
+    }
+    Entries profile = heap_profile(records, {});
+    if (llvm::Error error = add_data_access(profile, reader)) {
+        return error;
+    }
+    if (records.empty() && profile.count("data_access") == 0) {
+        return failure("malformed or empty: LLVM's reader does not say which");
+    }
+
+    llvm::InstrProfWriter writer;
+    llvm::cantFail(compat::set_kind(writer, compat::MEMPROF));
+    compat::move_yaml(reader, writer);
+    if (auto merged = capture([&](Stream stream) { return writer.write(*stream); }); !merged) {
+        return merged.takeError();
+    }
+    return map({{"family", text("memprof")}, {"memprof", map(profile)}});
+}
 
 } // namespace
 
 llvm::Error add_memprof(Entries &content, llvm::IndexedInstrProfReader &reader)
 {
-    if (!reader.hasMemoryProfile()) {
+    auto &section = compat::section_of(reader);
+    if (!section.MemProfRecordTable) {
         return llvm::Error::success();
     }
     // LLVM 19 has no public list of the keys, and the list of 22 omits records that fail.
     Records records;
-    for (const uint64_t guid : reader.MemProfReader.MemProfRecordTable->keys()) {
+    for (const uint64_t guid : section.MemProfRecordTable->keys()) {
         auto found = reader.getMemProfRecord(guid);
         if (!found) {
             return failure("a lookup by GUID fails: " + llvm::toString(found.takeError()));
         }
         records.emplace(guid, std::move(*found));
     }
-    Entries profile = heap_profile(records);
-#if LLVM_VERSION_MAJOR >= 22
-    if (reader.MemProfReader.Version >= memprof::Version3) {
-        reader.getMemProfCallerCalleePairs(); // as the compiler does to match a stale profile
-    }
-    if (llvm::Error error = add_data_access(profile, reader.getDataAccessProfileData())) {
+    Entries profile = heap_profile(records, section.Schema);
+    compat::pair_callers_and_callees(reader);
+    if (llvm::Error error = add_data_access(profile, section)) {
         return error;
     }
-#endif
     content["memprof"] = map(profile);
     return llvm::Error::success();
 }
 
-#if LLVM_VERSION_MAJOR >= 22
 bool is_memprof_yaml(llvm::StringRef file)
 {
-    return memprof::YAMLMemProfReader::hasFormat(*open_file(file));
+    return compat::is_memprof_yaml(*open_file(file));
 }
 
 llvm::Expected<Item> read_memprof_yaml(llvm::StringRef file)
 {
-    auto reader = memprof::YAMLMemProfReader::create(open_file(file));
-    if (!reader) {
-        return reader.takeError();
-    }
-    Records records;
-    for (const auto &[guid, sites] : **reader) {
-        records.emplace(guid, sites);
-    }
-    auto data = (*reader)->takeDataAccessProfData();
-    if (records.empty() && (!data || data->empty())) {
-        return failure("malformed or empty: LLVM's reader does not say which");
-    }
-    Entries profile = heap_profile(records);
-    if (llvm::Error error = add_data_access(profile, data.get())) {
-        return error;
-    }
-
-    llvm::InstrProfWriter writer(false, 0, 0, false, memprof::Version4);
-    llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
-    writer.addMemProfData((*reader)->takeMemProfData(), llvm::consumeError);
-    writer.addDataAccessProfData(std::move(data));
-    if (auto merged = capture([&](Stream stream) { return writer.write(*stream); }); !merged) {
-        return merged.takeError();
-    }
-    return map({{"family", text("memprof")}, {"memprof", map(profile)}});
+    return compat::with_yaml_reader(open_file(file, 1),
+                                    [](auto &reader) { return yaml_content(reader); });
 }
-#endif

@@ -1,5 +1,5 @@
 // The probes of a linked ELF file, through MCPseudoProbeDecoder.
-// Needs LLVM 22.
+// Needs LLVM 20.
 #include "tasks.h"
 
 #include <llvm/BinaryFormat/Magic.h>

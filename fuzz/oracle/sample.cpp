@@ -3,19 +3,13 @@
 #include "sample.h"
 
 #include "choices.h"
-#include "summary.h"
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
-#include <llvm/ProfileData/SampleProfReader.h>
-#include <llvm/Support/VirtualFileSystem.h>
 #include <variant>
 
 namespace
 {
-
-using sampleprof::LineLocation;
-using sampleprof::SampleProfileReader;
 
 // These types sort as the content does.
 using Name = std::variant<uint64_t, std::string>;
@@ -32,11 +26,11 @@ struct Body {
 class SampleContent
 {
 public:
-    explicit SampleContent(SampleProfileReader &reader) : hashed(reader.useMD5())
+    explicit SampleContent(SampleProfileReader &reader) : traits(compat::traits_of(reader))
     {
-        for (const auto &[hash, profile] : reader.getProfiles()) {
-            functions[key_of(profile)] = &profile;
-            gather_names(profile);
+        for (const auto &entry : reader.getProfiles()) {
+            functions[key_of(entry.second)] = &entry.second;
+            gather_names(entry.second);
         }
         uint64_t next = 0;
         for (auto &[name, index] : names) {
@@ -60,11 +54,11 @@ public:
         std::map<Key, std::string> spelt;
         for (const auto &[key, profile] : functions) {
             const Name &name = std::get<Name>(key.back());
-            if (!hashed) {
+            if (!traits.hashed_names) {
                 spelt[key] = std::get<std::string>(name);
             }
             for (const char *known : FUNCTION_NAMES) {
-                if (hashed && name == Name(llvm::MD5Hash(known))) {
+                if (traits.hashed_names && name == Name(llvm::MD5Hash(known))) {
                     spelt[key] = known;
                 }
             }
@@ -83,29 +77,14 @@ public:
 private:
     Name name_of(FunctionId id) const
     {
-#if LLVM_VERSION_MAJOR >= 19
-        return hashed ? Name(id.getHashCode()) : Name(id.stringRef().str());
-#else
-        return hashed ? Name(std::stoull(id.str())) : Name(id.str());
-#endif
+        return traits.hashed_names ? Name(compat::hash_of(id)) : Name(compat::spelling_of(id));
     }
 
     Key key_of(const FunctionSamples &profile) const
     {
         Key key;
-#if LLVM_VERSION_MAJOR >= 19
-        const FunctionId own = profile.getFunction();
-        constexpr auto function_of = &sampleprof::SampleContextFrame::Func;
-#else
-        const FunctionId own = profile.getName();
-        constexpr auto function_of = &sampleprof::SampleContextFrame::FuncName;
-#endif
-        if (!profile.getContext().hasContext()) {
-            return {{name_of(own), 0, 0}};
-        }
-        for (const auto &frame : profile.getContext().getContextFrames()) {
-            key.emplace_back(name_of(frame.*function_of), frame.Location.LineOffset,
-                             frame.Location.Discriminator);
+        for (const auto &[function, at] : compat::frames_of(profile)) {
+            key.emplace_back(name_of(function), at.LineOffset, at.Discriminator);
         }
         return key;
     }
@@ -114,11 +93,7 @@ private:
     {
         Names sorted;
         for (const auto &entry : counts) {
-#if LLVM_VERSION_MAJOR >= 19
-            sorted[name_of(entry.first)] = entry.second;
-#else
-            sorted[name_of(entry.first())] = entry.second;
-#endif
+            sorted[name_of(compat::target_of(entry))] = entry.second;
         }
         return sorted;
     }
@@ -130,11 +105,9 @@ private:
         for (const auto &[location, record] : body.samples->getBodySamples()) {
             targets["calls"][location] = named(record.getCallTargets());
         }
-#if LLVM_VERSION_MAJOR >= 22
-        for (const auto &[location, vtables] : body.samples->getCallsiteTypeCounts()) {
+        for (const auto &[location, vtables] : compat::vtables_of(*body.samples)) {
             targets["vtables"][location] = named(vtables);
         }
-#endif
         return targets;
     }
 
@@ -196,10 +169,10 @@ private:
         for (const auto &[key, list] : rows) {
             entries[key] = array(list);
         }
-        if (const uint64_t checksum = body.samples->getFunctionHash()) {
+        if (const uint64_t checksum = compat::checksum_of(*body.samples)) {
             entries["checksum"] = number(checksum);
         }
-        if (const uint32_t attributes = body.samples->getContext().getAllAttributes()) {
+        if (const uint32_t attributes = compat::attributes_of(*body.samples)) {
             entries["attributes"] = number(attributes);
         }
         return entries;
@@ -210,55 +183,39 @@ private:
         const std::vector<Body> bodies = bodies_of(profile);
         Entries entries = samples(bodies.front());
         entries["head"] = number(profile.getHeadSamples());
-        if (has_contexts()) {
+        if (traits.contexts) {
             entries["context"] = array_of(key_of(profile), [this](const auto &frame) {
                 const auto &[name, line, discriminator] = frame;
                 return array({number(names.at(name)), number(line), number(discriminator)});
             });
         }
         if (bodies.size() > 1) {
-            entries["inlinees"] = array_of(llvm::drop_begin(bodies), [this](const Body &body) {
-                Entries inlinee = samples(body);
-                inlinee["depth"] = number(body.depth);
-                inlinee["line"] = number(body.location.LineOffset);
-                inlinee["discriminator"] = number(body.location.Discriminator);
-                return map(inlinee);
-            });
+            entries["inlinees"] =
+                array_of(llvm::ArrayRef<Body>(bodies).drop_front(), [this](const Body &body) {
+                    Entries inlinee = samples(body);
+                    inlinee["depth"] = number(body.depth);
+                    inlinee["line"] = number(body.location.LineOffset);
+                    inlinee["discriminator"] = number(body.location.Discriminator);
+                    return map(inlinee);
+                });
         }
         return map(entries);
     }
 
-    bool hashed;
+    compat::Traits traits;
     Names names;
     std::map<Key, const FunctionSamples *> functions;
 };
 
-bool says_pre_inlined(SampleProfileReader &reader)
-{
-#if LLVM_VERSION_MAJOR >= 19
-    return reader.profileIsPreInlined();
-#else
-    // This release writes and shows the flag, but goes by the metadata.
-    if (reader.getFormat() != sampleprof::SPF_Ext_Binary) {
-        return reader.profileIsCSNested();
-    }
-    const auto &table = static_cast<sampleprof::SampleProfileReaderExtBinary &>(reader).SecHdrTable;
-    return llvm::any_of(table, [](const auto &entry) {
-        return entry.Type == sampleprof::SecProfSummary &&
-               hasSecFlag(entry, sampleprof::SecProfSummaryFlags::SecFlagIsCSNested);
-    });
-#endif
-}
-
-Item sample_flags(SampleProfileReader &reader)
+Item sample_flags(const compat::Traits &traits)
 {
     const std::vector<std::pair<bool, const char *>> all = {
-        {reader.useMD5(), "hashed-names"},
-        {has_contexts(), "contexts"},
-        {reader.profileIsProbeBased(), "probes"},
-        {says_pre_inlined(reader), "pre-inlined"},
-        {FunctionSamples::ProfileIsFS, "fs-discriminators"},
-        {reader.getSummary().isPartialProfile(), "partial"},
+        {traits.hashed_names, "hashed-names"},
+        {traits.contexts, "contexts"},
+        {traits.probes, "probes"},
+        {traits.pre_inlined, "pre-inlined"},
+        {traits.fs_discriminators, "fs-discriminators"},
+        {traits.partial, "partial"},
     };
     Items present;
     for (const auto &[is_set, name] : all) {
@@ -269,42 +226,20 @@ Item sample_flags(SampleProfileReader &reader)
     return array(present);
 }
 
-// The list can be looked into only by writing it: sorted, with a zero byte after each.
-Items symbols(SampleProfileReader &reader)
-{
-    std::string written;
-    llvm::raw_string_ostream stream(written);
-    const auto list = reader.getProfileSymbolList();
-    Items items;
-    if (list && !list->write(stream)) {
-        for (llvm::StringRef rest = written; !rest.empty(); rest = rest.split('\0').second) {
-            items.push_back(bytes(rest.split('\0').first));
-        }
-    }
-    return items;
-}
-
 // Without a handler, an error ends the process. The reader also returns it.
 struct Silence : llvm::DiagnosticHandler {
     bool handleDiagnostics(const llvm::DiagnosticInfo &) override { return true; }
 };
 
-// With a module, the reader loads only that module's functions, through the table of offsets.
 llvm::Expected<std::unique_ptr<SampleProfileReader>>
 load(llvm::StringRef bytes, llvm::LLVMContext &context, const llvm::Module *module)
 {
-    forget_last_profile();
-    File file = open_file(bytes);
-    auto reader = SampleProfileReader::create(file, context,
-#if LLVM_VERSION_MAJOR >= 19
-                                              *llvm::vfs::getRealFileSystem(),
-#endif
-                                              sampleprof::FSDiscriminatorPass::PassLast);
+    compat::set_traits({});
+    auto reader = compat::open_samples(open_file(bytes, 1), context);
     if (!reader) {
         return llvm::errorCodeToError(reader.getError());
     }
-    (*reader)->setModule(module);
-    if (const std::error_code error = (*reader)->read()) {
+    if (const std::error_code error = compat::read_samples(**reader, module)) {
         return llvm::errorCodeToError(error);
     }
     return std::move(*reader);
@@ -315,15 +250,17 @@ llvm::Error look_up(llvm::StringRef file, llvm::LLVMContext &context, const Samp
     llvm::Module module("user", context);
     const auto spellings = all.spellings();
     for (const auto &[key, name] : spellings) {
-        auto callee = module.getOrInsertFunction(name, llvm::Type::getVoidTy(context));
-        llvm::cast<llvm::Function>(callee.getCallee())
-            ->addFnAttr("sample-profile-suffix-elision-policy", "none");
+        if (!module.getFunction(name)) {
+            llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
+                                   llvm::Function::ExternalLinkage, name, &module)
+                ->addFnAttr("sample-profile-suffix-elision-policy", "none");
+        }
     }
     auto reader = load(file, context, &module);
     if (!reader) {
         return failure("loading by name fails: " + llvm::toString(reader.takeError()));
     }
-    find_thresholds((*reader)->getSummary());
+    compat::find_thresholds((*reader)->getSummary());
     const SampleContent wanted(**reader);
     for (const auto &[key, name] : spellings) {
         if (!all.same_function(wanted, key)) {
@@ -344,14 +281,17 @@ static llvm::Expected<Item> read_sample(llvm::StringRef file)
         return loaded.takeError();
     }
     SampleProfileReader &reader = **loaded;
-    Entries content = {{"family", text("sample")}, {"flags", sample_flags(reader)}};
+    Entries content = {{"family", text("sample")},
+                       {"flags", sample_flags(compat::traits_of(reader))}};
     const SampleContent all(reader);
     all.add_to(content);
-    if (const Items listed = symbols(reader); !listed.empty()) {
-        content["symbols"] = array(listed);
+    if (auto symbols = compat::symbols_of(reader); !symbols.empty()) {
+        std::sort(symbols.begin(), symbols.end());
+        content["symbols"] = array_of(symbols, bytes);
     }
 
-    auto merged = write_profiles(reader.getProfiles(), sampleprof::SPF_Ext_Binary, [](auto &) {});
+    auto merged = write_profiles(compat::profiles_to_write(reader), compat::USUAL_SAMPLE_FORMAT,
+                                 [](auto &) {});
     if (!merged) {
         return merged.takeError();
     }

@@ -29,14 +29,13 @@ struct Task {
     const Task *previous;
 };
 
-inline File open_file(llvm::StringRef file)
-{
-    return llvm::MemoryBuffer::getMemBufferCopy(file);
-}
+// A copy that ends where memory does, as nearly as its alignment allows, so that LLVM crashes if it
+// reads on. Only a text is followed by a zero byte.
+File open_file(llvm::StringRef file, size_t alignment = 8);
 
 inline llvm::Error failure(const llvm::Twine &message)
 {
-    return llvm::createStringError(llvm::inconvertibleErrorCode(), message);
+    return llvm::make_error<llvm::StringError>(message, llvm::inconvertibleErrorCode());
 }
 
 // What `write` puts into a stream, as a byte string. LLVM's writers need one that can seek.

@@ -1,14 +1,13 @@
 // Generates a MemProf profile, and has LLVM write it as a section of any version, or as YAML.
 // Needs LLVM 19.
 #include "choices.h"
-#include "instr.h"
+#include "compat/memprof.h"
 
-#include <llvm/ProfileData/InstrProfWriter.h>
+#include <variant>
 
 namespace
 {
 
-namespace memprof = llvm::memprof;
 using FrameIds = llvm::SmallVector<memprof::FrameId>;
 
 class HeapGenerator
@@ -22,22 +21,14 @@ public:
     {
         memprof::IndexedMemProfRecord record;
         choose.up_to(3, [&] {
-            const auto [id, frames] = stack();
-#if LLVM_VERSION_MAJOR >= 22
-            record.AllocSites.emplace_back(id, block());
-#else
-            record.AllocSites.emplace_back(frames, id, block());
-#endif
+            const compat::StoredStack site = stack();
+            compat::add_alloc_site(record, site, block());
         });
         choose.up_to(3, [&] {
-            const auto [id, frames] = stack();
-#if LLVM_VERSION_MAJOR >= 22
-            auto &callees = record.CallSites.emplace_back(id).CalleeGuids;
+            const compat::StoredStack site = stack();
+            std::vector<uint64_t> callees;
             choose.up_to(2, [&] { callees.push_back(choose.key()); });
-#else
-            record.CallSites.push_back(frames);
-            record.CallSiteIds.push_back(id);
-#endif
+            compat::add_call_site(record, site, callees);
         });
         writer.addMemProfRecord(choose.key(), record);
     }
@@ -59,28 +50,20 @@ private:
         chosen.LineOffset = static_cast<uint32_t>(choose.count());
         chosen.Column = choose.below(4);
         chosen.IsInlineFrame = choose.one_in(3);
-#if LLVM_VERSION_MAJOR >= 22
-        const memprof::FrameId id = memprof::IndexedMemProfData().addFrame(chosen);
-#else
-        const memprof::FrameId id = chosen.hash();
-#endif
+        const memprof::FrameId id = compat::id_of(chosen);
         writer.addMemProfFrame(id, chosen, llvm::consumeError);
         return id;
     }
 
     // It shares its root end with the last one, which gives the radix array its jumps.
-    std::pair<memprof::CallStackId, FrameIds> stack()
+    compat::StoredStack stack()
     {
         last.erase(last.begin(), last.begin() + choose.below(std::min<size_t>(last.size(), 8) + 1));
         choose.up_to(3, [&] { last.insert(last.begin(), frame()); });
         if (last.empty()) {
             last.push_back(frame());
         }
-#if LLVM_VERSION_MAJOR >= 22
-        const memprof::CallStackId id = memprof::IndexedMemProfData().addCallStack(last);
-#else
-        const memprof::CallStackId id = memprof::hashCallStack(last);
-#endif
+        const memprof::CallStackId id = compat::id_of(last);
         writer.addMemProfCallStack(id, last, llvm::consumeError);
         return {id, last};
     }
@@ -90,42 +73,26 @@ private:
     FrameIds last;
 };
 
-#if LLVM_VERSION_MAJOR >= 22
-std::unique_ptr<memprof::DataAccessProfData> choose_data_access(Choices &choose)
+template <typename Data, typename Places>
+void choose_data_access(Choices &choose, Data &data, Places places)
 {
-    const auto symbol = [&]() -> memprof::SymbolHandleRef {
+    const auto symbol = [&]() -> std::variant<llvm::StringRef, uint64_t> {
         if (choose.one_in(2)) {
             return choose.key();
         }
         return choose.name();
     };
-    auto data = std::make_unique<memprof::DataAccessProfData>();
     choose.up_to(4, [&] {
-        std::vector<memprof::SourceLocation> places;
+        places.clear();
         choose.up_to(2, [&] {
             const char *file = choose.name();
             places.emplace_back(file, static_cast<uint32_t>(choose.count()));
         });
         const uint64_t count = choose.count();
-        llvm::consumeError(data->setDataAccessProfile(symbol(), count, places));
+        llvm::consumeError(data.setDataAccessProfile(symbol(), count, places));
     });
-    choose.up_to(3, [&] { llvm::consumeError(data->addKnownSymbolWithoutSamples(symbol())); });
-    return data;
+    choose.up_to(3, [&] { llvm::consumeError(data.addKnownSymbolWithoutSamples(symbol())); });
 }
-
-// As `llvm-profdata show --memory` does.
-llvm::Error write_yaml(llvm::InstrProfWriter &writer, llvm::raw_ostream &stream)
-{
-    auto reader = llvm::IndexedInstrProfReader::create(writer.writeBuffer());
-    if (!reader) {
-        return reader.takeError();
-    }
-    memprof::AllMemProfData all = (*reader)->getAllMemProfData();
-    llvm::yaml::Output yaml(stream, nullptr, 80);
-    yaml << all;
-    return llvm::Error::success();
-}
-#endif
 
 } // namespace
 
@@ -138,17 +105,15 @@ static llvm::Expected<Item> write_memprof(llvm::StringRef choices)
         OLDEST + choose.below(memprof::MaximumSupportedVersion - OLDEST + 1)));
     writer.setMemProfFullSchema(choose.one_in(4));
     llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
-    [[maybe_unused]] const bool as_yaml = choose.one_in(3);
+    const bool as_yaml = choose.one_in(3);
 
     HeapGenerator generator(choose, writer);
     choose.up_to(6, [&] { generator.add_record(); });
-#if LLVM_VERSION_MAJOR >= 22
-    writer.addDataAccessProfData(choose_data_access(choose));
-    if (as_yaml) {
-        return capture([&](Stream stream) { return write_yaml(writer, *stream); });
-    }
-#endif
-    return capture([&](Stream stream) { return writer.write(*stream); });
+    compat::add_data_access(
+        writer, [&](auto &data, auto places) { choose_data_access(choose, data, places); });
+    return capture([&](Stream stream) {
+        return as_yaml ? compat::write_yaml(writer, *stream) : writer.write(*stream);
+    });
 }
 
 const Task write_memprof_task("write-memprof", write_memprof);

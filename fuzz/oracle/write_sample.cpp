@@ -1,4 +1,5 @@
 // Generates a sample profile, and has LLVM write it in any of its formats.
+// Needs LLVM 14.
 #include "choices.h"
 #include "sample.h"
 
@@ -25,40 +26,39 @@ void choose_line(Choices &choose, FunctionSamples &body)
         const FunctionId target(choose.name());
         body.addCalledTargetSamples(at.LineOffset, at.Discriminator, target, choose.count());
     });
-#if LLVM_VERSION_MAJOR >= 22
-    if (choose.one_in(8)) {
+    if (compat::HAS_VTABLE_SAMPLES && choose.one_in(8)) {
         const FunctionId vtable(choose.name());
-        body.addTypeSamplesAt(at, vtable, choose.count());
+        compat::add_vtable(body, at, vtable, choose.count());
     }
-#endif
 }
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than MAX_DEPTH
-void choose_body(Choices &choose, FunctionSamples &body, size_t depth)
+void choose_body(Choices &choose, const compat::Traits &traits, FunctionSamples &body, size_t depth)
 {
-    if (FunctionSamples::ProfileIsProbeBased) {
+    if (traits.probes) {
         body.setFunctionHash(std::max<uint64_t>(choose.key(), 1));
     }
-    if (has_contexts() || is_pre_inlined()) {
+    if (traits.contexts || traits.pre_inlined) {
         body.getContext().setAllAttributes(choose.below(8));
     }
     choose.up_to(4, [&] { choose_line(choose, body); });
-    for (uint32_t left = choose.below(MAX_DEPTH - depth + 1); left > 0 && !has_contexts(); left--) {
+    for (uint32_t left = choose.below(MAX_DEPTH - depth + 1); left > 0 && !traits.contexts;
+         left--) {
         const llvm::StringRef name = choose.name();
         auto &callees = body.functionSamplesAt(choose_location(choose));
         FunctionSamples &inlinee = callees[sampleprof::FunctionSamplesMap::key_type(name)];
         inlinee.setContext(sampleprof::SampleContext(name));
-        choose_body(choose, inlinee, depth + 1);
+        choose_body(choose, traits, inlinee, depth + 1);
         body.addTotalSamples(inlinee.getTotalSamples());
     }
 }
 // NOLINTEND(misc-no-recursion)
 
 // A context only refers to its frames, so `kept` holds them.
-sampleprof::SampleContext choose_context(Choices &choose,
+sampleprof::SampleContext choose_context(Choices &choose, const compat::Traits &traits,
                                          std::list<sampleprof::SampleContextFrameVector> &kept)
 {
-    if (!has_contexts()) {
+    if (!traits.contexts) {
         return {llvm::StringRef(choose.name())};
     }
     sampleprof::SampleContextFrameVector &frames = kept.emplace_back();
@@ -85,11 +85,7 @@ void choose_options(Choices &choose, sampleprof::SampleProfileWriter &writer,
         writer.setPartialProfile();
     }
     if (choose.one_in(4)) {
-#if LLVM_VERSION_MAJOR >= 22
-        writer.setUseCtxSplitLayout();
-#else
-        writer.resetSecLayout(sampleprof::CtxSplitLayout);
-#endif
+        compat::use_split_layout(writer);
     }
 }
 
@@ -97,29 +93,23 @@ void choose_options(Choices &choose, sampleprof::SampleProfileWriter &writer,
 
 static llvm::Expected<Item> write_sample(llvm::StringRef choices)
 {
-    constexpr std::array formats{
-        sampleprof::SPF_Ext_Binary,     sampleprof::SPF_Ext_Binary,
-        sampleprof::SPF_Text,           sampleprof::SPF_Binary,
-#if LLVM_VERSION_MAJOR < 19
-        sampleprof::SPF_Compact_Binary,
-#endif
-    };
     Choices choose(choices);
-    const sampleprof::SampleProfileFormat format = choose.among(formats);
-    forget_last_profile();
-    has_contexts() = choose.one_in(4);
-    is_pre_inlined() = choose.one_in(4);
-    FunctionSamples::ProfileIsProbeBased = choose.one_in(4);
-    FunctionSamples::ProfileIsFS = choose.one_in(4);
+    const sampleprof::SampleProfileFormat format = choose.among(compat::SAMPLE_FORMATS);
+    compat::Traits traits;
+    traits.contexts = choose.one_in(4);
+    traits.pre_inlined = choose.one_in(4);
+    traits.probes = choose.one_in(4);
+    traits.fs_discriminators = choose.one_in(4);
+    compat::set_traits(traits);
 
     std::list<sampleprof::SampleContextFrameVector> frames;
     sampleprof::SampleProfileMap profiles;
     choose.up_to(6, [&] {
-        const sampleprof::SampleContext context = choose_context(choose, frames);
+        const sampleprof::SampleContext context = choose_context(choose, traits, frames);
         FunctionSamples &function = profiles[context];
         function.setContext(context);
         function.addHeadSamples(choose.count());
-        choose_body(choose, function, 0);
+        choose_body(choose, traits, function, 0);
     });
     sampleprof::ProfileSymbolList symbols;
     return write_profiles(profiles, format,

@@ -1,5 +1,4 @@
-/* Any bytes get a consistent verdict, and so they do when an allocation fails. */
-#include "codecs/digest/name_hash.h"
+/* Any bytes get a consistent verdict. The target `allocation` also writes the reports. */
 #include "codecs/object/object.h"
 #include "fuzz/target.h"
 
@@ -11,15 +10,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.max_nesting = 32;
 
     profcheck_result *result = profcheck_check(data, size, &options);
-    require(verdict_fault(result, size));
+    require(unreported_verdict_fault(result, size));
     require(memprof_fault(result));
     profcheck_free(result);
     if (detect_container(file)) {
         require(binary_fault(data, size, &options));
     }
-
-    /* The input picks the allocation. Which one that is depends on the build, so test_allocation
-     * tries all of them on every find. */
-    require(allocation_fault(file, &options, name_hash(file) % allocations_of_use(file, &options)));
     return 0;
 }

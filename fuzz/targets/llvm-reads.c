@@ -1,4 +1,5 @@
-/* What we accept for a release of LLVM, it reads to the same content; likewise our re-encoding. */
+/* What we accept for a release of LLVM, it reads to the same content; likewise our re-encoding.
+ * What no oracle reads is converted for the nearest, and `convert` holds that to the original. */
 #include "fuzz/agreement.h"
 #include "fuzz/target.h"
 
@@ -11,12 +12,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         profcheck_free(result);
         return UNWANTED;
     }
-    require(reading_fault(file, &options));
+    require(reading_fault(file, result));
 
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    target.llvm = neighbour_for(result);
+    target.lossy = target.llvm != 0;
     struct profcheck_output output;
-    if (profcheck_convert(result, NULL, &output)) {
+    if (profcheck_convert(result, &target, &output)) {
         const struct bytes encoded = {output.data, output.size};
-        require(bytes_equal(encoded, file) ? NULL : reading_fault(encoded, &options));
+        require(bytes_equal(encoded, file) ? NULL : checked_reading_fault(encoded, &options));
     }
     profcheck_free(result);
     return 0;

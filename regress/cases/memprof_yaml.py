@@ -102,7 +102,7 @@ VALUES = [
          "memprof.duplicate-record", line=8),
     yaml("symbol-and-hash", sampled("Symbol: a, Hash: 1, AccessCount: 1"), "memprof.yaml-key"),
     yaml("no-symbol-or-hash", sampled("AccessCount: 1"), "memprof.yaml-key"),
-    yaml("bare-location", sampled("Hash: 0, AccessCount: 0, Locations: [{}]")),
+    yaml("bare-location", sampled("Hash: 0, AccessCount: 0, Locations: [{}]"), llvm=(22, 23)),
     yaml("symbol-twice", sampled("Symbol: a, AccessCount: 1", "Symbol: a.llvm.2, AccessCount: 1"),
          "memprof.duplicate-symbol", line=9),
     yaml("empty-symbol", f"{DATA}  KnownColdSymbols: ['']|", "memprof.symbol"),

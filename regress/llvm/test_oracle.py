@@ -10,21 +10,18 @@ import unittest
 
 import cbor2
 from command import BUILD, CASES, SOURCE, TestCase, main
+from oracle import Oracle, frame
 
 ORACLES = sorted(BUILD.glob("bin/oracle-*"))
 FINDS = SOURCE / "regress" / "finds"
+# These are with releases that only ci/releases installs, and so it replays them.
+WITH_OTHER_RELEASES = ("last-binary-ids", "no-zlib")
 SOUND = SOURCE / "corpus/instr/made/llvm22-ir.profraw"
 
 
-def frame(data):
-    return len(data).to_bytes(8, "little") + data
-
-
 def ask(task, data):
-    """LLVM 22's answer, or how it died."""
-    done = subprocess.run([BUILD / "bin" / "oracle-22"], input=frame(task.encode()) + frame(data),
-                          capture_output=True, timeout=60)
-    return cbor2.loads(done.stdout[8:]) if done.stdout else {"signal": -done.returncode}
+    with Oracle(BUILD / "bin" / "oracle-22") as oracle:
+        return oracle.ask(task, data)
 
 
 def replay(target, *paths, oracles=ORACLES):
@@ -34,7 +31,7 @@ def replay(target, *paths, oracles=ORACLES):
 
 
 @unittest.skipUnless(ORACLES, "needs the oracles, and so LLVM 22")
-class Oracle(TestCase):
+class Oracles(TestCase):
     def assert_refused(self, task, *names, says=b""):
         for name in names:
             with self.subTest(name):
@@ -99,6 +96,8 @@ class Oracle(TestCase):
             with self.subTest(name):
                 self.assertIn(f"| `{name}` |", (SOURCE / "docs/fuzzing.md").read_text())
                 [path] = FINDS.glob(f"*-known-{name}")
+                if name in WITH_OTHER_RELEASES:
+                    continue
                 if len(ORACLES) < 3:
                     self.skipTest("it may be with an older release")
                 done = replay(path.name.split("-known-")[0], path)

@@ -104,6 +104,9 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
     struct context *context = check->context;
     if (item->kind == SAMPLE_CHECKSUM) {
         require_feature(context, &sample_probes, item->offset);
+        if (item->value == 0 && !check->awaiting_checksum.is_set) {
+            require_feature(context, &sample_late_zero, item->offset);
+        }
         check->awaiting_checksum.is_set &= item->depth > 0;
     } else if (item->kind == SAMPLE_ATTRIBUTES) {
         require_feature(context, &sample_attributes, item->offset);

@@ -1,5 +1,6 @@
 /* Decodes the data-access part of a YAML profile. */
 #include "codecs/fields/yaml.h"
+#include "codecs/memprof/features.h"
 #include "codecs/memprof/names.h"
 #include "codecs/memprof/yaml/yaml.h"
 #include "codecs/report/escape.h"
@@ -38,6 +39,10 @@ static struct location take_location(struct yaml_reader *yaml, struct memprof_co
         } else {
             line = (uint32_t)yaml_take_number(yaml, 4);
         }
+    }
+    /* LLVM 21 leaves the line uninitialised. */
+    if (!yaml->failed && (mapping.seen & 1U << LINE) == 0) {
+        require_feature(yaml->context, &memprof_optional_line, mapping.offset);
     }
     return (struct location){add_string(content, file), line};
 }

@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts use these
+# How every script runs a fuzz target.
+
+# Past the arena's largest shared block, and past a stored block of zlib.
+max_size=131072
+
+# Mutations pile up on one input, and few files survive more than two.
+libfuzzer_options=("-max_len=$max_size" -len_control=0 -mutate_depth=2
+    -entropic_scale_per_exec_time=1 -print_final_stats=1)
+
+# Small allocations are many, and a stack trace for each slows the search.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=0:quarantine_size_mb=16}
+
+# enter_copy [CMAKE_OPTION]...: goes to a copy of the sources that bugs can be put into, and
+# configures its preset "fuzz". It needs lib.sh and oracles.sh.
+enter_copy() {
+    local copy=${root:?}/build/planted
+    choose_llvm
+    need "${build_packages[@]:?}" "clang-${llvm:?}" "libclang-rt-$llvm-dev" python3 libcmocka-dev rsync
+    [[ ${PROFCHECK_ORACLES:-} ]] || build_oracles
+    mkdir -p "$copy"
+    rsync -rlpc --delete --exclude /build --exclude /.git "$root/" "$copy"
+    cd "$copy" || die "there is no $copy"
+    quietly cmake --preset fuzz "-DCMAKE_C_COMPILER=clang-$llvm" "$@"
+}

@@ -1,0 +1,119 @@
+/* Runs a target on the fields of the files given, at every value that trials_for finds. The first
+ * file of each version is swept whole; later ones only in fields of a role that is still new.
+ *
+ * The input at hand is always in the file $PROFCHECK_SWEPT, so it is there after a crash. With
+ * $PROFCHECK_SWEPT_ALL, that folder gets a copy of each. */
+#include "fuzz/fields/survey.h"
+#include "fuzz/target.h"
+
+#include <err.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+enum { MAX_SIZE = 1 << 20 };
+
+struct totals {
+    size_t files;
+    size_t fields;
+    size_t bounds;
+    size_t inputs;
+    size_t unwanted;
+};
+
+static int open_for_writing(const char *path)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file < 0) {
+        err(2, "%s", path);
+    }
+    return file;
+}
+
+static void overwrite(int file, const struct mutant *input)
+{
+    if (pwrite(file, input->data, input->size, 0) != (ssize_t)input->size ||
+        ftruncate(file, (off_t)input->size) != 0) {
+        err(2, "keeping an input");
+    }
+}
+
+static void run(const struct mutant *input, int at_hand, struct totals *totals)
+{
+    overwrite(at_hand, input);
+    const char *folder = getenv("PROFCHECK_SWEPT_ALL");
+    if (folder) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%zu", folder, totals->inputs);
+        const int copy = open_for_writing(path);
+        overwrite(copy, input);
+        close(copy);
+    }
+    /* Of the exact size, so that a read past the end is a read past an allocation. */
+    uint8_t *data = malloc(input->size);
+    if (!data) {
+        abort();
+    }
+    memcpy(data, input->data, input->size);
+    totals->unwanted += LLVMFuzzerTestOneInput(data, input->size) == UNWANTED;
+    totals->inputs++;
+    free(data);
+}
+
+static void sweep(const char *path, int at_hand, struct totals *totals)
+{
+    static const char *first_with_role[1 << ROLE_BITS];
+    static uint8_t room[MAX_SIZE];
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        err(2, "%s", path);
+    }
+    struct mutant input = {.data = room, .capacity = sizeof room};
+    input.size = fread(room, 1, sizeof room, stream);
+    if (!feof(stream)) {
+        errx(2, "%s cannot be read, or has %d bytes or more", path, MAX_SIZE);
+    }
+    fclose(stream);
+    overwrite(at_hand, &input);
+    const struct survey *survey = survey_file((struct bytes){input.data, input.size});
+    const size_t fields_before = totals->fields;
+
+    for (size_t i = 0; i < survey->field_count; i++) {
+        const char **first = &first_with_role[role_of_field(&survey->fields[i])];
+        *first = *first ? *first : path;
+        if (*first != path) {
+            continue;
+        }
+        if (totals->fields == fields_before) {
+            fprintf(stderr, "%s\n", path);
+            totals->files++;
+        }
+        struct trials trials = trials_for(&survey->fields[i]);
+        while (next_trial(&trials, &input)) {
+            run(&input, at_hand, totals);
+        }
+        totals->fields++;
+        totals->bounds += trials.bound_count;
+    }
+}
+
+int main(int count, char **arguments)
+{
+    const char *path = getenv("PROFCHECK_SWEPT");
+    if (!path) {
+        errx(2, "set PROFCHECK_SWEPT to a file for the input at hand");
+    }
+    const int at_hand = open_for_writing(path);
+    struct totals totals = {0};
+    for (int i = 1; i < count; i++) {
+        sweep(arguments[i], at_hand, &totals);
+    }
+    close(at_hand);
+    unlink(path);
+    if (totals.bounds == 0) {
+        errx(2, "no field with a bound was observed");
+    }
+    printf("%zu files, %zu fields, %zu bounds, %zu inputs, %zu of them not for this target\n",
+           totals.files, totals.fields, totals.bounds, totals.inputs, totals.unwanted);
+    return 0;
+}
