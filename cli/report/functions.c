@@ -2,13 +2,9 @@
 
 #include <inttypes.h>
 
-enum {
-    BAR_WIDTH = 20,
-    LABEL_WIDTH = 18,
-    COUNT_WIDTH = 14,
-    COUNTERS_PER_LINE = 8,
-    MILLION = 1000000
-};
+enum { BAR_WIDTH = 20, LABEL_WIDTH = 18, COUNT_WIDTH = 14, COUNTERS_PER_LINE = 8 };
+
+#define MILLION 1e6
 
 static double percent_of(uint64_t per_million)
 {

@@ -127,6 +127,7 @@ static void open_part(struct checked *checked, const struct format *format, stru
 void open_for_matching(struct checked *checked)
 {
     struct context *context = &checked->check.context;
+    checked->settings.options.expect = 0; /* that is about the profiles */
     const struct container *container = container_of(context);
     const struct object_file *file = container ? open_file(checked, container) : NULL;
     if (!file) {

@@ -2,7 +2,9 @@
 
 #include "lib/query/overlap.h"
 
-enum { DEFAULT_TOP = 10, MILLION = 1000000 };
+enum { DEFAULT_TOP = 10 };
+
+#define MILLION 1e6
 
 static uint64_t per_million(double share)
 {

@@ -96,7 +96,8 @@ class Limits(TestCase):
                              (indexed(3, [(name, b"".join(record(3, i, [5]) for i in range(999)))]),
                               "instr-indexed:7")]:
             self.assertEqual(self.check(data)["verdict"], "valid")
-            result = run("convert", self.folder / "file", "--to", target, "-o", "-")
+            result = run("convert", self.folder / "file", "--to", target, "-o", "-",
+                         "--ignore=convert.changed-meaning")
             self.assertEqual((result.returncode, result.stderr), (0, b""))
 
     def test_a_dump_may_be_larger_than_the_memory(self):

@@ -18,13 +18,20 @@ def profdata(major, *arguments):
 
 
 class Readers(TestCase):
+    @staticmethod
+    def key_of(segment):
+        """Without a build id, LLVM finds the program by its address."""
+        is_fixed = not segment["build_id"] and segment["start"] < 1 << 31
+        return segment["build_id"], segment["start"] if is_fixed else 0x400000
+
     def stand_in(self, segment):
         """A binary with the program's build id, in which every address has a line."""
-        path = self.folder / f"stand-in-{segment['build_id'].hex()}"
+        build_id, start = self.key_of(segment)
+        path = self.folder / f"stand-in-{build_id.hex()}-{start}"
         subprocess.run(
             [shutil.which("clang-22") or f"clang-{INSTALLED[-1]}", "-g", "-gdwarf-4", "-nostdlib",
              "-static", "-Wl,-z,noseparate-code", "-xc", "-", "-o", path,
-             f"-Wl,--build-id=0x{segment['build_id'].hex() or '01'}"],
+             f"-Wl,--build-id=0x{build_id.hex() or '01'},-Ttext-segment={start:#x}"],
             input=b'void _start(void) { __asm__(".fill 0x100000,1,0x90"); }', check=True)
         return path
 
@@ -34,7 +41,7 @@ class Readers(TestCase):
         arguments = ["merge", path, "-o", scratch]
         if report["format"] == "memprof-raw":
             segment = content(path)["dumps"][0]["segments"][0]
-            arguments.append(f"--profiled-binary={self.binaries[segment['build_id']]}")
+            arguments.append(f"--profiled-binary={self.binaries[self.key_of(segment)]}")
         found = []
         for major in INSTALLED:
             if major < 15 and report["format"] == "memprof-raw":
@@ -56,8 +63,8 @@ class Readers(TestCase):
                 if any(finding["rule"] == "memprof.no-build-id" for finding in report["findings"]):
                     continue
                 segment = content(report["path"])["dumps"][0]["segments"][0]
-                if segment["build_id"] not in self.binaries:
-                    self.binaries[segment["build_id"]] = self.stand_in(segment)
+                if self.key_of(segment) not in self.binaries:
+                    self.binaries[self.key_of(segment)] = self.stand_in(segment)
             files.append(report)
         with ThreadPoolExecutor() as pool:
             self.assertEqual(sum(pool.map(self.disagreements, files), []), [])

@@ -123,7 +123,9 @@ class Symbolising(WithClang):
             "static inline void one(int n) { sink[n] = malloc(n); }\n"
             "int main(void) { one(1); one(2); }\n"
             f"void dead(void)\n{{\n    one(3);\n{lines}}}\n")
-        program = self.build("dead.c", *PROFILED, "-shared-libsan", "-frtlib-add-rpath", "-O2", "-g",
+        runtime = tool("clang-22", "-print-file-name=libclang_rt.memprof-x86_64.so").decode()
+        program = self.build("dead.c", *PROFILED, "-shared-libsan", "-O2", "-g",
+                             f"-Wl,-rpath,{os.path.dirname(runtime)}",
                              "-ffunction-sections", "-Wl,--gc-sections,-z,noseparate-code")
         self.assert_agrees_everywhere(self.profile(program), program)
 

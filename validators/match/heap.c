@@ -15,12 +15,17 @@ static const struct object_identity *identity_of(const struct candidate *candida
     return &candidate->binary->identities[0];
 }
 
+/* LLVM does not read .zdebug sections. */
+static bool has_plain_debug_info(const struct candidate *candidate)
+{
+    return object_has_section(candidate->binary->file->objects.items, BYTES(".debug_info"));
+}
+
 /* LLVM takes one binary. The program's segment is the first, so it comes before a library; and a
  * copy with debug information comes before a stripped one. */
 static void consider(struct choice *best, struct choice other)
 {
-    const bool has_more = best->candidate && identity_of(best->candidate)->lacks_debug_info &&
-                          !identity_of(other.candidate)->lacks_debug_info;
+    const bool has_more = best->candidate && !has_plain_debug_info(best->candidate) && has_plain_debug_info(other.candidate);
     if (!best->candidate || other.segment < best->segment ||
         (other.segment == best->segment && has_more)) {
         *best = other;
