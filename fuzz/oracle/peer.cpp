@@ -1,10 +1,11 @@
 // The benchmark's peer: LLVM decodes every record of each file, and only the count is printed.
 //
-// Usage: peer instr|memprof|sample|coverage|mapping FILE...
+// Usage: peer instr|memprof|yaml|sample|coverage FILE...
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/LLVMContext.h>
-#include <llvm/ProfileData/Coverage/CoverageMappingReader.h>
+#include <llvm/ProfileData/Coverage/CoverageMapping.h>
 #include <llvm/ProfileData/InstrProfReader.h>
+#include <llvm/ProfileData/MemProfReader.h>
 #include <llvm/ProfileData/SampleProfReader.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -30,6 +31,12 @@ size_t readMemProf(const char *path, llvm::vfs::FileSystem &files)
     return reader->getAllMemProfData().HeapProfileRecords.size();
 }
 
+size_t readYaml(const char *path, llvm::vfs::FileSystem & /*files*/)
+{
+    const auto reader = orExit(llvm::memprof::YAMLMemProfReader::create(path));
+    return reader->takeMemProfData().Records.size();
+}
+
 size_t readSamples(const char *path, llvm::vfs::FileSystem &files)
 {
     llvm::LLVMContext context;
@@ -51,19 +58,6 @@ size_t loadCoverage(const char *path, llvm::vfs::FileSystem &files)
     return static_cast<size_t>(std::distance(functions.begin(), functions.end()));
 }
 
-// Only the decoding, without a profile and without evaluating a counter.
-size_t readMapping(const char *path, llvm::vfs::FileSystem &files)
-{
-    const auto file = orExit(llvm::errorOrToExpected(files.getBufferForFile(path, -1, false)));
-    llvm::SmallVector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
-    size_t count = 0;
-    for (const auto &reader :
-         orExit(llvm::coverage::BinaryCoverageReader::create(*file, "", buffers))) {
-        count += static_cast<size_t>(std::distance(reader->begin(), reader->end()));
-    }
-    return count;
-}
-
 } // namespace
 
 int main(int argc, char **argv)
@@ -73,7 +67,7 @@ int main(int argc, char **argv)
                      .Case("instr", readInstr)
                      .Case("memprof", readMemProf)
                      .Case("coverage", loadCoverage)
-                     .Case("mapping", readMapping)
+                     .Case("yaml", readYaml)
                      .Default(readSamples);
     size_t records = 0;
     for (int i = 2; i < argc; i++) {

@@ -1,116 +1,140 @@
-"""Prints ci/bench's tables.
+"""Prints ci/bench's table. Given the folder of the docs, it also puts the table and chart there.
 
-Usage: measure.py speed WORKLOADS REAL | coverage BINARY | scaling SMALL LARGE
+Usage: measure.py WORKLOADS SECONDS [DOCS]
 """
-import os
-import subprocess
+import platform
+import re
 import sys
-import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-ROUNDS = 9
+import chart
+from costs import Command, Cost, least_costs
+
 TINY = Path(__file__).parents[2] / "corpus/instr/made/llvm22-ir.profraw"
-
-# The peer's name for the family, and the ratio aimed at.
-WORKLOADS = {
-    "instr.profraw": ("instr", 8), "instr.profdata": ("instr", 2), "instr.proftext": ("instr", 5),
-    "sample.afdo": ("sample", 15), "sample-zlib.afdo": ("sample", 10),
-    "sample.txt": ("sample", 8), "memprof-v2.profdata": ("memprof", 4),
-    "memprof-v4.profdata": ("memprof", 8)}
+TABLE = re.compile(r"(?<=<!-- ci/bench -->\n).*(?=<!-- end -->)", re.DOTALL)
+HEAD = ["Work", "Size", "LLVM 22", "profcheck", "Speed-up", "Aim", "Growth"]
 
 
-class Cost(NamedTuple):
-    """In milliseconds. The processor's is user and system time, of all threads."""
-    processor: float
-    wall: float
+class Work(NamedTuple):
+    """The two commands that do the same with a workload."""
+    title: str
+    llvm: Callable[[Path], Command]
+    ours: Callable[[Path], Command]
 
 
-def cost_of(command: list[str]) -> Cost:
-    start = time.perf_counter()
-    silence = (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)
-    child = os.posix_spawnp(command[0], command, os.environ, file_actions=[silence])
-    _, status, usage = os.wait4(child, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command[:4])}")
-    return Cost(1000 * (usage.ru_utime + usage.ru_stime), 1000 * (time.perf_counter() - start))
-
-
-def least_costs(*commands: list[str], rounds: int = ROUNDS) -> list[Cost]:
-    """The commands take turns, so that a busy spell of the machine falls on all alike."""
-    runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
-    return [Cost(min(cost.processor for cost in costs), min(cost.wall for cost in costs))
-            for costs in zip(*runs)]
-
-
-def peak_megabytes(command: list[str]) -> float:
-    """Through GNU time, since a child of Python starts with Python's peak."""
-    result = subprocess.run(["time", "-f", "%M", *command], capture_output=True, check=True)
-    return int(result.stderr.split()[-1]) * 1024 / 1e6
-
-
-def files_of(path: Path) -> list[str]:
-    return sorted(map(str, path.iterdir())) if path.is_dir() else [str(path)]
+def files_of(path: Path) -> list[Path]:
+    return sorted(path.iterdir()) if path.is_dir() else [path]
 
 
 def megabytes(path: Path) -> float:
-    return sum(map(os.path.getsize, files_of(path))) / 1e6
+    return sum(file.stat().st_size for file in files_of(path)) / 1e6
 
 
-def check(path: Path, *options: str) -> list[str]:
-    return ["profcheck", "--sandbox=require", *options, str(path)]
+def rewrite_with_llvm(*options: str) -> Callable[[Path], Command]:
+    return lambda path: ["llvm-profdata-22", "merge", "-j1", *options, path, "-o", "/dev/null"]
 
 
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
+def command(name: str, *options: str) -> Callable[[Path], Command]:
+    return lambda path: ["profcheck", name, "--sandbox=require", path, *options]
 
 
-def print_head(*cells: str) -> None:
-    print_row(*cells)
-    print("|---" * len(cells) + "|")
+def check(family: str) -> Work:
+    return Work("check", lambda path: ["peer", family, *files_of(path)], command("check"))
 
 
-def compare(path: Path, family: str, aim: str) -> None:
-    commands = ["peer", family, *files_of(path)], check(path), ["cat", *files_of(path)]
-    peer, ours, reading = (cost.processor for cost in least_costs(*commands))
-    print_row(path.name, f"{megabytes(path):.0f} MB",
-              f"{peer:.0f} ms, {peak_megabytes(commands[0]):.0f} MB",
-              f"{ours:.0f} ms, {peak_megabytes(commands[1]):.0f} MB",
-              f"{peer / ours:.1f}", aim, f"{ours / reading:.0f}")
+MERGE = Work("merge", rewrite_with_llvm(), command("merge", "-j1", "-o", "-"))
+TO_INDEXED = Work("convert to indexed:", rewrite_with_llvm(),
+                  command("convert", "--to", "instr-indexed", "-o", "-"))
+TO_EXT = Work("convert to ExtBinary:", rewrite_with_llvm("--sample", "--extbinary"),
+              command("convert", "--to", "sample-ext", "-o", "-"))
+DUMP = command("dump", "--format=cbor")
+
+# The work, the workload, and the speed-up aimed at.
+ROWS: list[tuple[Work, str, float | None]] = [
+    (check("instr"), "1/shards", 8),
+    (check("instr"), "real/gmock-shards", None),
+    (MERGE, "1/shards", 10),
+    (MERGE, "real/gmock-shards", None),
+    (check("instr"), "1/instr.profraw", 4.5),
+    (check("instr"), "1/instr.profdata", 1.3),
+    (check("instr"), "1/instr.proftext", 5),
+    (check("instr"), "real/gmock.profraw", None),
+    (check("instr"), "real/gmock.profdata", None),
+    (check("sample"), "1/sample.afdo", 13),
+    (check("sample"), "1/sample-zlib.afdo", 7),
+    (check("sample"), "1/sample.txt", 7.5),
+    (check("memprof"), "1/memprof-v2.profdata", 3.5),
+    (check("memprof"), "1/memprof-v4.profdata", 8),
+    (check("yaml"), "1/memprof.yaml", 3),
+    (check("coverage")._replace(title="check the coverage mapping of"), "real/gmock", 3),
+    (TO_INDEXED, "1/instr.profraw", 3),
+    (TO_EXT, "1/sample.txt", 4),
+    (Work("dump", TO_INDEXED.llvm, DUMP), "1/instr.profraw", None),
+    (Work("dump", TO_EXT.llvm, DUMP), "1/sample-zlib.afdo", None),
+]
 
 
-def speed(workloads: Path, real: Path) -> None:
-    print_head("Workload", "Size", "libLLVM 22", "profcheck", "Ratio", "Aim", "Times `cat`")
-    for name, (family, aim) in WORKLOADS.items():
-        compare(workloads / name, family, str(aim))
-    compare(workloads.parent / "fleet", "instr", "8")
-    for path in sorted(real.iterdir(), reverse=True):
-        compare(path, "instr", "")
-
-    ours, peer = least_costs(check(TINY), ["peer", "instr", str(TINY)], rounds=50)
-    print(f"\nA file of {TINY.stat().st_size} bytes: {ours.processor:.1f} ms;"
-          f" libLLVM 22 takes {peer.processor:.1f} ms.")
-    one, two = least_costs(*(check(workloads.parent / "fleet", jobs) for jobs in ("-j1", "-j2")))
-    print(f"The shards by the clock: {one.wall:.0f} ms with -j1, {two.wall:.0f} ms with -j2,"
-          f" a ratio of {one.wall / two.wall:.2f}.")
+def table_row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
-def coverage(binary: Path) -> None:
-    """The peer loads the mapping as llvm-cov does, and then only decodes it."""
-    print_head("Workload", "Size", "libLLVM 22", "profcheck", "Ratio", "Aim", "Times `cat`")
-    compare(binary, "coverage", "3")
-    compare(binary, "mapping", "")
+def show(cost: Cost) -> str:
+    return f"{cost.processor:,.0f} ms, {cost.memory:,.0f} MB"
 
 
-def scaling(small: Path, large: Path) -> None:
-    print_head("Workload", "Time per byte, large to small", "Memory per byte, large to small")
-    for name in WORKLOADS:
-        commands = check(small / name), check(large / name)
-        growth = megabytes(large / name) / megabytes(small / name)
-        before, after = (cost.processor for cost in least_costs(*commands))
-        low, high = map(peak_megabytes, commands)
-        print_row(name, f"{after / before / growth:.2f}", f"{high / low / growth:.2f}")
+def measure(work: Work, path: Path, aim: float | None, seconds: float) -> tuple[str, chart.Bar]:
+    """A synthetic workload is also run at a tenth of its size."""
+    tenth = [path.parents[1] / "0.1" / path.name] if path.parent.name == "1" else []
+    llvm, ours, *small = least_costs([work.llvm(path), *map(work.ours, [path, *tenth])], seconds)
+    growth = ""
+    if tenth:
+        times = megabytes(path) / megabytes(tenth[0])
+        growth = (f"{ours.processor / small[0].processor / times:.1f},"
+                  f" {ours.memory / small[0].memory / times:.1f}")
+    bar = chart.Bar(f"{work.title} {path.name}", llvm.processor / ours.processor, aim)
+    return table_row([bar.label, f"{megabytes(path):.0f} MB", show(llvm), show(ours),
+                      f"{bar.speed_up:.1f}", str(aim or ""), growth]), bar
+
+
+def processor_name() -> str:
+    named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return named[1] if named else platform.machine()
+
+
+def results(workloads: Path, seconds: float, bars: list[chart.Bar]) -> Iterator[str]:
+    yield table_row(HEAD)
+    yield "|---" * len(HEAD) + "|"
+    for work, name, aim in ROWS:
+        line, bar = measure(work, workloads / name, aim, seconds)
+        bars.append(bar)
+        yield line
+
+    work = check("instr")
+    llvm, ours = least_costs([work.llvm(TINY), work.ours(TINY)], seconds, rounds=50)
+    one, two = least_costs([command("check", jobs)(workloads / "1/shards")
+                            for jobs in ("-j1", "-j2")], seconds)
+    yield ""
+    yield f"- The processor: {processor_name()}."
+    yield (f"- Checking a file of {TINY.stat().st_size} bytes takes {ours.processor:.1f} ms;"
+           f" LLVM takes {llvm.processor:.1f} ms.")
+    yield (f"- By the clock, checking the shards takes {one.wall:.0f} ms with `-j1` and"
+           f" {two.wall:.0f} ms with `-j2`.")
+
+
+def main(workloads: str, seconds: str, docs: str | None = None) -> None:
+    bars: list[chart.Bar] = []
+    table = ""
+    for line in results(Path(workloads), float(seconds), bars):
+        print(line, flush=True)
+        table += line + "\n"
+    if docs:
+        page = Path(docs, "performance.md")
+        before, after = TABLE.split(page.read_text())
+        page.write_text(f"{before}\n{table}\n{after}")
+        Path(docs, "performance.svg").write_text(chart.draw(bars))
 
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]](*map(Path, sys.argv[2:]))
+    main(*sys.argv[1:])
