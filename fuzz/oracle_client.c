@@ -178,3 +178,13 @@ struct answer ask(struct oracle *oracle, const char *task, struct bytes input)
     }
     return (struct answer){.error = oracle->error};
 }
+
+struct oracle *oracle_of(unsigned major)
+{
+    for (size_t i = 0; i < oracle_count(); i++) {
+        if (oracle_major(oracle_at(i)) == major) {
+            return oracle_at(i);
+        }
+    }
+    errx(2, "there is no oracle of LLVM %u", major);
+}

@@ -12,6 +12,9 @@ size_t oracle_count(void);
 struct oracle *oracle_at(size_t index);
 unsigned oracle_major(const struct oracle *oracle);
 
+/* The program ends if that release has none. */
+struct oracle *oracle_of(unsigned major);
+
 /* Lasts until that oracle is asked again. */
 struct answer {
     const char *error; /* NULL, or why LLVM refused, or how it died */

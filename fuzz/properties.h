@@ -45,6 +45,10 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
 const char *conversion_fault(profcheck_result *result, const struct profcheck_options *options,
                              uint64_t choice);
 
+/* Two files are well formed, and their content is the same under these keys, which end in NULL.
+ * Without keys, all of it is compared. */
+const char *content_difference(struct bytes ours, struct bytes theirs, const char *const *keys);
+
 /* Where the library offers MemProf records, each is found by its GUID, and its stacks are as deep
  * as they say. */
 const char *memprof_fault(profcheck_result *result);

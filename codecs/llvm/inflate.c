@@ -35,8 +35,9 @@ static uint8_t *prepare_to_inflate(struct context *context, struct arena *arena,
         (context->zlib->decompressor = new_stream(context)) != NULL) {
         ZLIB(inflateInit(context->zlib->decompressor));
     }
-    return ZLIB(inflateReset2(context->zlib->decompressor, wrapper)) == Z_OK ? arena_alloc(arena, size, 1)
-                                                                       : NULL;
+    return ZLIB(inflateReset2(context->zlib->decompressor, wrapper)) == Z_OK
+               ? arena_alloc(arena, size, 1)
+               : NULL;
 }
 
 bool zlib_inflate(struct context *context, struct arena *arena, struct reader packed,
@@ -95,7 +96,8 @@ struct bytes gzip_inflate(struct context *context, struct reader packed, size_t 
     if (!room) {
         return (struct bytes){0};
     }
-    const struct outcome outcome = run(ZLIB(inflate), context->zlib->decompressor, stream, room, size);
+    const struct outcome outcome =
+        run(ZLIB(inflate), context->zlib->decompressor, stream, room, size);
     return (struct bytes){room, outcome.status == Z_STREAM_END ? outcome.produced : 0};
 }
 

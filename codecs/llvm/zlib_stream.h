@@ -40,7 +40,7 @@ struct outcome {
 
 /* Runs a whole stream, in pieces because zlib counts in 32 bits. */
 static inline struct outcome run(int (*step)(z_stream *, int), z_stream *stream, struct bytes input,
-                          uint8_t *room, size_t room_size)
+                                 uint8_t *room, size_t room_size)
 {
     struct outcome outcome = {.status = Z_OK};
     stream->next_in = input.data;

@@ -34,8 +34,6 @@ MUST_USE bool object_add_function(struct context *context, struct object_symbols
 MUST_USE bool object_add_prefixed_function(struct context *context, struct object_symbols *symbols,
                                            struct reader name, struct object_symbol symbol);
 
-bool object_has_section(const struct object *object, struct bytes name);
-
 /* The bytes before the first zero, or all of them. */
 static inline struct reader until_zero(struct reader field)
 {

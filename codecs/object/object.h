@@ -114,6 +114,8 @@ const struct container *detect_container(struct bytes start);
 /* In reports, such as "mach-o". */
 const char *container_name(const struct container *container);
 
+bool object_has_section(const struct object *object, struct bytes name);
+
 MUST_USE bool object_file_open(struct context *context, const struct container *container,
                                struct object_file *file);
 

@@ -1,6 +1,6 @@
 /* Our inflater, which may be zlib-ng, gives a stream the bytes or the fault that plain zlib gives
- * it. The input is a zlib stream. It is tried as it is and with its checksum mended, and with stated
- * sizes around the true one. */
+ * it. The input is a zlib stream. It is tried as it is and with its checksum mended, and with
+ * stated sizes around the true one. */
 #include "codecs/llvm/zlib.h"
 #include "fuzz/target.h"
 #include "lib/check/operation.h"

@@ -25,7 +25,8 @@ static bool has_plain_debug_info(const struct candidate *candidate)
  * copy with debug information comes before a stripped one. */
 static void consider(struct choice *best, struct choice other)
 {
-    const bool has_more = best->candidate && !has_plain_debug_info(best->candidate) && has_plain_debug_info(other.candidate);
+    const bool has_more = best->candidate && !has_plain_debug_info(best->candidate) &&
+                          has_plain_debug_info(other.candidate);
     if (!best->candidate || other.segment < best->segment ||
         (other.segment == best->segment && has_more)) {
         *best = other;

@@ -1,0 +1,30 @@
+#include "fuzz/items.h"
+#include "fuzz/properties.h"
+
+/* It lasts as long as `result`, and is absent if the file is refused. */
+static struct item content_of(struct bytes file, profcheck_result **result)
+{
+    struct profcheck_output output;
+    *result = profcheck_check(file.data, file.size, NULL);
+    return profcheck_dump(*result, PROFCHECK_CBOR, &output)
+               ? item_entry(item_of((struct bytes){output.data, output.size}), BYTES("content"))
+               : (struct item){0};
+}
+
+const char *content_difference(struct bytes ours, struct bytes theirs, const char *const *keys)
+{
+    profcheck_result *results[2];
+    const struct item our_content = content_of(ours, &results[0]);
+    const struct item their_content = content_of(theirs, &results[1]);
+    const char *fault = our_content.whole.size == 0     ? "our file is refused"
+                        : their_content.whole.size == 0 ? "the other file is refused"
+                        : keys ? NULL
+                               : item_difference(our_content, their_content);
+    for (; !fault && keys && *keys; keys++) {
+        const struct bytes key = bytes_of_string(*keys);
+        fault = item_difference(item_entry(our_content, key), item_entry(their_content, key));
+    }
+    profcheck_free(results[0]);
+    profcheck_free(results[1]);
+    return fault;
+}

@@ -1,0 +1,36 @@
+// Raw MemProf dumps, which LLVM reads only together with their binary.
+// Needs LLVM 22.
+#include "tasks.h"
+
+#include <llvm/ProfileData/InstrProfWriter.h>
+#include <llvm/ProfileData/MemProfReader.h>
+
+namespace
+{
+
+// The input is the path of the binary, a zero byte, and the dump. The answer is the file that
+// `llvm-profdata merge --profiled-binary --memprof-full-schema` writes.
+llvm::Expected<Item> symbolise_dump(llvm::StringRef input)
+{
+    const auto [binary, dump] = input.split('\0');
+    auto reader = llvm::memprof::RawMemProfReader::create(open_file(dump), binary);
+    if (!reader) {
+        return reader.takeError();
+    }
+    llvm::memprof::IndexedMemProfData data = (*reader)->takeMemProfData();
+    for (auto &[guid, record] : data.Records) {
+        for (auto &site : record.AllocSites) {
+            site.Info.AccessHistogram = 0; // an address in this process
+        }
+    }
+    llvm::InstrProfWriter writer;
+    writer.setMemProfVersionRequested(llvm::memprof::Version3);
+    writer.setMemProfFullSchema(true);
+    llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
+    writer.addMemProfData(std::move(data), llvm::consumeError);
+    return capture([&](Stream stream) { return writer.write(*stream); });
+}
+
+const Task symbolise_memprof_task("symbolise-memprof", symbolise_dump);
+
+} // namespace

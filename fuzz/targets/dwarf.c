@@ -1,0 +1,109 @@
+/* Whatever the debug information of a binary, a profile that needs it gets a consistent verdict,
+ * and is converted if that is `valid`. The input is the binary; the profiles are made to fit it. */
+#include "fuzz/target.h"
+
+#include "codecs/instr/content.h"
+#include "codecs/memprof/raw/raw.h"
+#include "codecs/object/instrumented.h"
+#include "lib/api/result.h"
+
+enum { CONTEXTS = 16, DEPTH = 4, MIB_SIZE = 144, ID_ROOM = 32, MOST_COUNTERS = 1024 };
+
+static void write_words(struct writer *file, const uint64_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        write_u64(file, words[i]);
+    }
+}
+
+#define WRITE_WORDS(file, ...) \
+    write_words(file, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+
+/* Of raw version 5, with addresses all over the code. */
+static void write_heap_profile(struct writer *file, const struct object_identity *program)
+{
+    enum {
+        SEGMENTS_AT = 48,
+        MIBS_AT = SEGMENTS_AT + 8 + 32 + ID_ROOM,
+        STACKS_AT = MIBS_AT + 8 + CONTEXTS * (8 + MIB_SIZE),
+        END = STACKS_AT + 8 + CONTEXTS * 8 * (2 + DEPTH)
+    };
+    const struct bytes id = bytes_prefix(program->build_id, ID_ROOM);
+    const uint64_t start = program->code_address;
+    WRITE_WORDS(file, MEMPROF_RAW_MAGIC, 5, END, SEGMENTS_AT, MIBS_AT, STACKS_AT);
+    WRITE_WORDS(file, 1, start, start + program->code_size, 0, id.size);
+    write_bytes(file, id);
+    write_zeros(file, ID_ROOM - id.size);
+    write_u64(file, CONTEXTS);
+    for (uint64_t context = 0; context < CONTEXTS; context++) {
+        write_u64(file, context);
+        write_zeros(file, MIB_SIZE);
+    }
+    write_u64(file, CONTEXTS);
+    for (uint64_t context = 0; context < CONTEXTS; context++) {
+        WRITE_WORDS(file, context, DEPTH);
+        for (uint64_t frame = 0; frame < DEPTH; frame++) {
+            const uint64_t step = frame * CONTEXTS + context;
+            write_u64(file, start + 1 + program->code_size * step / CONTEXTS / DEPTH);
+        }
+    }
+}
+
+/* Of raw version 10, with nothing but counters. */
+static void write_correlated_profile(struct writer *file, uint64_t counters)
+{
+    const uint64_t magic = UINT64_C(0xff6c70726f667281);
+    WRITE_WORDS(file, magic, 10 | FLAG_IR | FLAG_DEBUG_CORRELATED, 0, 0, 0, counters, 0, 0, 0, 0, 0,
+                0, 0, 0, 0, 2);
+    for (uint64_t i = 0; i < counters; i++) {
+        write_u64(file, i + 1);
+    }
+}
+
+static const char *use_fault(struct bytes profile, const profcheck_result *binary)
+{
+    struct profcheck_options options = fuzz_options();
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    struct profcheck_output output;
+    options.binary = binary;
+    target.format = "instr-indexed";
+    target.from_binaries = target.lossy = true;
+
+    profcheck_result *result = profcheck_check(profile.data, profile.size, &options);
+    const bool is_clean = !profcheck_finding_at(result, 0);
+    const char *fault = verdict_fault(result, profile.size);
+    fault = fault ? fault : memprof_fault(result);
+    profcheck_functions_of(result);
+    if (!profcheck_convert(result, &target, &output) && is_clean &&
+        profcheck_verdict(result) != PROFCHECK_OVER_LIMIT) {
+        fault = "a profile that fits its binary was not converted";
+    }
+    fault = fault ? fault : findings_fault(result, profile.size);
+    profcheck_free(result);
+    return fault;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct bytes file = {data, size};
+    const struct profcheck_source source = source_over(&file);
+    struct profcheck_options options = fuzz_options();
+    options.source_lasts = true;
+    profcheck_result *opened = profcheck_open_binary(&source, &options);
+    const struct binary *binary = opened->checked.binary;
+    if (profcheck_verdict(opened) != PROFCHECK_VALID || binary->file->objects.count == 0) {
+        profcheck_free(opened);
+        return UNWANTED;
+    }
+    const struct object *object = binary->file->objects.items;
+    const size_t counters = find_role(object, ROLE_COUNTERS);
+    struct writer profile = writer_in(&opened->retired);
+    if (counters != NO_INDEX && object->sections[counters].size / 8 <= MOST_COUNTERS) {
+        write_correlated_profile(&profile, object->sections[counters].size / 8);
+    } else {
+        write_heap_profile(&profile, binary->identities);
+    }
+    require(use_fault(writer_bytes(&profile), opened));
+    profcheck_free(opened);
+    return 0;
+}

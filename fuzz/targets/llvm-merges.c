@@ -1,0 +1,124 @@
+/* Profiles that LLVM wrote add up to what LLVM makes of them, and to the same bytes in any order.
+ * The input is no profile. It picks a family, and for each shard a weight and a few changes to the
+ * rest, which guides the oracle's writer. So the shards differ, but share most functions. */
+#include "fuzz/oracle_client.h"
+#include "fuzz/target.h"
+
+#include "codecs/base/writer.h"
+
+enum { ORACLE = 22, SHARD_COUNT = 3, CHANGE_COUNT = 3, RECIPE_SIZE = 1 + 3 * CHANGE_COUNT };
+
+struct family {
+    const char *writer;
+    const char *merger; /* NULL where LLVM has no merge that keeps every file */
+    bool weighs_all;    /* LLVM does not weigh a call target that is new at a known site */
+    const char *compared[6];
+};
+
+/* What is not compared differs on purpose; see docs/merge.md. */
+static const struct family families[] = {
+    {"write-instr", "merge-instr", false, {"names", "functions", "binary_ids", "vtable_names"}},
+    {"write-sample", "merge-sample", true, {"names", "functions", "symbols"}},
+    {.writer = "write-memprof"},
+    {.writer = "write-contextual", .weighs_all = true},
+};
+
+struct shard {
+    struct bytes file; /* empty if LLVM wrote none */
+    uint64_t weight;
+};
+
+static struct shard write_shard(struct arena *arena, const struct family *family,
+                                struct reader recipe, struct bytes choices)
+{
+    const uint64_t weight = 1 + read_u8(&recipe) % 4;
+    uint8_t *changed = arena_copy(arena, choices.data, choices.size, 1);
+    for (size_t i = 0; i < CHANGE_COUNT; i++) {
+        const size_t at = (size_t)(read_uint(&recipe, 2) % choices.size);
+        changed[at] ^= read_u8(&recipe);
+    }
+    const struct answer answer =
+        ask(oracle_of(ORACLE), family->writer, (struct bytes){changed, choices.size});
+    const struct bytes file = reader_bytes(answer.item.inside);
+    return (struct shard){{arena_copy(arena, file.data, file.size, 1), file.size}, weight};
+}
+
+/* Empty if a shard is refused, or conflicts with another. */
+static struct bytes our_sum(struct arena *arena, const struct shard *shards, bool is_reversed)
+{
+    static const char *const ignored[] = {"instr.counter-suspicious", NULL};
+    struct profcheck_options options = fuzz_options();
+    options.llvm = ORACLE;
+    options.ignored_rules = ignored;
+    profcheck_merge *merge = profcheck_merge_new(&options);
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < SHARD_COUNT; i++) {
+        const struct shard shard = shards[is_reversed ? SHARD_COUNT - 1 - i : i];
+        profcheck_result *result = profcheck_check(shard.file.data, shard.file.size, &options);
+        is_whole = profcheck_merge_add(merge, result, shard.weight);
+        require(findings_fault(result, shard.file.size));
+        profcheck_free(result);
+    }
+    profcheck_result *sum = profcheck_merge_finish(merge);
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    struct profcheck_output output = {0};
+    target.llvm = ORACLE;
+    is_whole =
+        is_whole && profcheck_convert(sum, &target, &output) && !cites(sum, "merge.left-out");
+    const size_t size = is_whole ? output.size : 0;
+    const struct bytes file = {arena_copy(arena, output.data, size, 1), size};
+    profcheck_free(sum);
+    return file;
+}
+
+static const char *llvm_fault(struct arena *arena, const struct family *family,
+                              const struct shard *shards, struct bytes ours)
+{
+    struct writer request = writer_in(arena);
+    for (size_t i = 0; i < SHARD_COUNT; i++) {
+        write_u64(&request, shards[i].weight);
+        write_u64(&request, shards[i].file.size);
+        write_bytes(&request, shards[i].file);
+    }
+    const struct answer answer = ask(oracle_of(ORACLE), family->merger, writer_bytes(&request));
+    return answer.error
+               ? answer.error
+               : content_difference(ours, reader_bytes(answer.item.inside), family->compared);
+}
+
+static const char *merging_fault(struct arena *arena, const struct family *family,
+                                 const struct shard *shards)
+{
+    const struct bytes sum = our_sum(arena, shards, false);
+    const struct bytes reversed = our_sum(arena, shards, true);
+    if (sum.size == 0 || reversed.size == 0) {
+        return NULL;
+    }
+    if (!bytes_equal(sum, reversed)) {
+        const char *difference = content_difference(sum, reversed, NULL);
+        fprintf(stderr, "%s\n", difference ? difference : "the content is the same");
+        return "the sum depends on the order of the files";
+    }
+    return family->merger ? llvm_fault(arena, family, shards, sum) : NULL;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct reader input = reader_over((struct bytes){data, size}, 0);
+    const struct family *family = &families[read_u8(&input) % COUNT_OF(families)];
+    struct reader recipes = read_array(&input, SHARD_COUNT, RECIPE_SIZE);
+    if (input.left == 0) {
+        return UNWANTED;
+    }
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct shard shards[SHARD_COUNT];
+    for (size_t i = 0; i < SHARD_COUNT; i++) {
+        shards[i] =
+            write_shard(&arena, family, read_array(&recipes, 1, RECIPE_SIZE), reader_bytes(input));
+        shards[i].weight = i == 0 || family->weighs_all ? shards[i].weight : 1;
+    }
+    require(merging_fault(&arena, family, shards));
+    arena_clear(&arena);
+    return 0;
+}
