@@ -68,6 +68,23 @@ need() {
     apt_get install "${missing[@]}" || die "could not install ${missing[*]}"
 }
 
+# fetch_source PACKAGE FOLDER: downloads Debian's source package. apt gets lists of its own for
+# this, so the system's need not have source packages.
+fetch_source() {
+    local folder=$2
+    need dpkg-dev xz-utils
+    refresh_package_lists
+    say "fetching Debian's source package of $1"
+    mkdir -p "$folder/lists/partial"
+    # shellcheck disable=SC2016 # apt expands them
+    apt-get indextargets --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+        'Origin: Debian' 'Identifier: Packages' | sort -u >"$folder/sources.list"
+    local apt=(apt-get -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+    quietly "${apt[@]}" update
+    (cd "$folder" && quietly "${apt[@]}" source --download-only "$1")
+}
+
 # Sets llvm to the major that lints, sanitizes and fuzzes: $LLVM_MAJOR, or else 22, or else the
 # newest that the distribution offers.
 choose_llvm() {

@@ -65,21 +65,11 @@ build_oracles_of() {
     export PROFCHECK_ORACLES=$folder/bin/oracle-${majors// /:$folder/bin/oracle-}
 }
 
-# Unpacks the few sources of LLVM 19 that fuzz/oracle/sanitized.cmake compiles. apt gets lists of its
-# own for this, so the system's need not have source packages.
+# Unpacks the few sources of LLVM 19 that fuzz/oracle/sanitized.cmake compiles.
 need_llvm_source() {
     local folder=$root/build/llvm/source
     [[ ! -d $folder/llvm/lib/ProfileData ]] || return 0
-    need dpkg-dev xz-utils
-    say "fetching Debian's source package of LLVM 19"
-    mkdir -p "$folder/lists/partial"
-    # shellcheck disable=SC2016 # apt expands them
-    apt-get indextargets --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) $(COMPONENT)' \
-        'Origin: Debian' 'Identifier: Packages' | sort -u >"$folder/sources.list"
-    local apt=(apt-get -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
-    quietly "${apt[@]}" update
-    (cd "$folder" && quietly "${apt[@]}" source --download-only llvm-toolchain-19)
+    fetch_source llvm-toolchain-19 "$folder"
     tar -xf "$folder"/llvm-toolchain-19_*.orig.tar.xz -C "$folder" --strip-components=1 \
         --wildcards --no-wildcards-match-slash '*/llvm/lib/ProfileData/*'
     rm "$folder"/llvm-toolchain-19_*

@@ -2,7 +2,8 @@
  * and is converted if that is `valid`. The input is the binary; the profiles are made to fit it. */
 #include "fuzz/target.h"
 
-#include "codecs/instr/content.h"
+#include "codecs/instr/flags.h"
+#include "codecs/instr/raw/shape.h"
 #include "codecs/memprof/raw/raw.h"
 #include "codecs/object/instrumented.h"
 #include "lib/api/result.h"
@@ -30,7 +31,8 @@ static void write_heap_profile(struct writer *file, const struct object_identity
     };
     const struct bytes id = bytes_prefix(program->build_id, ID_ROOM);
     const uint64_t start = program->code_address;
-    WRITE_WORDS(file, MEMPROF_RAW_MAGIC, 5, END, SEGMENTS_AT, MIBS_AT, STACKS_AT);
+    write_bytes(file, BYTES(MEMPROF_RAW_MAGIC));
+    WRITE_WORDS(file, 5, END, SEGMENTS_AT, MIBS_AT, STACKS_AT);
     WRITE_WORDS(file, 1, start, start + program->code_size, 0, id.size);
     write_bytes(file, id);
     write_zeros(file, ID_ROOM - id.size);
@@ -52,9 +54,8 @@ static void write_heap_profile(struct writer *file, const struct object_identity
 /* Of raw version 10, with nothing but counters. */
 static void write_correlated_profile(struct writer *file, uint64_t counters)
 {
-    const uint64_t magic = UINT64_C(0xff6c70726f667281);
-    WRITE_WORDS(file, magic, 10 | FLAG_IR | FLAG_DEBUG_CORRELATED, 0, 0, 0, counters, 0, 0, 0, 0, 0,
-                0, 0, 0, 0, 2);
+    WRITE_WORDS(file, RAW_MAGIC_64, 10 | FLAG_IR | FLAG_DEBUG_INFO, 0, 0, 0, counters, 0, 0, 0, 0,
+                0, 0, 0, 0, 0, 2);
     for (uint64_t i = 0; i < counters; i++) {
         write_u64(file, i + 1);
     }

@@ -198,6 +198,34 @@ class Rust(Builds):
         lost = run("--binary", "target/debug/deps", "shards", cwd=self.folder).stdout
         self.assertEqual(lost.count(b"no profile came from target/debug/deps/"), 1)
 
+    @needs("clang-14", "llvm-cov-14", "llvm-cov-22")
+    def test_shards_of_three_compilers_give_what_each_gives_with_its_own_tools(self) -> None:
+        (self.folder / "lib.rs").write_text(LIBRARY)
+        (self.folder / "old.c").write_text(
+            "static int odd(int v) { return v % 2 ? 1 : 0; }\n"
+            "int main(void) { int n = 0; for (int i = 0; i < 7; i++) n += odd(i); return n - 3; }")
+        builds = [(["clang-14", *COVERAGE, "old.c"], "14"), (["clang-22", *COVERAGE, *GAUGE], "22"),
+                  (["rustc", "--test", "-Cinstrument-coverage", "lib.rs"], llvm_of_rustc())]
+
+        def covered(major: str, program: Path, profile: Path) -> Any:
+            shown = subprocess.check_output([f"llvm-cov-{major}", "export", program,
+                                             "-instr-profile", profile])
+            return sorted((function["name"], [region[:5] for region in function["regions"]])
+                          for function in json.loads(shown)["data"][0]["functions"])
+
+        expected = {}
+        (self.folder / "bin").mkdir()
+        for number, (command, major) in enumerate(builds):
+            program, own = self.folder / f"bin/{number}", self.folder / "own.profdata"
+            subprocess.run([*command, "-o", program], cwd=self.folder, check=True)
+            shard = self.profile(program, f"shards/{number}.profraw")
+            subprocess.run([f"llvm-profdata-{major}", "merge", shard, "-o", own], check=True)
+            expected[program] = covered(major, program, own)
+        run("merge", "shards", "--expect=coverage", "--binary=bin", "--llvm=22", "-o", "all",
+            cwd=self.folder, check=True)
+        for program, functions in expected.items():
+            self.assertEqual(covered("22", program, self.folder / "all"), functions)
+
 
 if __name__ == "__main__":
     main()

@@ -1,6 +1,6 @@
 """Symbolising and debug-info correlation against LLVM 22, on fresh builds.
 
-LARGE=1 adds a C++ program of over 10,000 allocation contexts; ci/symbolise runs that.
+LARGE=1 adds a C++ program of over 10,000 allocation contexts; ci/real-programs runs that.
 """
 import os
 import re
@@ -84,6 +84,14 @@ class Symbolising(WithClang):
             run("convert", raw, "--binary", binary, target, "--hot-cold-fields", "-o", output,
                 check=True)
             self.assertEqual(content(output)["memprof"]["records"], expected)
+
+    def test_merge_and_info_take_the_binary_too(self):
+        raw, binary = PAIRS / "inline.memprofraw", PAIRS / "inline.elf"
+        run("merge", raw, "--binary", PAIRS, "-o", self.folder / "ours", check=True)
+        tool("llvm-profdata-22", "merge", raw, "--profiled-binary", binary,
+             "--memprof-full-schema", "-o", self.folder / "theirs")
+        self.assertEqual(records(self.folder / "ours"), records(self.folder / "theirs"))
+        self.assertRegex(run("info", raw, "--binary", binary).stdout, rb"\bmain\b")
 
     def test_every_raw_version(self):
         raw, binary = PAIRS / "four-dumps.memprofraw", PAIRS / "four-dumps.elf"
@@ -230,6 +238,19 @@ class Correlation(WithClang):
                                      ([], "checksums"))
                     self.assertEqual(content(ours)["functions"], content(theirs)["functions"])
                     self.assertEqual(content(ours)["flags"], content(theirs)["flags"])
+
+    def test_shards_merge_with_their_binary(self):
+        ours, theirs = self.folder / "ours", self.folder / "theirs"
+        for mode, option in (("debug-info", "--debug-info"), ("binary", "--binary-file")):
+            with self.subTest(mode):
+                program = self.build(*GAUGE, "-fprofile-generate", "-g", "-mllvm",
+                                     f"-profile-correlate={mode}")
+                shards = [self.profile(program).replace(self.folder / name) for name in "ab"]
+                self.assertEqual(rules(reports("merge", *shards, "-o", ours)[0])[-1],
+                                 "merge.needs-binary")
+                run("merge", *shards, "--binary", program, "-o", ours, check=True)
+                tool("llvm-profdata-22", "merge", *shards, option, program, "-o", theirs)
+                self.assertEqual(content(ours)["functions"], content(theirs)["functions"])
 
 
 if __name__ == "__main__":
