@@ -53,6 +53,10 @@ const char *content_difference(struct bytes ours, struct bytes theirs, const cha
  * as they say. */
 const char *memprof_fault(profcheck_result *result);
 
+/* Where it offers functions, they are in order and add up, and a diff with itself finds no change.
+ */
+const char *functions_fault(profcheck_result *result);
+
 /* The sections of a well-formed ELF file encode to the bytes that they had. */
 const char *probe_encoding_fault(profcheck_result *result);
 

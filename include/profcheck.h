@@ -382,7 +382,7 @@ bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint6
  * instr-indexed, sample-ext or contextual, in the version of the newest input. */
 profcheck_result *profcheck_merge_finish(profcheck_merge *merge);
 
-/* ---- The functions of an instrumentation or sample profile ---- */
+/* ---- The functions of an instrumentation, sample or MemProf profile ---- */
 
 typedef struct profcheck_functions profcheck_functions;
 
@@ -405,10 +405,12 @@ struct profcheck_call {
 };
 
 struct profcheck_function {
-    const char *name; /* safe to print; a sample's context in brackets; the GUID in hex if hashed */
+    /* Safe to print. A sample's context is in brackets. A name of which the file has only the hash
+     * is taken from the binaries of the check, or else is the GUID in hex. */
+    const char *name;
     uint64_t guid;
     uint64_t hash;    /* of its control flow; 0 in samples without probes */
-    uint64_t hotness; /* its largest counter, or the total samples that the file states */
+    uint64_t hotness; /* see profcheck_hotness_of */
     uint64_t total;   /* the sum of `counters` */
     const uint64_t *counters;
     const struct profcheck_place *places; /* in samples, one for each counter; else NULL */
@@ -424,6 +426,11 @@ struct profcheck_activity {
 };
 
 const struct profcheck_activity *profcheck_activity_of(const profcheck_functions *functions);
+
+/* What `hotness` measures: "largest counter", "total samples" or "allocated bytes". In MemProf a
+ * counter is the bytes of one allocation context, and functions that allocate nothing are left out.
+ */
+const char *profcheck_hotness_of(const profcheck_functions *functions);
 
 /* Hottest first, then by name. NULL past the last. */
 const struct profcheck_function *profcheck_function_at(const profcheck_functions *functions,

@@ -28,10 +28,8 @@ static void print_hottest(struct terminal terminal, const profcheck_functions *f
     const struct profcheck_function *function = NULL;
     for (size_t i = 0; i < top && (function = profcheck_function_at(functions, i)) != NULL; i++) {
         if (i == 0) {
-            print_styled(terminal, BOLD,
-                         function->places ? "\n  hottest, by total samples"
-                                          : "\n  hottest, by largest counter",
-                         0);
+            print_styled(terminal, BOLD, "\n  hottest, by ", 0);
+            print_styled(terminal, BOLD, profcheck_hotness_of(functions), 0);
             fputc('\n', terminal.stream);
         }
         fprintf(terminal.stream, "  %*" PRIu64 "  ", COUNT_WIDTH, function->hotness);
@@ -72,7 +70,7 @@ static void print_function(struct terminal terminal, const struct profcheck_func
     FILE *stream = terminal.stream;
     fputs("\n  ", stream);
     print_styled(terminal, BOLD, function->name, 0);
-    if (!function->places || function->hash != 0) {
+    if (function->hash != 0) {
         fprintf(stream, "  (hash 0x%016" PRIx64 ")", function->hash);
     }
     print_counters(stream, function);

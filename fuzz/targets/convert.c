@@ -9,6 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const bool is_wanted = profcheck_verdict(result) <= PROFCHECK_INCOMPATIBLE ||
                            cites(result, "file.truncated"); /* which may be salvaged */
     require(round_trip_fault(result, &options));
+    require(functions_fault(result));
     profcheck_free(result);
 
     result = profcheck_check(data, size, &options);

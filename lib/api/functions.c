@@ -19,6 +19,14 @@ const struct profcheck_activity *profcheck_activity_of(const profcheck_functions
     return &functions->activity;
 }
 
+const char *profcheck_hotness_of(const profcheck_functions *functions)
+{
+    if (functions->list.are_allocations) {
+        return "allocated bytes";
+    }
+    return functions->list.are_samples ? "total samples" : "largest counter";
+}
+
 const struct profcheck_function *profcheck_function_at(const profcheck_functions *functions,
                                                        size_t index)
 {
@@ -39,6 +47,7 @@ static const profcheck_functions *functions_to_compare(profcheck_result *result,
 {
     const profcheck_functions *functions = profcheck_functions_of(result);
     const struct checked *checked = &result->checked;
+    functions = functions && functions->list.are_allocations ? NULL : functions;
     if (!functions && checked->family && is_well_formed(checked) &&
         result->listing.context.findings.verdict == PROFCHECK_VALID) {
         report(context, RULE_DIFF_KIND, 0,

@@ -10,6 +10,7 @@
 #include "validators/match/match.h"
 
 struct conversion;
+struct binary_names;
 struct function_list;
 
 /* The fields of a profcheck_target that only some formats take. */
@@ -143,7 +144,8 @@ struct family {
 
     /* Optional. It may change the model. Without a `unit` in the list, the model has no functions
      * to show. Failure shows in the budget. */
-    void (*list_functions)(struct context *context, void *model, struct function_list *list);
+    void (*list_functions)(struct context *context, void *model, struct binary_names *names,
+                           struct function_list *list);
 
     /* Optional, for a family that lists shapes: the name of the function with that hash. */
     struct bytes (*function_name)(const void *model, uint64_t name_hash);

@@ -27,9 +27,13 @@ const char *printable_name(struct arena *arena, struct bytes name)
     return text ? text : "";
 }
 
-const char *printable_guid(struct arena *arena, uint64_t guid)
+const char *printable_guid(struct binary_names *names, uint64_t guid)
 {
-    char text[sizeof "0x" + 2 * sizeof guid];
-    snprintf(text, sizeof text, "0x%016" PRIx64, guid);
-    return printable_name(arena, bytes_of_string(text));
+    char digits[sizeof "0x" + 2 * sizeof guid];
+    struct bytes name = name_in_binaries(names, guid);
+    if (name.size == 0) {
+        snprintf(digits, sizeof digits, "0x%016" PRIx64, guid);
+        name = bytes_of_string(digits);
+    }
+    return printable_name(names->context->kept, name);
 }

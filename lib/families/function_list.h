@@ -2,7 +2,7 @@
 #ifndef LIB_FAMILIES_FUNCTION_LIST_H
 #define LIB_FAMILIES_FUNCTION_LIST_H
 
-#include "codecs/report/context.h"
+#include "validators/match/names.h"
 
 struct listed_function {
     struct profcheck_function shown; /* first, so that a caller's pointer leads back here */
@@ -16,12 +16,15 @@ struct listed_function {
 struct function_list {
     const char *unit; /* what is counted; only lists of one unit can be compared */
     bool are_samples;
+    bool are_allocations; /* which are not compared at all */
     bool has_hashed_names;
     LIST(struct listed_function) functions;
 };
 
 /* Escaped and terminated. Empty when memory ran out. */
 const char *printable_name(struct arena *arena, struct bytes name);
-const char *printable_guid(struct arena *arena, uint64_t guid);
+
+/* The same for the name that a binary has for it, or else for its digits. In the kept arena. */
+const char *printable_guid(struct binary_names *names, uint64_t guid);
 
 #endif

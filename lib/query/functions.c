@@ -23,10 +23,12 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
     profcheck_functions *functions = arena_alloc(context->kept, 1, sizeof *functions);
     void *model = load_model(checked, context, context->arena);
     if (!functions || !model ||
-        (needs_binary(checked) && !family->complete(&checked->match, context, model))) {
+        (needs_binary(checked) && family->complete &&
+         !family->complete(&checked->match, context, model))) {
         return NULL;
     }
-    family->list_functions(context, model, &functions->list);
+    struct binary_names names = {.context = context, .match = &checked->match};
+    family->list_functions(context, model, &names, &functions->list);
     functions->activity.functions = functions->list.functions.count;
     for (size_t i = 0; i < functions->list.functions.count; i++) {
         const struct listed_function *function = &functions->list.functions.items[i];
@@ -48,13 +50,15 @@ const profcheck_functions *functions_of(const struct checked *checked, struct co
 void describe_activity(struct checked *checked)
 {
     struct context *context = &checked->check.context;
-    if (!context->description.wanted || context->budget->exhausted) {
+    const bool has_counts =
+        checked->family && (checked->family->expected_as & PROFCHECK_EXPECT_MEMPROF) == 0;
+    if (!context->description.wanted || context->budget->exhausted || !has_counts) {
         return;
     }
     struct operation listing;
     begin_operation_on(checked, &listing);
     const profcheck_functions *functions = list_unsorted(checked, &listing.context);
-    if (operation_end(&listing) && functions) {
+    if (operation_end(&listing) && functions && !functions->list.are_allocations) {
         describe_total(context, "executed_functions", functions->activity.executed);
         describe_total(context, "total_count", functions->activity.total_count);
     } else if (listing.budget.system_refused) {

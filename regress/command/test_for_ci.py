@@ -136,6 +136,16 @@ class LookingInside(TestCase):
         function, = reports("info", "--function=f", path)[0]["functions"]
         self.assertEqual(function["counters"], [10, 20])
 
+    def test_a_binary_names_what_is_hashed(self):
+        path = self.folder / "samples"
+        path.write_text("main:30:1\n 1: 30 absent:7\n")
+        run("convert", path, "--to=sample-ext", "--md5-names", "--lossy", "-o", path)
+        for binary in ("probe/made/llvm22-quicksort.elf", "memprof/pairs/inline.elf"):
+            function, = reports("info", "--function=main", "--binary", SOURCE / "corpus" / binary,
+                                path)[0]["functions"]
+            self.assertEqual(function["name"], "main")
+            self.assertRegex(function["calls"][0]["target"], "^0x")
+
     def test_names_stay_text(self):
         (self.folder / "a").write_bytes(text(("f\x1b[2J", 1, [5])))
         (self.folder / "b").write_bytes(text(("g", 1, [5])))

@@ -12,7 +12,7 @@ from bench.heap_program import write_program
 from command import (PROFCHECK, SOURCE, TestCase, commands_in, content, main, only_if, reports,
                      rules, run)
 from memprof_files import RAW_MAGIC, dump, mib
-from recipe import words
+from recipe import name_hash, words
 
 PAIRS = SOURCE / "corpus/memprof/pairs"
 HEAP = SOURCE / "corpus/memprof/programs/heap.c"
@@ -91,7 +91,15 @@ class Symbolising(WithClang):
         tool("llvm-profdata-22", "merge", raw, "--profiled-binary", binary,
              "--memprof-full-schema", "-o", self.folder / "theirs")
         self.assertEqual(records(self.folder / "ours"), records(self.folder / "theirs"))
-        self.assertRegex(run("info", raw, "--binary", binary).stdout, rb"\bmain\b")
+        named, stored, hashed = (
+            reports("info", "--top=99", *arguments)[0]["hottest"]
+            for arguments in ([raw, "--binary", binary], [self.folder / "ours", "--binary", binary],
+                              [self.folder / "ours"]))
+        self.assertEqual(named, stored)
+        self.assertEqual(
+            sorted((f"0x{name_hash(entry['name'].encode()):016x}", entry["count"]) for entry in named),
+            sorted((entry["name"], entry["count"]) for entry in hashed))
+        self.assertGreater(len(named), 2)
 
     def test_every_raw_version(self):
         raw, binary = PAIRS / "four-dumps.memprofraw", PAIRS / "four-dumps.elf"

@@ -46,7 +46,11 @@ bool combined_fit(struct conversion *conversion, void *model);
 void combined_encode(struct context *context, const struct format *format, const void *model,
                      struct writer *writer);
 
-void list_instr_functions(struct context *context, void *model, struct function_list *list);
+/* Those with counters, or else those that allocate. */
+void list_combined_functions(struct context *context, void *model, struct binary_names *names,
+                             struct function_list *list);
+void list_allocating_functions(struct context *context, const struct memprof_content *content,
+                               struct binary_names *names, struct function_list *list);
 
 /* Each format's `lay_out`. */
 bool lay_out_as_raw(struct conversion *conversion, struct combined_model *model);

@@ -8,6 +8,7 @@ struct lister {
     struct arena *arena;
     const struct instr_content *content;
     const char **names; /* by symbol, once asked for */
+    struct binary_names *in_binaries;
 };
 
 static const char *name_at(const struct lister *lister, size_t symbol)
@@ -25,7 +26,7 @@ static const char *target_name(const struct lister *lister, uint64_t hash)
     if (symbol != NO_INDEX) {
         return name_at(lister, symbol);
     }
-    return hash != 0 ? printable_guid(lister->arena, hash) : NULL;
+    return hash != 0 ? printable_guid(lister->in_binaries, hash) : NULL;
 }
 
 static void list_calls(const struct lister *lister, const struct value_sites *sites,
@@ -86,19 +87,23 @@ static const char *unit_of(uint64_t flags)
     return flags & FLAG_IR ? "IR-level counts" : "front-end counts";
 }
 
-void list_instr_functions(struct context *context, void *erased, struct function_list *list)
+void list_combined_functions(struct context *context, void *erased, struct binary_names *names,
+                             struct function_list *list)
 {
     struct combined_model *model = erased;
     struct instr_content *content = &model->instr.content;
+    if (model->has_memprof && content->functions.count == 0) {
+        list_allocating_functions(context, &model->memprof.content, names, list);
+        return;
+    }
     const struct instr_room everything = {
         .flags = UINT64_MAX, .value_kinds = VALUE_KIND_COUNT, .sites = SIZE_MAX};
     struct context quiet = context_fork_quietly(context, context->arena);
     struct fitting fitting = {.context = &quiet, .release = PROFCHECK_NEWEST_LLVM};
     const struct lister lister = {
         context->kept, content,
-        arena_alloc(context->arena, content->names.symbols.count, sizeof(const char *))};
-    if ((model->has_memprof && content->functions.count == 0) || !lister.names ||
-        !instr_fit(&fitting, content, everything)) {
+        arena_alloc(context->arena, content->names.symbols.count, sizeof(const char *)), names};
+    if (!lister.names || !instr_fit(&fitting, content, everything)) {
         return;
     }
     merge_repeats(&fitting, content);

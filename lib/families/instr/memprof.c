@@ -75,5 +75,6 @@ const struct family memprof_family = {
     .encode = combined_encode,
     .kind = kind,
     .sum = &combined_sum_ops,
+    .list_functions = list_combined_functions,
     .expected_as = PROFCHECK_EXPECT_MEMPROF,
 };

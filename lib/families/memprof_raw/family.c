@@ -137,6 +137,7 @@ const struct family memprof_raw_family = {
     .encode = encode,
     .refuse_target = refuse_target,
     .symbolising = &memprof_symbolising_ops,
+    .list_functions = list_symbolised_functions,
     .kind = kind,
     .expected_as = PROFCHECK_EXPECT_MEMPROF,
     .match = match,

@@ -1,5 +1,6 @@
 #include "lib/families/memprof_raw/symbolised.h"
 
+#include "lib/families/function_list.h"
 #include "lib/families/instr/combined.h"
 #include "validators/match/heap.h"
 
@@ -13,6 +14,17 @@ bool load_symbolised(const struct match *match, struct context *context,
                         memprof_symbolise(&loading, &profiles, match->program, content);
     arena_clear(&scratch);
     return loaded;
+}
+
+void list_symbolised_functions(struct context *context, void *profiles, struct binary_names *names,
+                               struct function_list *list)
+{
+    struct context quiet = context_fork_quietly(context, context->arena);
+    struct memprof_content content = {.arena = context->arena};
+    const struct loaded_program *program = names->match->program;
+    if (program && memprof_symbolise(&quiet, profiles, program, &content)) {
+        list_allocating_functions(context, &content, names, list);
+    }
 }
 
 static bool has_histograms(const struct memprof_content *content)

@@ -12,4 +12,8 @@ extern const struct symbolising_ops memprof_symbolising_ops;
 MUST_USE bool load_symbolised(const struct match *match, struct context *context,
                               struct memprof_content *content);
 
+/* The family's `list_functions`. */
+void list_symbolised_functions(struct context *context, void *profiles, struct binary_names *names,
+                               struct function_list *list);
+
 #endif

@@ -111,7 +111,8 @@ static const char *unit_of(unsigned flags)
     return flags & SAMPLE_PROBES ? "samples of probes" : "samples of lines";
 }
 
-void list_sample_functions(struct context *context, void *erased, struct function_list *list)
+void list_sample_functions(struct context *context, void *erased, struct binary_names *names,
+                           struct function_list *list)
 {
     const struct sample_model *model = erased;
     struct lister lister = {.context = context,
@@ -123,7 +124,7 @@ void list_sample_functions(struct context *context, void *erased, struct functio
         const struct bytes name = lister.content.names.items[i];
         lister.guids[i] = model->tables.hashed ? sample_stored_hash(name) : name_hash(name);
         lister.names[i] =
-            bytes_of_string(model->tables.hashed ? printable_guid(context->kept, lister.guids[i])
+            bytes_of_string(model->tables.hashed ? printable_guid(names, lister.guids[i])
                                                  : printable_name(context->kept, name));
     }
     list->unit = unit_of(model->flags);
