@@ -63,8 +63,8 @@ static const char *refusal_fault(const profcheck_result *source, bool is_valid_p
         strstr(last->message, "(memprof.yaml-empty)") ||
         (strstr(last->message, "would be taken for instr-text") &&
          (cites(source, "sample.no-samples") || cites(source, "convert.dropped")));
-    /* LLVM 14 took a program at any address, and the only reader of raw version 2 does not. */
-    const bool has_no_reader = strstr(last->message, "(memprof.position-independent)");
+    /* LLVM 14 took a program at any address, and LLVM 15 and 16 do not. */
+    const bool has_no_reader = strstr(last->message, "position-independent");
     const bool is_excused = !is_valid_profile || is_empty || has_no_reader ||
                             profcheck_findings_omitted(source) > 0 ||
                             profcheck_verdict(source) == PROFCHECK_OVER_LIMIT ||
