@@ -70,7 +70,7 @@ class Guide(TestCase):
             self.train(inputs)
             self.step("Merge")
             shown = self.step("Compare with the last release", status)
-        self.assertRegex(shown, r"diff.overlap(.|\n)*diff.drop")
+        self.assertRegex(shown, r"diff.drop(.|\n)*diff.overlap")
 
     def test_a_tree_of_merges(self):
         self.step("Merge")
