@@ -1,6 +1,7 @@
 #include "fuzz/agreement.h"
 
 #include "fuzz/disagreements.h"
+#include "fuzz/properties.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -20,16 +21,10 @@ static struct task reader_of(struct bytes family)
     return task;
 }
 
-/* $PROFCHECK_DISPUTED names a file to keep the profile in, which may not be the fuzzer's input. */
 static const char *describe(const struct dispute *dispute)
 {
     static char fault[1024];
-    const char *path = getenv("PROFCHECK_DISPUTED");
-    FILE *kept = path ? fopen(path, "wb") : NULL;
-    if (kept) {
-        fwrite(dispute->file.data, 1, dispute->file.size, kept);
-        fclose(kept);
-    }
+    keep_disputed("", dispute->file);
     snprintf(fault, sizeof fault, "LLVM %u %s (%s): %s", dispute->major,
              dispute->we_refuse ? "writes what we refuse" : "does not read as we do",
              profcheck_format(dispute->result), dispute->detail);

@@ -1,6 +1,22 @@
 #include "fuzz/items.h"
 #include "fuzz/properties.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void keep_disputed(const char *suffix, struct bytes file)
+{
+    char path[PATH_MAX];
+    const char *stem = getenv("PROFCHECK_DISPUTED");
+    snprintf(path, sizeof path, "%s%s", stem ? stem : "", suffix);
+    FILE *kept = stem ? fopen(path, "wb") : NULL;
+    if (kept) {
+        fwrite(file.data, 1, file.size, kept);
+        fclose(kept);
+    }
+}
+
 /* It lasts as long as `result`, and is absent if the file is refused. */
 static struct item content_of(struct bytes file, profcheck_result **result)
 {
@@ -23,6 +39,10 @@ const char *content_difference(struct bytes ours, struct bytes theirs, const cha
     for (; !fault && keys && *keys; keys++) {
         const struct bytes key = bytes_of_string(*keys);
         fault = item_difference(item_entry(our_content, key), item_entry(their_content, key));
+    }
+    if (fault) {
+        keep_disputed("", ours);
+        keep_disputed("-other", theirs);
     }
     profcheck_free(results[0]);
     profcheck_free(results[1]);

@@ -25,6 +25,10 @@ struct profcheck_target with_options(struct profcheck_target target, uint64_t ch
 /* How many allocations it takes to check, query, dump and convert a file. */
 uint64_t allocations_of_use(struct bytes file, const struct profcheck_options *options);
 
+/* Writes a profile in dispute, which may not be the fuzzer's input, to $PROFCHECK_DISPUTED with
+ * that suffix. */
+void keep_disputed(const char *suffix, struct bytes file);
+
 /* Each of the rest returns NULL, or what went wrong. */
 
 /* The verdict agrees with the findings, and can be reported. */

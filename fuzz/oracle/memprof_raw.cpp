@@ -9,7 +9,8 @@ namespace
 {
 
 // The input is the path of the binary, a zero byte, and the dump. The answer is the file that
-// `llvm-profdata merge --profiled-binary --memprof-full-schema` writes.
+// `llvm-profdata merge --profiled-binary --memprof-full-schema` writes. A dump before
+// version 4 lacks some fields of that schema, and gets the default one.
 llvm::Expected<Item> symbolise_dump(llvm::StringRef input)
 {
     const auto [binary, dump] = input.split('\0');
@@ -25,7 +26,7 @@ llvm::Expected<Item> symbolise_dump(llvm::StringRef input)
     }
     llvm::InstrProfWriter writer;
     writer.setMemProfVersionRequested(llvm::memprof::Version3);
-    writer.setMemProfFullSchema(true);
+    writer.setMemProfFullSchema(dump[sizeof(uint64_t)] >= 4);
     llvm::cantFail(writer.mergeProfileKind(llvm::InstrProfKind::MemProf));
     writer.addMemProfData(std::move(data), llvm::consumeError);
     return capture([&](Stream stream) { return writer.write(*stream); });

@@ -72,6 +72,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     struct profcheck_output output;
     target.from_binaries = true;
+    uint32_t version = 0;
+    target.hot_cold_fields = profcheck_format_version(result, &version) && version < 4;
     if (profcheck_convert(result, &target, &output)) {
         require(symbolising_fault(profcheck_matched_binary_at(result, 0)->path,
                                   (struct bytes){data, size},

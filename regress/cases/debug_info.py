@@ -84,7 +84,8 @@ pair("split", with_info(SKELETON), UNREAD, "split DWARF")
 pair("convert-split", with_info(SKELETON), "convert.needs-symbols", "split DWARF",
      convert="instr-indexed")
 pair("split-elsewhere", with_info(MAIN + framed_unit(entry("skeleton", b"a.dwo", 16, 16))))
-pair("dwz", with_info(MAIN, Section(b".gnu_debugaltlink", b"/etc/passwd\0")), UNREAD, "another file")
+pair("dwz", with_info(MAIN, Section(b".gnu_debugaltlink", b"/etc/passwd\0")), UNREAD,
+     "another file")
 
 pair("unit-too-long", with_info(Field(0, 4).add(MAIN, 1)), DAMAGED, f"at offset {HEADER_SIZE} of")
 pair("version-6", with_info(Field(4, 2).set(MAIN, 6)), DAMAGED, "unit")

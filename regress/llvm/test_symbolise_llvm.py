@@ -97,8 +97,8 @@ class Symbolising(WithClang):
                               [self.folder / "ours"]))
         self.assertEqual(named, stored)
         self.assertEqual(
-            sorted((f"0x{name_hash(entry['name'].encode()):016x}", entry["count"]) for entry in named),
-            sorted((entry["name"], entry["count"]) for entry in hashed))
+            sorted((name_hash(entry["name"].encode()), entry["count"]) for entry in named),
+            sorted((int(entry["name"], 16), entry["count"]) for entry in hashed))
         self.assertGreater(len(named), 2)
 
     def test_every_raw_version(self):

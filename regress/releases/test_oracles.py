@@ -11,7 +11,7 @@ from oracle import Oracle
 
 ORACLES = [Oracle(path) for path in os.environ["PROFCHECK_ORACLES"].split(":")]
 
-# An oracle can find our content in a file with one of these, though its release cannot use the file.
+# An oracle can find our content in a file with one of these, though its release cannot use it.
 BEYOND_THE_READER = ()
 
 ROW = re.compile(r"^\| `?([a-z-]+)`? \| (\d+|none) \| (none|\d+)-?(\d*) \|.* ([a-z]+) \|$",
@@ -66,7 +66,7 @@ class Releases(TestCase):
                     findings = reports("--llvm", oracle.major, report["path"])[0]["findings"]
                     cause = findings[-1]["message"]
                     if not any(feature in cause for feature in BEYOND_THE_READER):
-                        faults.append(f"LLVM {oracle.major} reads {report['path']}; we say: {cause}")
+                        faults.append(f"LLVM {oracle.major} reads {report['path']}, but: {cause}")
         self.assertFalse(faults, "\n".join(faults))
 
     def test_each_row_names_its_reference(self):

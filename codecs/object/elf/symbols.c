@@ -2,7 +2,8 @@
 #include "codecs/object/elf/elf.h"
 
 enum { SECTION_SYMBOLS = 2, SECTION_RELA = 4, SECTION_REL = 9, SECTION_DYNAMIC_SYMBOLS = 11 };
-enum { SYMBOL_FUNCTION = 2, SYMBOL_INDIRECT_FUNCTION = 10, UNDEFINED = 0, ABSOLUTE = 0xfff1 };
+enum { SYMBOL_FUNCTION = 2, SYMBOL_INDIRECT_FUNCTION = 10 };
+enum { UNDEFINED = 0, ABSOLUTE = 0xfff1, COMMON = 0xfff2 };
 enum { MACHINE_MIPS = 8, MACHINE_ARM = 40 };
 
 struct symbol_entry {
@@ -61,6 +62,11 @@ static bool add_function(struct context *context, struct object_symbols *symbols
         report(context, RULE_ELF_TABLE, entry->offset,
                "a symbol's name at byte %u does not end within the %zu of its table", entry->name,
                names.left);
+        return false;
+    }
+    if (entry->section == COMMON) {
+        report(context, RULE_ELF_TABLE, entry->offset,
+               "a function's symbol is marked as common data, so it has no address");
         return false;
     }
     return object_add_function(context, symbols, name, entry->symbol);
