@@ -5,7 +5,9 @@
 #include "instr.h"
 #include "sample.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Endian.h>
 
 namespace
@@ -83,6 +85,10 @@ llvm::Expected<Item> merge_samples(llvm::StringRef request)
         }
         readers.push_back(std::move(*reader));
     }
+    llvm::cl::Option &keeps_vtables =
+        *llvm::cl::getRegisteredOptions()["extbinary-write-vtable-type-prof"];
+    keeps_vtables.addOccurrence(0, "", "true");
+    const llvm::scope_exit restore([&] { keeps_vtables.reset(); });
     return write_profiles(sum, compat::USUAL_SAMPLE_FORMAT, [&](auto &writer) {
         writer.setProfileSymbolList(&symbols);
         if (readers.back()->useMD5()) {

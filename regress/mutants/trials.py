@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from mutations import Mutation, mutations_of
+from comparisons import Mutation, mutations_of
 
 # The working folder is a copy of the sources, which ci/mutants has configured.
 BUILD = Path("build/fuzz")
