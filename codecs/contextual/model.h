@@ -6,7 +6,7 @@
 #include "codecs/report/context.h"
 
 /* Named for the first release that writes it. YAML has the last two. */
-enum contextual_form { FORM_UNKNOWN, FORM_OF_19 = 19, FORM_OF_20, FORM_OF_21 };
+enum contextual_form { FORM_UNKNOWN = 0, FORM_OF_19 = 19, FORM_OF_20 = 20, FORM_OF_21 = 21 };
 
 /* In the order in which siblings are written. */
 enum contextual_role {

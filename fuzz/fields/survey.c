@@ -127,7 +127,7 @@ static bool with_value(struct mutant *mutant, const struct field *field, uint64_
 static uint64_t largest_in(const struct field *field)
 {
     const bool is_fixed = field->form == FORM_LITTLE_ENDIAN || field->form == FORM_BIG_ENDIAN;
-    return is_fixed ? UINT64_MAX >> (64 - 8 * field->size) : UINT64_MAX;
+    return is_fixed && field->size < 8 ? (UINT64_C(1) << 8 * field->size) - 1 : UINT64_MAX;
 }
 
 static bool add_trial(struct trials *trials, uint64_t value)
@@ -223,7 +223,10 @@ struct trials trials_for(const struct field *field)
  * them crashed the library here, the engine would not know which input to keep. */
 bool next_trial(struct trials *trials, struct mutant *mutant)
 {
-    if (trials->field && trials->tried == trials->count && !trials->has_bounds) {
+    if (!trials->field) {
+        return false;
+    }
+    if (trials->tried == trials->count && !trials->has_bounds) {
         const uint64_t value = value_of(trials->field);
         if (value < largest_in(trials->field)) {
             add_bounds(trials, 1);

@@ -197,6 +197,9 @@ static llvm::Expected<Item> read_instr(llvm::StringRef file)
 const Task read_instr_task("read-instr", read_instr);
 
 // As in llvm-profdata, one reader serves both families. A raw MemProf file needs its binary.
-const Task read_memprof_task("read-memprof", [](llvm::StringRef file) -> llvm::Expected<Item> {
+static llvm::Expected<Item> read_memprof(llvm::StringRef file)
+{
     return file.take_front(8) == "\x81rforpm\xff" ? hidden() : read_instr(file);
-});
+}
+
+const Task read_memprof_task("read-memprof", read_memprof);

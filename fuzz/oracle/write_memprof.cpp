@@ -109,8 +109,9 @@ static llvm::Expected<Item> write_memprof(llvm::StringRef choices)
 
     HeapGenerator generator(choose, writer);
     choose.up_to(6, [&] { generator.add_record(); });
-    compat::add_data_access(
-        writer, [&](auto &data, auto places) { choose_data_access(choose, data, places); });
+    compat::add_data_access(writer, [&](auto &data, auto places) {
+        choose_data_access(choose, data, std::move(places));
+    });
     return capture([&](Stream stream) {
         return as_yaml ? compat::write_yaml(writer, *stream) : writer.write(*stream);
     });

@@ -8,6 +8,6 @@
 void open_debug_reader(struct checked *checked, struct binary *binary);
 
 /* Accepts NULL. */
-void close_debug_reader(struct debug_reader *reader);
+void close_debug_reader(struct debug_reader *visible);
 
 #endif

@@ -265,7 +265,7 @@ const char *attribute_text(struct debug_walk *walk, enum attribute attribute)
         return NULL;
     }
     const char *text = dwarf_formstring(&walk->attributes[attribute]);
-    if (!expect(walk, text != NULL, "a name")) {
+    if (!expect(walk, text != NULL, "a name") || !text) {
         return NULL;
     }
     return walk->attributes[attribute].form == DW_FORM_string

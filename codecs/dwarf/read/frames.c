@@ -95,7 +95,8 @@ static uint32_t add_scope(struct indexer *indexer, uint32_t enclosing)
 static void visit_entry(struct indexer *indexer)
 {
     const struct debug_walk *walk = indexer->walk;
-    uint32_t scope = walk->depth > 0 ? indexer->enclosing.items[walk->depth - 1] : NO_ITEM;
+    const bool is_enclosed = walk->depth > 0 && walk->depth <= indexer->enclosing.count;
+    uint32_t scope = is_enclosed ? indexer->enclosing.items[walk->depth - 1] : NO_ITEM;
     if (walk->depth == 0) {
         end_unit(indexer);
         begin_unit(indexer);

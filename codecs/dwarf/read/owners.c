@@ -55,12 +55,13 @@ void settle_units(struct context *context, const owned_ranges *claims, size_t un
     for (size_t i = 0; i + 1 < 2 * claims->count; i++) {
         count_claim(&covering, claims->items[bounds[i].place / 2].owner, bounds[i].place % 2 == 0);
         const struct owned_range next = {bounds[i].value, bounds[i + 1].value, covering.first[1]};
-        struct owned_range *last = settled->count > 0 ? &settled->items[settled->count - 1] : NULL;
         if (next.start == next.end || next.owner == NO_ITEM) {
             continue;
         }
-        if (last && last->end == next.start && covering.claims[last->owner] > 0) {
-            last->end = next.end;
+        const size_t last = settled->count - 1;
+        if (settled->count > 0 && settled->items[last].end == next.start &&
+            covering.claims[settled->items[last].owner] > 0) {
+            settled->items[last].end = next.end;
         } else if (!LIST_PUSH(context->kept, settled, next)) {
             return;
         }

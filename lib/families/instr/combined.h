@@ -47,7 +47,7 @@ void combined_encode(struct context *context, const struct format *format, const
                      struct writer *writer);
 
 /* Those with counters, or else those that allocate. */
-void list_combined_functions(struct context *context, void *model, struct binary_names *names,
+void list_combined_functions(struct context *context, void *erased, struct binary_names *names,
                              struct function_list *list);
 void list_allocating_functions(struct context *context, const struct memprof_content *content,
                                struct binary_names *names, struct function_list *list);

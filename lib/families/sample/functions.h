@@ -4,7 +4,7 @@
 
 #include "lib/families/function_list.h"
 
-void list_sample_functions(struct context *context, void *model, struct binary_names *names,
+void list_sample_functions(struct context *context, void *erased, struct binary_names *names,
                            struct function_list *list);
 
 #endif
