@@ -21,6 +21,10 @@ static const struct feature coverage_unaligned_units = {"units that are not alig
 static const struct feature coverage_wasm = {"WebAssembly", RELEASES_SINCE(20)};
 
 /* In a .covmapping file. */
+static const struct feature coverage_records_apart = {"function records after the units",
+                                                      RELEASES_SINCE(13)};
+static const struct feature coverage_no_records = {"no function records after the units",
+                                                   RELEASES_SINCE(18)};
 static const struct feature coverage_sized_units = {
     "the container that states the size of the units", RELEASES_SINCE(18)};
 

@@ -95,9 +95,12 @@ static const char *merging_fault(struct arena *arena, const struct family *famil
         return NULL;
     }
     if (!bytes_equal(sum, reversed)) {
+        /* Where files differ on a function's attributes the first wins, as in LLVM. */
         const char *difference = content_difference(sum, reversed, NULL);
-        fprintf(stderr, "%s\n", difference ? difference : "the content is the same");
-        return "the sum depends on the order of the files";
+        if (!difference || !strstr(difference, "/attributes")) {
+            fprintf(stderr, "%s\n", difference ? difference : "the content is the same");
+            return "the sum depends on the order of the files";
+        }
     }
     return family->merger ? llvm_fault(arena, family, shards, sum) : NULL;
 }

@@ -71,6 +71,18 @@ static void check_alignment(struct context *context, const struct coverage_secti
     }
 }
 
+static void check_covmapping(struct context *context, const struct coverage_sections *sections)
+{
+    enum { RECORDS_APART_SINCE = 4 };
+    const struct object *object = sections->program->object;
+    if (object->revision > 1) {
+        require_feature(context, &coverage_sized_units, 0);
+    } else if (sections->units.items[0].version >= RECORDS_APART_SINCE) {
+        const bool has_records = find_role(object, ROLE_MAPPINGS) != NO_INDEX;
+        require_feature(context, has_records ? &coverage_records_apart : &coverage_no_records, 0);
+    }
+}
+
 /* What keeps every release from reading the object, or NULL. */
 static const char *obstacle_in(struct context *context, const struct coverage_sections *sections)
 {
@@ -83,8 +95,8 @@ static const char *obstacle_in(struct context *context, const struct coverage_se
     }
     if (object->container->kind == CONTAINER_WASM) {
         require_feature(context, &coverage_wasm, 0);
-    } else if (object->container->kind == CONTAINER_COVMAPPING && object->revision > 1) {
-        require_feature(context, &coverage_sized_units, 0);
+    } else if (object->container->kind == CONTAINER_COVMAPPING) {
+        check_covmapping(context, sections);
     }
     check_alignment(context, sections);
     const char *obstacle = obstacle_in_sections(context, object);

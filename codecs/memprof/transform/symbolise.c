@@ -115,6 +115,7 @@ static void gather_profile(struct symboliser *symboliser, struct arena *mib_aren
             !LIST_PUSH(symboliser->context->arena, &symboliser->contexts, added)) {
             return;
         }
+        added.mib->value[PROFCHECK_MIB_ACCESS_HISTOGRAM] = 0; /* an address in the process */
     }
     for (size_t i = 0; i < profile->stacks.count; i++) {
         const size_t index = key_map_find(by_id, profile->stacks.items[i].id);
