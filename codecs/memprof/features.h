@@ -14,8 +14,6 @@ static const struct feature memprof_cut_at_first_dot = {
 /* In raw version 1. */
 static const struct feature memprof_old_pie = {"a position-independent program",
                                                RELEASES_UNTIL(14)};
-static const struct feature memprof_unset_segments = {"dumps whose segments differ in unset bytes",
-                                                      RELEASES_UNTIL(14)};
 
 /* In YAML. */
 static const struct feature memprof_yaml = {"MemProf YAML", RELEASES_SINCE(20)};

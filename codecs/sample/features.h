@@ -53,6 +53,7 @@ static const struct feature sample_deep_metadata = {"deeply indented metadata", 
 static const struct feature sample_line_of_spaces = {"a line of only spaces", RELEASES_SINCE(17)};
 static const struct feature sample_late_zero = {"a checksum of 0 after another",
                                                 RELEASES_SINCE(13)};
+static const struct feature sample_only_zeros = {"checksums that are all 0", RELEASES_SINCE(13)};
 static const struct feature sample_flat_mark = {"!Flat", RELEASES_SINCE(20)};
 
 #endif

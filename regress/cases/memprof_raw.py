@@ -9,7 +9,7 @@ REAL = made("llvm22.memprofraw")
 
 CASES = [
     Case("smallest", FILE, llvm=(22, 23)),
-    Case("unset-bytes-of-1", old_dump(1, unset=1) + old_dump(1, unset=2)),
+    Case("unset-bytes-of-1", old_dump(1, unset=1) + old_dump(1, unset=2), llvm=(14, 15)),
     Case("unset-bytes-of-2", old_dump(2, unset=1), "file.padding"),
     Case("fixed-address-of-2", old_dump(2), llvm=(16, 16)),
     Case("position-independent-of-2", old_dump(2, 0x55D0_0000_0000),

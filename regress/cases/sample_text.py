@@ -103,7 +103,7 @@ METADATA = [
     text("last-checksum-missing", f"{F} !CFGChecksum: 7|{G}", "sample.text-metadata", line=4),
     text("checksum-zero", f"{F} !CFGChecksum: 0|{G} !CFGChecksum: 7| !CFGChecksum: 0|",
          llvm=(13, 23)),
-    text("only-checksum-zero", f"{F} !CFGChecksum: 0|", llvm=(12, 23)),
+    text("only-checksum-zero", f"{F} !CFGChecksum: 0|", llvm=(13, 23)),
     text("checksum-too-deep", f"{F}  !CFGChecksum: 7|", "sample.text-indent"),
     text("attributes-too-deep", f"{F}  !Attributes: 1|", "sample.text-loose-indent", llvm=(14, 23)),
     text("attributes-lost", f"{F} !Attributes: 2| !CFGChecksum: 7|", "sample.text-attributes-lost",

@@ -21,8 +21,11 @@ class Readers(TestCase):
     def disagreement(self, major, report, ours):
         path = report["path"]
         merged = self.folder / f"{major}-{path.replace('/', '_')[-100:]}"
-        succeeded = subprocess.run([f"llvm-profdata-{major}", "merge", path, "-o", merged],
-                                   capture_output=True, timeout=60).returncode == 0
+        done = subprocess.run([f"llvm-profdata-{major}", "merge", path, "-o", merged],
+                              capture_output=True, timeout=60)
+        if b"built without zlib" in done.stderr:  # as conda-forge's oldest are
+            return None
+        succeeded = done.returncode == 0
         if major in report["llvm"]:
             if not succeeded:
                 return f"LLVM {major} is listed for {path}, but fails"

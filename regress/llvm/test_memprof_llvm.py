@@ -9,7 +9,7 @@ from pathlib import Path
 from command import INSTALLED, SOURCE, TestCase, content, main, reports, run, well_formed_files
 
 # Releases that lack one of these still merge the file, but drop or misread the feature.
-SILENTLY_MISREAD = ("a MemProf section", "temporal traces")
+SILENTLY_MISREAD = ("a MemProf section", "temporal traces", "a location without Line")
 FATAL_TO_THE_COMPILER = ("has no frames", "another release's list of fields")
 
 

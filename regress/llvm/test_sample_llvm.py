@@ -12,7 +12,8 @@ CORPUS = SOURCE / "corpus/sample"
 # Releases that lack one of these still merge the file, but drop or misread the feature.
 SILENTLY_MISREAD = ("a repeated function", "calling contexts", "a partial profile", "vtable counts",
                     "contexts that are stored as names", "attributes in a profile without contexts",
-                    "inlinees in a profile with contexts", "a plain name that starts with '['")
+                    "inlinees in a profile with contexts", "a plain name that starts with '['",
+                    "a checksum of 0 after another", "checksums that are all 0")
 
 
 def as_text(major, path):

@@ -12,7 +12,14 @@ from oracle import Oracle
 ORACLES = [Oracle(path) for path in os.environ["PROFCHECK_ORACLES"].split(":")]
 
 # An oracle can find our content in a file with one of these, though its release cannot use it.
-BEYOND_THE_READER = ()
+BEYOND_THE_READER = (
+    "MC/DC decisions", "steps to evaluate",  # llvm-cov goes wrong as it evaluates them
+    "coverage-map version 7",  # in a later unit, which is then read as one of the first's version
+    "a function without a descriptor", "a dangling probe",  # llvm-profgen goes wrong
+    "has no frames",  # clang crashes
+    "a function without a name",  # llvm-profdata stops
+    "attributes in a profile without contexts", "stored as names",  # the oracle does not show them
+)
 
 ROW = re.compile(r"^\| `?([a-z-]+)`? \| (\d+|none) \| (none|\d+)-?(\d*) \|.* ([a-z]+) \|$",
                  re.MULTILINE)

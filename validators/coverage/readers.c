@@ -73,11 +73,10 @@ static void check_alignment(struct context *context, const struct coverage_secti
 
 static void check_covmapping(struct context *context, const struct coverage_sections *sections)
 {
-    enum { RECORDS_APART_SINCE = 4 };
     const struct object *object = sections->program->object;
     if (object->revision > 1) {
         require_feature(context, &coverage_sized_units, 0);
-    } else if (sections->units.items[0].version >= RECORDS_APART_SINCE) {
+    } else if (sections->units.items[0].version >= COVERAGE_RECORDS_APART_SINCE) {
         const bool has_records = find_role(object, ROLE_MAPPINGS) != NO_INDEX;
         require_feature(context, has_records ? &coverage_records_apart : &coverage_no_records, 0);
     }

@@ -21,6 +21,7 @@ struct text_check {
     bool has_contexts; /* as the first function has it */
     struct function_mark awaiting_checksum;
     struct function_mark first_without_checksum;
+    uint64_t last_checksum_at; /* 0 if there is none */
     uint64_t attributes_above; /* of the last line, if it had any */
     size_t attributes_depth;
     uint64_t sum_of_others; /* the counts that are not among the item_totals's samples */
@@ -104,6 +105,7 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
     struct context *context = check->context;
     if (item->kind == SAMPLE_CHECKSUM) {
         require_feature(context, &sample_probes, item->offset);
+        check->last_checksum_at = item->offset;
         if (item->value == 0 && !check->awaiting_checksum.is_set) {
             require_feature(context, &sample_late_zero, item->offset);
         }
@@ -195,6 +197,8 @@ void sample_text_validate(struct context *context)
     }
     if (flags & SAMPLE_PROBES) {
         check_checksums(&check);
+    } else if (check.last_checksum_at > 0) {
+        require_feature(context, &sample_only_zeros, check.last_checksum_at);
     }
     if (check.item_totals.samples >= UINT64_MAX - check.sum_of_others) {
         check_sums(context);
