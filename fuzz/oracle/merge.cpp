@@ -38,7 +38,8 @@ llvm::Error add_records(llvm::InstrProfWriter &writer, llvm::InstrProfReader &re
         return error;
     }
     for (llvm::NamedInstrProfRecord &record : reader) {
-        writer.addRecord(std::move(record), weight, llvm::consumeError);
+        // Else the text reader leaves a record's bitmap to the next one that has none.
+        writer.addRecord(std::exchange(record, {}), weight, llvm::consumeError);
     }
     for (const llvm::StringRef name : reader.getSymtab().getVTableNames().keys()) {
         writer.addVTableName(name);

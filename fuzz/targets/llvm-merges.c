@@ -121,7 +121,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             write_shard(&arena, family, read_array(&recipes, 1, RECIPE_SIZE), reader_bytes(input));
         shards[i].weight = i == 0 || family->weighs_all ? shards[i].weight : 1;
     }
-    require(merging_fault(&arena, family, shards));
+    const char *fault = merging_fault(&arena, family, shards);
+    for (size_t i = 0; fault && i < SHARD_COUNT; i++) {
+        keep_disputed((const char[]){'-', (char)('1' + i), '\0'}, shards[i].file);
+    }
+    require(fault);
     arena_clear(&arena);
     return 0;
 }
