@@ -86,6 +86,8 @@ llvm::Expected<Item> merge_samples(llvm::StringRef request)
         }
         readers.push_back(std::move(*reader));
     }
+    // Without these two, the writer drops attributes and vtable counts.
+    FunctionSamples::ProfileIsPreInlined = true;
     llvm::cl::Option &keeps_vtables =
         *llvm::cl::getRegisteredOptions()["extbinary-write-vtable-type-prof"];
     keeps_vtables.addOccurrence(0, "", "true");
