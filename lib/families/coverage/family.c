@@ -135,11 +135,19 @@ static bool fit(struct conversion *conversion, void *model)
     if (!choose_version(conversion, COVERAGE_MCDC_SINCE)) {
         return false;
     }
+    /* Some releases read a version in a binary, but not in this container. */
+    struct fitting *fitting = &conversion->fitting;
+    const bool is_empty = ((struct coverage_model *)model)->content.functions.count == 0;
+    if (conversion->target->llvm != 0 && conversion->target->version == 0 &&
+        fitting->version >= COVERAGE_RECORDS_APART_SINCE &&
+        !release_reads(fitting, is_empty ? &coverage_no_records : &coverage_records_apart)) {
+        fitting->version = COVERAGE_RECORDS_APART_SINCE - 1;
+    }
     /* Releases before 23 all group conditions alike. */
     const release_set before = coverage_interleaved_decisions.readers;
     const release_set known = conversion->origin->readers;
     const release_set readers = known | (known & before ? before : 0);
-    coverage_fit(&conversion->fitting, model, conversion->target->llvm == 0, readers);
+    coverage_fit(fitting, model, conversion->target->llvm == 0, readers);
     return true;
 }
 
