@@ -50,6 +50,11 @@ TO_INDEXED = Work("convert to indexed:", rewrite_with_llvm(),
 TO_EXT = Work("convert to ExtBinary:", rewrite_with_llvm("--sample", "--extbinary"),
               command("convert", "--to", "sample-ext", "-o", "-"))
 DUMP = command("dump", "--format=cbor")
+SYMBOLISE = Work(
+    "symbolise",
+    lambda path: rewrite_with_llvm(f"--profiled-binary={path.parent}/program",
+                                   "--memprof-full-schema")(path),
+    lambda path: command("convert", f"--binary={path.parent}/program", "-o", "-")(path))
 
 # The work, the workload, and the speed-up aimed at.
 ROWS: list[tuple[Work, str, float | None]] = [
@@ -71,6 +76,7 @@ ROWS: list[tuple[Work, str, float | None]] = [
     (check("coverage")._replace(title="check the coverage mapping of"), "real/gmock", 3),
     (TO_INDEXED, "1/instr.profraw", 3),
     (TO_EXT, "1/sample.txt", 4),
+    (SYMBOLISE, "heap/heap.memprofraw", 1),
     (Work("dump", TO_INDEXED.llvm, DUMP), "1/instr.profraw", None),
     (Work("dump", TO_EXT.llvm, DUMP), "1/sample-zlib.afdo", None),
 ]
