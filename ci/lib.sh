@@ -68,17 +68,15 @@ need() {
     apt_get install "${missing[@]}" || die "could not install ${missing[*]}"
 }
 
-# fetch_source PACKAGE FOLDER: downloads Debian's source package. apt gets lists of its own for
-# this, so the system's need not have source packages.
+# fetch_source PACKAGE SUITE FOLDER: downloads Debian's source package. apt gets lists of its own
+# for this, so the system's need not have source packages, or that suite.
 fetch_source() {
-    local folder=$2
+    local folder=$3
     need dpkg-dev xz-utils
-    refresh_package_lists
     say "fetching Debian's source package of $1"
     mkdir -p "$folder/lists/partial"
-    # shellcheck disable=SC2016 # apt expands them
-    apt-get indextargets --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) $(COMPONENT)' \
-        'Origin: Debian' 'Identifier: Packages' | sort -u >"$folder/sources.list"
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
+        "http://deb.debian.org/debian $2 main" >"$folder/sources.list"
     local apt=(apt-get -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
     quietly "${apt[@]}" update

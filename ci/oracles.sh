@@ -69,7 +69,7 @@ build_oracles_of() {
 need_llvm_source() {
     local folder=$root/build/llvm/source
     [[ ! -d $folder/llvm/lib/ProfileData ]] || return 0
-    fetch_source llvm-toolchain-19 "$folder"
+    fetch_source llvm-toolchain-19 bookworm "$folder"
     tar -xf "$folder"/llvm-toolchain-19_*.orig.tar.xz -C "$folder" --strip-components=1 \
         --wildcards --no-wildcards-match-slash '*/llvm/lib/ProfileData/*'
     rm "$folder"/llvm-toolchain-19_*
