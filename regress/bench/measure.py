@@ -33,7 +33,7 @@ def megabytes(path: Path) -> float:
 
 
 def rewrite_with_llvm(*options: str) -> Callable[[Path], Command]:
-    return lambda path: ["llvm-profdata-22", "merge", "-j1", *options, path, "-o", "/dev/null"]
+    return lambda path: ["llvm-profdata-22", "merge", "-j=1", *options, path, "-o", "/dev/null"]
 
 
 def command(name: str, *options: str) -> Callable[[Path], Command]:
