@@ -30,7 +30,16 @@ static void check_memory_sites(struct context *context, const struct text_sites 
     }
 }
 
-static void check_record(struct context *context, const struct text_record *record,
+/* Of the name of the record that comes next. MD5 is slow, and only a batch needs that very hash. */
+static uint64_t hash_next_name(const struct context *context, struct reader rest)
+{
+    struct reader name;
+    read_line(&rest, &name);
+    return context->description.wants_shapes ? name_hash(reader_bytes(name))
+                                             : keyed_hash(context->hash_seed, reader_bytes(name));
+}
+
+static void check_record(struct context *context, const struct text_record *record, uint64_t name,
                          struct totals *totals)
 {
     check_function_hash(context, record->hash, record->hash_offset);
@@ -59,10 +68,6 @@ static void check_record(struct context *context, const struct text_record *reco
         note_calls(&totals->usefulness.calls, calls->values.items[i].count,
                    calls->values.items[i].name.size == 0);
     }
-    /* MD5 is slow, and only a batch needs that very hash. */
-    const uint64_t name = context->description.wants_shapes
-                              ? name_hash(record->name)
-                              : keyed_hash(context->hash_seed, record->name);
     const struct function_shape shape = {name, record->hash, (uint32_t)record->counters.count,
                                          (uint32_t)record->bitmap.count};
     note_function(context, &totals->usefulness, shape, MAY_REPEAT, record->hash_offset);
@@ -80,10 +85,13 @@ void instr_text_validate(struct context *context)
     check_trace_count(context, file.traces.count, file.trace_stream_size, file.traces_offset);
 
     struct totals totals = {.traces = file.traces.count};
-    expect_functions(context, &totals.usefulness, 1);
+    uint64_t name = hash_next_name(context, file.rest);
     while (text_next_record(context, &file) &&
            check_counter_count(context, file.record.counters.count, 0, file.record.count_offset)) {
-        check_record(context, &file.record, &totals);
+        const uint64_t next_name = hash_next_name(context, file.rest);
+        foresee_function(&totals.usefulness.seen, next_name);
+        check_record(context, &file.record, name, &totals);
+        name = next_name;
     }
     if (file.complete) {
         check_start(context);

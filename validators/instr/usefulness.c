@@ -6,34 +6,18 @@
 #define IR_LEAF_HASH UINT64_C(0x0a4d0ad3efffffff)
 #define OLD_IR_LEAF_HASH UINT64_C(0x2ffffffff)
 
-void expect_functions(struct context *context, struct usefulness *usefulness, size_t count)
-{
-    if (!usefulness->by_function.arena) {
-        usefulness->by_function = key_map_in(context->arena, context->hash_seed);
-    }
-    if (!key_map_reserve(&usefulness->by_function, usefulness->shapes.count + count)) {
-        assert(context->budget->exhausted);
-    }
-}
-
 /* False if a record before has the same name and hash. */
 static bool is_first(struct context *context, struct usefulness *usefulness,
                      struct function_shape shape, uint64_t offset)
 {
-    const size_t index =
-        key_map_add(&usefulness->by_function, function_key(&shape, context->hash_seed),
-                    usefulness->shapes.count);
-    if (index >= usefulness->shapes.count) {
-        return index != NO_INDEX && LIST_PUSH(context->arena, &usefulness->shapes, shape);
-    }
-    const struct function_shape *first = &usefulness->shapes.items[index];
-    if (first->counters != shape.counters || first->bitmap_size != shape.bitmap_size) {
+    const struct function_shape *first = see_function(context, &usefulness->seen, shape);
+    if (first && (first->counters != shape.counters || first->bitmap_size != shape.bitmap_size)) {
         report(
             context, RULE_INSTR_TWO_SHAPES, offset,
             "this record has %u counters and %u bytes of bitmap, but one before it with the same hash has %u and %u",
             shape.counters, shape.bitmap_size, first->counters, first->bitmap_size);
     }
-    return false;
+    return !first;
 }
 
 void note_function(struct context *context, struct usefulness *usefulness,

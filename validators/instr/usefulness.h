@@ -5,6 +5,7 @@
 
 #include "codecs/instr/flags.h"
 #include "codecs/instr/values.h"
+#include "validators/instr/seen_functions.h"
 
 /* Indirect calls, and the (site, target) pairs that they are counted in. */
 struct call_totals {
@@ -20,8 +21,7 @@ struct usefulness {
     bool has_plain_function;
     const char *ir_only_content; /* the first that was seen */
     struct call_totals calls;
-    LIST(struct function_shape) shapes;
-    struct key_map by_function;
+    struct seen_functions seen;
 };
 
 enum repeats { CANNOT_REPEAT, MAY_REPEAT };
@@ -29,9 +29,6 @@ enum repeats { CANNOT_REPEAT, MAY_REPEAT };
 /* The context's path must name the function. */
 void note_function(struct context *context, struct usefulness *usefulness,
                    struct function_shape shape, enum repeats repeats, uint64_t offset);
-
-/* Makes room for so many more functions that may repeat. */
-void expect_functions(struct context *context, struct usefulness *usefulness, size_t count);
 
 void note_value_sites(struct usefulness *usefulness, enum value_kind kind, size_t site_count);
 void note_calls(struct call_totals *totals, uint64_t count, bool is_lost);
