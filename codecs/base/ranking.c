@@ -52,6 +52,10 @@ static void sort_by_merging(struct placed_number *numbers, size_t count,
 
 bool sort_placed_numbers(struct budget *budget, struct placed_number *numbers, size_t count)
 {
+    if (count <= SHORT_RUN) {
+        sort_by_insertion(numbers, count);
+        return true;
+    }
     struct arena arena = arena_on(budget);
     struct placed_number *spare = arena_alloc(&arena, count / 2, sizeof *spare);
     const bool has_room = spare != NULL;

@@ -60,4 +60,14 @@ static inline const struct hashed_name *name_of(const struct instr_content *cont
     return &content->names.symbols.items[function->name];
 }
 
+/* Once the functions are sorted, their counters lie all over memory. A loop calls this each round.
+ */
+static inline __attribute__((always_inline)) void
+foresee_counters(const struct instr_content *content, size_t index)
+{
+    if (index + PREFETCH_DISTANCE < content->functions.count) {
+        __builtin_prefetch(content->functions.items[index + PREFETCH_DISTANCE].counters.items);
+    }
+}
+
 #endif

@@ -85,6 +85,8 @@ struct table_contents {
     void (*write_data)(struct writer *writer, const void *source, size_t id);
     const void *source;
     enum table_keys keys;
+    /* Optional: told of an entry that is written soon, and of one that is written later. */
+    void (*foresee_data)(const void *source, size_t soon, size_t later);
 };
 
 /* As many as LLVM gives that many entries. */

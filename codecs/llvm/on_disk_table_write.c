@@ -1,11 +1,7 @@
 #include "codecs/llvm/on_disk_table.h"
 
-/* The entries of one bucket, linked through an array with one element per entry. */
-struct chain {
-    size_t first;
-    size_t length;
-    uint64_t offset;
-};
+#include "codecs/base/key_map.h"
+#include "codecs/base/numbers.h"
 
 static void write_item(struct writer *writer, const struct table_contents *contents,
                        const struct table_entry *entry)
@@ -35,28 +31,52 @@ uint64_t on_disk_table_bucket_count(uint64_t entry_count)
     return count;
 }
 
+/* Gives the indexes of the entries, and sets where those of each bucket end. */
+static const size_t *order_by_bucket(struct arena *arena, const struct table_contents *contents,
+                                     uint64_t *ends)
+{
+    const uint64_t mask = contents->bucket_count - 1;
+    size_t *order = arena_alloc(arena, contents->entry_count, sizeof *order);
+    for (size_t i = 0; i < contents->entry_count; i++) {
+        ends[(contents->entries[i].hash & mask) + 1]++;
+    }
+    for (uint64_t bucket = 0; bucket < mask; bucket++) {
+        ends[bucket + 1] += ends[bucket];
+    }
+    for (size_t i = 0; order && i < contents->entry_count; i++) {
+        order[ends[contents->entries[i].hash & mask]++] = i;
+    }
+    return order;
+}
+
+/* The order of the buckets is random, so each step from an entry to its data would wait for memory.
+ */
+static void foresee_items(const struct table_contents *contents, const size_t *order, size_t next)
+{
+    const size_t step = PREFETCH_DISTANCE / 2;
+    if (contents->foresee_data && next + 3 * step < contents->entry_count) {
+        const struct table_entry *later = &contents->entries[order[next + 2 * step]];
+        __builtin_prefetch(&contents->entries[order[next + 3 * step]]);
+        reader_prefetch(reader_over(bytes_prefix(later->key, 256), 0));
+        contents->foresee_data(contents->source, contents->entries[order[next + step]].id,
+                               later->id);
+    }
+}
+
 uint64_t on_disk_table_write(struct context *context, struct writer *writer,
                              const struct table_contents *contents)
 {
-    struct chain *chains = arena_alloc(context->arena, contents->bucket_count, sizeof *chains);
-    size_t *following = arena_alloc(context->arena, contents->entry_count, sizeof *following);
-    if (!chains || !following) {
-        return 0;
-    }
-    for (size_t i = contents->entry_count; i-- > 0;) {
-        struct chain *chain = &chains[contents->entries[i].hash & (contents->bucket_count - 1)];
-        following[i] = chain->first;
-        chain->first = i;
-        chain->length++;
-    }
-
-    for (struct chain *chain = chains; chain < chains + contents->bucket_count; chain++) {
-        if (chain->length > 0) {
-            chain->offset = writer->size;
-            write_uint(writer, chain->length, 2);
-        }
-        for (size_t n = 0, i = chain->first; n < chain->length; n++, i = following[i]) {
-            write_item(writer, contents, &contents->entries[i]);
+    struct arena scratch = arena_on(context->budget);
+    uint64_t *slots = arena_alloc(&scratch, contents->bucket_count + 1, sizeof *slots);
+    const size_t *order = slots ? order_by_bucket(&scratch, contents, slots) : NULL;
+    /* Each slot turns from the end of its bucket's entries into its offset. */
+    for (size_t bucket = 0, next = 0; order && bucket < contents->bucket_count; bucket++) {
+        const uint64_t end = slots[bucket];
+        slots[bucket] = end > next ? writer->size : 0;
+        write_uint(writer, end - next, end > next ? 2 : 0);
+        for (; next < end; next++) {
+            foresee_items(contents, order, next);
+            write_item(writer, contents, &contents->entries[order[next]]);
         }
     }
     write_padding(writer, 0);
@@ -64,8 +84,7 @@ uint64_t on_disk_table_write(struct context *context, struct writer *writer,
     const uint64_t directory = writer->size;
     write_u64(writer, contents->bucket_count);
     write_u64(writer, contents->entry_count);
-    for (uint64_t i = 0; i < contents->bucket_count; i++) {
-        write_u64(writer, chains[i].offset);
-    }
+    write_numbers(writer, (struct numbers){slots, order ? (size_t)contents->bucket_count : 0});
+    arena_clear(&scratch);
     return directory;
 }

@@ -1,5 +1,7 @@
 #include "codecs/memprof/stack_tree.h"
 
+#include "codecs/base/ranking.h"
+
 struct frame_key {
     struct frame frame;
     size_t index;
@@ -60,47 +62,45 @@ static bool add_frames(const struct memprof_content *content, struct stack_tree 
     return true;
 }
 
-struct node_key {
-    size_t depth;
-    size_t caller; /* its place in the tree */
-    size_t frame;
-    size_t index;
-};
-
-static int compare_nodes(const void *left, const void *right)
+/* As it will be in the tree, once its caller is. */
+static struct stack_node placed_node(const struct memprof_content *content,
+                                     const struct stack_tree *tree, uint64_t index)
 {
-    const struct node_key *a = left;
-    const struct node_key *b = right;
-    if (a->depth != b->depth) {
-        return compare_u64(a->depth, b->depth);
-    }
-    return a->caller != b->caller ? compare_u64(a->caller, b->caller)
-                                  : compare_u64(a->frame, b->frame);
+    const struct stack_node *node = &content->nodes.items[index];
+    return (struct stack_node){tree->frame[node->frame],
+                               node->caller != NO_INDEX ? tree->node[node->caller] : NO_INDEX};
 }
 
-/* Adds the nodes of one depth, whose callers all have their places. */
-static void add_level(const struct memprof_content *content, struct stack_tree *tree,
-                      struct node_key *keys, size_t count)
+/* Adds the nodes of one depth, by caller and then by frame. Each key's place is a node. */
+static bool add_level(const struct memprof_content *content, struct stack_tree *tree,
+                      struct placed_number *keys, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        const struct stack_node *node = &content->nodes.items[keys[i].index];
-        keys[i].caller = node->caller != NO_INDEX ? tree->node[node->caller] : NO_INDEX;
-        keys[i].frame = tree->frame[node->frame];
-    }
-    sort_items(keys, count, sizeof *keys, compare_nodes);
-    for (size_t i = 0; i < count; i++) {
-        if (i == 0 || compare_nodes(&keys[i], &keys[i - 1]) != 0) {
-            (void)LIST_PUSH(content->arena, &tree->nodes,
-                            (struct stack_node){keys[i].frame, keys[i].caller});
+    for (int pass = 0; pass < 2 && count > 1; pass++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct stack_node node = placed_node(content, tree, keys[i].place);
+            keys[i].value = pass == 0 ? node.frame : node.caller;
         }
-        tree->node[keys[i].index] = tree->nodes.count - 1;
+        if (!sort_placed_numbers(content->arena->budget, keys, count)) {
+            return false;
+        }
     }
+    struct stack_node last = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct stack_node node = placed_node(content, tree, keys[i].place);
+        if ((i == 0 || node.frame != last.frame || node.caller != last.caller) &&
+            !LIST_PUSH(content->arena, &tree->nodes, node)) {
+            return false;
+        }
+        tree->node[keys[i].place] = tree->nodes.count - 1;
+        last = node;
+    }
+    return true;
 }
 
 static bool add_nodes(const struct memprof_content *content, struct stack_tree *tree)
 {
     size_t *depths = arena_alloc(content->arena, content->nodes.count, sizeof *depths);
-    struct node_key *keys = arena_alloc(content->arena, content->nodes.count, sizeof *keys);
+    struct placed_number *keys = arena_alloc(content->arena, content->nodes.count, sizeof *keys);
     if (!depths || !keys) {
         return false;
     }
@@ -109,17 +109,17 @@ static bool add_nodes(const struct memprof_content *content, struct stack_tree *
         const size_t caller = content->nodes.items[i].caller;
         depths[i] = caller != NO_INDEX ? depths[caller] + 1 : 0;
         if (tree->node[i] != NO_INDEX) {
-            keys[count++] = (struct node_key){.depth = depths[i], .index = i};
+            keys[count++] = (struct placed_number){depths[i], i};
         }
     }
-    sort_items(keys, count, sizeof *keys, compare_nodes);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && keys[end].depth == keys[first].depth) {
+    bool is_added = sort_placed_numbers(content->arena->budget, keys, count);
+    for (size_t first = 0, end = 0; is_added && first < count; first = end) {
+        while (end < count && keys[end].value == keys[first].value) {
             end++;
         }
-        add_level(content, tree, &keys[first], end - first);
+        is_added = add_level(content, tree, &keys[first], end - first);
     }
-    return true;
+    return is_added;
 }
 
 bool stack_tree_of(const struct memprof_content *content, struct stack_tree *tree)

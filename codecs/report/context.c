@@ -10,6 +10,7 @@ struct context context_fork(const struct context *parent)
         .kept = parent->kept,
         .zlib = parent->zlib,
         .hash_seed = parent->hash_seed,
+        .skips_layout = parent->skips_layout,
         .findings = {.policy = parent->findings.policy},
         .compatibility = {.readers = ALL_RELEASES},
     };

@@ -30,6 +30,7 @@ struct context {
     struct zlib_streams *zlib;
     struct shelf *cache; /* of the caller, if any; a fork has none */
     uint64_t hash_seed;
+    bool skips_layout; /* a loader may leave out what only a dump or an exact re-encoding needs */
 
     struct path path;
     struct findings findings;

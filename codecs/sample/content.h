@@ -51,9 +51,9 @@ MUST_USE bool sample_content_of(struct context *context, const struct sample_mod
                                 struct sample_content *content);
 
 /* For sample_content_of. Given merged bodies by number and unmerged rows, with name ids for
- * names, sorts all and merges the rows. */
+ * names, sorts all and merges the rows. Both lists move out of `scratch`. */
 MUST_USE bool sample_content_sort(const struct sample_model *model,
-                                  struct sample_identities *identities,
+                                  struct sample_identities *identities, struct arena *scratch,
                                   struct sample_content *content);
 
 static inline void content_add(struct sample_content *content, uint64_t *sum, uint64_t amount,

@@ -126,23 +126,27 @@ static void merge_tree(struct merger *merger, const struct sample_tree *tree, si
 bool sample_content_of(struct context *context, const struct sample_model *model,
                        struct sample_content *content)
 {
-    struct merger merger = {.arena = context->arena,
+    struct arena scratch = arena_on(context->budget);
+    struct merger merger = {.arena = &scratch,
                             .model = model,
                             .content = content,
-                            .body_keys = interner_in(context->arena, context->hash_seed)};
+                            .body_keys = interner_in(&scratch, context->hash_seed)};
     *content = (struct sample_content){
-        .destinations = arena_alloc(merger.arena, model->profiles.nodes.count, sizeof(size_t))};
+        .destinations = arena_alloc(context->arena, model->profiles.nodes.count, sizeof(size_t))};
     if (!content->destinations ||
         !sample_identities_init(context, &model->tables, &merger.identities)) {
         return false;
     }
     merge_tree(&merger, &model->profiles, content->destinations);
     merge_tree(&merger, &model->ext.metadata, NULL);
-    if (context->budget->exhausted) {
-        return false;
-    }
-    if (model->origin == FROM_GCOV) {
+    if (model->origin == FROM_GCOV && !context->budget->exhausted) {
         add_up_totals(&merger);
     }
-    return sample_content_sort(model, &merger.identities, content);
+    const bool is_sorted = !context->budget->exhausted &&
+                           sample_content_sort(model, &merger.identities, &scratch, content);
+    arena_clear(&scratch);
+    if (!is_sorted) {
+        *content = (struct sample_content){0};
+    }
+    return is_sorted;
 }

@@ -1,5 +1,5 @@
 /* Puts merged bodies and their rows in the content's order. */
-#include "codecs/base/sorting.h"
+#include "codecs/base/ranking.h"
 #include "codecs/sample/content.h"
 
 /* Gives each name's place by its id, or NULL when memory ran out. */
@@ -16,9 +16,10 @@ static size_t *sort_names(struct sample_identities *identities, struct sample_co
     for (size_t id = 0; id < count; id++) {
         sorted[id] = (struct placed_bytes){identities->names.strings.items[id], id};
     }
-    sort_items(sorted, count, sizeof *sorted, compare_placed_bytes);
+    if (rank_strings(arena->budget, sorted, count, places) != count) {
+        return NULL;
+    }
     for (size_t place = 0; place < count; place++) {
-        places[sorted[place].place] = place;
         content->names.items[place] = sorted[place].value;
     }
     content->names.count = content->names.capacity = count;
@@ -61,70 +62,84 @@ static int compare_contexts(struct sample_frames a, struct sample_frames b)
     return compare_u64(a.count, b.count);
 }
 
+struct sibling {
+    struct content_body *body;
+};
+
 static int compare_siblings(const void *left, const void *right)
 {
-    const struct content_body *a = left;
-    const struct content_body *b = right;
-    int order = compare_u64(a->parent, b->parent);
-    order = order != 0 ? order : compare_contexts(a->context, b->context);
+    const struct content_body *a = ((const struct sibling *)left)->body;
+    const struct content_body *b = ((const struct sibling *)right)->body;
+    int order = compare_contexts(a->context, b->context);
     order = order != 0 ? order : compare_locations(a->location, b->location);
     return order != 0 ? order : compare_u64(a->name, b->name);
 }
 
-/* `by_number` says where each body is. Gives the first function. */
-static size_t link_siblings(struct content_body *bodies, size_t count, size_t *by_number)
+/* Sorts the list that starts at `*first`. `room` is for all bodies. */
+static void sort_siblings(struct content_body *bodies, size_t *first, struct sibling *room)
 {
+    size_t count = 0;
+    for (size_t at = *first; at != NO_INDEX; at = bodies[at].next_sibling) {
+        room[count++].body = &bodies[at];
+    }
+    sort_items(room, count, sizeof *room, compare_siblings);
     for (size_t i = 0; i < count; i++) {
-        by_number[bodies[i].number] = i;
+        *first = room[i].body->number;
+        first = &room[i].body->next_sibling;
+    }
+    *first = NO_INDEX;
+}
+
+/* Gives the first function. */
+static size_t link_siblings(struct content_body *bodies, size_t count, struct sibling *room)
+{
+    size_t first_function = NO_INDEX;
+    for (size_t i = 0; i < count; i++) {
         bodies[i].first_inlinee = NO_INDEX;
     }
-    size_t first_function = NO_INDEX;
+    /* A body comes before its inlinees, so by its turn it has them all. */
     for (size_t i = count; i-- > 0;) {
-        size_t *first = bodies[i].depth == 0 ? &first_function
-                                             : &bodies[by_number[bodies[i].parent]].first_inlinee;
+        size_t *first =
+            bodies[i].depth == 0 ? &first_function : &bodies[bodies[i].parent].first_inlinee;
+        sort_siblings(bodies, &bodies[i].first_inlinee, room);
         bodies[i].next_sibling = *first;
         *first = i;
     }
+    sort_siblings(bodies, &first_function, room);
     return first_function;
 }
 
-static size_t next_in_tree(const struct content_body *bodies, const size_t *by_number, size_t at)
+static size_t next_in_tree(const struct content_body *bodies, size_t at)
 {
     if (bodies[at].first_inlinee != NO_INDEX) {
         return bodies[at].first_inlinee;
     }
     while (bodies[at].next_sibling == NO_INDEX && bodies[at].depth > 0) {
-        at = by_number[bodies[at].parent];
+        at = bodies[at].parent;
     }
     return bodies[at].next_sibling;
 }
 
-static int compare_positions(const void *left, const void *right)
-{
-    return compare_u64(((const struct content_body *)left)->position,
-                       ((const struct content_body *)right)->position);
-}
-
 /* Gives each body's position by its number, or NULL when memory ran out. */
-static size_t *sort_bodies(struct arena *arena, struct sample_content *content)
+static size_t *sort_bodies(struct arena *arena, struct arena *scratch,
+                           struct sample_content *content)
 {
     struct content_body *bodies = content->bodies.items;
     const size_t count = content->bodies.count;
-    size_t *by_number = arena_alloc(arena, count, sizeof *by_number);
-    if (!by_number) {
+    struct sibling *room = arena_alloc(scratch, count, sizeof *room);
+    size_t *positions = arena_alloc(scratch, count, sizeof *positions);
+    struct content_body *sorted = arena_alloc(arena, count, sizeof *sorted);
+    if (!room || !positions || !sorted) {
         return NULL;
     }
-    LIST_SORT(&content->bodies, compare_siblings);
-    size_t at = link_siblings(bodies, count, by_number);
-    for (size_t position = 0; position < count; position++) {
-        bodies[at].position = position;
-        at = next_in_tree(bodies, by_number, at);
+    size_t at = link_siblings(bodies, count, room);
+    for (size_t position = 0; position < count; position++, at = next_in_tree(bodies, at)) {
+        positions[at] = bodies[at].position = position;
+        sorted[position] = bodies[at];
     }
-    LIST_SORT(&content->bodies, compare_positions);
-    for (size_t i = 0; i < count; i++) {
-        by_number[bodies[i].number] = i;
-    }
-    return by_number;
+    content->bodies.items = sorted;
+    content->bodies.capacity = count;
+    return positions;
 }
 
 static int compare_row_keys(const struct content_row *a, const struct content_row *b)
@@ -141,6 +156,50 @@ static int compare_rows(const void *left, const void *right)
     const struct content_row *b = right;
     const int order = compare_row_keys(a, b);
     return order != 0 ? order : compare_u64(a->node, b->node);
+}
+
+/* Most bodies have few rows, and nearly in order. */
+static void sort_rows_of_body(struct content_row *rows, size_t count)
+{
+    enum { MOST_TO_INSERT = 64 };
+    if (count > MOST_TO_INSERT) {
+        sort_items(rows, count, sizeof *rows, compare_rows);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        const struct content_row next = rows[i];
+        size_t at = i;
+        for (; at > 0 && compare_row_keys(&rows[at - 1], &next) > 0; at--) {
+            rows[at] = rows[at - 1];
+        }
+        rows[at] = next;
+    }
+}
+
+/* Deals the rows out to their bodies, and then sorts those of each. */
+static bool sort_rows(struct arena *arena, struct arena *scratch, struct sample_content *content)
+{
+    const size_t count = content->rows.count;
+    struct content_row *sorted = arena_alloc(arena, count, sizeof *sorted);
+    size_t *next = arena_alloc(scratch, content->bodies.count + 1, sizeof *next);
+    if (!sorted || !next) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        next[content->rows.items[i].body + 1]++;
+    }
+    for (size_t body = 0; body < content->bodies.count; body++) {
+        next[body + 1] += next[body];
+    }
+    for (size_t i = 0; i < count; i++) {
+        sorted[next[content->rows.items[i].body]++] = content->rows.items[i];
+    }
+    for (size_t body = 0, first = 0; body < content->bodies.count; first = next[body++]) {
+        sort_rows_of_body(&sorted[first], next[body] - first);
+    }
+    content->rows.items = sorted;
+    content->rows.capacity = count;
+    return true;
 }
 
 /* Repeats add up, except that in a binary file a vtable keeps its first count. */
@@ -168,7 +227,7 @@ static void merge_rows(const struct sample_model *model, struct sample_content *
 }
 
 bool sample_content_sort(const struct sample_model *model, struct sample_identities *identities,
-                         struct sample_content *content)
+                         struct arena *scratch, struct sample_content *content)
 {
     const size_t *name_places = sort_names(identities, content);
     if (!name_places) {
@@ -179,7 +238,7 @@ bool sample_content_sort(const struct sample_model *model, struct sample_identit
             return false;
         }
     }
-    const size_t *positions = sort_bodies(identities->context->arena, content);
+    const size_t *positions = sort_bodies(identities->context->arena, scratch, content);
     content->first_rows =
         arena_alloc(identities->context->arena, content->bodies.count + 1, sizeof(size_t));
     if (!positions || !content->first_rows) {
@@ -195,7 +254,9 @@ bool sample_content_sort(const struct sample_model *model, struct sample_identit
         row->body = positions[row->body];
         row->name = row->kind == SAMPLE_LINE ? 0 : name_places[row->name];
     }
-    LIST_SORT(&content->rows, compare_rows);
+    if (!sort_rows(identities->context->arena, scratch, content)) {
+        return false;
+    }
     merge_rows(model, content);
     return true;
 }

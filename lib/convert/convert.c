@@ -147,6 +147,7 @@ static bool encode(struct converter *converter, const struct format *format,
     struct context *context = &converter->attempt;
     const struct symbolising_ops *symbolising = converter->symbolising;
     const struct family *family = symbolising ? format->family : converter->source->family;
+    context->skips_layout = conversion != NULL;
     void *model = symbolising
                       ? symbolising->load(&converter->source->match, context, converter->target)
                       : load_model(converter->source, context, context->arena);

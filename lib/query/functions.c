@@ -21,7 +21,9 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
         return NULL;
     }
     profcheck_functions *functions = arena_alloc(context->kept, 1, sizeof *functions);
-    void *model = load_model(checked, context, context->arena);
+    struct context loading = context_fork(context);
+    loading.skips_layout = true;
+    void *model = load_model(checked, &loading, context->arena);
     if (!functions || !model ||
         (needs_binary(checked) && family->complete &&
          !family->complete(&checked->match, context, model))) {

@@ -1,5 +1,7 @@
 #include "codecs/dwarf/read/owners.h"
 
+#include "codecs/base/ranking.h"
+
 /* A claim is sorted and searched for, and one list of ranges may serve any number of entries. */
 enum { WORK_PER_CLAIM = 32 };
 
@@ -14,10 +16,8 @@ static struct placed_number *sorted_bounds(struct context *context, struct arena
         bounds[2 * i] = (struct placed_number){claims->items[i].start, 2 * (uint64_t)i};
         bounds[2 * i + 1] = (struct placed_number){claims->items[i].end, 2 * (uint64_t)i + 1};
     }
-    if (bounds) {
-        sort_items(bounds, 2 * claims->count, sizeof *bounds, compare_placed_numbers);
-    }
-    return bounds;
+    return bounds && sort_placed_numbers(context->budget, bounds, 2 * claims->count) ? bounds
+                                                                                     : NULL;
 }
 
 /* A tournament of the units that cover an address: node n holds the first of nodes 2n and 2n + 1,

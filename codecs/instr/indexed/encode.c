@@ -41,23 +41,35 @@ static void write_records_from(struct writer *writer, const void *source, size_t
     }
 }
 
+static void foresee_records(const void *source, size_t soon, size_t later)
+{
+    const struct instr_function *functions =
+        ((const struct instr_model *)source)->content.functions.items;
+    reader_prefetch(
+        reader_over((struct bytes){(const uint8_t *)&functions[later], sizeof *functions}, 0));
+    __builtin_prefetch(functions[soon].counters.items);
+}
+
 static uint64_t write_table(struct context *context, const struct instr_model *model,
                             struct writer *writer)
 {
     const struct instr_function *functions = model->content.functions.items;
+    struct arena scratch = arena_on(context->budget);
     LIST(struct table_entry) entries = {0};
     for (size_t i = 0; i < model->content.functions.count; i++) {
         const struct hashed_name *name = name_of(&model->content, &functions[i]);
         const bool starts_name = i == 0 || functions[i].name != functions[i - 1].name;
-        if (starts_name && !LIST_PUSH(model->content.arena, &entries,
-                                      (struct table_entry){name->hash, name->name, i})) {
-            return 0;
+        if (starts_name) {
+            (void)LIST_PUSH(&scratch, &entries, (struct table_entry){name->hash, name->name, i});
         }
     }
     const struct table_contents contents = {
         entries.items,      entries.count, model->layout.indexed.bucket_count,
-        write_records_from, model,         NAME_KEYS};
-    return on_disk_table_write(context, writer, &contents);
+        write_records_from, model,         NAME_KEYS,
+        foresee_records};
+    const uint64_t directory = on_disk_table_write(context, writer, &contents);
+    arena_clear(&scratch);
+    return directory;
 }
 
 static void write_summary(struct writer *writer, const struct stored_summary *summary)

@@ -61,6 +61,21 @@ static bool load_counters(struct loader *loader, const struct raw_record *record
     return true;
 }
 
+static bool load_record_layout(struct loader *loader, const struct raw_record *record,
+                               const struct instr_function *function)
+{
+    struct raw_record_layout stored = {.timestamp = record->timestamp};
+    copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field, stored.field);
+    /* The layout keeps only the sites whose value data the file lacks. */
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        stored.field[RECORD_CALL_SITES + kind] -= function->values[kind].site_count;
+    }
+    for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
+        claim(loader, section, record->data[section]);
+    }
+    return LIST_PUSH(loader->model->content.arena, &loader->model->layout.raw.records, stored);
+}
+
 static bool load_function(struct loader *loader, const struct raw_record *record)
 {
     struct instr_model *model = loader->model;
@@ -81,21 +96,10 @@ static bool load_function(struct loader *loader, const struct raw_record *record
          !load_value_block(model->content.arena, &record->values, function.values))) {
         return false;
     }
-    struct raw_record_layout stored = {.timestamp = record->timestamp};
-    copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field, stored.field);
-    /* The layout keeps only the sites whose value data the file lacks. */
-    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        stored.field[RECORD_CALL_SITES + kind] -= function.values[kind].site_count;
-    }
-
-    for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
-        claim(loader, section, record->data[section]);
-    }
-
     const struct first_run run = {record->timestamp, name_of(&model->content, &function)->hash};
     const bool ran = run.timestamp != 0 && run.timestamp != UINT64_MAX;
     return (!ran || LIST_PUSH(model->content.arena, &loader->first_runs, run)) &&
-           LIST_PUSH(model->content.arena, &model->layout.raw.records, stored) &&
+           (loader->context->skips_layout || load_record_layout(loader, record, &function)) &&
            LIST_PUSH(model->content.arena, &model->content.functions, function);
 }
 
@@ -141,45 +145,72 @@ static const uint64_t *copy_addresses(struct arena *arena, const struct value_si
     return addresses;
 }
 
+/* A field of one of the profile's records; 0 past the last. */
+static uint64_t field_of_record(const struct raw_profile *profile, uint64_t index,
+                                enum raw_record_field field)
+{
+    const struct raw_shape *shape = &profile->file->shape;
+    return index < profile->header[HEADER_NUM_DATA]
+               ? raw_read_field(
+                     reader_from(profile->sections[RAW_RECORDS], index * shape->record_size),
+                     &shape->record[field])
+               : 0;
+}
+
+/* From each function's address to its name. */
+static bool map_addresses(const struct loader *loader, struct key_map *by_address)
+{
+    const struct index_range range = loader->layout.functions;
+    if (!key_map_reserve(by_address, range.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < range.count; i++) {
+        const uint64_t address = field_of_record(&loader->profile, i, RECORD_FUNCTION_POINTER);
+        key_map_prefetch(by_address, field_of_record(&loader->profile, i + PREFETCH_DISTANCE,
+                                                     RECORD_FUNCTION_POINTER));
+        if (address != 0) {
+            key_map_add(by_address, address,
+                        loader->model->content.functions.items[range.first + i].name);
+        }
+    }
+    return true;
+}
+
 /* Turns run-time addresses into name hashes. Each profile has an address space of its own. */
 static bool resolve_targets(struct loader *loader)
 {
     struct instr_model *model = loader->model;
     const struct raw_profile_layout *layout = &loader->layout;
     const size_t end = layout->functions.first + layout->functions.count;
-    struct key_map by_address = key_map_in(model->content.arena, loader->context->hash_seed);
-    for (size_t i = layout->functions.first; i < end; i++) {
-        const uint64_t address = model->layout.raw.records.items[i].field[RECORD_FUNCTION_POINTER];
-        if (address != 0 &&
-            key_map_add(&by_address, address, model->content.functions.items[i].name) == NO_INDEX) {
-            return false;
-        }
-    }
+    struct arena scratch = arena_on(loader->context->budget);
+    struct key_map by_address = key_map_in(&scratch, loader->context->hash_seed);
     struct raw_vtable *vtables =
-        arena_copy(model->content.arena, layout->vtables, layout->vtable_count, sizeof *vtables);
-    if (!vtables) {
-        return false;
+        arena_copy(&scratch, layout->vtables, layout->vtable_count, sizeof *vtables);
+    const bool is_mapped = vtables && map_addresses(loader, &by_address);
+    if (is_mapped) {
+        raw_sort_vtables(vtables, layout->vtable_count);
     }
-    raw_sort_vtables(vtables, layout->vtable_count);
-
-    for (size_t i = layout->functions.first; i < end; i++) {
-        const uint64_t **addresses = model->layout.raw.records.items[i].addresses;
+    for (size_t i = layout->functions.first; is_mapped && i < end; i++) {
         const struct value_sites *calls =
             &model->content.functions.items[i].values[VALUE_CALL_TARGET];
-        addresses[VALUE_CALL_TARGET] = copy_addresses(model->content.arena, calls);
+        const struct value_sites *objects = &model->content.functions.items[i].values[VALUE_VTABLE];
+        if (!loader->context->skips_layout) {
+            const uint64_t **addresses = model->layout.raw.records.items[i].addresses;
+            addresses[VALUE_CALL_TARGET] = copy_addresses(model->content.arena, calls);
+            addresses[VALUE_VTABLE] = copy_addresses(model->content.arena, objects);
+        }
         for (size_t n = 0; n < calls->value_count; n++) {
             const size_t name = key_map_find(&by_address, calls->values[n].value);
             calls->values[n].value =
                 name != NO_INDEX ? model->content.names.symbols.items[name].hash : 0;
         }
-        const struct value_sites *objects = &model->content.functions.items[i].values[VALUE_VTABLE];
-        addresses[VALUE_VTABLE] = copy_addresses(model->content.arena, objects);
         for (size_t n = 0; n < objects->value_count; n++) {
             objects->values[n].value =
                 vtable_at(vtables, layout->vtable_count, objects->values[n].value);
         }
     }
-    return true;
+    arena_clear(&scratch);
+    return is_mapped;
 }
 
 static bool load_tables(struct loader *loader)
@@ -214,11 +245,16 @@ static bool load_profile(struct loader *loader)
     };
     copy_layout_fields(raw_header_fields, HEADER_FIELD_COUNT, profile->header, layout->header);
     if (!raw_find_sections(loader->context, profile) || !load_tables(loader) ||
-        !copy_addressed_sections(loader) ||
+        (!loader->context->skips_layout && !copy_addressed_sections(loader)) ||
         (raw_is_correlated(profile->header) && !load_detached(loader))) {
         return false;
     }
     for (struct raw_record record; raw_next_record(loader->context, profile, &record);) {
+        if (model->content.names.by_hash.count > 0) {
+            key_map_prefetch(
+                &model->content.names.by_hash,
+                field_of_record(profile, record.index + PREFETCH_DISTANCE, RECORD_NAME_REF));
+        }
         if (!load_function(loader, &record)) {
             return false;
         }

@@ -35,6 +35,7 @@ static void summarise(const struct fitting *fitting, struct instr_model *model)
         return;
     }
     for (size_t i = 0; i < model->content.functions.count; i++) {
+        foresee_counters(&model->content, i);
         counters.size = 0;
         write_numbers(&counters, model->content.functions.items[i].counters);
         const struct reader stored = reader_over(writer_bytes(&counters), 0);

@@ -128,7 +128,10 @@ void merge_repeats(struct fitting *fitting, struct instr_content *content)
     for (size_t next = 0; next < content->functions.count; kept++) {
         struct instr_function *copies = &functions[kept];
         size_t count = 1;
-        *copies = functions[next++];
+        if (kept != next) {
+            *copies = functions[next];
+        }
+        next++;
         merger.name = name_of(content, copies)->name;
         for (; next < content->functions.count && functions[next].name == copies->name &&
                functions[next].hash == copies->hash;

@@ -36,6 +36,7 @@ static unsigned traits_of(const struct instr_content *content)
     unsigned traits = is_front_end && content->detached.count > 0 ? FRONT_END : 0;
     for (size_t i = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
+        foresee_counters(content, i);
         traits |= function->bitmap.size > 0 ? BITMAPS : 0;
         traits |= function->counters.items[0] >= SMALLEST_PSEUDO_COUNT ? PSEUDO_COUNTS : 0;
         if (is_front_end) {
