@@ -2,7 +2,7 @@
 
 Usage: heap_program.py FOLDER [UNITS]
 
-Each unit is one level of a call graph, and adds about a thousand allocation contexts. Some buffers
+Each unit is one level of a call graph, and adds about 600 allocation contexts. Some buffers
 are never touched, so a compiler that is given the profile finds both cold and warm allocations.
 """
 import sys
@@ -58,7 +58,7 @@ def function(unit: int, index: int, units: int) -> str:
             "".join(f"    if (depth > 0) {callee}(depth - 1);\n" for callee in callees) + "}\n")
 
 
-def write_program(folder: Path, units: int = 12) -> None:
+def write_program(folder: Path, units: int = 20) -> None:
     (folder / "heap.h").write_text(HEADER)
     for unit in range(units):
         (folder / f"unit{unit}.cpp").write_text(

@@ -152,6 +152,14 @@ static void check_name(struct validator *validator, struct table_item *item)
     }
 }
 
+/* Left to itself, gcc takes this loop for one that is seldom reached, and compiles it for size. */
+__attribute__((hot, noinline)) static void check_names(struct validator *validator)
+{
+    for (struct table_item item; indexed_next_name(validator->context, &validator->file, &item);) {
+        check_name(validator, &item);
+    }
+}
+
 static void check_tail(struct validator *validator, const struct indexed_tail *tail)
 {
     struct context *context = validator->context;
@@ -186,9 +194,7 @@ bool indexed_validate(struct context *context, struct reader *memprof)
         now_at(context, 0, file->summaries[i].key);
         check_cutoffs(context, &file->summaries[i]);
     }
-    for (struct table_item item; indexed_next_name(context, file, &item);) {
-        check_name(&validator, &item);
-    }
+    check_names(&validator);
     if (context->findings.verdict == PROFCHECK_VALID && file->table.complete) {
         check_summaries_match(context, file, validator.tallies);
     }

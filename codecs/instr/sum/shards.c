@@ -238,23 +238,42 @@ static bool load_values(struct context *context, struct raw_profile *profile,
 
 /* Most functions of a shard never ran, so it is searched for counts, which then find their
  * function. */
+/* Several at once, so that their waits for memory overlap. */
+static void add_counts_along(struct instr_sum *sum, const struct route *routes, size_t count,
+                             struct reader counters, uint64_t weight)
+{
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(sum->functions.items[routes[i].function].counters.items);
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_counts_to(sum, &sum->functions.items[routes[i].function],
+                      reader_slice(counters, routes[i].counters_at, routes[i].counters_size, 1),
+                      weight);
+    }
+}
+
 static void add_counts(struct instr_sum *sum, const struct recognised *profile, uint64_t weight)
 {
     const struct route *routes = profile->program->routes.items;
+    struct route waiting[2 * PREFETCH_DISTANCE];
+    size_t waiting_count = 0;
     size_t next_count = leading_zero_words(profile->counters);
     for (size_t i = 0; i < profile->program->routes.count; i++) {
         const size_t end = (size_t)routes[i].counters_at + routes[i].counters_size;
         if (end > next_count) {
-            add_counts_to(
-                sum, &sum->functions.items[routes[i].function],
-                reader_slice(profile->counters, routes[i].counters_at, routes[i].counters_size, 1),
-                weight);
+            __builtin_prefetch(&sum->functions.items[routes[i].function].counters);
+            waiting[waiting_count++] = routes[i];
+            if (waiting_count == COUNT_OF(waiting)) {
+                add_counts_along(sum, waiting, waiting_count, profile->counters, weight);
+                waiting_count = 0;
+            }
             /* The records of a function may share their counters. */
             if (i + 1 < profile->program->routes.count && routes[i + 1].counters_at >= end) {
                 next_count = end + leading_zero_words(reader_from(profile->counters, end));
             }
         }
     }
+    add_counts_along(sum, waiting, waiting_count, profile->counters, weight);
 }
 
 static void add_coverage(struct instr_sum *sum, const struct recognised *profile, uint64_t weight)
