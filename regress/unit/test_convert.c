@@ -172,6 +172,13 @@ static void check_all_targets(const char *name, struct file file)
     profcheck_free(source);
 }
 
+/* LLVM 11 and 12 read the mappings of their own versions only in a binary. */
+static bool reads_as_file(const profcheck_result *source, unsigned major)
+{
+    const bool is_mapping = strcmp(profcheck_format(source), "coverage-map") == 0;
+    return profcheck_llvm_reads(source, major) && !(is_mapping && (major == 11 || major == 12));
+}
+
 static void check_dump(const char *name, struct file file)
 {
     if (!family_of_file(file)->load_dump) {
@@ -193,7 +200,7 @@ static void check_dump(const char *name, struct file file)
     assert_quiet(name, again.result, false);
     assert_content(name, again, content);
     for (unsigned major = PROFCHECK_OLDEST_LLVM; major <= PROFCHECK_NEWEST_LLVM; major++) {
-        if (profcheck_llvm_reads(source, major) && !profcheck_llvm_reads(again.result, major)) {
+        if (reads_as_file(source, major) && !profcheck_llvm_reads(again.result, major)) {
             fail_msg("%s: LLVM %u does not read what its dump becomes", name, major);
         }
     }
@@ -219,7 +226,7 @@ static void check_all_releases(const char *name, struct file file)
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     target.lossy = true;
     for (target.llvm = 8; target.llvm <= PROFCHECK_NEWEST_LLVM; target.llvm++) {
-        const bool was_read = profcheck_llvm_reads(source, target.llvm);
+        const bool was_read = reads_as_file(source, target.llvm);
         const struct profile output = converted(source, &target);
         const bool is_impossible =
             predates(target.llvm, usual) ||

@@ -88,18 +88,23 @@ static void a_failed_conversion_leaves_the_file_sound(void **state)
 static void a_dump_past_a_limit_spoils_nothing(void **state)
 {
     (void)state;
+    /* JSON takes two bytes for each quote of this name. */
+    static char text[100000];
+    const struct bytes rest = BYTES(":1:1\n 1: 1\n");
+    memset(text, '"', sizeof text);
+    memcpy(&text[sizeof text - rest.size], rest.data, rest.size);
     size_t spoiled = 0;
-    for (uint64_t limit = 4 << 10; limit < 1 << 20; limit += 4 << 10) {
+    for (uint64_t limit = 16 << 10; limit < 1 << 20; limit += 16 << 10) {
         struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
         options.max_memory = limit;
-        const struct subject subject = checked(MEMPROF, &options);
-        if (convert_to(subject.result, NULL) && !dump(subject.result)) {
-            assert_string_equal(first_rule(subject.result), "limit.memory");
-            assert_true(convert_to(subject.result, NULL));
-            assert_int_equal(profcheck_verdict(subject.result), PROFCHECK_VALID);
+        profcheck_result *result = profcheck_check(text, sizeof text, &options);
+        if (convert_to(result, NULL) && !dump(result)) {
+            assert_string_equal(first_rule(result), "limit.memory");
+            assert_true(convert_to(result, NULL));
+            assert_int_equal(profcheck_verdict(result), PROFCHECK_VALID);
             spoiled++;
         }
-        release(subject);
+        profcheck_free(result);
     }
     assert_true(spoiled > 0);
 }
