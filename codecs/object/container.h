@@ -41,6 +41,13 @@ static inline struct reader until_zero(struct reader field)
     return read_until(&field, 0, &found);
 }
 
+/* A section's name in a field of fixed size. To LLVM it fills the field unless the last byte is 0.
+ */
+static inline struct reader padded_name(struct reader field)
+{
+    return peek_at(&field, field.left - 1) == 0 ? until_zero(field) : field;
+}
+
 /* The name at `start` in a table, as far as a section's name is kept. */
 static inline struct reader section_name_at(struct reader table, uint64_t start)
 {

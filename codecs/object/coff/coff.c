@@ -207,7 +207,7 @@ static bool read_sections(struct context *context, struct object *object, struct
     while (sound && table.left > 0) {
         struct reader entry = read_span(&table, SECTION_SIZE);
         struct object_section section = {.header_offset = entry.offset};
-        const struct reader name = until_zero(read_span(&entry, COFF_NAME_SIZE));
+        const struct reader name = padded_name(read_span(&entry, COFF_NAME_SIZE));
         read_extent(object, entry, &section);
         now_at_item(context, 0, "sections", sections.count);
         sound = take_name(context, object, name, &strings, &section) &&

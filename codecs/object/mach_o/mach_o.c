@@ -30,7 +30,7 @@ static bool detect_mach_o(struct bytes start)
 static struct object_section read_section(const struct object *object, struct reader entry)
 {
     struct object_section section = {.header_offset = entry.offset};
-    section.name = reader_bytes(until_zero(read_span(&entry, NAME_SIZE)));
+    section.name = reader_bytes(padded_name(read_span(&entry, NAME_SIZE)));
     read_span(&entry, NAME_SIZE); /* the segment's name */
     section.address = read_uint(&entry, object->pointer_size);
     section.size = read_uint(&entry, object->pointer_size);
