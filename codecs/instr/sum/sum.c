@@ -176,6 +176,10 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
     }
     if (is_marked(function->counters)) {
         keep_larger(&summed->counters.items[0], function->counters.items[0]); /* hot beats warm */
+        if (memcmp(&summed->counters.items[1], &function->counters.items[1],
+                   (function->counters.count - 1) * sizeof(uint64_t)) != 0) {
+            note_left_out(sum->summing, "counts beside a mark for warm or hot", name);
+        }
     }
     for (size_t i = 0; !is_marked(function->counters) && i < function->counters.count; i++) {
         add_count_to(sum, summed, i, function->counters.items[i], weight);
