@@ -1,7 +1,9 @@
 // The coverage mapping of a binary or .covmapping file, through BinaryCoverageReader.
 #include "compat/coverage.h"
 
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/MachOUniversal.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Path.h>
 
 #include <array>
@@ -115,10 +117,26 @@ std::vector<llvm::StringRef> slices_of(llvm::MemoryBufferRef file)
     return slices;
 }
 
+// LLVM refuses some damaged WebAssembly by aborting.
+bool aborts_in_container(llvm::MemoryBufferRef file)
+{
+    if (llvm::identify_magic(file.getBuffer()) != llvm::file_magic::wasm_object) {
+        return false;
+    }
+    llvm::CrashRecoveryContext::Enable();
+    const bool has_returned = llvm::CrashRecoveryContext().RunSafely(
+        [&] { llvm::consumeError(llvm::object::createBinary(file).takeError()); });
+    llvm::CrashRecoveryContext::Disable();
+    return !has_returned;
+}
+
 // LLVM also checks those parts of a container that profcheck neither reads nor vouches for.
 llvm::Expected<Item> read_coverage(llvm::StringRef file)
 {
     const File buffer = open_file(file);
+    if (aborts_in_container(*buffer)) {
+        return hidden();
+    }
     MappedFunctions functions;
     for (const llvm::StringRef slice : slices_of(*buffer)) {
         llvm::SmallVector<File, 4> buffers;

@@ -119,7 +119,12 @@ static const char *merging_fault(struct arena *arena, const struct family *famil
             return "the sum depends on the order of the files";
         }
     }
-    return family->merger ? llvm_fault(arena, family, shards, sum) : NULL;
+    if (!family->merger || !llvm_fault(arena, family, shards, sum)) {
+        return NULL;
+    }
+    /* Only what a fresh process confirms is these files' doing. */
+    retire(oracle_of(ORACLE));
+    return llvm_fault(arena, family, shards, sum);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

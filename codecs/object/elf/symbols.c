@@ -146,12 +146,13 @@ static size_t find_section(const struct object *object, uint32_t type)
 static bool take_symbols(struct context *context, const struct object *object, struct reader *table,
                          struct reader *names)
 {
-    size_t index = find_section(object, SECTION_SYMBOLS);
-    if (index == NO_INDEX) {
-        index = find_section(object, SECTION_DYNAMIC_SYMBOLS);
-    }
+    const size_t all = find_section(object, SECTION_SYMBOLS);
+    const size_t dynamic = find_section(object, SECTION_DYNAMIC_SYMBOLS);
     *table = *names = (struct reader){0};
-    return index == NO_INDEX || take_symbol_table(context, object, index, table, names);
+    /* LLVM looks at the dynamic ones even where it uses the others. A file of debug information
+     * alone does not store them, but then gives their section another type. */
+    return (dynamic == NO_INDEX || take_symbol_table(context, object, dynamic, table, names)) &&
+           (all == NO_INDEX || take_symbol_table(context, object, all, table, names));
 }
 
 bool elf_read_symbols(struct context *context, const struct object *object,
