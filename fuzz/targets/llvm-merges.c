@@ -95,6 +95,9 @@ static const char *llvm_fault(struct arena *arena, const struct family *family,
         write_bytes(&request, shards[i].file);
     }
     const struct answer answer = ask(oracle_of(ORACLE), family->merger, writer_bytes(&request));
+    if (answer.error && strstr(answer.error, "cannot merge FunctionEntryOnly")) {
+        return NULL; /* LLVM cannot merge entry-first function-entry coverage even with itself */
+    }
     return answer.error || may_pass_maximum(writer_bytes(&request))
                ? answer.error
                : content_difference(ours, reader_bytes(answer.item.inside), family->compared);
