@@ -51,6 +51,12 @@ static const struct profcheck_finding *last_finding(const profcheck_result *resu
     return profcheck_finding_at(result, count - 1);
 }
 
+bool starts_as_binary(const profcheck_result *result)
+{
+    const char *message = last_finding(result)->message;
+    return strstr(message, "-text the profile would be invalid (object.") != NULL;
+}
+
 /* Only a valid profile must convert: a dump may hold a faulty one, and what no release reads
  * cannot always be mended. Some formats cannot say that there is nothing. */
 static const char *refusal_fault(const profcheck_result *source, bool is_valid_profile)
@@ -65,8 +71,8 @@ static const char *refusal_fault(const profcheck_result *source, bool is_valid_p
          (cites(source, "sample.no-samples") || cites(source, "convert.dropped")));
     /* LLVM 14 took a program at any address, and LLVM 15 and 16 do not. */
     const bool has_no_reader = strstr(last->message, "position-independent");
-    const bool is_excused = !is_valid_profile || is_empty || has_no_reader ||
-                            profcheck_findings_omitted(source) > 0 ||
+    const bool is_excused = !is_valid_profile || starts_as_binary(source) || is_empty ||
+                            has_no_reader || profcheck_findings_omitted(source) > 0 ||
                             profcheck_verdict(source) == PROFCHECK_OVER_LIMIT ||
                             cites(source, "convert.unsupported-target");
     return is_excused ? NULL : last->message;

@@ -150,10 +150,11 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
     }
     if (!profcheck_dump(result, PROFCHECK_JSON, &output) ||
         !profcheck_convert(result, NULL, &output)) {
-        const bool excused =
-            profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ||
-            cites(result, "convert.unrepresentable") || cites(result, "instr.value-data-missing") ||
-            (verdict != PROFCHECK_VALID && cites(result, "convert.refused-output"));
+        const bool excused = profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ||
+                             cites(result, "convert.unrepresentable") ||
+                             cites(result, "instr.value-data-missing") ||
+                             (cites(result, "convert.refused-output") &&
+                              (verdict != PROFCHECK_VALID || starts_as_binary(result)));
         return excused ? NULL : "a well-formed file could not be dumped or encoded";
     }
 

@@ -19,6 +19,9 @@ bool is_never_converted(const profcheck_result *result);
 
 bool cites(const profcheck_result *result, const char *rule);
 
+/* Whether a conversion to text was just refused, since the first name has a container's magic. */
+bool starts_as_binary(const profcheck_result *result);
+
 /* Sets those options of a conversion that its format has, as `choice` picks them. */
 struct profcheck_target with_options(struct profcheck_target target, uint64_t choice);
 

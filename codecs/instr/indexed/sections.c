@@ -25,6 +25,9 @@ size_t indexed_field_count(uint32_t version)
 uint64_t indexed_possible_flags(uint32_t version)
 {
     uint64_t possible = ~FLAG_DEBUG_INFO;
+    if (version < INDEXED_SUMMARY_SINCE) {
+        possible &= ~FLAG_CONTEXT_SENSITIVE; /* the compiler would ask for a summary of those */
+    }
     if (version < INDEXED_MEMPROF_SINCE) {
         possible &= ~FLAG_MEMPROF;
     }
