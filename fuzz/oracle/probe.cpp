@@ -110,9 +110,8 @@ static llvm::Expected<Item> read_probe(llvm::StringRef file)
     }
     const File buffer = open_file(file);
     auto elf = llvm::object::ObjectFile::createObjectFile(*buffer);
-    if (!elf) { // over a part that profcheck neither reads nor vouches for
-        llvm::consumeError(elf.takeError());
-        return hidden();
+    if (!elf) {
+        return elf.takeError();
     }
     llvm::MCPseudoProbeDecoder::Uint64Map starts;
     llvm::MCPseudoProbeDecoder decoder;
