@@ -1,7 +1,5 @@
 #include "fuzz/properties.h"
 
-#include "codecs/base/numbers.h"
-
 static const char *function_fault(const profcheck_functions *functions, size_t index)
 {
     const struct profcheck_function *function = profcheck_function_at(functions, index);

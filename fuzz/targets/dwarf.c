@@ -2,6 +2,7 @@
  * and is converted if that is `valid`. The input is the binary; the profiles are made to fit it. */
 #include "fuzz/target.h"
 
+#include "codecs/base/numbers.h"
 #include "codecs/instr/flags.h"
 #include "codecs/instr/raw/shape.h"
 #include "codecs/memprof/raw/raw.h"
@@ -10,15 +11,9 @@
 
 enum { CONTEXTS = 16, DEPTH = 4, MIB_SIZE = 144, ID_ROOM = 32, MOST_COUNTERS = 1024 };
 
-static void write_words(struct writer *file, const uint64_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        write_u64(file, words[i]);
-    }
-}
-
 #define WRITE_WORDS(file, ...) \
-    write_words(file, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+    write_numbers(             \
+        file, (struct numbers){(uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__}))})
 
 /* Of raw version 5, with addresses all over the code. */
 static void write_heap_profile(struct writer *file, const struct object_identity *program)

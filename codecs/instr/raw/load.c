@@ -145,18 +145,6 @@ static const uint64_t *copy_addresses(struct arena *arena, const struct value_si
     return addresses;
 }
 
-/* A field of one of the profile's records; 0 past the last. */
-static uint64_t field_of_record(const struct raw_profile *profile, uint64_t index,
-                                enum raw_record_field field)
-{
-    const struct raw_shape *shape = &profile->file->shape;
-    return index < profile->header[HEADER_NUM_DATA]
-               ? raw_read_field(
-                     reader_from(profile->sections[RAW_RECORDS], index * shape->record_size),
-                     &shape->record[field])
-               : 0;
-}
-
 /* From each function's address to its name. */
 static bool map_addresses(const struct loader *loader, struct key_map *by_address)
 {
@@ -165,9 +153,9 @@ static bool map_addresses(const struct loader *loader, struct key_map *by_addres
         return false;
     }
     for (size_t i = 0; i < range.count; i++) {
-        const uint64_t address = field_of_record(&loader->profile, i, RECORD_FUNCTION_POINTER);
-        key_map_prefetch(by_address, field_of_record(&loader->profile, i + PREFETCH_DISTANCE,
-                                                     RECORD_FUNCTION_POINTER));
+        const uint64_t address = raw_field_of_record(&loader->profile, i, RECORD_FUNCTION_POINTER);
+        key_map_prefetch(by_address, raw_field_of_record(&loader->profile, i + PREFETCH_DISTANCE,
+                                                         RECORD_FUNCTION_POINTER));
         if (address != 0) {
             key_map_add(by_address, address,
                         loader->model->content.functions.items[range.first + i].name);
@@ -253,7 +241,7 @@ static bool load_profile(struct loader *loader)
         if (model->content.names.by_hash.count > 0) {
             key_map_prefetch(
                 &model->content.names.by_hash,
-                field_of_record(profile, record.index + PREFETCH_DISTANCE, RECORD_NAME_REF));
+                raw_field_of_record(profile, record.index + PREFETCH_DISTANCE, RECORD_NAME_REF));
         }
         if (!load_function(loader, &record)) {
             return false;

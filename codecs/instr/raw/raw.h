@@ -149,4 +149,16 @@ static inline uint64_t raw_value_site_count(const struct raw_record *record)
            record->field[RECORD_VTABLE_SITES];
 }
 
+/* A field of one of the profile's records; 0 past the last. */
+static inline uint64_t raw_field_of_record(const struct raw_profile *profile, uint64_t index,
+                                           enum raw_record_field field)
+{
+    const struct raw_shape *shape = &profile->file->shape;
+    return index < profile->header[HEADER_NUM_DATA]
+               ? raw_read_field(
+                     reader_from(profile->sections[RAW_RECORDS], index * shape->record_size),
+                     &shape->record[field])
+               : 0;
+}
+
 #endif
