@@ -11,6 +11,7 @@ struct arena_block {
     struct arena_block *next;
     struct arena_block *previous;
     size_t size;
+    size_t gap; /* between what malloc gave and this */
     alignas(max_align_t) uint8_t data[];
 };
 
@@ -24,19 +25,43 @@ enum { LARGEST_SHARED = 16 << 10 };
 enum { FIRST_SHARED_BLOCK = 16 << 10, LARGEST_SHARED_BLOCK = 16 << 20, FIRST_CAPACITY = 8 };
 
 /* Faults on small pages cost more than most of what is then done with them. */
-static void ask_for_huge_pages(uint8_t *data, size_t size)
+enum { HUGE_PAGE = 2 << 20, PAGE = 4096 };
+
+static void ask_for_huge_pages(uint8_t *memory, size_t size)
 {
 #ifdef MADV_HUGEPAGE
-    enum { HUGE_PAGE = 2 << 20, PAGE = 4096 };
     if (size >= HUGE_PAGE) {
         /* From its first page, so that the mapping stays whole and realloc can move it. */
-        const size_t before = (uintptr_t)data % PAGE;
-        madvise(data - before, before + size, MADV_HUGEPAGE);
+        const size_t before = (uintptr_t)memory % PAGE;
+        madvise(memory - before, before + size, MADV_HUGEPAGE);
     }
 #else
-    (void)data;
+    (void)memory;
     (void)size;
 #endif
+}
+
+/* malloc has written to the first page, which is so a small one. A large block starts at the next
+ * huge page; the gap is never touched. */
+static struct arena_block *allocate_block(size_t size, bool zeroed)
+{
+    const bool has_gap = LARGEST_SHARED > 0 && size >= 2 * (size_t)HUGE_PAGE;
+    const size_t whole = sizeof(struct arena_block) + size + (has_gap ? HUGE_PAGE : 0);
+    uint8_t *memory = zeroed ? calloc(1, whole) : malloc(whole);
+    if (!memory) {
+        return NULL;
+    }
+    ask_for_huge_pages(memory, whole);
+    const size_t gap =
+        has_gap ? HUGE_PAGE - ((uintptr_t)memory + sizeof(struct arena_block)) % HUGE_PAGE : 0;
+    struct arena_block *block = (void *)(memory + gap);
+    block->gap = gap;
+    return block;
+}
+
+static void *memory_of(struct arena_block *block)
+{
+    return (uint8_t *)block - block->gap;
 }
 
 static bool has_own_block(size_t size)
@@ -73,14 +98,13 @@ static uint8_t *new_block(struct arena *arena, size_t size, bool zeroed)
     if (!budget_spend(arena->budget, RESOURCE_MEMORY, size)) {
         return NULL;
     }
-    struct arena_block *block =
-        zeroed ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
+    struct arena_block *block = allocate_block(size, zeroed);
     if (!block) {
         budget_refund(arena->budget, RESOURCE_MEMORY, size);
         budget_allocation_failed(arena->budget);
         return NULL;
     }
-    ask_for_huge_pages(block->data, size);
+
     block->size = size;
     block->next = arena->blocks;
     block->previous = NULL;
@@ -88,20 +112,27 @@ static uint8_t *new_block(struct arena *arena, size_t size, bool zeroed)
     return block->data;
 }
 
+static struct arena_block *block_of(void *data)
+{
+    return (void *)((uint8_t *)data - offsetof(struct arena_block, data));
+}
+
 static uint8_t *grow_block(struct arena *arena, uint8_t *data, size_t size)
 {
-    struct arena_block *block = (void *)(data - offsetof(struct arena_block, data));
+    struct arena_block *block = block_of(data);
     const size_t growth = size - block->size;
     if (!budget_spend(arena->budget, RESOURCE_MEMORY, growth)) {
         return NULL;
     }
-    struct arena_block *grown = realloc(block, sizeof *block + size);
-    if (!grown) {
+    const size_t gap = block->gap;
+    uint8_t *memory = realloc(memory_of(block), gap + sizeof *block + size);
+    if (!memory) {
         budget_refund(arena->budget, RESOURCE_MEMORY, growth);
         budget_allocation_failed(arena->budget);
         return NULL;
     }
-    ask_for_huge_pages(grown->data, size);
+    ask_for_huge_pages(memory, gap + sizeof *block + size);
+    struct arena_block *grown = (void *)(memory + gap);
     grown->size = size;
     link_block(arena, grown);
     return grown->data;
@@ -113,7 +144,8 @@ static size_t next_shared_size(const struct arena *arena)
     const struct budget *budget = arena->budget;
     const uint64_t room = budget->limit[RESOURCE_MEMORY] - budget->spent[RESOURCE_MEMORY];
     size_t size = FIRST_SHARED_BLOCK;
-    while (size <= arena->shared_size && size < LARGEST_SHARED_BLOCK && size < room / 16) {
+    while ((size <= arena->shared_size || size < arena->unshared_size) &&
+           size < LARGEST_SHARED_BLOCK && size < room / 16) {
         size *= 2;
     }
     return size;
@@ -152,7 +184,14 @@ void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size)
 void *arena_alloc_unset(struct arena *arena, uint64_t size)
 {
     size_t checked = 0;
-    return size_of_items(arena, size, 1, &checked) ? new_block(arena, checked, false) : NULL;
+    if (!size_of_items(arena, size, 1, &checked)) {
+        return NULL;
+    }
+    /* Many middling ones are better off in the huge pages of a shared block. */
+    const bool is_shared =
+        LARGEST_SHARED > 0 && checked > 0 && checked <= next_shared_size(arena) / 8;
+    arena->unshared_size += is_shared ? 0 : checked;
+    return is_shared ? share_block(arena, checked) : new_block(arena, checked, false);
 }
 
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size)
@@ -193,13 +232,27 @@ void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t ne
     return grown;
 }
 
+void arena_release(struct arena *arena, void *items, size_t size)
+{
+    if (!has_own_block(size)) {
+        return;
+    }
+    struct arena_block *block = block_of(items);
+    if (block->next) {
+        block->next->previous = block->previous;
+    }
+    *(block->previous ? &block->previous->next : &arena->blocks) = block->next;
+    budget_refund(arena->budget, RESOURCE_MEMORY, block->size);
+    free(memory_of(block));
+}
+
 void arena_clear(struct arena *arena)
 {
     struct arena_block *block = arena->blocks;
     while (block) {
         struct arena_block *next = block->next;
         budget_refund(arena->budget, RESOURCE_MEMORY, block->size);
-        free(block);
+        free(memory_of(block));
         block = next;
     }
     *arena = arena_on(arena->budget);

@@ -11,7 +11,8 @@ struct arena {
     struct arena_block *blocks;
     uint8_t *free_space;
     size_t free_size;
-    size_t shared_size; /* of the block that has the free space */
+    size_t shared_size;   /* of the block that has the free space */
+    size_t unshared_size; /* of all that arena_alloc_unset has given a block of its own */
 };
 
 static inline struct arena arena_on(struct budget *budget)
@@ -22,11 +23,14 @@ static inline struct arena arena_on(struct budget *budget)
 /* `count` zeroed items. Not NULL for a count of 0. */
 MUST_USE void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size);
 
-/* Room for `size` bytes that the caller is about to fill, and so not zeroed. */
+/* Room for `size` bytes that the caller is about to fill, and so not zeroed. It cannot grow. */
 MUST_USE void *arena_alloc_unset(struct arena *arena, uint64_t size);
 
 /* A copy of `count` items. */
 MUST_USE void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size);
+
+/* Gives back, if it can, what one call of arena_alloc gave for `size` bytes. */
+void arena_release(struct arena *arena, void *items, size_t size);
 
 /* Frees everything; the arena can be used again. */
 void arena_clear(struct arena *arena);
@@ -54,6 +58,14 @@ MUST_USE void *arena_grow(struct arena *arena, void *items, size_t *capacity, ui
                                   sizeof *(list)->items),                                       \
        (list)->count < (list)->capacity)) &&                                                    \
      ((list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count > 0))
+
+/* Makes room for `more` items at once, to save growing step by step. Failure shows in the budget.
+ */
+#define LIST_RESERVE(arena, list, more)                                          \
+    ((list)->items = (more) <= (list)->capacity - (list)->count                  \
+                         ? (list)->items                                         \
+                         : arena_grow((arena), (list)->items, &(list)->capacity, \
+                                      (list)->count + (uint64_t)(more), sizeof *(list)->items))
 
 /* qsort, also for an empty list whose items are NULL. */
 void sort_items(void *items, size_t count, size_t item_size,

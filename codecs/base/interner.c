@@ -47,10 +47,10 @@ uint64_t keyed_hash(uint64_t seed, struct bytes string)
     return v[0] ^ v[1] ^ v[2] ^ v[3];
 }
 
-/* Also gives the string's key, which is the next free one if its hash is taken. */
+/* `key` starts as the string's hash, and goes on to the next while that is taken. */
 static size_t look_up(const struct interner *interner, struct bytes string, uint64_t *key)
 {
-    for (*key = keyed_hash(interner->numbers.seed, string);; ++*key) {
+    for (;; ++*key) {
         const size_t number = key_map_find(&interner->numbers, *key);
         if (number == NO_INDEX || bytes_equal(interner->strings.items[number], string)) {
             return number;
@@ -65,16 +65,57 @@ static size_t add(struct interner *interner, struct bytes string, uint64_t key)
                : NO_INDEX;
 }
 
-size_t intern(struct interner *interner, struct bytes string)
+static size_t intern_hashed(struct interner *interner, struct bytes string, uint64_t key)
 {
-    uint64_t key = 0;
     const size_t number = look_up(interner, string, &key);
     return number != NO_INDEX ? number : add(interner, string, key);
 }
 
+size_t intern(struct interner *interner, struct bytes string)
+{
+    return intern_hashed(interner, string, keyed_hash(interner->numbers.seed, string));
+}
+
+/* A lookup waits for memory three times: for the slot, the string's entry and its bytes. Here each
+ * wait is shared by a batch. */
+static void foresee_batch(const struct interner *interner, const uint64_t *keys, size_t count,
+                          size_t *numbers)
+{
+    for (size_t i = 0; i < count; i++) {
+        key_map_prefetch(&interner->numbers, keys[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t number = key_map_find(&interner->numbers, keys[i]);
+        numbers[i] = number != NO_INDEX ? number : 0;
+        __builtin_prefetch(&interner->strings.items[numbers[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        reader_prefetch(reader_over(bytes_prefix(interner->strings.items[numbers[i]], 256), 0));
+    }
+}
+
+void intern_all(struct interner *interner, const struct bytes *strings, size_t count,
+                size_t *numbers)
+{
+    enum { BATCH = 64 };
+    for (size_t first = 0; first < count; first += BATCH) {
+        const size_t size = count - first < BATCH ? count - first : BATCH;
+        uint64_t keys[BATCH];
+        for (size_t i = 0; i < size; i++) {
+            keys[i] = keyed_hash(interner->numbers.seed, strings[first + i]);
+        }
+        if (interner->numbers.count > 0) {
+            foresee_batch(interner, keys, size, &numbers[first]);
+        }
+        for (size_t i = 0; i < size; i++) {
+            numbers[first + i] = intern_hashed(interner, strings[first + i], keys[i]);
+        }
+    }
+}
+
 size_t intern_copy(struct interner *interner, const void *data, size_t size)
 {
-    uint64_t key = 0;
+    uint64_t key = keyed_hash(interner->numbers.seed, (struct bytes){data, size});
     const size_t number = look_up(interner, (struct bytes){data, size}, &key);
     if (number != NO_INDEX) {
         return number;
@@ -85,6 +126,6 @@ size_t intern_copy(struct interner *interner, const void *data, size_t size)
 
 size_t interner_find(const struct interner *interner, const void *data, size_t size)
 {
-    uint64_t key = 0;
+    uint64_t key = keyed_hash(interner->numbers.seed, (struct bytes){data, size});
     return look_up(interner, (struct bytes){data, size}, &key);
 }

@@ -22,6 +22,10 @@ static inline struct interner interner_in(struct arena *arena, uint64_t seed)
 size_t intern(struct interner *interner, struct bytes string);
 size_t intern_copy(struct interner *interner, const void *data, size_t size);
 
+/* Sets each number to what `intern` gives for its string, several times faster. */
+void intern_all(struct interner *interner, const struct bytes *strings, size_t count,
+                size_t *numbers);
+
 /* NO_INDEX for a string not seen. */
 size_t interner_find(const struct interner *interner, const void *data, size_t size);
 

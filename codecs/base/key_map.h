@@ -46,13 +46,16 @@ MUST_USE bool key_map_reserve(struct key_map *map, size_t count);
  * NO_INDEX when memory ran out. */
 size_t key_map_add(struct key_map *map, uint64_t key, size_t index);
 
+/* Leaves it empty, and gives its memory back. */
+void key_map_clear(struct key_map *map);
+
 /* These three need a map that has room. */
 static inline size_t key_map_home(const struct key_map *map, uint64_t key)
 {
     return scatter(key, map->seed) & (map->slot_count - 1);
 }
 
-/* The key's slot, or the free one where it belongs. At least half of the slots are free. */
+/* The key's slot, or the free one where it belongs. Over a third of the slots are free. */
 static inline struct key_slot *key_map_slot(const struct key_map *map, uint64_t key)
 {
     size_t at = key_map_home(map, key);

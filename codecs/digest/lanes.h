@@ -16,9 +16,13 @@ typedef uint32_t vector __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
 #if defined(__x86_64__) || defined(__i386__)
 #define WITH_AVX2 __attribute__((target("avx2")))
 #define HAS_AVX2() __builtin_cpu_supports("avx2")
+#define WITH_AVX512 __attribute__((target("avx512vl")))
+#define HAS_AVX512() __builtin_cpu_supports("avx512vl")
 #else
 #define WITH_AVX2
 #define HAS_AVX2() 0
+#define WITH_AVX512
+#define HAS_AVX512() 0
 #endif
 
 /* Lists the indexes of up to DIGEST_BATCH messages, roughly by their number of blocks once `suffix`

@@ -1,10 +1,10 @@
-/* MD5 (RFC 1321) of many names at once. Each step depends on the last, so it takes two vectors to
- * keep a processor busy. */
+/* MD5 (RFC 1321) of many names at once. Each step depends on the last, so it takes several vectors
+ * to keep a processor busy: as many as its registers can hold. */
 #include "codecs/digest/name_hash.h"
 
 #include "codecs/digest/lanes.h"
 
-enum { VECTORS = 2, LANES = WIDTH * VECTORS };
+enum { FEW_VECTORS = 2, VECTORS = 4, LANES = WIDTH * VECTORS };
 enum { LENGTH_SIZE = 8, SUFFIX_SIZE = 1 + LENGTH_SIZE, STEPS = 64 };
 
 /* The integer part of 2^32 |sin(i + 1)|. */
@@ -41,27 +41,31 @@ SPECIALISED void mix(vector state[static 4], const vector *word, unsigned step)
     *a = b + (sum << bits | sum >> (32 - bits));
 }
 
-SPECIALISED void compress(vector chains[static VECTORS][4],
+SPECIALISED void compress(size_t vectors, vector chains[static VECTORS][4],
                           const struct padded_message lanes[static LANES], size_t offset)
 {
     vector words[VECTORS][BLOCK_WORDS];
     vector state[VECTORS][4];
-    load_blocks(lanes, offset, words[0]);
-    load_blocks(lanes + WIDTH, offset, words[1]);
-    for (size_t i = 0; i < 4; i++) {
-        state[0][i] = chains[0][i];
-        state[1][i] = chains[1][i];
+#pragma GCC unroll 4
+    for (size_t v = 0; v < vectors; v++) {
+        load_blocks(lanes + v * WIDTH, offset, words[v]);
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 4 * vectors; i++) {
+        state[i / 4][i % 4] = chains[i / 4][i % 4];
     }
 #pragma GCC unroll 64
     for (unsigned step = 0; step < STEPS; step++) {
         const unsigned word =
             (rounds[step / 16].first_word + rounds[step / 16].word_step * step) % BLOCK_WORDS;
-        mix(state[0], &words[0][word], step);
-        mix(state[1], &words[1][word], step);
+#pragma GCC unroll 4
+        for (size_t v = 0; v < vectors; v++) {
+            mix(state[v], &words[v][word], step);
+        }
     }
-    for (size_t i = 0; i < 4; i++) {
-        chains[0][i] += state[0][i];
-        chains[1][i] += state[1][i];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 4 * vectors; i++) {
+        chains[i / 4][i % 4] += state[i / 4][i % 4];
     }
 }
 
@@ -79,23 +83,23 @@ SPECIALISED size_t start(struct padded_message *lane, struct bytes message)
     return size;
 }
 
-SPECIALISED void hash_group(const struct bytes *messages, const uint8_t group[static LANES],
+SPECIALISED void hash_group(size_t vectors, const struct bytes *messages, const uint8_t *group,
                             uint64_t *hashes)
 {
     struct padded_message lanes[LANES];
     size_t sizes[LANES];
     uint64_t longest = 0;
-    for (size_t i = 0; i < LANES; i++) {
+    for (size_t i = 0; i < vectors * WIDTH; i++) {
         sizes[i] = start(&lanes[i], messages[group[i]]);
         keep_larger(&longest, sizes[i]);
     }
-    vector chains[VECTORS][4];
-    for (size_t i = 0; i < 4; i++) {
-        chains[0][i] = chains[1][i] = (vector){0} + initial[i];
+    vector chains[VECTORS][4] = {0};
+    for (size_t i = 0; i < 4 * vectors; i++) {
+        chains[i / 4][i % 4] = (vector){0} + initial[i % 4];
     }
     for (size_t offset = 0; offset < longest; offset += BLOCK_SIZE) {
-        compress(chains, lanes, offset);
-        for (size_t i = 0; i < LANES; i++) {
+        compress(vectors, chains, lanes, offset);
+        for (size_t i = 0; i < vectors * WIDTH; i++) {
             const vector *chain = chains[i / WIDTH];
             if (offset + BLOCK_SIZE == sizes[i]) {
                 hashes[group[i]] = (uint64_t)chain[1][i % WIDTH] << 32 | chain[0][i % WIDTH];
@@ -104,27 +108,39 @@ SPECIALISED void hash_group(const struct bytes *messages, const uint8_t group[st
     }
 }
 
-SPECIALISED void hash_in_lanes(const struct bytes *messages, size_t count, uint64_t *hashes)
+SPECIALISED void hash_in_lanes(size_t vectors, const struct bytes *messages, size_t count,
+                               uint64_t *hashes)
 {
     _Static_assert(DIGEST_BATCH % LANES == 0, "the last group is inside the order");
     uint8_t order[DIGEST_BATCH] = {0}; /* so spare lanes hash the first message again */
     order_by_blocks(messages, count, SUFFIX_SIZE, order);
-    for (size_t first = 0; first < count; first += LANES) {
-        hash_group(messages, order + first, hashes);
+    for (size_t first = 0; first < count; first += vectors * WIDTH) {
+        hash_group(vectors, messages, order + first, hashes);
     }
 }
 
 void md5_batch_portably(const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    hash_in_lanes(messages, count, hashes);
+    hash_in_lanes(FEW_VECTORS, messages, count, hashes);
 }
 
 WITH_AVX2 static void hash_with_avx2(const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    hash_in_lanes(messages, count, hashes);
+    hash_in_lanes(FEW_VECTORS, messages, count, hashes);
+}
+
+WITH_AVX512 static void hash_with_avx512(const struct bytes *messages, size_t count,
+                                         uint64_t *hashes)
+{
+    hash_in_lanes(VECTORS, messages, count, hashes);
+}
+
+void md5_batch_without_avx512(const struct bytes *messages, size_t count, uint64_t *hashes)
+{
+    (HAS_AVX2() ? hash_with_avx2 : md5_batch_portably)(messages, count, hashes);
 }
 
 void md5_batch(const struct bytes *messages, size_t count, uint64_t *hashes)
 {
-    (HAS_AVX2() ? hash_with_avx2 : md5_batch_portably)(messages, count, hashes);
+    (HAS_AVX512() ? hash_with_avx512 : md5_batch_without_avx512)(messages, count, hashes);
 }

@@ -21,6 +21,9 @@ enum { DIGEST_BATCH = 256 };
 typedef void batch_digest(const struct bytes *messages, size_t count, uint64_t *hashes);
 
 batch_digest md5_batch;
-batch_digest md5_batch_portably; /* what that does on a processor without AVX2 */
+
+/* What that does on lesser processors. */
+batch_digest md5_batch_without_avx512;
+batch_digest md5_batch_portably;
 
 #endif

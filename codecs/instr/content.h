@@ -9,16 +9,33 @@
 #include "codecs/instr/symbols.h"
 #include "codecs/instr/values.h"
 
-struct instr_function {
-    size_t name; /* an index into the model's names */
-    uint64_t hash;
-    struct numbers counters;
-    struct bytes bitmap;
+/* What few functions have. It is kept apart, since it is most of a function's size. */
+struct function_extras {
     struct bytes uniformity;         /* indexed only */
     struct numbers uniform_counters; /* raw only, as is the wave size */
     uint16_t wave_size;
     struct value_sites values[VALUE_KIND_COUNT];
 };
+
+struct instr_function {
+    size_t name; /* an index into the model's names */
+    uint64_t hash;
+    struct numbers counters;
+    struct bytes bitmap;
+    struct function_extras *extras; /* may be NULL; see extras_of */
+};
+
+static inline const struct function_extras *extras_of(const struct instr_function *function)
+{
+    static const struct function_extras none;
+    return function->extras ? function->extras : &none;
+}
+
+static inline bool has_uniformity(const struct function_extras *extras)
+{
+    return extras->uniformity.size > 0 || extras->uniform_counters.count > 0 ||
+           extras->wave_size > 0;
+}
 
 struct instr_trace {
     uint64_t weight;
@@ -60,14 +77,15 @@ static inline const struct hashed_name *name_of(const struct instr_content *cont
     return &content->names.symbols.items[function->name];
 }
 
-/* Once the functions are sorted, their counters lie all over memory. A loop calls this each round.
- */
-static inline __attribute__((always_inline)) void
-foresee_counters(const struct instr_content *content, size_t index)
+/* Appends the function, with a copy of the extras if there are any. False when memory ran out. */
+static inline bool append_function(struct instr_content *content, struct instr_function function,
+                                   const struct function_extras *extras)
 {
-    if (index + PREFETCH_DISTANCE < content->functions.count) {
-        __builtin_prefetch(content->functions.items[index + PREFETCH_DISTANCE].counters.items);
+    if (has_uniformity(extras) || count_value_kinds(extras->values) > 0) {
+        function.extras = arena_copy(content->arena, extras, 1, sizeof *extras);
     }
+    return !content->arena->budget->exhausted &&
+           LIST_PUSH(content->arena, &content->functions, function);
 }
 
 #endif

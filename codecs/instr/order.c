@@ -50,6 +50,22 @@ static const size_t *rank_names(const struct symbol_table *table, struct arena *
     return ranks;
 }
 
+/* Gives each name the index of its first mention. NULL when memory ran out, or if two names share a
+ * hash. */
+static const size_t *find_first_mentions(const struct symbol_table *table, struct arena *arena)
+{
+    const struct hashed_name *symbols = table->symbols.items;
+    const bool has_repeats = table->by_hash.count < table->symbols.count;
+    size_t *firsts = arena_alloc(arena, table->symbols.count, sizeof *firsts);
+    for (size_t i = 0; firsts && i < table->symbols.count; i++) {
+        firsts[i] = has_repeats ? symbols_find(table, symbols[i].hash) : i;
+        if (firsts[i] != i && !bytes_equal(symbols[firsts[i]].name, symbols[i].name)) {
+            return NULL;
+        }
+    }
+    return firsts;
+}
+
 /* In place, cycle by cycle. It marks a key as done by making it point at itself. */
 static void move_functions(struct instr_function *functions, struct placed_number *keys,
                            size_t count)
@@ -68,21 +84,34 @@ static void move_functions(struct instr_function *functions, struct placed_numbe
     }
 }
 
-bool sort_functions(struct instr_content *content)
+static bool arrange(struct instr_content *content, struct arena *arena, const size_t *ranks)
 {
-    struct arena arena = arena_on(content->arena->budget);
     struct instr_function *functions = content->functions.items;
-    const size_t *ranks = rank_names(&content->names, &arena);
-    struct placed_number *keys = ranks ? order_functions(content, &arena, ranks) : NULL;
-    const bool sorted = keys != NULL;
-    if (sorted) {
-        move_functions(functions, keys, content->functions.count);
+    struct placed_number *keys = ranks ? order_functions(content, arena, ranks) : NULL;
+    if (!keys) {
+        return false;
     }
-    for (size_t i = 1; sorted && i < content->functions.count; i++) {
+    move_functions(functions, keys, content->functions.count);
+    for (size_t i = 1; i < content->functions.count; i++) {
         if (keys[i].value == keys[i - 1].value) {
             functions[i].name = functions[i - 1].name;
         }
     }
+    return true;
+}
+
+bool sort_functions(struct instr_content *content)
+{
+    struct arena arena = arena_on(content->arena->budget);
+    const bool sorted = arrange(content, &arena, rank_names(&content->names, &arena));
     arena_clear(&arena);
     return sorted;
+}
+
+bool group_functions(struct instr_content *content)
+{
+    struct arena arena = arena_on(content->arena->budget);
+    const bool grouped = arrange(content, &arena, find_first_mentions(&content->names, &arena));
+    arena_clear(&arena);
+    return grouped || sort_functions(content);
 }

@@ -14,4 +14,7 @@ struct placed_number *order_functions(const struct instr_content *content, struc
  * memory ran out. */
 MUST_USE bool sort_functions(struct instr_content *content);
 
+/* The same, but the names may stay in the order that they have, which is much quicker. */
+MUST_USE bool group_functions(struct instr_content *content);
+
 #endif

@@ -97,6 +97,12 @@ size_t symbols_seek(struct symbol_table *table, uint64_t hash)
     return index;
 }
 
+void symbols_drop_index(struct symbol_table *table)
+{
+    key_map_clear(&table->by_hash);
+    table->indexed = 0;
+}
+
 static struct bytes name_at(const void *source, size_t index)
 {
     const struct symbol_table *table = source;

@@ -48,6 +48,9 @@ bool symbols_list(struct context *context, struct symbol_table *table, struct re
  * it tries the one after the last found, and builds the index only when that is wrong. */
 size_t symbols_seek(struct symbol_table *table, uint64_t hash);
 
+/* Makes room for a large output. From then on symbols_find finds nothing. */
+void symbols_drop_index(struct symbol_table *table);
+
 void symbols_write(struct context *context, struct writer *writer, const struct symbol_table *table,
                    const stored_chunks *chunks);
 

@@ -36,7 +36,7 @@ static uint8_t *prepare_to_inflate(struct context *context, struct arena *arena,
         ZLIB(inflateInit(context->zlib->decompressor));
     }
     return ZLIB(inflateReset2(context->zlib->decompressor, wrapper)) == Z_OK
-               ? arena_alloc(arena, size, 1)
+               ? arena_alloc_unset(arena, size)
                : NULL;
 }
 

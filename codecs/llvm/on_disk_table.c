@@ -8,7 +8,7 @@
 enum { SMALLEST_ITEM = 24, DIRECTORY_HEADER_SIZE = 16, SLOT_SIZE = 8 };
 
 /* digest_ahead hops from size to size, and would wait for memory at each. */
-enum { PREFETCH_BYTES = 48 << 10 };
+enum { PREFETCH_BYTES = 128 << 10 };
 
 /* Those of the next items, which are made together. */
 struct digests_ahead {

@@ -79,9 +79,10 @@ struct table_entry {
 };
 
 struct table_contents {
-    const struct table_entry *entries; /* within a bucket they keep this order */
+    const struct table_entry *entries;
     size_t entry_count;
     uint64_t bucket_count;
+    bool sorts_buckets; /* by name; otherwise a bucket has its entries in the order given */
     void (*write_data)(struct writer *writer, const void *source, size_t id);
     const void *source;
     enum table_keys keys;

@@ -31,12 +31,22 @@ uint64_t on_disk_table_bucket_count(uint64_t entry_count)
     return count;
 }
 
-/* Gives the indexes of the entries, and sets where those of each bucket end. */
-static const size_t *order_by_bucket(struct arena *arena, const struct table_contents *contents,
-                                     uint64_t *ends)
+struct slotted {
+    const struct table_entry *entry;
+};
+
+static int compare_keys(const void *left, const void *right)
+{
+    return bytes_compare(((const struct slotted *)left)->entry->key,
+                         ((const struct slotted *)right)->entry->key);
+}
+
+/* Also sets where the entries of each bucket end. */
+static struct slotted *order_by_bucket(struct arena *arena, const struct table_contents *contents,
+                                       uint64_t *ends)
 {
     const uint64_t mask = contents->bucket_count - 1;
-    size_t *order = arena_alloc(arena, contents->entry_count, sizeof *order);
+    struct slotted *order = arena_alloc(arena, contents->entry_count, sizeof *order);
     for (size_t i = 0; i < contents->entry_count; i++) {
         ends[(contents->entries[i].hash & mask) + 1]++;
     }
@@ -44,22 +54,22 @@ static const size_t *order_by_bucket(struct arena *arena, const struct table_con
         ends[bucket + 1] += ends[bucket];
     }
     for (size_t i = 0; order && i < contents->entry_count; i++) {
-        order[ends[contents->entries[i].hash & mask]++] = i;
+        order[ends[contents->entries[i].hash & mask]++].entry = &contents->entries[i];
     }
     return order;
 }
 
 /* The order of the buckets is random, so each step from an entry to its data would wait for memory.
  */
-static void foresee_items(const struct table_contents *contents, const size_t *order, size_t next)
+static void foresee_items(const struct table_contents *contents, const struct slotted *order,
+                          size_t next)
 {
     const size_t step = PREFETCH_DISTANCE / 2;
     if (contents->foresee_data && next + 3 * step < contents->entry_count) {
-        const struct table_entry *later = &contents->entries[order[next + 2 * step]];
-        __builtin_prefetch(&contents->entries[order[next + 3 * step]]);
+        const struct table_entry *later = order[next + 2 * step].entry;
+        __builtin_prefetch(order[next + 3 * step].entry);
         reader_prefetch(reader_over(bytes_prefix(later->key, 256), 0));
-        contents->foresee_data(contents->source, contents->entries[order[next + step]].id,
-                               later->id);
+        contents->foresee_data(contents->source, order[next + step].entry->id, later->id);
     }
 }
 
@@ -68,15 +78,18 @@ uint64_t on_disk_table_write(struct context *context, struct writer *writer,
 {
     struct arena scratch = arena_on(context->budget);
     uint64_t *slots = arena_alloc(&scratch, contents->bucket_count + 1, sizeof *slots);
-    const size_t *order = slots ? order_by_bucket(&scratch, contents, slots) : NULL;
+    struct slotted *order = slots ? order_by_bucket(&scratch, contents, slots) : NULL;
     /* Each slot turns from the end of its bucket's entries into its offset. */
     for (size_t bucket = 0, next = 0; order && bucket < contents->bucket_count; bucket++) {
         const uint64_t end = slots[bucket];
         slots[bucket] = end > next ? writer->size : 0;
         write_uint(writer, end - next, end > next ? 2 : 0);
+        if (contents->sorts_buckets) {
+            sort_items(&order[next], (size_t)(end - next), sizeof *order, compare_keys);
+        }
         for (; next < end; next++) {
             foresee_items(contents, order, next);
-            write_item(writer, contents, &contents->entries[order[next]]);
+            write_item(writer, contents, order[next].entry);
         }
     }
     write_padding(writer, 0);

@@ -23,6 +23,20 @@ static void count_in_parent(struct builder *builder, const struct sample_item *i
     }
 }
 
+/* In place: copying a node that was just built would stall the processor. */
+static void fill_node(struct sample_node *node, const struct sample_item *item, size_t name)
+{
+    node->kind = item->kind;
+    node->depth = item->depth;
+    node->name = name;
+    node->value = item->value;
+    if (item->kind == SAMPLE_FUNCTION) {
+        node->head = item->head;
+    } else {
+        node->location = item->location;
+    }
+}
+
 static void add_node(void *state, const struct sample_item *item)
 {
     struct builder *builder = state;
@@ -30,15 +44,9 @@ static void add_node(void *state, const struct sample_item *item)
     if (builder->arena->budget->exhausted) {
         return;
     }
-    struct sample_node node = {.kind = item->kind,
-                               .depth = item->depth,
-                               .offset = item->offset,
-                               .location = item->location,
-                               .name = item->name.index,
-                               .value = item->value,
-                               .head = item->head};
-    if (node.name == NO_INDEX) {
-        node.name = model->tables.names.count;
+    size_t name = item->name.index;
+    if (name == NO_INDEX) {
+        name = model->tables.names.count;
         (void)LIST_PUSH(builder->arena, &model->tables.names, item->name.text);
     }
     if (item->kind == SAMPLE_FUNCTION && model->gcov.shape.has_sources) {
@@ -49,7 +57,10 @@ static void add_node(void *state, const struct sample_item *item)
         builder->open_bodies.count = item->depth;
         (void)LIST_PUSH(builder->arena, &builder->open_bodies, builder->tree->nodes.count);
     }
-    (void)LIST_PUSH(builder->arena, &builder->tree->nodes, node);
+    struct sample_tree *tree = builder->tree;
+    if (LIST_PUSH(builder->arena, &tree->nodes, (struct sample_node){0})) {
+        fill_node(&tree->nodes.items[tree->nodes.count - 1], item, name);
+    }
 }
 
 struct sample_sink sink_into(struct context *context, struct sample_model *model,

@@ -18,8 +18,9 @@ struct content_body {
     uint64_t head;
     uint64_t checksum;
     uint64_t attributes;
-    size_t first_inlinee; /* these two are for sorting */
+    size_t first_inlinee; /* these three are for sorting */
     size_t next_sibling;
+    size_t row_nodes;
 };
 
 /* A line, a call target or a vtable. */
@@ -50,11 +51,24 @@ struct sample_content {
 MUST_USE bool sample_content_of(struct context *context, const struct sample_model *model,
                                 struct sample_content *content);
 
-/* For sample_content_of. Given merged bodies by number and unmerged rows, with name ids for
- * names, sorts all and merges the rows. Both lists move out of `scratch`. */
-MUST_USE bool sample_content_sort(const struct sample_model *model,
+/* The two later steps of sample_content_of.
+ *
+ * Given the merged bodies by number, with name ids for names, this sorts the names and the bodies,
+ * which move out of `scratch`. It gives each name's place by its id, or NULL. */
+const size_t *sample_content_sort(const struct sample_model *model,
                                   struct sample_identities *identities, struct arena *scratch,
                                   struct sample_content *content);
+
+/* Given the position of each node's body as its destination, this makes the rows. */
+MUST_USE bool sample_content_add_rows(const struct sample_model *model,
+                                      struct sample_identities *identities,
+                                      const size_t *name_places, struct sample_content *content);
+
+static inline int compare_sample_locations(struct sample_location a, struct sample_location b)
+{
+    const int order = compare_u64(a.line, b.line);
+    return order != 0 ? order : compare_u64(a.discriminator, b.discriminator);
+}
 
 static inline void content_add(struct sample_content *content, uint64_t *sum, uint64_t amount,
                                const struct sample_node *source)

@@ -1,4 +1,4 @@
-/* Gathers a model's nodes into bodies and rows. */
+/* Gathers a model's nodes into bodies. */
 #include "codecs/sample/content.h"
 
 struct merger {
@@ -43,8 +43,8 @@ static size_t merge_body(struct merger *merger, const struct sample_node *node)
         return NO_INDEX;
     }
     content_add(merger->content, &body->total, node->value, node);
-    content_add(merger->content, &body->head, node->head, node);
     if (node->kind == SAMPLE_FUNCTION) {
+        content_add(merger->content, &body->head, node->head, node);
         merger->is_alias = merger->model->origin == FROM_GCOV && body->total > 0;
     }
     return body->number;
@@ -63,24 +63,22 @@ static void add_up_totals(struct merger *merger)
     }
 }
 
-static void add_row(struct merger *merger, const struct sample_node *node, size_t index)
+/* Gives the number of its body. */
+static size_t count_row(struct merger *merger, const struct sample_node *node)
 {
     struct sample_content *content = merger->content;
-    struct content_row row = {.body = merger->open_bodies.items[node->depth],
-                              .kind = node->kind,
-                              .node = index,
-                              .location = node->location,
-                              .count = node->value};
+    const size_t number = merger->open_bodies.items[node->depth];
+    content->bodies.items[number].row_nodes++;
     if (node->kind != SAMPLE_LINE) {
-        row.name = sample_name_id(&merger->identities, (struct sample_name){.index = node->name});
+        sample_name_id(&merger->identities, (struct sample_name){.index = node->name});
     } else if (merger->model->origin == FROM_GCOV) {
-        content_add(content, &content->bodies.items[row.body].total, row.count, node);
+        content_add(content, &content->bodies.items[number].total, node->value, node);
         if (node->depth > 0) {
             content_add(content, &content->bodies.items[merger->open_bodies.items[0]].total,
-                        row.count, node);
+                        node->value, node);
         }
     }
-    (void)LIST_PUSH(merger->arena, &content->rows, row);
+    return number;
 }
 
 /* In text each line of metadata replaces the attributes, and a checksum of 0 replaces nothing. */
@@ -92,6 +90,15 @@ static void set_metadata(struct merger *merger, const struct sample_node *node)
     if (node->kind == SAMPLE_CHECKSUM && (node->value != 0 || merger->model->origin != FROM_TEXT)) {
         body->checksum = node->value;
     }
+}
+
+static size_t count_bodies(const struct sample_tree *tree)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        count += sample_is_body(tree->nodes.items[i].kind);
+    }
+    return count;
 }
 
 /* `destinations` may be NULL. */
@@ -108,9 +115,7 @@ static void merge_tree(struct merger *merger, const struct sample_tree *tree, si
         case SAMPLE_LINE:
         case SAMPLE_CALL:
         case SAMPLE_VTABLE:
-            if (!merger->is_alias) {
-                add_row(merger, node, i);
-            }
+            destination = merger->is_alias ? NO_INDEX : count_row(merger, node);
             break;
         case SAMPLE_VTABLE_SITE:
             break;
@@ -137,14 +142,30 @@ bool sample_content_of(struct context *context, const struct sample_model *model
         !sample_identities_init(context, &model->tables, &merger.identities)) {
         return false;
     }
+    const size_t most_bodies = count_bodies(&model->profiles);
+    LIST_RESERVE(&scratch, &content->bodies, most_bodies);
+    LIST_RESERVE(&scratch, &merger.body_keys.strings, most_bodies);
+    if (!key_map_reserve(&merger.body_keys.numbers, most_bodies)) {
+        arena_clear(&scratch);
+        *content = (struct sample_content){0};
+        return false;
+    }
+    /* A context is known by the names of its frames, not by its own. */
+    if (model->tables.has_mentions && !(model->flags & SAMPLE_CONTEXTS)) {
+        sample_identify_all_names(&merger.identities);
+    }
     merge_tree(&merger, &model->profiles, content->destinations);
     merge_tree(&merger, &model->ext.metadata, NULL);
     if (model->origin == FROM_GCOV && !context->budget->exhausted) {
         add_up_totals(&merger);
     }
-    const bool is_sorted = !context->budget->exhausted &&
-                           sample_content_sort(model, &merger.identities, &scratch, content);
+    const size_t *name_places =
+        context->budget->exhausted
+            ? NULL
+            : sample_content_sort(model, &merger.identities, &scratch, content);
     arena_clear(&scratch);
+    const bool is_sorted =
+        name_places && sample_content_add_rows(model, &merger.identities, name_places, content);
     if (!is_sorted) {
         *content = (struct sample_content){0};
     }

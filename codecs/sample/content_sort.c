@@ -1,4 +1,4 @@
-/* Puts merged bodies and their rows in the content's order. */
+/* Puts names and merged bodies in the content's order. */
 #include "codecs/base/ranking.h"
 #include "codecs/sample/content.h"
 
@@ -44,17 +44,12 @@ static bool rename_body(const struct sample_identities *identities, const size_t
     return frames != NULL;
 }
 
-static int compare_locations(struct sample_location a, struct sample_location b)
-{
-    const int order = compare_u64(a.line, b.line);
-    return order != 0 ? order : compare_u64(a.discriminator, b.discriminator);
-}
-
 static int compare_contexts(struct sample_frames a, struct sample_frames b)
 {
     for (size_t i = 0; i < a.count && i < b.count; i++) {
         int order = compare_u64(a.items[i].name, b.items[i].name);
-        order = order != 0 ? order : compare_locations(a.items[i].location, b.items[i].location);
+        order =
+            order != 0 ? order : compare_sample_locations(a.items[i].location, b.items[i].location);
         if (order != 0) {
             return order;
         }
@@ -71,7 +66,7 @@ static int compare_siblings(const void *left, const void *right)
     const struct content_body *a = ((const struct sibling *)left)->body;
     const struct content_body *b = ((const struct sibling *)right)->body;
     int order = compare_contexts(a->context, b->context);
-    order = order != 0 ? order : compare_locations(a->location, b->location);
+    order = order != 0 ? order : compare_sample_locations(a->location, b->location);
     return order != 0 ? order : compare_u64(a->name, b->name);
 }
 
@@ -142,121 +137,24 @@ static size_t *sort_bodies(struct arena *arena, struct arena *scratch,
     return positions;
 }
 
-static int compare_row_keys(const struct content_row *a, const struct content_row *b)
-{
-    int order = compare_u64(a->body, b->body);
-    order = order != 0 ? order : compare_u64(a->kind, b->kind);
-    order = order != 0 ? order : compare_locations(a->location, b->location);
-    return order != 0 ? order : compare_u64(a->name, b->name);
-}
-
-static int compare_rows(const void *left, const void *right)
-{
-    const struct content_row *a = left;
-    const struct content_row *b = right;
-    const int order = compare_row_keys(a, b);
-    return order != 0 ? order : compare_u64(a->node, b->node);
-}
-
-/* Most bodies have few rows, and nearly in order. */
-static void sort_rows_of_body(struct content_row *rows, size_t count)
-{
-    enum { MOST_TO_INSERT = 64 };
-    if (count > MOST_TO_INSERT) {
-        sort_items(rows, count, sizeof *rows, compare_rows);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const struct content_row next = rows[i];
-        size_t at = i;
-        for (; at > 0 && compare_row_keys(&rows[at - 1], &next) > 0; at--) {
-            rows[at] = rows[at - 1];
-        }
-        rows[at] = next;
-    }
-}
-
-/* Deals the rows out to their bodies, and then sorts those of each. */
-static bool sort_rows(struct arena *arena, struct arena *scratch, struct sample_content *content)
-{
-    const size_t count = content->rows.count;
-    struct content_row *sorted = arena_alloc(arena, count, sizeof *sorted);
-    size_t *next = arena_alloc(scratch, content->bodies.count + 1, sizeof *next);
-    if (!sorted || !next) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        next[content->rows.items[i].body + 1]++;
-    }
-    for (size_t body = 0; body < content->bodies.count; body++) {
-        next[body + 1] += next[body];
-    }
-    for (size_t i = 0; i < count; i++) {
-        sorted[next[content->rows.items[i].body]++] = content->rows.items[i];
-    }
-    for (size_t body = 0, first = 0; body < content->bodies.count; first = next[body++]) {
-        sort_rows_of_body(&sorted[first], next[body] - first);
-    }
-    content->rows.items = sorted;
-    content->rows.capacity = count;
-    return true;
-}
-
-/* Repeats add up, except that in a binary file a vtable keeps its first count. */
-static void merge_rows(const struct sample_model *model, struct sample_content *content)
-{
-    struct content_row *rows = content->rows.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < content->rows.count; i++) {
-        const struct content_row row = rows[i];
-        if (kept == 0 || compare_row_keys(&rows[kept - 1], &row) != 0) {
-            rows[kept++] = row;
-        } else if (row.kind != SAMPLE_VTABLE || model->origin == FROM_TEXT) {
-            content_add(content, &rows[kept - 1].count, row.count,
-                        &model->profiles.nodes.items[row.node]);
-        }
-        content->destinations[row.node] = kept - 1;
-    }
-    content->rows.count = kept;
-    for (size_t i = 0; i < kept; i++) {
-        content->first_rows[rows[i].body + 1]++;
-    }
-    for (size_t i = 0; i < content->bodies.count; i++) {
-        content->first_rows[i + 1] += content->first_rows[i];
-    }
-}
-
-bool sample_content_sort(const struct sample_model *model, struct sample_identities *identities,
-                         struct arena *scratch, struct sample_content *content)
+const size_t *sample_content_sort(const struct sample_model *model,
+                                  struct sample_identities *identities, struct arena *scratch,
+                                  struct sample_content *content)
 {
     const size_t *name_places = sort_names(identities, content);
     if (!name_places) {
-        return false;
+        return NULL;
     }
     for (size_t i = 0; i < content->bodies.count; i++) {
         if (!rename_body(identities, name_places, &content->bodies.items[i])) {
-            return false;
+            return NULL;
         }
     }
     const size_t *positions = sort_bodies(identities->context->arena, scratch, content);
-    content->first_rows =
-        arena_alloc(identities->context->arena, content->bodies.count + 1, sizeof(size_t));
-    if (!positions || !content->first_rows) {
-        return false;
-    }
-    for (size_t i = 0; i < model->profiles.nodes.count; i++) {
-        if (sample_is_body(model->profiles.nodes.items[i].kind)) {
+    for (size_t i = 0; positions && i < model->profiles.nodes.count; i++) {
+        if (content->destinations[i] != NO_INDEX) {
             content->destinations[i] = positions[content->destinations[i]];
         }
     }
-    for (size_t i = 0; i < content->rows.count; i++) {
-        struct content_row *row = &content->rows.items[i];
-        row->body = positions[row->body];
-        row->name = row->kind == SAMPLE_LINE ? 0 : name_places[row->name];
-    }
-    if (!sort_rows(identities->context->arena, scratch, content)) {
-        return false;
-    }
-    merge_rows(model, content);
-    return true;
+    return positions ? name_places : NULL;
 }

@@ -32,6 +32,15 @@ size_t sample_name_id(struct sample_identities *identities, struct sample_name n
     return *known - 1;
 }
 
+void sample_identify_all_names(struct sample_identities *identities)
+{
+    const struct sample_tables *tables = identities->tables;
+    intern_all(&identities->names, tables->names.items, tables->names.count, identities->name_ids);
+    for (size_t i = 0; i < tables->names.count; i++) {
+        identities->name_ids[i]++;
+    }
+}
+
 static bool add_frame(struct sample_identities *identities, struct sample_name name,
                       struct sample_location location)
 {

@@ -27,6 +27,9 @@ MUST_USE bool sample_identities_init(struct context *context, const struct sampl
 size_t sample_name_id(struct sample_identities *identities, struct sample_name name);
 size_t sample_function_id(struct sample_identities *identities, struct sample_name key);
 
+/* Asks for every name in the table, much faster than one by one. */
+void sample_identify_all_names(struct sample_identities *identities);
+
 /* With name ids for names. A function without a context is one frame. */
 struct sample_frames sample_function_frames(const struct sample_identities *identities, size_t id);
 

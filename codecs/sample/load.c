@@ -82,8 +82,8 @@ bool sample_ext_load(struct context *context, struct sample_model *model)
 
 bool sample_text_load(struct context *context, struct sample_model *model)
 {
-    *model =
-        (struct sample_model){.origin = FROM_TEXT, .tables = {.key_form = KEY_MAY_SPELL_CONTEXT}};
+    *model = (struct sample_model){
+        .origin = FROM_TEXT, .tables = {.has_mentions = true, .key_form = KEY_MAY_SPELL_CONTEXT}};
     struct builder builder;
     return sample_text_decode(context, sink_into(context, model, &model->profiles, &builder),
                               &model->flags);

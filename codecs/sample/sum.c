@@ -193,16 +193,18 @@ static void load_body(const struct sample_sum *sum, size_t number, struct arena 
     const struct sample_body_key *key = key_at(sum, number);
     const size_t depth = body->depth;
     const bool goes_by_frame = depth == 0 && !(sum->flags & SAMPLE_CONTEXTS);
-    const struct sample_node nodes[] = {
+    struct sample_node nodes[] = {
         {.kind = depth == 0 ? SAMPLE_FUNCTION : SAMPLE_INLINEE,
          .depth = depth,
          .location = key->location,
          .name = (size_t)(goes_by_frame ? context_at(sum, (size_t)key->id).items[0].name : key->id),
-         .value = body->total,
-         .head = body->head},
+         .value = body->total},
         {.kind = SAMPLE_CHECKSUM, .depth = depth, .value = body->checksum},
         {.kind = SAMPLE_ATTRIBUTES, .depth = depth, .value = body->attributes},
     };
+    if (depth == 0) {
+        nodes[0].head = body->head;
+    }
     for (size_t i = 0; i < COUNT_OF(nodes); i++) {
         (void)((i > 0 && nodes[i].value == 0) || LIST_PUSH(arena, &tree->nodes, nodes[i]));
     }

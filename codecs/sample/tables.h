@@ -26,11 +26,20 @@ enum sample_key_form {
 struct sample_tables {
     /* A hash is kept as its 8 bytes, big-endian, so that it sorts and compares like a name. */
     LIST(struct bytes) names;
+    /* For a check, whose every look at a name would miss the cache: see usual_name_size. */
+    LIST(uint8_t) usual_sizes;
     bool hashed;
-    bool names_rise; /* as LLVM sorts them, which shows that none repeats */
+    bool has_mentions; /* each use of a name has an entry of its own */
+    bool names_rise;   /* as LLVM sorts them, which shows that none repeats */
     LIST(struct sample_frames) contexts;
     enum sample_key_form key_form;
 };
+
+/* 0 if only the name itself can tell: one that is empty, long or in brackets. */
+static inline size_t usual_name_size(const struct sample_tables *tables, size_t index)
+{
+    return index < tables->usual_sizes.count ? tables->usual_sizes.items[index] : 0;
+}
 
 static inline uint64_t sample_stored_hash(struct bytes name)
 {

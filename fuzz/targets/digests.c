@@ -30,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         }
     }
     compare(md5_batch, name_hash, messages, count);
+    compare(md5_batch_without_avx512, name_hash, messages, count);
     compare(md5_batch_portably, name_hash, messages, count);
     compare(blake3_batch, blake3_hash, messages, count);
     compare(blake3_batch_portably, blake3_hash, messages, count);

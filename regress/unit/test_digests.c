@@ -43,6 +43,7 @@ static void md5_in_batches(void **state)
 {
     (void)state;
     assert_batches_agree(md5_batch, name_hash);
+    assert_batches_agree(md5_batch_without_avx512, name_hash);
     assert_batches_agree(md5_batch_portably, name_hash);
 }
 

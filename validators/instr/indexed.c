@@ -119,7 +119,7 @@ static void check_record(struct validator *validator, const struct table_item *i
     const struct function_shape shape = {
         item->hash, record->hash, (uint32_t)counter_count,
         (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left)};
-    note_function(context, &validator->totals.usefulness, shape, CANNOT_REPEAT, record->offset);
+    note_function(context, &validator->totals.usefulness, &shape, CANNOT_REPEAT, record->offset);
     validator->totals.functions++;
     if (context->description.wanted) {
         add_to_totals(&validator->totals, record);

@@ -69,17 +69,16 @@ static size_t find_in_map(struct seen_functions *seen, const struct function_sha
 }
 
 const struct function_shape *see_function(struct context *context, struct seen_functions *seen,
-                                          struct function_shape shape)
+                                          const struct function_shape *shape)
 {
     size_t index = NO_INDEX;
-    if ((seen->filter || make_filter(context, seen)) && pass_filter(seen, &shape)) {
-        index =
-            seen->scans < MOST_SCANS ? find_by_scanning(seen, &shape) : find_in_map(seen, &shape);
+    if ((seen->filter || make_filter(context, seen)) && pass_filter(seen, shape)) {
+        index = seen->scans < MOST_SCANS ? find_by_scanning(seen, shape) : find_in_map(seen, shape);
         seen->scans += seen->scans < MOST_SCANS;
     }
     if (index != NO_INDEX) {
         return &seen->shapes.items[index];
     }
-    (void)LIST_PUSH(context->arena, &seen->shapes, shape);
+    (void)LIST_PUSH(context->arena, &seen->shapes, *shape);
     return NULL;
 }

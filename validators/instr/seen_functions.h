@@ -16,7 +16,7 @@ struct seen_functions {
 
 /* The earlier function with this name and hash; or else NULL, and the function is added. */
 const struct function_shape *see_function(struct context *context, struct seen_functions *seen,
-                                          struct function_shape shape);
+                                          const struct function_shape *shape);
 
 /* Fetches from memory what seeing a function of that name will need. */
 void foresee_function(const struct seen_functions *seen, uint64_t name_hash);

@@ -51,8 +51,13 @@ static void check_record(struct context *context, const struct text_record *reco
 
     totals->functions++;
     totals->bitmap_bytes += record->bitmap.count;
+    uint64_t largest = 0;
     for (size_t i = 0; i < record->counters.count; i++) {
-        count_counter(totals, record->counters.items[i]);
+        keep_larger(&largest, record->counters.items[i]);
+    }
+    totals->counters += record->counters.count;
+    keep_larger(&totals->max_count, largest);
+    for (size_t i = 0; largest >= SMALLEST_SUSPECT && i < record->counters.count; i++) {
         if (record->counters.items[i] >= SMALLEST_SUSPECT) {
             check_plausible_count(context, record->counters.items[i], record->count_offset);
         }
@@ -70,7 +75,7 @@ static void check_record(struct context *context, const struct text_record *reco
     }
     const struct function_shape shape = {name, record->hash, (uint32_t)record->counters.count,
                                          (uint32_t)record->bitmap.count};
-    note_function(context, &totals->usefulness, shape, MAY_REPEAT, record->hash_offset);
+    note_function(context, &totals->usefulness, &shape, MAY_REPEAT, record->hash_offset);
 }
 
 void instr_text_validate(struct context *context)

@@ -8,28 +8,28 @@
 
 /* False if a record before has the same name and hash. */
 static bool is_first(struct context *context, struct usefulness *usefulness,
-                     struct function_shape shape, uint64_t offset)
+                     const struct function_shape *shape, uint64_t offset)
 {
     const struct function_shape *first = see_function(context, &usefulness->seen, shape);
-    if (first && (first->counters != shape.counters || first->bitmap_size != shape.bitmap_size)) {
+    if (first && (first->counters != shape->counters || first->bitmap_size != shape->bitmap_size)) {
         report(
             context, RULE_INSTR_TWO_SHAPES, offset,
             "this record has %u counters and %u bytes of bitmap, but one before it with the same hash has %u and %u",
-            shape.counters, shape.bitmap_size, first->counters, first->bitmap_size);
+            shape->counters, shape->bitmap_size, first->counters, first->bitmap_size);
     }
     return !first;
 }
 
 void note_function(struct context *context, struct usefulness *usefulness,
-                   struct function_shape shape, enum repeats repeats, uint64_t offset)
+                   const struct function_shape *shape, enum repeats repeats, uint64_t offset)
 {
-    usefulness->has_plain_function |= !(shape.hash & CONTEXT_SENSITIVE_HASH_BIT);
-    if (shape.hash == IR_LEAF_HASH || shape.hash == OLD_IR_LEAF_HASH) {
+    usefulness->has_plain_function |= !(shape->hash & CONTEXT_SENSITIVE_HASH_BIT);
+    if (shape->hash == IR_LEAF_HASH || shape->hash == OLD_IR_LEAF_HASH) {
         usefulness->ir_only_content = "function hashes";
     }
     if ((repeats == CANNOT_REPEAT || is_first(context, usefulness, shape, offset)) &&
         context->description.wants_shapes) {
-        (void)LIST_PUSH(context->kept, &context->description.shapes, shape);
+        (void)LIST_PUSH(context->kept, &context->description.shapes, *shape);
     }
 }
 

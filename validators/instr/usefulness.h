@@ -28,7 +28,7 @@ enum repeats { CANNOT_REPEAT, MAY_REPEAT };
 
 /* The context's path must name the function. */
 void note_function(struct context *context, struct usefulness *usefulness,
-                   struct function_shape shape, enum repeats repeats, uint64_t offset);
+                   const struct function_shape *shape, enum repeats repeats, uint64_t offset);
 
 void note_value_sites(struct usefulness *usefulness, enum value_kind kind, size_t site_count);
 void note_calls(struct call_totals *totals, uint64_t count, bool is_lost);

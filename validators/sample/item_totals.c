@@ -16,7 +16,9 @@ uint64_t name_expansion(const struct context *context, const struct sample_table
                         const struct sample_item *item)
 {
     if (item->kind != SAMPLE_FUNCTION || tables->key_form != KEY_IS_CONTEXT_INDEX) {
-        return EXPANSION_OF_NAME_BYTE * (uint64_t)tables->names.items[item->name.index].size;
+        const uint64_t size = usual_name_size(tables, item->name.index);
+        return EXPANSION_OF_NAME_BYTE *
+               (size > 0 ? size : tables->names.items[item->name.index].size);
     }
     const struct sample_frames frames = tables->contexts.items[item->name.index];
     uint64_t units = 0;
@@ -96,7 +98,8 @@ void check_function_name(struct context *context, const struct sample_tables *ta
                          const struct sample_item *item)
 {
     if (item->kind != SAMPLE_FUNCTION ||
-        (tables && (tables->key_form == KEY_IS_CONTEXT_INDEX || tables->hashed))) {
+        (tables && (tables->key_form == KEY_IS_CONTEXT_INDEX || tables->hashed ||
+                    usual_name_size(tables, item->name.index) > 0))) {
         return;
     }
     const struct bytes name = tables ? tables->names.items[item->name.index] : item->name.text;

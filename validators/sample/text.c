@@ -169,6 +169,19 @@ static void check_checksums(struct text_check *check)
     }
 }
 
+struct item_search {
+    size_t items_before;
+    uint64_t offset;
+};
+
+static void look_for_item(void *state, const struct sample_item *item)
+{
+    struct item_search *search = state;
+    if (search->items_before-- == 0) {
+        search->offset = item->offset;
+    }
+}
+
 /* Only a model can tell which counts add up. It is built only if all together reach 2^64-1. */
 static void check_sums(struct context *context)
 {
@@ -177,9 +190,15 @@ static void check_sums(struct context *context)
     struct context loading = context_fork_quietly(context, context->arena);
     const bool merged =
         sample_text_load(&loading, &model) && sample_content_of(&loading, &model, &content);
-    if (merged && content.overflow) {
+    if (!merged || !content.overflow) {
+        return;
+    }
+    struct item_search search = {.items_before =
+                                     (size_t)(content.overflow - model.profiles.nodes.items)};
+    unsigned flags = 0;
+    if (sample_text_decode(&loading, (struct sample_sink){look_for_item, &search}, &flags)) {
         now_at(context, 0, "profiles");
-        report(context, RULE_SAMPLE_TEXT_OVERFLOW, content.overflow->offset,
+        report(context, RULE_SAMPLE_TEXT_OVERFLOW, search.offset,
                "this repeats an earlier count, and their sum is above 2^64-1");
     }
 }

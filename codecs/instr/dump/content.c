@@ -60,7 +60,7 @@ int compare_values(const void *left, const void *right)
 
 static void produce_sites(struct node *array, const void *source, size_t kind)
 {
-    const struct value_sites *sites = &((const struct instr_function *)source)->values[kind];
+    const struct value_sites *sites = &extras_of(source)->values[kind];
     for (size_t site = 0, next = 0; site < sites->site_count; site++) {
         struct value sorted[MAX_VALUES_PER_SITE];
         const size_t count = sites->site_sizes[site];
@@ -77,24 +77,25 @@ static void produce_sites(struct node *array, const void *source, size_t kind)
 
 static void add_function(struct node *map, const struct instr_function *function, size_t name)
 {
+    const struct function_extras *extras = extras_of(function);
     add_number(map, "name", name);
     add_number(map, "hash", function->hash);
     add_numbers(map, "counters", function->counters.items, function->counters.count);
     if (function->bitmap.size > 0) {
         add_blob(map, "bitmap", function->bitmap);
     }
-    if (function->uniformity.size > 0) {
-        add_blob(map, "uniformity", function->uniformity);
+    if (extras->uniformity.size > 0) {
+        add_blob(map, "uniformity", extras->uniformity);
     }
-    if (function->uniform_counters.count > 0) {
-        add_numbers(map, "uniform_counters", function->uniform_counters.items,
-                    function->uniform_counters.count);
+    if (extras->uniform_counters.count > 0) {
+        add_numbers(map, "uniform_counters", extras->uniform_counters.items,
+                    extras->uniform_counters.count);
     }
-    if (function->wave_size > 0) {
-        add_number(map, "wave_size", function->wave_size);
+    if (extras->wave_size > 0) {
+        add_number(map, "wave_size", extras->wave_size);
     }
     for (size_t kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        if (function->values[kind].site_count > 0) {
+        if (extras->values[kind].site_count > 0) {
             add_stream(map, value_kind_keys[kind], produce_sites, function, kind);
         }
     }

@@ -85,7 +85,8 @@ static void produce_pairs(struct node *array, const void *source, size_t index_a
     const struct instr_model *model = source;
     const size_t index = index_and_kind / VALUE_KIND_COUNT;
     const size_t kind = index_and_kind % VALUE_KIND_COUNT;
-    const struct value_sites *sites = &model->content.functions.items[index].values[kind];
+    const struct value_sites *sites =
+        &extras_of(&model->content.functions.items[index])->values[kind];
     const uint64_t *addresses = addresses_of(model, index, kind);
     for (size_t i = 0; i < sites->value_count; i++) {
         const uint64_t pair[] = {addresses ? addresses[i] : sites->values[i].value,
@@ -101,7 +102,7 @@ static struct node *add_record(struct node *records, const struct content_order 
     struct node *map = add_map(records, NULL);
     add_number(map, "function", order->function[index]);
     for (size_t kind = 0; map && kind < VALUE_KIND_COUNT; kind++) {
-        if (!follows_from_content(&model->content.functions.items[index].values[kind],
+        if (!follows_from_content(&extras_of(&model->content.functions.items[index])->values[kind],
                                   addresses_of(model, index, kind))) {
             add_stream(map, value_kind_keys[kind], produce_pairs, model,
                        index * VALUE_KIND_COUNT + kind);

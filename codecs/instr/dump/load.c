@@ -78,13 +78,13 @@ static void load_function(struct dump_value value, struct instr_model *model)
     function.hash = dump_number(field[HASH], UINT64_MAX);
     function.counters = load_counters(field[COUNTERS], UINT64_MAX);
     function.bitmap = dump_string(field[BITMAP]);
-    function.uniformity = dump_string(field[UNIFORMITY]);
-    function.uniform_counters = dump_numbers(field[UNIFORM_COUNTERS], UINT64_MAX);
-    function.wave_size = (uint16_t)dump_number(field[WAVE_SIZE], UINT16_MAX);
+    struct function_extras extras = {.uniformity = dump_string(field[UNIFORMITY])};
+    extras.uniform_counters = dump_numbers(field[UNIFORM_COUNTERS], UINT64_MAX);
+    extras.wave_size = (uint16_t)dump_number(field[WAVE_SIZE], UINT16_MAX);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        function.values[kind] = load_sites(field[SITES + kind], model->content.arena);
+        extras.values[kind] = load_sites(field[SITES + kind], model->content.arena);
     }
-    (void)LIST_PUSH(model->content.arena, &model->content.functions, function);
+    append_function(&model->content, function, &extras);
 }
 
 static void load_trace(struct dump_value value, struct instr_model *model)

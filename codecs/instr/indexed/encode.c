@@ -21,12 +21,12 @@ static void write_record(struct writer *writer, uint32_t version,
     write_numbers(writer, function->counters);
     if (version >= INDEXED_PACKED_BITS_SINCE) {
         write_counted_bytes(writer, function->bitmap, 1);
-        write_counted_bytes(writer, function->uniformity, 1);
+        write_counted_bytes(writer, extras_of(function)->uniformity, 1);
     } else if (version >= INDEXED_BITMAP_SINCE) {
         write_counted_bytes(writer, function->bitmap, 8);
     }
     if (version >= INDEXED_VALUES_SINCE) {
-        write_value_block(writer, function->values, NULL);
+        write_value_block(writer, extras_of(function)->values, NULL);
     }
 }
 
@@ -56,17 +56,28 @@ static uint64_t write_table(struct context *context, const struct instr_model *m
     const struct instr_function *functions = model->content.functions.items;
     struct arena scratch = arena_on(context->budget);
     LIST(struct table_entry) entries = {0};
+    LIST_RESERVE(&scratch, &entries, model->content.functions.count);
+    uint64_t least_size = 0;
     for (size_t i = 0; i < model->content.functions.count; i++) {
         const struct hashed_name *name = name_of(&model->content, &functions[i]);
         const bool starts_name = i == 0 || functions[i].name != functions[i - 1].name;
+        least_size +=
+            8 * (uint64_t)functions[i].counters.count + (starts_name ? name->name.size : 0);
         if (starts_name) {
             (void)LIST_PUSH(&scratch, &entries, (struct table_entry){name->hash, name->name, i});
         }
     }
+    writer_reserve(writer, least_size);
     const struct table_contents contents = {
-        entries.items,      entries.count, model->layout.indexed.bucket_count,
-        write_records_from, model,         NAME_KEYS,
-        foresee_records};
+        .entries = entries.items,
+        .entry_count = entries.count,
+        .bucket_count = model->layout.indexed.bucket_count,
+        .sorts_buckets = model->layout.indexed.sorts_buckets,
+        .write_data = write_records_from,
+        .source = model,
+        .keys = NAME_KEYS,
+        .foresee_data = foresee_records,
+    };
     const uint64_t directory = on_disk_table_write(context, writer, &contents);
     arena_clear(&scratch);
     return directory;

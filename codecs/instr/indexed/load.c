@@ -19,16 +19,13 @@ static bool load_functions(struct context *context, struct indexed_file *file,
     for (struct table_item item; indexed_next_name(context, file, &item);) {
         const size_t name = symbols_add(context, &model->content.names, reader_bytes(item.key));
         for (struct indexed_record record; indexed_next_record(context, file, &item, &record);) {
-            struct instr_function function = {
-                .name = name,
-                .hash = record.hash,
-                .uniformity = reader_bytes(record.uniformity),
-            };
+            struct instr_function function = {.name = name, .hash = record.hash};
+            struct function_extras extras = {.uniformity = reader_bytes(record.uniformity)};
             if (!load_numbers(model->content.arena, record.counters, 8, &function.counters) ||
                 !load_bitmap(model->content.arena, &record, &function.bitmap) ||
                 (record.has_values &&
-                 !load_value_block(model->content.arena, &record.values, function.values)) ||
-                !LIST_PUSH(model->content.arena, &model->content.functions, function)) {
+                 !load_value_block(model->content.arena, &record.values, extras.values)) ||
+                !append_function(&model->content, function, &extras)) {
                 return false;
             }
         }

@@ -19,15 +19,18 @@ void tally_function(struct arena *arena, struct tallies *tallies, uint32_t versi
         keep_larger(&fields[SUMMARY_MAX_FUNCTION_COUNT], first);
     }
 
-    /* Zeros, which most are, add to no share of the sum. */
     uint64_t counted = counters.left / 8;
     uint64_t sum = 0;
     uint64_t largest = fields[SUMMARY_MAX_INTERNAL_BLOCK_COUNT];
+    /* Most functions never ran, and zeros add to no share of the sum. */
+    while (first == 0 && counters.left >= 8 && peek_u64_at(&counters, 0) == 0) {
+        read_u64(&counters);
+    }
     while (counters.left >= 8) {
         const uint64_t count = read_u64(&counters);
-        if (skips_all_ones && count == UINT64_MAX) {
+        if (count == UINT64_MAX && skips_all_ones) {
             counted--;
-        } else if (count != 0 && tally_add(arena, &tally->counts, count)) {
+        } else if (tally_add(arena, &tally->counts, count)) {
             sum += count;
             keep_larger(&largest, count);
         }

@@ -54,9 +54,9 @@ static void write_record(const struct encoder *encoder, size_t index)
     field[encoder->shape->counter_count_field] =
         function->counters.count + raw_timestamp_slots(encoder->header[HEADER_VERSION]);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        field[RECORD_CALL_SITES + kind] += function->values[kind].site_count;
+        field[RECORD_CALL_SITES + kind] += extras_of(function)->values[kind].site_count;
     }
-    field[RECORD_WAVE_SIZE] = function->wave_size;
+    field[RECORD_WAVE_SIZE] = extras_of(function)->wave_size;
     field[RECORD_NUM_BITMAP_BYTES] = function->bitmap.size;
 
     const size_t start = encoder->writer->size;
@@ -137,7 +137,8 @@ static void place_function_data(const struct encoder *encoder, size_t index)
         patch_numbers(writer, counters, function->counters, 8);
     }
     patch_bytes(writer, place_of(encoder, index, RAW_BITMAP), function->bitmap);
-    patch_numbers(writer, place_of(encoder, index, RAW_UNIFORM), function->uniform_counters, 8);
+    patch_numbers(writer, place_of(encoder, index, RAW_UNIFORM),
+                  extras_of(function)->uniform_counters, 8);
     if (encoder->shape->has_name_pointers) {
         patch_bytes(writer, place_of(encoder, index, RAW_NAMES),
                     name_of(&encoder->model->content, function)->name);
@@ -186,8 +187,8 @@ static void write_profile(struct encoder *encoder)
 
     const size_t values_start = writer->size;
     for (size_t i = 0; i < layout->functions.count; i++) {
-        if (count_value_kinds(function_at(encoder, i)->values) > 0) {
-            write_value_block(writer, function_at(encoder, i)->values,
+        if (count_value_kinds(extras_of(function_at(encoder, i))->values) > 0) {
+            write_value_block(writer, extras_of(function_at(encoder, i))->values,
                               record_at(encoder, i)->addresses);
         }
     }

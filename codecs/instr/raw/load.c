@@ -12,6 +12,7 @@ struct loader {
     struct raw_profile profile;
     struct raw_profile_layout layout;
     uint8_t *unclaimed[RAW_SECTION_COUNT];
+    size_t claimed_until[RAW_SECTION_COUNT];
     LIST(struct first_run) first_runs;
 };
 
@@ -23,28 +24,48 @@ static void copy_layout_fields(const struct raw_field *fields, size_t count, con
     }
 }
 
-static bool copy_addressed_sections(struct loader *loader)
+/* Records usually claim all of a section, and in order. Its copy then stays untouched, and so takes
+ * no memory. */
+static bool begin_unclaimed(struct loader *loader)
 {
     const struct raw_profile *profile = &loader->profile;
     const enum raw_section last = profile->file->shape.has_name_pointers ? RAW_NAMES : RAW_UNIFORM;
     for (enum raw_section section = RAW_COUNTERS; section <= last; section++) {
-        const struct bytes bytes = reader_bytes(profile->sections[section]);
-        loader->unclaimed[section] =
-            arena_copy(loader->model->content.arena, bytes.data, bytes.size, 1);
+        const size_t size = profile->sections[section].left;
+        loader->unclaimed[section] = arena_alloc(loader->model->content.arena, size, 1);
         if (!loader->unclaimed[section]) {
             return false;
         }
-        loader->layout.unclaimed[section] = (struct bytes){loader->unclaimed[section], bytes.size};
+        loader->layout.unclaimed[section] = (struct bytes){loader->unclaimed[section], size};
+        loader->claimed_until[section] = 0;
     }
     return true;
 }
 
+/* Copies what lies between the furthest claim and `end`. */
+static void copy_unclaimed(struct loader *loader, enum raw_section section, size_t end)
+{
+    const size_t start = loader->claimed_until[section];
+    if (start < end) {
+        const struct bytes gap =
+            reader_bytes(reader_slice(loader->profile.sections[section], start, end - start, 1));
+        memcpy(loader->unclaimed[section] + start, gap.data, gap.size);
+        loader->claimed_until[section] = end;
+    }
+}
+
 static void claim(struct loader *loader, enum raw_section section, struct reader data)
 {
-    if (data.left > 0 && loader->unclaimed[section]) {
-        const uint64_t start = data.offset - loader->profile.sections[section].offset;
+    if (data.left == 0 || !loader->unclaimed[section]) {
+        return;
+    }
+    const size_t start = (size_t)(data.offset - loader->profile.sections[section].offset);
+    size_t *until = &loader->claimed_until[section];
+    copy_unclaimed(loader, section, start);
+    if (start < *until) {
         memset(loader->unclaimed[section] + start, 0, data.left);
     }
+    *until = start + data.left > *until ? start + data.left : *until;
 }
 
 static bool load_counters(struct loader *loader, const struct raw_record *record,
@@ -62,13 +83,13 @@ static bool load_counters(struct loader *loader, const struct raw_record *record
 }
 
 static bool load_record_layout(struct loader *loader, const struct raw_record *record,
-                               const struct instr_function *function)
+                               const struct function_extras *extras)
 {
     struct raw_record_layout stored = {.timestamp = record->timestamp};
     copy_layout_fields(raw_record_fields, RECORD_FIELD_COUNT, record->field, stored.field);
     /* The layout keeps only the sites whose value data the file lacks. */
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        stored.field[RECORD_CALL_SITES + kind] -= function->values[kind].site_count;
+        stored.field[RECORD_CALL_SITES + kind] -= extras->values[kind].site_count;
     }
     for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
         claim(loader, section, record->data[section]);
@@ -86,21 +107,20 @@ static bool load_function(struct loader *loader, const struct raw_record *record
                     : symbols_find(&model->content.names, record->field[RECORD_NAME_REF]),
         .hash = record->field[RECORD_FUNC_HASH],
         .bitmap = reader_bytes(record->data[RAW_BITMAP]),
-        .wave_size = (uint16_t)record->field[RECORD_WAVE_SIZE],
-
     };
+    struct function_extras extras = {.wave_size = (uint16_t)record->field[RECORD_WAVE_SIZE]};
     if (function.name == NO_INDEX || !load_counters(loader, record, &function.counters) ||
         !load_numbers(model->content.arena, record->data[RAW_UNIFORM], 8,
-                      &function.uniform_counters) ||
+                      &extras.uniform_counters) ||
         (record->has_values &&
-         !load_value_block(model->content.arena, &record->values, function.values))) {
+         !load_value_block(model->content.arena, &record->values, extras.values))) {
         return false;
     }
     const struct first_run run = {record->timestamp, name_of(&model->content, &function)->hash};
     const bool ran = run.timestamp != 0 && run.timestamp != UINT64_MAX;
     return (!ran || LIST_PUSH(model->content.arena, &loader->first_runs, run)) &&
-           (loader->context->skips_layout || load_record_layout(loader, record, &function)) &&
-           LIST_PUSH(model->content.arena, &model->content.functions, function);
+           (loader->context->skips_layout || load_record_layout(loader, record, &extras)) &&
+           append_function(&model->content, function, &extras);
 }
 
 static bool load_detached(struct loader *loader)
@@ -179,9 +199,9 @@ static bool resolve_targets(struct loader *loader)
         raw_sort_vtables(vtables, layout->vtable_count);
     }
     for (size_t i = layout->functions.first; is_mapped && i < end; i++) {
-        const struct value_sites *calls =
-            &model->content.functions.items[i].values[VALUE_CALL_TARGET];
-        const struct value_sites *objects = &model->content.functions.items[i].values[VALUE_VTABLE];
+        const struct value_sites *values = extras_of(&model->content.functions.items[i])->values;
+        const struct value_sites *calls = &values[VALUE_CALL_TARGET];
+        const struct value_sites *objects = &values[VALUE_VTABLE];
         if (!loader->context->skips_layout) {
             const uint64_t **addresses = model->layout.raw.records.items[i].addresses;
             addresses[VALUE_CALL_TARGET] = copy_addresses(model->content.arena, calls);
@@ -209,6 +229,11 @@ static bool load_tables(struct loader *loader)
     const struct raw_shape *shape = &profile->file->shape;
     struct raw_profile_layout *layout = &loader->layout;
 
+    const uint64_t records = profile->header[HEADER_NUM_DATA];
+    LIST_RESERVE(model->content.arena, &model->content.functions, records);
+    LIST_RESERVE(model->content.arena, &model->content.names.symbols, records);
+    LIST_RESERVE(model->content.arena, &model->layout.raw.records,
+                 context->skips_layout ? 0 : records);
     layout->vtables = raw_read_vtables(model->content.arena, profile);
     layout->vtable_count = (size_t)profile->header[HEADER_NUM_VTABLES];
     return layout->vtables &&
@@ -233,7 +258,7 @@ static bool load_profile(struct loader *loader)
     };
     copy_layout_fields(raw_header_fields, HEADER_FIELD_COUNT, profile->header, layout->header);
     if (!raw_find_sections(loader->context, profile) || !load_tables(loader) ||
-        (!loader->context->skips_layout && !copy_addressed_sections(loader)) ||
+        (!loader->context->skips_layout && !begin_unclaimed(loader)) ||
         (raw_is_correlated(profile->header) && !load_detached(loader))) {
         return false;
     }
@@ -246,6 +271,9 @@ static bool load_profile(struct loader *loader)
         if (!load_function(loader, &record)) {
             return false;
         }
+    }
+    for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
+        copy_unclaimed(loader, section, layout->unclaimed[section].size);
     }
     layout->binary_ids.count = model->content.binary_ids.count - layout->binary_ids.first;
     layout->functions.count = model->content.functions.count - layout->functions.first;

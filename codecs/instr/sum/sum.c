@@ -100,9 +100,10 @@ static void add_uniformity(struct instr_sum *sum, struct summed_function *summed
                            const struct instr_function *function)
 {
     const size_t size = (function->counters.count + 7) / 8;
-    const struct bytes bits = function->uniform_counters.count == function->counters.count
+    const struct function_extras *extras = extras_of(function);
+    const struct bytes bits = extras->uniform_counters.count == function->counters.count
                                   ? uniformity_of(content->arena, function)
-                                  : function->uniformity;
+                                  : extras->uniformity;
     if (bits.size != size) {
         return;
     }
@@ -145,7 +146,7 @@ static size_t enter_function(struct instr_sum *sum, const struct hashed_name *na
         .bitmap_size = function->bitmap.size,
     };
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        summed.values[kind] = empty_sites(arena, function->values[kind].site_count);
+        summed.values[kind] = empty_sites(arena, extras_of(function)->values[kind].site_count);
     }
     if (!summed.counters.items || arena->budget->exhausted) {
         return NO_INDEX;
@@ -186,9 +187,10 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
     }
     add_bitmap_to(summed, function->bitmap);
     add_uniformity(sum, summed, content, function);
-    add_values_to(sum, summed, function->values, weight);
+    const struct value_sites *values = extras_of(function)->values;
+    add_values_to(sum, summed, values, weight);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        if (function->values[kind].site_count != summed->values[kind].count) {
+        if (values[kind].site_count != summed->values[kind].count) {
             note_left_out(sum->summing,
                           "the values of records with another number of value sites than the first",
                           name);
@@ -223,22 +225,24 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
     add_traces(sum->summing, &sum->traces, content);
 }
 
-static struct instr_function function_of(struct arena *arena, const struct summed_function *summed)
+static void load_function(struct instr_content *content, const struct summed_function *summed)
 {
-    struct instr_function function = {
+    const struct instr_function function = {
         .name = summed->name,
         .hash = summed->hash,
         .counters = summed->counters,
         .bitmap = {summed->bitmap, summed->bitmap_size},
+    };
+    struct function_extras extras = {
         .uniformity = {summed->uniformity,
                        summed->uniformity ? (summed->counters.count + 7) / 8 : 0},
     };
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        function.values[kind] =
-            load_sites(arena, &summed->values[kind],
+        extras.values[kind] =
+            load_sites(content->arena, &summed->values[kind],
                        summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);
     }
-    return function;
+    append_function(content, function, &extras);
 }
 
 bool instr_sum_load(const struct instr_sum *sum, struct context *context,
@@ -252,9 +256,7 @@ bool instr_sum_load(const struct instr_sum *sum, struct context *context,
             (struct hashed_name){sum->names.strings.items[i], sum->name_hashes.items[i]});
     }
     for (size_t i = 0; i < sum->functions.count; i++) {
-        const struct instr_function function =
-            function_of(content->arena, &sum->functions.items[i]);
-        (void)LIST_PUSH(content->arena, &content->functions, function);
+        load_function(content, &sum->functions.items[i]);
     }
     for (size_t i = 0; i < sum->vtable_names.strings.count; i++) {
         symbols_add(context, &content->vtable_names, sum->vtable_names.strings.items[i]);

@@ -76,9 +76,9 @@ static void write_values(struct writer *writer, const struct instr_model *model,
         "# ValueKind = IPVK_MemOPSize:\n",
         "# ValueKind = IPVK_VTableTarget:\n",
     };
-    write_labelled(writer, "# Num Value Kinds:\n", count_value_kinds(function->values));
+    write_labelled(writer, "# Num Value Kinds:\n", count_value_kinds(extras_of(function)->values));
     for (enum value_kind kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        const struct value_sites *sites = &function->values[kind];
+        const struct value_sites *sites = &extras_of(function)->values[kind];
         if (sites->site_count == 0) {
             continue;
         }
@@ -108,9 +108,9 @@ static void write_function(struct writer *writer, const struct instr_model *mode
     write_bytes(writer, name);
     /* Readers take one CR for part of the line's end. */
     write_string(writer, byte_at(name, name.size - 1) == '\r' ? "\r" : "");
-    write_labelled(writer, "\n# Func Hash:\n", function->hash);
-    write_labelled(writer, "# Num Counters:\n", function->counters.count);
-    write_string(writer, "# Counter Values:\n");
+    write_labelled(writer, "\n" HASH_COMMENT, function->hash);
+    write_labelled(writer, COUNT_COMMENT, function->counters.count);
+    write_string(writer, COUNTERS_COMMENT);
     for (size_t i = 0; i < function->counters.count; i++) {
         write_labelled(writer, "", function->counters.items[i]);
     }
@@ -124,7 +124,7 @@ static void write_function(struct writer *writer, const struct instr_model *mode
         }
         write_u8(writer, '\n');
     }
-    if (count_value_kinds(function->values) > 0) {
+    if (count_value_kinds(extras_of(function)->values) > 0) {
         write_values(writer, model, function);
     } else if (would_continue(function, next_name)) {
         write_string(writer, "# One value kind without sites, to end the record:\n1\n0\n0\n");

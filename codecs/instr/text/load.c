@@ -62,13 +62,13 @@ static bool load_function(struct context *context, struct instr_model *model,
         .bitmap = {arena_copy(model->content.arena, record->bitmap.items, record->bitmap.count, 1),
                    record->bitmap.count},
     };
+    struct function_extras extras = {0};
     for (enum value_kind kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        if (!load_sites(context, model, &record->kinds[kind], kind, &function.values[kind])) {
+        if (!load_sites(context, model, &record->kinds[kind], kind, &extras.values[kind])) {
             return false;
         }
     }
-    return !context->budget->exhausted &&
-           LIST_PUSH(model->content.arena, &model->content.functions, function);
+    return append_function(&model->content, function, &extras);
 }
 
 bool instr_text_load(struct context *context, struct instr_model *model)

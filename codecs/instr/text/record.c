@@ -13,6 +13,22 @@ bool text_is_kind_count(struct reader line, uint64_t *count)
     return parse_number(line, DECIMAL, count) && *count <= UINT32_MAX;
 }
 
+/* Takes the lines that are just a number, as long as the list has room. */
+static void read_plain_counters(struct text_file *file, uint64_t count)
+{
+    struct reader rest = little_endian_copy(&file->rest);
+    uint64_t *counters = file->record.counters.items;
+    const size_t end =
+        count < file->record.counters.capacity ? (size_t)count : file->record.counters.capacity;
+    size_t taken = 0;
+    for (struct reader ahead = rest;
+         taken < end && read_decimal(&ahead, &counters[taken]) && read_if(&ahead, '\n'); taken++) {
+        rest = ahead;
+    }
+    file->record.counters.count = taken;
+    reader_assign(&file->rest, rest);
+}
+
 static bool read_counters(struct context *context, struct text_file *file)
 {
     static const struct text_number hash = {"the function's hash", true, UINT64_MAX};
@@ -22,11 +38,17 @@ static bool read_counters(struct context *context, struct text_file *file)
     struct text_record *record = &file->record;
     uint64_t count = 0;
     uint64_t offset = 0;
-    if (!text_expect_number(context, file, &hash, &record->hash, &record->hash_offset) ||
-        !text_expect_number(context, file, &counter_count, &count, &record->count_offset)) {
+    /* Comments can be anywhere, but these are passed over faster. */
+    read_literal(&file->rest, BYTES(HASH_COMMENT));
+    if (!text_expect_number(context, file, &hash, &record->hash, &record->hash_offset)) {
         return false;
     }
-
+    read_literal(&file->rest, BYTES(COUNT_COMMENT));
+    if (!text_expect_number(context, file, &counter_count, &count, &record->count_offset)) {
+        return false;
+    }
+    read_literal(&file->rest, BYTES(COUNTERS_COMMENT));
+    read_plain_counters(file, count);
     while (record->counters.count < count) {
         uint64_t value = 0;
         if (!text_expect_number(context, file, &counter, &value, &offset) ||

@@ -15,6 +15,10 @@
 /* How a target that has no name is written. */
 #define UNKNOWN_TARGET "** External Symbol **"
 
+#define HASH_COMMENT "# Func Hash:\n"
+#define COUNT_COMMENT "# Num Counters:\n"
+#define COUNTERS_COMMENT "# Counter Values:\n"
+
 /* LLVM looks at this many bytes to tell text from other formats. */
 enum { TEXT_DETECTION_SIZE = 8 };
 

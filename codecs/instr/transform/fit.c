@@ -29,7 +29,7 @@ struct bytes uniformity_of(struct arena *arena, const struct instr_function *fun
     uint8_t *bits = arena_alloc(arena, size, 1);
     for (size_t i = 0; bits && i < 8 * size; i++) {
         const uint64_t count = i < function->counters.count ? function->counters.items[i] : 0;
-        if (count == 0 || function->uniform_counters.items[i] >= count - count / 10) {
+        if (count == 0 || extras_of(function)->uniform_counters.items[i] >= count - count / 10) {
             bits[i / 8] |= (uint8_t)(1U << i % 8);
         }
     }
@@ -40,19 +40,20 @@ static void fit_uniformity(struct fitting *fitting, const struct instr_content *
                            struct instr_function *function, const struct instr_room *room)
 {
     const struct bytes name = name_of(content, function)->name;
-    if (function->uniformity.size > 0 && !room->uniformity) {
+    struct function_extras *extras = function->extras;
+    if (extras->uniformity.size > 0 && !room->uniformity) {
         note_named_loss(fitting, "uniformity bits", name);
-        function->uniformity.size = 0;
+        extras->uniformity.size = 0;
     }
-    if (room->uniform_counters || (function->uniform_counters.count | function->wave_size) == 0) {
+    if (room->uniform_counters || (extras->uniform_counters.count | extras->wave_size) == 0) {
         return;
     }
-    if (room->uniformity && function->uniform_counters.count == function->counters.count) {
-        function->uniformity = uniformity_of(content->arena, function);
+    if (room->uniformity && extras->uniform_counters.count == function->counters.count) {
+        extras->uniformity = uniformity_of(content->arena, function);
     }
     note_named_loss(fitting, "uniform counters and wave sizes", name);
-    function->uniform_counters.count = 0;
-    function->wave_size = 0;
+    extras->uniform_counters.count = 0;
+    extras->wave_size = 0;
 }
 
 static void fit_sites(struct fitting *fitting, struct value_sites *sites, unsigned kind,
@@ -82,11 +83,14 @@ static void fit_function(struct fitting *fitting, const struct instr_content *co
         note_named_loss(fitting, "MC/DC bitmaps", name_of(content, function)->name);
         function->bitmap.size = 0;
     }
+    if (!function->extras) {
+        return;
+    }
     fit_uniformity(fitting, content, function, room);
     for (unsigned kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        fit_sites(fitting, &function->values[kind], kind, room);
+        fit_sites(fitting, &function->extras->values[kind], kind, room);
         if (!content->has_ranked_values) {
-            rank_values(&function->values[kind]);
+            rank_values(&function->extras->values[kind]);
         }
     }
 }
@@ -109,7 +113,7 @@ static bool has_run(const struct instr_function *function)
     return ran;
 }
 
-/* All functions of a name stay if one of them ran. They must be sorted. */
+/* All functions of a name stay if one of them ran. They must be next to each other. */
 static void drop_idle_functions(struct instr_content *content)
 {
     struct instr_function *functions = content->functions.items;
@@ -136,7 +140,7 @@ static bool fits_in_chunk(const void *has_names, const struct hashed_name *symbo
 bool instr_fit(struct fitting *fitting, struct instr_content *content, struct instr_room room)
 {
     if ((!room.names_once && !charge_for_names(fitting->context, content)) ||
-        !sort_functions(content)) {
+        !(room.any_order ? group_functions(content) : sort_functions(content))) {
         return false;
     }
     if (fitting->sparse) {
@@ -220,12 +224,9 @@ unsigned instr_oldest_release(const struct instr_content *content)
     for (size_t i = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
         keep_readers(&readers, function->bitmap.size > 0, &instr_bitmaps);
-        keep_readers(
-            &readers,
-            (function->uniformity.size | function->uniform_counters.count | function->wave_size),
-            &instr_uniformity);
-        for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-            keep_readers(&readers, function->values[kind].site_count > 0,
+        keep_readers(&readers, has_uniformity(extras_of(function)), &instr_uniformity);
+        for (int kind = 0; function->extras && kind < VALUE_KIND_COUNT; kind++) {
+            keep_readers(&readers, function->extras->values[kind].site_count > 0,
                          feature_of_kind((unsigned)kind));
         }
     }

@@ -17,11 +17,12 @@ struct instr_room {
     bool uniformity;
     bool uniform_counters;
     bool names_once; /* a name is stored once, however many functions have it */
+    bool any_order;  /* the target puts the names in an order of its own */
     bool correlated;
 };
 
-/* Drops all that has no room, and sorts the functions by name and hash, so that equal names have
- * one index. False when the budget is exhausted. */
+/* Drops all that has no room, and sorts or groups the functions as in order.h. False when the
+ * budget is exhausted. */
 bool instr_fit(struct fitting *fitting, struct instr_content *content, struct instr_room room);
 
 /* Drops the functions that `keep` refuses. It is also given the last one kept, or NULL. */

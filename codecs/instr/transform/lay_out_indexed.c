@@ -35,7 +35,7 @@ static void summarise(const struct fitting *fitting, struct instr_model *model)
         return;
     }
     for (size_t i = 0; i < model->content.functions.count; i++) {
-        foresee_counters(&model->content, i);
+
         counters.size = 0;
         write_numbers(&counters, model->content.functions.items[i].counters);
         const struct reader stored = reader_over(writer_bytes(&counters), 0);
@@ -67,11 +67,13 @@ void indexed_lay_out(struct fitting *fitting, struct instr_model *model)
         .vtable_names = version >= INDEXED_VTABLE_NAMES_SINCE,
         .uniformity = version >= INDEXED_PACKED_BITS_SINCE,
         .names_once = true,
+        .any_order = true,
     };
     if (!instr_fit(fitting, &model->content, room)) {
         return;
     }
     merge_repeats(fitting, &model->content);
+    symbols_drop_index(&model->content.names);
     if (version < INDEXED_COUNTER_COUNT_SINCE) {
         keep_functions(fitting, &model->content, "further functions of one name", is_first_of_name);
     }
@@ -84,6 +86,7 @@ void indexed_lay_out(struct fitting *fitting, struct instr_model *model)
     model->layout.indexed = (struct indexed_layout){
         .version = version,
         .bucket_count = on_disk_table_bucket_count(names),
+        .sorts_buckets = true,
         .vtable_name_chunks = chunk_of_all(model, &model->content.vtable_names),
     };
     summarise(fitting, model);

@@ -41,8 +41,8 @@ static bool has_all_uniform_counters(const struct instr_content *content)
 {
     for (size_t i = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
-        const size_t count = function->uniform_counters.count;
-        if ((count > 0) != (content->functions.items[0].uniform_counters.count > 0) ||
+        const size_t count = extras_of(function)->uniform_counters.count;
+        if ((count > 0) != (extras_of(&content->functions.items[0])->uniform_counters.count > 0) ||
             (count > 0 &&
              count != function->counters.count + raw_timestamp_slots(content->flags))) {
             return false;
@@ -147,18 +147,19 @@ static void place_function(struct placer *placer, size_t index)
     }
     place(placer, index, RAW_COUNTERS, slots * slot_size);
     place(placer, index, RAW_BITMAP, function->bitmap.size);
-    place(placer, index, RAW_UNIFORM, 8 * (uint64_t)function->uniform_counters.count);
+    place(placer, index, RAW_UNIFORM, 8 * (uint64_t)extras_of(function)->uniform_counters.count);
     place(placer, index, RAW_NAMES,
           placer->shape->has_name_pointers ? name_of(&model->content, function)->name.size : 0);
     struct raw_record_layout *record = &model->layout.raw.records.items[index];
     record->field[RECORD_FUNCTION_POINTER] = address_of(index);
     fit_counters(placer, function);
-    record->addresses[VALUE_CALL_TARGET] =
-        address_targets(placer->fitting, &function->values[VALUE_CALL_TARGET], &placer->functions,
-                        "call targets that have no record, which become unknown");
-    record->addresses[VALUE_VTABLE] = address_targets(
-        placer->fitting, &function->values[VALUE_VTABLE], &model->content.vtable_names.by_hash,
-        "vtable values that have no name, which become unknown");
+    record->addresses[VALUE_CALL_TARGET] = address_targets(
+        placer->fitting, &extras_of(function)->values[VALUE_CALL_TARGET], &placer->functions,
+        "call targets that have no record, which become unknown");
+    record->addresses[VALUE_VTABLE] =
+        address_targets(placer->fitting, &extras_of(function)->values[VALUE_VTABLE],
+                        &model->content.vtable_names.by_hash,
+                        "vtable values that have no name, which become unknown");
 }
 
 /* A raw file is one run, whose trace is the order of the functions' timestamps. */

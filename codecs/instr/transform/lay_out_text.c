@@ -95,7 +95,7 @@ void instr_text_lay_out(struct fitting *fitting, struct instr_model *model)
                    has_writable_name);
     struct key_map used_vtables = key_map_in(model->content.arena, fitting->context->hash_seed);
     for (size_t i = 0; i < model->content.functions.count; i++) {
-        const struct value_sites *values = model->content.functions.items[i].values;
+        const struct value_sites *values = extras_of(&model->content.functions.items[i])->values;
         fit_targets(fitting, &values[VALUE_CALL_TARGET], &model->content.names,
                     "call targets without a name that it can write, which become unknown");
         fit_targets(fitting, &values[VALUE_VTABLE], &model->content.vtable_names,

@@ -20,9 +20,9 @@ struct merger {
 static bool can_add(const struct instr_function *a, const struct instr_function *b)
 {
     bool same = a->counters.count == b->counters.count && a->bitmap.size == b->bitmap.size &&
-                bytes_equal(a->uniformity, b->uniformity);
+                bytes_equal(extras_of(a)->uniformity, extras_of(b)->uniformity);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        same &= a->values[kind].site_count == b->values[kind].site_count;
+        same &= extras_of(a)->values[kind].site_count == extras_of(b)->values[kind].site_count;
     }
     return same && a->counters.items[0] < SMALLEST_PSEUDO_COUNT &&
            b->counters.items[0] < SMALLEST_PSEUDO_COUNT;
@@ -81,10 +81,10 @@ static void merge_sites(struct merger *merger, struct instr_function *copies, si
 {
     merger->gathered.count = 0;
     for (size_t i = 0; i < count; i++) {
-        gather(merger, &copies[i].values[kind]);
+        gather(merger, &extras_of(&copies[i])->values[kind]);
     }
     LIST_SORT(&merger->gathered, compare_site_values);
-    const size_t site_count = copies->values[kind].site_count;
+    const size_t site_count = copies->extras->values[kind].site_count;
     uint8_t *sizes = arena_alloc(merger->arena, site_count, 1);
     struct value *values = arena_alloc(merger->arena, merger->gathered.count, sizeof *values);
     if (!sizes || !values) {
@@ -94,7 +94,7 @@ static void merge_sites(struct merger *merger, struct instr_function *copies, si
     for (size_t site = 0, next = 0; site < site_count; value_count += sizes[site++]) {
         sizes[site] = merge_site(merger, site, &next, &values[value_count]);
     }
-    copies->values[kind] = (struct value_sites){sizes, site_count, values, value_count};
+    copies->extras->values[kind] = (struct value_sites){sizes, site_count, values, value_count};
 }
 
 /* Into the first of them. */
@@ -113,7 +113,7 @@ static void merge_copies(struct merger *merger, struct instr_function *copies, s
             bitmap[i] |= byte_at(copy->bitmap, i);
         }
     }
-    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+    for (int kind = 0; copies->extras && kind < VALUE_KIND_COUNT; kind++) {
         merge_sites(merger, copies, count, kind);
     }
 }

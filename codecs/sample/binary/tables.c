@@ -75,6 +75,9 @@ bool take_sample_names(struct fields *fields, enum sample_name_form form,
         tables->names_rise =
             tables->names_rise && (i == 0 || bytes_compare(tables->names.items[i - 1], name) < 0);
         (void)LIST_PUSH(fields->context->arena, &tables->names, name);
+        const bool is_usual = name.size <= UINT8_MAX && byte_at(name, 0) != '[';
+        (void)LIST_PUSH(fields->context->arena, &tables->usual_sizes,
+                        is_usual ? (uint8_t)name.size : 0);
     }
     return fields_ok(fields);
 }

@@ -72,10 +72,10 @@ static struct listed_function listed(const struct lister *lister,
         add_saturating(&entry.shown.total, counters.items[i]);
     }
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        entry.shape = scatter_widely(entry.shape, function->values[kind].site_count);
+        entry.shape = scatter_widely(entry.shape, extras_of(function)->values[kind].site_count);
     }
     entry.ran = is_marked || entry.shown.total > 0;
-    list_calls(lister, &function->values[VALUE_CALL_TARGET], &entry.shown);
+    list_calls(lister, &extras_of(function)->values[VALUE_CALL_TARGET], &entry.shown);
     return entry;
 }
 

@@ -30,13 +30,13 @@ static const struct {
     {SHORT_HASHES_LLVM, FRONT_END, "changed the front-end hash" MISMATCH},
 };
 
-static unsigned traits_of(const struct instr_content *content)
+static unsigned traits_of_functions(const struct instr_content *content)
 {
     const bool is_front_end = !(content->flags & FLAG_IR);
     unsigned traits = is_front_end && content->detached.count > 0 ? FRONT_END : 0;
     for (size_t i = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
-        foresee_counters(content, i);
+
         traits |= function->bitmap.size > 0 ? BITMAPS : 0;
         traits |= function->counters.items[0] >= SMALLEST_PSEUDO_COUNT ? PSEUDO_COUNTS : 0;
         if (is_front_end) {
@@ -44,7 +44,13 @@ static unsigned traits_of(const struct instr_content *content)
                       (function->hash >> 54 != 0 ? DIGEST_HASHES : 0);
         }
     }
-    for (size_t i = 0; i < content->names.symbols.count && !is_front_end; i++) {
+    return traits;
+}
+
+static unsigned traits_of_names(const struct instr_content *content)
+{
+    unsigned traits = 0;
+    for (size_t i = 0; i < content->names.symbols.count && (content->flags & FLAG_IR); i++) {
         const struct bytes name = content->names.symbols.items[i].name;
         traits |= bytes_contain(name, ';') ? FILE_PREFIXES : 0;
         /* A method of Objective-C has colons too. */
@@ -53,17 +59,21 @@ static unsigned traits_of(const struct instr_content *content)
     return traits;
 }
 
-release_set makers_of(const struct origin *origin, const struct instr_content *content)
+static release_set makers_with(const struct origin *origin, unsigned traits)
 {
     const release_set stated =
         origin->version != 0 ? writers_of(origin->format, origin->version) : 0;
-    const unsigned traits = traits_of(content);
     /* One raw version spans the last change of the hash, but the hashes tell. If all are small,
      * both ways give the same. */
     const bool are_cut = (traits & (LONG_HASHES | DIGEST_HASHES)) == DIGEST_HASHES;
     const release_set likely =
         are_cut ? RELEASES_SINCE(SHORT_HASHES_LLVM) : RELEASES_UNTIL(SHORT_HASHES_LLVM - 1);
     return stated & likely ? stated & likely : stated;
+}
+
+release_set makers_of(const struct origin *origin, const struct instr_content *content)
+{
+    return makers_with(origin, traits_of_functions(content));
 }
 
 static bool spans(release_set before, release_set after, unsigned release)
@@ -73,8 +83,9 @@ static bool spans(release_set before, release_set after, unsigned release)
 
 struct numbers_source source_of(const struct origin *origin, const struct instr_content *content)
 {
-    return (struct numbers_source){origin->format, origin->version, makers_of(origin, content),
-                                   traits_of(content)};
+    const unsigned traits = traits_of_functions(content) | traits_of_names(content);
+    return (struct numbers_source){origin->format, origin->version, makers_with(origin, traits),
+                                   traits};
 }
 
 static void warn_of_changes(struct context *context, const struct numbers_source *source,
@@ -117,7 +128,7 @@ void warn_of_mixed_releases(struct context *context, const struct numbers_source
 
 bool has_file_prefixes(const struct instr_content *content)
 {
-    return (traits_of(content) & FILE_PREFIXES) != 0;
+    return (traits_of_names(content) & FILE_PREFIXES) != 0;
 }
 
 void warn_of_changed_meaning(const struct conversion *conversion, const struct instr_model *model,
@@ -132,8 +143,7 @@ void warn_of_changed_meaning(const struct conversion *conversion, const struct i
     const struct format *format = conversion->format;
     const uint32_t version = conversion->fitting.version;
     const unsigned llvm = conversion->target->llvm;
-    const unsigned traits = traits_of(content);
-    if ((traits & FILE_PREFIXES) && llvm != 0 && llvm < SEMICOLON_LLVM) {
+    if (llvm != 0 && llvm < SEMICOLON_LLVM && has_file_prefixes(content)) {
         report(context, RULE_CONVERT_MEANING, 0,
                "LLVM %d names a local function \"file;name\", and LLVM %u will not find those",
                SEMICOLON_LLVM, llvm);
@@ -148,8 +158,9 @@ void warn_of_changed_meaning(const struct conversion *conversion, const struct i
                origin->version);
     }
 
-    const struct numbers_source source = source_of(origin, content);
-    const release_set from = source.makers;
+    const unsigned traits = traits_of_functions(content);
+    const release_set from = makers_with(origin, traits);
+    const struct numbers_source source = {origin->format, origin->version, from, traits};
     release_set to = writers_of(format, version);
     if (labelling == LABELLED_BY_MERGE) {
         to &= llvm != 0 ? conversion->allowed : (to & from ? from : ALL_RELEASES);
