@@ -87,6 +87,7 @@ bool yaml_advance(struct yaml_reader *yaml)
     if (yaml->failed || yaml->context->budget->exhausted) {
         return fail(yaml);
     }
+    yaml->is_at_item = false;
     yaml_event_delete(&yaml->event);
     if (!yaml_parser_parse(&yaml->parser, &yaml->event)) {
         return report_syntax(yaml);
@@ -223,6 +224,12 @@ bool yaml_refuse_value(struct yaml_reader *yaml, const char *what)
 bool yaml_first_item(struct yaml_reader *yaml)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL"};
+    /* LLVM would take the items or keys that follow for its contents. */
+    if (yaml->is_at_item && is_plain(yaml, "")) {
+        report(yaml->context, yaml->rules->feature, yaml->offset,
+               "a dash has nothing after it; expected [] for an empty list");
+        return fail(yaml);
+    }
     for (size_t i = 0; i < COUNT_OF(nulls); i++) {
         if (is_plain(yaml, nulls[i])) {
             yaml_advance(yaml);
@@ -241,6 +248,7 @@ bool yaml_next_item(struct yaml_reader *yaml)
         yaml_advance(yaml);
         return false;
     }
+    yaml->is_at_item = true;
     return !yaml->failed;
 }
 

@@ -25,6 +25,7 @@ struct yaml_reader {
     yaml_event_t event;  /* the next one to be taken */
     uint64_t offset;     /* of that event */
     uint64_t scalar_end; /* of the last scalar */
+    bool is_at_item;     /* of a list */
     bool failed;
 
     struct reader text; /* libyaml counts characters; this has passed `characters` of them */

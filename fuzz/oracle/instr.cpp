@@ -196,10 +196,15 @@ static llvm::Expected<Item> read_instr(llvm::StringRef file)
 
 const Task read_instr_task("read-instr", read_instr);
 
-// As in llvm-profdata, one reader serves both families. A raw MemProf file needs its binary.
+// As in llvm-profdata, one reader serves both families, but for raw MemProf files.
 static llvm::Expected<Item> read_memprof(llvm::StringRef file)
 {
-    return file.take_front(8) == "\x81rforpm\xff" ? hidden() : read_instr(file);
+    if constexpr (compat::HAS_RAW_MEMPROF) {
+        if (file.take_front(8) == "\x81rforpm\xff") {
+            return read_raw_memprof(file);
+        }
+    }
+    return read_instr(file);
 }
 
 const Task read_memprof_task("read-memprof", read_memprof);

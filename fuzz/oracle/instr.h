@@ -15,6 +15,9 @@ constexpr std::pair<unsigned, const char *> INSTR_FLAGS[] = {
     {compat::TEMPORAL, "temporal"},
 };
 
+// Defined only where compat::HAS_RAW_MEMPROF.
+llvm::Expected<Item> read_raw_memprof(llvm::StringRef file);
+
 // The rest is defined only where compat::HAS_MEMPROF.
 
 // Adds the key "memprof" if the file has that section.

@@ -1,5 +1,4 @@
-// Indexed and YAML MemProf profiles. LLVM reads a raw dump only together with its binary, so those
-// are compared through llvm-profdata instead.
+// Indexed and YAML MemProf profiles.
 // Needs LLVM 15.
 #include "compat/memprof.h"
 #include "instr.h"

@@ -1,6 +1,7 @@
 # oracle-asan-19: the readers and writers are compiled from LLVM's source with ASan, assertions and
 # branch counters, and take the place of their namesakes in the static libraries. It needs clang.
-set(parts InstrProf InstrProfReader InstrProfWriter MemProf PGOCtxProfReader ProfileSummaryBuilder
+set(parts InstrProf InstrProfReader InstrProfWriter MemProf MemProfReader
+          PGOCtxProfReader ProfileSummaryBuilder
           SampleProf SampleProfReader SampleProfWriter Coverage/CoverageMappingReader)
 list(TRANSFORM parts REPLACE ".+" "${PROFCHECK_LLVM_SOURCE}/lib/ProfileData/\\0.cpp")
 set_source_files_properties(${parts} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

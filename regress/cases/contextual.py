@@ -199,6 +199,7 @@ TEXT = [
     yaml("name", ROOT.replace("Guid: 1", "Guid: main"), VALUE, line=2),
     yaml("number-of-65-bits", ROOT.replace("[5]", f"[{2**64}]"), VALUE),
     yaml("anchor", ROOT.replace("[5]", "&a [5]"), "contextual.yaml-feature"),
+    yaml("bare-dash", ROOT + "  Callsites:|  -|  - []|", "contextual.yaml-feature"),
     yaml("no-counters", ROOT.replace("[5]", "[]"), "contextual.no-counters"),
     yaml("duplicate", ROOT + ROOT[len("Contexts:|"):], "contextual.duplicate", line=5),
     yaml("never-entered", ROOT.replace("[5]", "[0]"), "contextual.never-entered"),

@@ -83,15 +83,14 @@ class Releases(TestCase):
         self.assertGreater(len(rows), 50)
         for form, version, first, last, reference in rows:
             with self.subTest(form=form, version=version):
-                self.assertIn(reference, ("oracle", "tool", "clang", "neighbour"))
+                self.assertIn(reference, ("oracle",  "clang", "neighbour"))
                 own = [report for report in files() if is_of(report, form, version)]
                 listed = [oracle for oracle in ORACLES
                           if first != "none" and int(first) <= oracle.major <= int(last or first)]
                 reading = [oracle.major for oracle in listed if any(
                     oracle.major in report["llvm"] and read(oracle, report) for report in own)]
                 self.assertEqual(reference == "oracle", bool(reading))
-                if reference != "tool":
-                    self.assertEqual(reading, [oracle.major for oracle in listed])
+                self.assertEqual(reading, [oracle.major for oracle in listed])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@
 namespace compat
 {
 
+constexpr bool HAS_RAW_MEMPROF = LLVM_VERSION_MAJOR >= 14;
 constexpr bool HAS_MEMPROF = LLVM_VERSION_MAJOR >= 15;
 constexpr bool HAS_BINARY_IDS = LLVM_VERSION_MAJOR >= 16; // earlier ones can only print a few
 constexpr bool HAS_BITMAPS = LLVM_VERSION_MAJOR >= 18;
