@@ -64,3 +64,27 @@ uint64_t largest_of_many_u64(const struct reader *words)
     }
     return largest;
 }
+
+static bool is_plain_ascii(uint8_t byte)
+{
+    return byte < 0x80 && byte != '\r';
+}
+
+size_t leading_plain_ascii(struct reader text)
+{
+    enum { BLOCK = 32 };
+    size_t at = 0;
+    for (; text.left - at >= BLOCK; at += BLOCK) {
+        uint8_t others = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            others |= !is_plain_ascii(text.next[at + i]);
+        }
+        if (others != 0) {
+            break;
+        }
+    }
+    while (at < text.left && is_plain_ascii(text.next[at])) {
+        at++;
+    }
+    return at;
+}

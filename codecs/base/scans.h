@@ -29,4 +29,25 @@ static inline uint64_t largest_u64(struct reader words)
     return largest;
 }
 
+/* Whether the 8 bytes that are so far ahead are all decimal digits, and their value if so. */
+static inline bool peek_8_digits(const struct reader *text, size_t distance, uint32_t *value)
+{
+    const uint64_t each_byte = UINT64_MAX / 0xff;
+    if (text->left < 8 || distance > text->left - 8) {
+        return false;
+    }
+    uint64_t digits = little_endian_u64(text->next + distance) ^ '0' * each_byte;
+    if ((digits | (digits + 6 * each_byte)) & 0xf0 * each_byte) {
+        return false;
+    }
+    /* Neighbours join into pairs, fours and the whole. */
+    digits = (10 * digits + (digits >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    digits = (100 * digits + (digits >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *value = (uint32_t)(10000 * digits + (digits >> 32));
+    return true;
+}
+
+/* How many bytes at the start are ASCII other than CR. */
+size_t leading_plain_ascii(struct reader text);
+
 #endif

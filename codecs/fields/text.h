@@ -2,6 +2,7 @@
 #ifndef CODECS_FIELDS_TEXT_H
 #define CODECS_FIELDS_TEXT_H
 
+#include "codecs/base/scans.h"
 #include "codecs/report/context.h"
 
 #define UTF8_BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -85,11 +86,10 @@ enum radix {
     PREFIXED /* also 0x, 0b, 0o, and a leading 0 for octal */
 };
 
-/* Advances past a run of digits. False if there is none, or it does not fit 64 bits. */
-static inline bool read_decimal(struct reader *text, uint64_t *value)
+/* Goes on from the first `length` digits, which make `number`. */
+static inline bool read_decimal_from(struct reader *text, size_t length, uint64_t number,
+                                     uint64_t *value)
 {
-    uint64_t number = 0;
-    size_t length = 0;
     for (unsigned digit = 0; (digit = peek_at(text, length) - (unsigned)'0') < 10; length++) {
         if (__builtin_expect(number >= UINT64_MAX / 10, 0) && number > (UINT64_MAX - digit) / 10) {
             return false;
@@ -102,13 +102,33 @@ static inline bool read_decimal(struct reader *text, uint64_t *value)
     return length > 0;
 }
 
+/* Advances past a run of digits. False if there is none, or it does not fit 64 bits. */
+static inline bool read_decimal(struct reader *text, uint64_t *value)
+{
+    return read_decimal_from(text, 0, 0, value);
+}
+
+/* The same for a number that is usually long, such as a hash. */
+static inline bool read_long_decimal(struct reader *text, uint64_t *value)
+{
+    uint64_t number = 0;
+    size_t length = 0;
+    for (uint32_t digits = 0; length < 16 && peek_8_digits(text, length, &digits); length += 8) {
+        number = 100000000 * number + digits;
+    }
+    return read_decimal_from(text, length, number, value);
+}
+
 /* The same for a number that starts with 0, and so may be in another base. */
 MUST_USE bool read_prefixed(struct reader *text, uint64_t *value);
 
 static inline bool read_number(struct reader *text, enum radix radix, uint64_t *value)
 {
-    if (radix == DECIMAL || peek_u8(text) != '0') {
+    if (radix == DECIMAL) {
         return read_decimal(text, value);
+    }
+    if (peek_u8(text) != '0') {
+        return read_long_decimal(text, value);
     }
     /* A copy, so that the caller's can stay in registers. */
     struct reader rest = little_endian_copy(text);

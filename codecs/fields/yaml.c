@@ -11,6 +11,11 @@ static bool fail(struct yaml_reader *yaml)
 
 static uint64_t offset_of(struct yaml_reader *yaml, yaml_mark_t mark)
 {
+    if (yaml->is_ascii && yaml->characters < mark.index) {
+        const size_t ahead = mark.index - yaml->characters;
+        yaml->characters +=
+            read_span(&yaml->text, ahead < yaml->text.left ? ahead : yaml->text.left).left;
+    }
     for (; yaml->characters < mark.index && yaml->text.left > 0; yaml->characters++) {
         read_utf8(&yaml->text);
     }
@@ -105,12 +110,15 @@ bool yaml_advance(struct yaml_reader *yaml)
 }
 
 /* YAML 1.1, which libyaml follows, has line breaks and marks that LLVM does not take as such. */
-static bool check_characters(const struct yaml_reader *yaml)
+static bool check_characters(struct yaml_reader *yaml)
 {
     struct context *context = yaml->context;
+    yaml->is_ascii = true;
     for (struct reader text = file_reader(context); text.left > 0;) {
+        read_span(&text, leading_plain_ascii(text));
         const uint64_t offset = text.offset;
         const uint32_t character = read_utf8(&text);
+        yaml->is_ascii &= character < 0x80;
         if (character == 0x85 || character == 0x2028 || character == 0x2029 ||
             character == 0xfeff ||
             (character == '\r' && !bytes_start_with(reader_bytes(text), BYTES("\n")))) {

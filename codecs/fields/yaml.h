@@ -30,6 +30,7 @@ struct yaml_reader {
 
     struct reader text; /* libyaml counts characters; this has passed `characters` of them */
     size_t characters;
+    bool is_ascii;
 };
 
 /* Call yaml_close whatever yaml_open returns. It stops at the first document with content, or at

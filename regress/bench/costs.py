@@ -12,6 +12,10 @@ Command = Sequence[str | Path]
 
 FEWEST_ROUNDS = 2
 
+# A virtual machine hands idle memory back to its host, and the first run in a turn pays to get it
+# again. So a command runs twice in a row, unless it takes more than so many ms.
+LONGEST_TO_REPEAT = 3000
+
 
 class Cost(NamedTuple):
     processor: float  # ms of user and system time, of all threads
@@ -46,6 +50,7 @@ def least_costs(commands: Sequence[Command], seconds: float, rounds: int = 9) ->
         if done >= FEWEST_ROUNDS and time.perf_counter() > deadline:
             break
         for index, (cost, command) in enumerate(zip(costs, commands)):
-            processor, wall = times_of(command)
-            costs[index] = Cost(min(cost.processor, processor), min(cost.wall, wall), cost.memory)
+            runs = [times_of(command) for _ in range(2 if cost.wall < LONGEST_TO_REPEAT else 1)]
+            costs[index] = Cost(min(cost.processor, *(processor for processor, _ in runs)),
+                                min(cost.wall, *(wall for _, wall in runs)), cost.memory)
     return costs

@@ -1,4 +1,5 @@
 /* The arena, and what is built in it. */
+#include "codecs/base/interner.h"
 #include "codecs/base/key_set.h"
 #include "codecs/base/ranking.h"
 #include "codecs/document/tree.h"
@@ -198,6 +199,48 @@ static void strings_are_ranked_as_they_compare(void **state)
     }
 }
 
+static void huge_blocks_grow_and_are_released_in_any_order(void **state)
+{
+    (void)state;
+    enum { SIZE = 5 << 20, COUNT = 3 };
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    uint8_t *blocks[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        size_t capacity = SIZE;
+        blocks[i] = arena_alloc(&arena, SIZE, 1);
+        assert_int_equal(blocks[i][SIZE - 1]++, 0);
+        blocks[i] = arena_grow(&arena, blocks[i], &capacity, SIZE + 1, 1);
+        assert_int_equal(blocks[i][SIZE - 1], 1);
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(budget.spent[RESOURCE_MEMORY], (COUNT - i) * 2 * SIZE);
+        arena_release(&arena, blocks[(i + 1) % COUNT], 2 * (size_t)SIZE);
+    }
+    assert_null(arena.blocks);
+}
+
+static void strings_interned_together_get_the_numbers_that_they_get_singly(void **state)
+{
+    (void)state;
+    enum { COUNT = 1000, KINDS = 300 };
+    static const uint8_t text[KINDS];
+    static struct bytes strings[COUNT];
+    static size_t numbers[COUNT];
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct interner together = interner_in(&arena, 1);
+    struct interner singly = interner_in(&arena, 2);
+    for (size_t i = 0; i < COUNT; i++) {
+        strings[i] = (struct bytes){text, scatter(i, 1) % KINDS};
+    }
+    intern_all(&together, strings, COUNT, numbers);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(numbers[i], intern(&singly, strings[i]));
+    }
+    arena_clear(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +253,8 @@ int main(void)
         cmocka_unit_test(streams_nest),
         cmocka_unit_test(a_sink_gets_more_than_memory_holds_until_it_refuses),
         cmocka_unit_test(strings_are_ranked_as_they_compare),
+        cmocka_unit_test(huge_blocks_grow_and_are_released_in_any_order),
+        cmocka_unit_test(strings_interned_together_get_the_numbers_that_they_get_singly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -166,6 +166,26 @@ static void a_sample_number_is_any_uleb128(void **state)
     }
 }
 
+/* Every length, with each byte in turn just below and above the digits. */
+static void a_long_number_reads_like_any_other(void **state)
+{
+    (void)state;
+    static const uint8_t others[] = {'0' - 1, '9' + 1, '0' + 0x80, 0xff, '9'};
+    for (size_t size = 0; size <= 21; size++) {
+        for (size_t i = 0; i < size * COUNT_OF(others); i++) {
+            uint8_t text[] = "184467440737095516150";
+            text[i / COUNT_OF(others)] = others[i % COUNT_OF(others)];
+            struct reader plain = reader_over((struct bytes){text, size}, 0);
+            struct reader fast = plain;
+            uint64_t expected = 0;
+            uint64_t found = 0;
+            assert_int_equal(read_long_decimal(&fast, &found), read_decimal(&plain, &expected));
+            assert_int_equal(found, expected);
+            assert_int_equal(fast.offset, plain.offset);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +198,7 @@ int main(void)
         cmocka_unit_test(a_sample_number_is_any_uleb128),
         cmocka_unit_test(lines_skip_blanks_and_comments),
         cmocka_unit_test(prefixes_choose_the_radix),
+        cmocka_unit_test(a_long_number_reads_like_any_other),
         cmocka_unit_test(only_harmless_utf8_passes_unescaped),
         cmocka_unit_test(escaping_never_splits_a_character),
     };

@@ -51,10 +51,7 @@ static void check_record(struct context *context, const struct text_record *reco
 
     totals->functions++;
     totals->bitmap_bytes += record->bitmap.count;
-    uint64_t largest = 0;
-    for (size_t i = 0; i < record->counters.count; i++) {
-        keep_larger(&largest, record->counters.items[i]);
-    }
+    const uint64_t largest = record->largest_counter;
     totals->counters += record->counters.count;
     keep_larger(&totals->max_count, largest);
     for (size_t i = 0; largest >= SMALLEST_SUSPECT && i < record->counters.count; i++) {

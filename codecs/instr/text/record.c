@@ -21,10 +21,17 @@ static void read_plain_counters(struct text_file *file, uint64_t count)
     const size_t end =
         count < file->record.counters.capacity ? (size_t)count : file->record.counters.capacity;
     size_t taken = 0;
+    uint64_t largest = 0;
+    /* Most functions never ran. */
+    for (; end - taken >= 4 && read_literal(&rest, BYTES("0\n0\n0\n0\n")); taken += 4) {
+        memset(&counters[taken], 0, 4 * sizeof *counters);
+    }
     for (struct reader ahead = rest;
          taken < end && read_decimal(&ahead, &counters[taken]) && read_if(&ahead, '\n'); taken++) {
+        keep_larger(&largest, counters[taken]);
         rest = ahead;
     }
+    file->record.largest_counter = largest;
     file->record.counters.count = taken;
     reader_assign(&file->rest, rest);
 }
@@ -55,6 +62,7 @@ static bool read_counters(struct context *context, struct text_file *file)
             !LIST_PUSH(context->arena, &record->counters, value)) {
             return false;
         }
+        keep_larger(&record->largest_counter, value);
     }
     return true;
 }

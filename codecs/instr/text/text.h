@@ -59,6 +59,7 @@ struct text_record {
     uint64_t hash_offset;
     uint64_t count_offset;
     LIST(uint64_t) counters;
+    uint64_t largest_counter;
     uint64_t bitmap_offset;
     LIST(uint8_t) bitmap;
     struct text_sites kinds[VALUE_KIND_COUNT];
