@@ -78,6 +78,26 @@ static bool probes_without_symbol(const struct dispute *dispute)
     return says(dispute, "/address: ") && cites(dispute->result, "probe.no-symbol");
 }
 
+/* Each of these fails only in a build of LLVM with assertions. */
+static bool assertion(const struct dispute *dispute)
+{
+    static const char *const claims[] = {"getVersion<Endian>() == Version",
+                                         "CSProfileCount == Profiles.size()",
+                                         "ProbeProfileCount == Profiles.size()",
+                                         "Count <= getInstrMaxCountValue()", "!ContextStr.empty()"};
+    bool is_listed = says(dispute, "Overlapping insert") &&
+                     share_address(dispute, BYTES("vtables"), BYTES("address"));
+    for (size_t i = 0; i < COUNT_OF(claims); i++) {
+        is_listed |= says(dispute, claims[i]);
+    }
+    return is_listed && says(dispute, "it asserts");
+}
+
+static bool empty_value_block(const struct dispute *dispute)
+{
+    return says(dispute, "ASan reports") && cites(dispute->result, "instr.value-data-skipped");
+}
+
 static const struct {
     const char *name;
     bool (*applies)(const struct dispute *);
@@ -91,6 +111,8 @@ static const struct {
     {"big-endian-targets", big_endian_targets},
     {"last-binary-ids", last_binary_ids},
     {"no-zlib", no_zlib},
+    {"assertion", assertion},
+    {"empty-value-block", empty_value_block},
 };
 
 bool is_known_disagreement(const struct dispute *dispute)

@@ -72,7 +72,9 @@ static void start(struct oracle *oracle)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    const char *log = getenv("PROFCHECK_ORACLE_LOG");
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log ? log : "/dev/null",
+                                     O_WRONLY | O_CREAT | O_APPEND, 0666);
     errno = posix_spawn(&oracle->process, oracle->path, &actions, NULL,
                         (char *[]){oracle->path, NULL}, environ);
     if (errno != 0) {
@@ -173,7 +175,8 @@ struct answer ask(struct oracle *oracle, const char *task, struct bytes input)
         return (struct answer){.item = item_entry(map, BYTES("answer"))};
     }
     profcheck_escape(oracle->error, sizeof oracle->error, error.inside.next, error.inside.left);
-    if (bytes_start_with(reader_bytes(error.inside), BYTES("it asserts"))) {
+    if (bytes_start_with(reader_bytes(error.inside), BYTES("it asserts")) ||
+        bytes_start_with(reader_bytes(error.inside), BYTES("ASan reports"))) {
         bury(oracle);
     }
     return (struct answer){.error = oracle->error};

@@ -65,6 +65,17 @@ add_executable(cases_without_rule EXCLUDE_FROM_ALL unit/test_cases.c support/wit
 target_link_libraries(cases_without_rule PRIVATE support)
 target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report_range,--wrap=report_ending)
 
+# For ci/mutants. The switch has no sanitizers and no hooks.
+add_library(mutant_switch STATIC EXCLUDE_FROM_ALL mutants/switch.c mutants/keep_inputs.c)
+target_include_directories(mutant_switch PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(mutant_switch PRIVATE _GNU_SOURCE)
+if(PROFCHECK_MUTANTS)
+  target_compile_options(profcheck_objects PRIVATE
+    -w -include ${CMAKE_CURRENT_SOURCE_DIR}/mutants/switch.h)
+  target_link_libraries(libprofcheck PUBLIC mutant_switch)
+  target_link_options(libprofcheck INTERFACE LINKER:--wrap=LLVMFuzzerTestOneInput)
+endif()
+
 # For ci/damage.
 add_library(fork_server MODULE EXCLUDE_FROM_ALL damage/fork_server.c)
 target_compile_definitions(fork_server PRIVATE _GNU_SOURCE)

@@ -1,14 +1,13 @@
 /* Runs a target on the fields of the files given, at every value that trials_for finds. The first
  * file of each version is swept whole; later ones only in fields of a role that is still new.
  *
- * The input at hand is always in the file $PROFCHECK_SWEPT, so it is there after a crash. With
- * $PROFCHECK_SWEPT_ALL, that folder gets a copy of each. */
+ * The input at hand is always in the file $PROFCHECK_SWEPT, so it is there after a crash. */
 #include "fuzz/fields/survey.h"
 #include "fuzz/target.h"
 
 #include <err.h>
 #include <fcntl.h>
-#include <limits.h>
+
 #include <unistd.h>
 
 enum { MAX_SIZE = 1 << 20 };
@@ -41,14 +40,7 @@ static void overwrite(int file, const struct mutant *input)
 static void run(const struct mutant *input, int at_hand, struct totals *totals)
 {
     overwrite(at_hand, input);
-    const char *folder = getenv("PROFCHECK_SWEPT_ALL");
-    if (folder) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/%zu", folder, totals->inputs);
-        const int copy = open_for_writing(path);
-        overwrite(copy, input);
-        close(copy);
-    }
+
     /* Of the exact size, so that a read past the end is a read past an allocation. */
     uint8_t *data = malloc(input->size);
     if (!data) {

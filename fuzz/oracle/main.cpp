@@ -135,10 +135,17 @@ extern "C" void __sanitizer_cov_8bit_counters_init(uint8_t *first, uint8_t *end)
     branch_counters = {first, end};
 }
 
-// ASan needs more address space than a limit on that would leave.
+// ASan needs more address space than a limit on that would leave. LLVM's own allocator would poison
+// memory in the parts that have ASan, and not clear that in the rest.
 extern "C" const char *__asan_default_options()
 {
-    return "abort_on_error=1:detect_leaks=0:symbolize=0:hard_rss_limit_mb=4096";
+    return "abort_on_error=1:detect_leaks=0:symbolize=0:hard_rss_limit_mb=4096:"
+           "allow_user_poisoning=0";
+}
+
+extern "C" void __asan_on_error()
+{
+    write_frame(map({{"error", bytes("ASan reports a memory error")}}));
 }
 
 extern "C" void __assert_fail(const char *claim, const char *, unsigned, const char *) noexcept

@@ -291,7 +291,7 @@ static llvm::Expected<Item> read_sample(llvm::StringRef file)
     }
 
     auto merged = write_profiles(compat::profiles_to_write(reader), compat::USUAL_SAMPLE_FORMAT,
-                                 [](auto &) {});
+                                 [&](auto &writer) { compat::spare_hashed_names(reader, writer); });
     if (!merged) {
         return merged.takeError();
     }

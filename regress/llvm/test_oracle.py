@@ -14,8 +14,8 @@ from oracle import Oracle, frame
 
 ORACLES = sorted(BUILD.glob("bin/oracle-*"))
 FINDS = SOURCE / "regress" / "finds"
-# These are with releases that only ci/releases installs, and so it replays them.
-WITH_OTHER_RELEASES = ("last-binary-ids", "no-zlib")
+# These are with oracles that only ci/releases builds, and so it replays them.
+WITH_OTHER_RELEASES = ("last-binary-ids", "no-zlib", "assertion", "empty-value-block")
 SOUND = SOURCE / "corpus/instr/made/llvm22-ir.profraw"
 
 

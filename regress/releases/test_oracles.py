@@ -56,9 +56,12 @@ def tearDownModule():
 
 class Releases(TestCase):
     def test_listed_releases_find_our_content(self):
+        oracles = ":".join(os.environ[name] for name in ("PROFCHECK_ORACLES",
+                                                         "PROFCHECK_SANITIZED_ORACLE"))
         done = subprocess.run(
             [BUILD / "bin/fuzz-llvm-reads", "corpus", BUILD / "cases/files", "regress/finds",
-             *SOURCE.glob("fuzz/corpus/*")], cwd=SOURCE, capture_output=True, text=True)
+             *SOURCE.glob("fuzz/corpus/*")], cwd=SOURCE, capture_output=True, text=True,
+            env={**os.environ, "PROFCHECK_ORACLES": oracles})
         self.assertEqual(done.returncode, 0, done.stderr[-1000:])
         for find in SOURCE.glob("regress/finds/llvm-reads-known-*"):
             self.assertTrue(f"known disagreement: {find.name.split('-known-')[1]}\n" in done.stderr,

@@ -1,5 +1,7 @@
 #include "validators/sample/functions.h"
 
+#include "validators/sample/spelled_frames.h"
+
 bool function_check_init(struct context *context, const struct sample_tables *tables,
                          const struct sample_summary *summary, struct function_check *check)
 {
@@ -31,6 +33,11 @@ static void take_function(struct function_check *check, const struct sample_item
                "this is the function's second profile, but an offset can lead to only one");
     } else if (is_repeat) {
         report_repeated_function(context, item->offset);
+    }
+    struct spelled_context frames;
+    if (!is_repeat && check->tables->key_form == KEY_MAY_SPELL_CONTEXT &&
+        spelled_context_open(check->tables->names.items[item->name.index], &frames)) {
+        check_spelled_frames(context, frames, item->offset);
     }
     check->last_sections[id] = check->section;
     recount_function(&check->recount, item->head);

@@ -2,8 +2,9 @@
 
 #include "codecs/report/escape.h"
 #include "codecs/sample/content.h"
-#include "codecs/sample/spelling.h"
+
 #include "validators/sample/item_totals.h"
+#include "validators/sample/spelled_frames.h"
 #include "validators/sample/validate.h"
 
 /* Where a function was seen. */
@@ -27,24 +28,6 @@ struct text_check {
     uint64_t sum_of_others; /* the counts that are not among the item_totals's samples */
 };
 
-static void check_frame(struct context *context, const struct spelled_frame *frame, bool is_caller,
-                        uint64_t offset)
-{
-    if (frame->name.size == 0) {
-        report(context, RULE_SAMPLE_CONTEXT, offset, "a frame of the context has no name");
-    } else if (bytes_contain(frame->name, ':') && is_caller && !frame->has_location) {
-        report(context, RULE_SAMPLE_CONTEXT, offset,
-               "a frame is %s; expected NAME:LINE or NAME:LINE.DISCRIMINATOR",
-               quote(frame->name).text);
-    } else if (bytes_contain(frame->name, ':')) {
-        report(context, RULE_SAMPLE_TEXT_NAME, offset,
-               "LLVM would cut the frame %s at its first colon", quote(frame->name).text);
-    } else if (frame->location.line > SAMPLE_MAX_LINE) {
-        report(context, RULE_SAMPLE_LINE, offset, "a frame is at line %u; expected at most %d",
-               frame->location.line, SAMPLE_MAX_LINE);
-    }
-}
-
 static void check_context(struct text_check *check, const struct sample_item *item)
 {
     struct context *context = check->context;
@@ -60,9 +43,7 @@ static void check_context(struct text_check *check, const struct sample_item *it
         report(context, RULE_SAMPLE_CONTEXT, item->offset, "the context does not end in \"]\"");
     } else if (has_context) {
         require_feature(context, &sample_contexts, item->offset);
-        for (struct spelled_frame frame; spelled_context_next(&frames, &frame);) {
-            check_frame(context, &frame, frames.more, item->offset);
-        }
+        check_spelled_frames(context, frames, item->offset);
     }
 }
 

@@ -283,6 +283,18 @@ inline void use_split_layout([[maybe_unused]] sampleprof::SampleProfileWriter &w
 #endif
 }
 
+// With assertions, LLVM cannot write hashed names as plain ones.
+template <typename Writer>
+void spare_hashed_names([[maybe_unused]] sampleprof::SampleProfileReader &reader,
+                        [[maybe_unused]] Writer &writer)
+{
+#ifndef NDEBUG
+    if (reader.useMD5()) {
+        writer.setUseMD5();
+    }
+#endif
+}
+
 } // namespace compat
 
 #endif

@@ -1,0 +1,9 @@
+/* A context that is spelled out as a name: in text, and in the ExtBinary of LLVM 12 and 13. */
+#ifndef VALIDATORS_SAMPLE_SPELLED_FRAMES_H
+#define VALIDATORS_SAMPLE_SPELLED_FRAMES_H
+
+#include "codecs/sample/spelling.h"
+
+void check_spelled_frames(struct context *context, struct spelled_context frames, uint64_t offset);
+
+#endif
