@@ -181,6 +181,8 @@ CONTEXT_TABLE = [
         .change(SUMMARY, flags=own(1)), llvm=(13, 13)),
     ext("contexts-as-names-unflagged", Ext.of([CLAMP], [b"[a:1.2 @ b]"]).without(CONTEXTS),
         llvm=(12, 12)),
+    ext("spelled-context-not-closed", Ext.of([CLAMP], [b"[a:1.2 @ b^"]).without(CONTEXTS)
+        .change(SUMMARY, flags=own(1)), "sample.context"),
     ext("colon-in-a-spelled-frame", Ext.of([CLAMP], [b"[a:1.2 b]"]).without(CONTEXTS),
         "sample.text-name"),
     ext("brackets-in-an-inlinee", Ext.of(names=[b"f", b"g", b"[unknown]"]).without(CONTEXTS),

@@ -64,13 +64,22 @@ class Test:
                           20 + 5 * self.seconds, self.folder)
 
 
+def case_groups() -> dict[str, list[str]]:
+    """Most mutants are reached by few groups, so these are run singly."""
+    groups = {path.name.split(".")[0] for path in (BUILD / "cases/files").iterdir()}
+    return {f":{group}": [f"{group}.*"] for group in sorted(groups)}
+
+
 def list_tests(left_out: str) -> list[Test]:
     listing = subprocess.check_output(["ctest", "--show-only=json-v1", "-E", left_out], cwd=BUILD)
     tests = []
     for test in json.loads(listing)["tests"]:
         stated = {entry["name"]: entry["value"] for entry in test["properties"]}
         settings = dict(setting.split("=", 1) for setting in stated.get("ENVIRONMENT", []))
-        tests.append(Test(test["name"], test["command"], settings, stated["WORKING_DIRECTORY"]))
+        settings["CMOCKA_TEST_ABORT"] = "1"
+        parts = case_groups() if test["name"] == "test_cases" else {"": []}
+        tests += [Test(test["name"] + part, [*test["command"], *arguments], settings,
+                       stated["WORKING_DIRECTORY"]) for part, arguments in parts.items()]
     return tests
 
 

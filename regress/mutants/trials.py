@@ -11,6 +11,7 @@ from comparisons import Mutation, mutations_of, with_mutants
 from judges import BUILD, WORK, Search, Test, empty, list_searches, list_tests
 
 HARMLESS = Path("regress/mutants/harmless.tsv")
+SLOW_TESTS = "_llvm$|test_(allocation|batch|limits|mutator|oracle|package|sandbox|schema|structure)"
 UNREACHED, UNNOTICED = "not reached", "not noticed"
 
 
@@ -39,8 +40,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="of the sample")
     parser.add_argument("--seconds", type=int, default=60,
                         help="of fuzzing for each family; with 0, only the tests run")
-    parser.add_argument("--skip", default="_llvm$|oracle|package|batch|limits|sandbox|schema|structure",
-                        metavar="REGEX", help="tests to leave out (default: the slow ones)")
+    parser.add_argument("--skip", default=SLOW_TESTS, metavar="REGEX",
+                        help="tests to leave out (default: the slow ones)")
     parser.add_argument("--libfuzzer", default="", help=argparse.SUPPRESS)
     options = parser.parse_args()
 
@@ -57,7 +58,7 @@ def main() -> None:
     everything: list[Test | Search] = [*tests, *searches]
     with ThreadPoolExecutor(int(os.environ["CMAKE_BUILD_PARALLEL_LEVEL"])) as pool:
         list(pool.map(lambda judge: judge.prepare(), everything))
-        tests.sort(key=lambda test: (test.name != "test_cases", test.seconds))
+        tests.sort(key=lambda test: (not test.name.startswith("test_cases"), test.seconds))
 
         def judge_one(number: int) -> tuple[str, str]:
             outcome = first_to_catch(number, tests), first_to_catch(number, searches)

@@ -292,8 +292,10 @@ static void every_rule_has_a_case(void **state)
     }
 }
 
-int main(void)
+/* An argument picks cases by a pattern, such as "sample_ext.*". */
+int main(int count, char **arguments)
 {
+    cmocka_set_test_filter(count > 1 ? arguments[1] : "*");
     static struct CMUnitTest tests[MAX_CASES + 1] = {cmocka_unit_test(every_rule_has_a_case)};
     const struct file table = read_file(CASES_DIR, "expected.tsv");
     for (char *rest = (char *)table.data; rest && *rest != '\0'; case_count++) {

@@ -34,10 +34,11 @@ static void take_function(struct function_check *check, const struct sample_item
     } else if (is_repeat) {
         report_repeated_function(context, item->offset);
     }
-    struct spelled_context frames;
-    if (!is_repeat && check->tables->key_form == KEY_MAY_SPELL_CONTEXT &&
-        spelled_context_open(check->tables->names.items[item->name.index], &frames)) {
-        check_spelled_frames(context, frames, item->offset);
+    if (!is_repeat && check->tables->key_form == KEY_MAY_SPELL_CONTEXT) {
+        const struct bytes name = check->tables->names.items[item->name.index];
+        if (byte_at(name, 0) == '[') {
+            check_spelled_frames(context, name, item->offset);
+        }
     }
     check->last_sections[id] = check->section;
     recount_function(&check->recount, item->head);

@@ -20,9 +20,15 @@ static void check_frame(struct context *context, const struct spelled_frame *fra
     }
 }
 
-void check_spelled_frames(struct context *context, struct spelled_context frames, uint64_t offset)
+bool check_spelled_frames(struct context *context, struct bytes name, uint64_t offset)
 {
+    struct spelled_context frames;
+    if (!spelled_context_open(name, &frames)) {
+        report(context, RULE_SAMPLE_CONTEXT, offset, "the context does not end in \"]\"");
+        return false;
+    }
     for (struct spelled_frame frame; spelled_context_next(&frames, &frame);) {
         check_frame(context, &frame, frames.more, offset);
     }
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "codecs/sample/spelling.h"
 
-void check_spelled_frames(struct context *context, struct spelled_context frames, uint64_t offset);
+/* For a name that starts with "[". False if it has no frames at all. */
+bool check_spelled_frames(struct context *context, struct bytes name, uint64_t offset);
 
 #endif

@@ -35,15 +35,11 @@ static void check_context(struct text_check *check, const struct sample_item *it
     if (check->item_totals.items[SAMPLE_FUNCTION] == 1) {
         check->has_contexts = has_context;
     }
-    struct spelled_context frames;
     if (has_context != check->has_contexts) {
         report(context, RULE_SAMPLE_CONTEXT, item->offset,
                "the function has %s context, unlike the first", has_context ? "a" : "no");
-    } else if (has_context && !spelled_context_open(item->name.text, &frames)) {
-        report(context, RULE_SAMPLE_CONTEXT, item->offset, "the context does not end in \"]\"");
-    } else if (has_context) {
+    } else if (has_context && check_spelled_frames(context, item->name.text, item->offset)) {
         require_feature(context, &sample_contexts, item->offset);
-        check_spelled_frames(context, frames, item->offset);
     }
 }
 
