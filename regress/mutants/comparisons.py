@@ -82,6 +82,18 @@ def mutations_of(path: Path) -> Iterator[Mutation]:
                  found[0])
 
 
+def all_mutations() -> list[Mutation]:
+    return [mutation for folder in ("codecs", "validators")
+            for path in sorted(Path(folder).rglob("*.c")) for mutation in mutations_of(path)]
+
+
+def plant(mutations: list[Mutation]) -> None:
+    """Into the sources, numbered by their place in the list."""
+    for path in {mutation.path for mutation in mutations}:
+        numbered = [pair for pair in enumerate(mutations) if pair[1].path == path]
+        path.write_text(with_mutants(path.read_text(), numbered))
+
+
 def with_mutants(source: str, numbered: list[tuple[int, Mutation]]) -> str:
     """Where two start at one place, the outer one comes first."""
     numbered = sorted(numbered, key=lambda pair: (-pair[1].end, pair[1].operator))
@@ -89,3 +101,9 @@ def with_mutants(source: str, numbered: list[tuple[int, Mutation]]) -> str:
     for start, end, text in reversed(sorted(edits, key=lambda edit: edit[0])):
         source = source[:start] + text + source[end:]
     return source
+
+
+if __name__ == "__main__":
+    everything = all_mutations()
+    plant(everything)
+    print(*(f"{mutation.line}\t{mutation.name}" for mutation in everything), sep="\n")

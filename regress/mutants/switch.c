@@ -8,27 +8,31 @@
 #include <unistd.h>
 
 static unsigned char in_memory[MAX_MUTANTS];
-static long switched_on = -1;
 
 unsigned char *mutant_differed = in_memory;
+long mutant_switched_on;
+
+unsigned char *mutant_flags_in(const char *path)
+{
+    const int file = open(path, O_RDWR);
+    unsigned char *flags = mmap(NULL, MAX_MUTANTS, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (flags == MAP_FAILED) {
+        err(2, "%s", path);
+    }
+    close(file);
+    return flags;
+}
 
 __attribute__((constructor)) static void read_environment(void)
 {
     const char *number = getenv("PROFCHECK_MUTANT");
     const char *path = getenv("PROFCHECK_MUTANTS_DIFFERED");
-    switched_on = number ? strtol(number, NULL, 10) : -1;
-    if (path) {
-        const int file = open(path, O_RDWR);
-        mutant_differed = mmap(NULL, MAX_MUTANTS, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        if (mutant_differed == MAP_FAILED) {
-            err(2, "%s", path);
-        }
-        close(file);
-    }
+    mutant_switched_on = number ? strtol(number, NULL, 10) : -1;
+    mutant_differed = path ? mutant_flags_in(path) : in_memory;
 }
 
 _Bool mutant_choice(int number, _Bool sound, _Bool changed)
 {
     mutant_differed[number] |= sound != changed;
-    return number == switched_on ? changed : sound;
+    return number == mutant_switched_on ? changed : sound;
 }

@@ -8,6 +8,11 @@ enum { MAX_MUTANTS = 4096 };
 /* By mutant: whether it would have decided otherwise at some time. */
 extern unsigned char *mutant_differed;
 
+extern long mutant_switched_on; /* or -1 */
+
+/* A byte for each mutant, in a file that all processes share. */
+unsigned char *mutant_flags_in(const char *path);
+
 /* It has no hooks and the caller no branch, so the engines get no hint of where a mutant is. */
 _Bool mutant_choice(int number, _Bool sound, _Bool changed);
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
-from comparisons import Mutation, mutations_of, with_mutants
+from comparisons import Mutation, all_mutations, plant
 from judges import BUILD, WORK, Search, Test, empty, list_searches, list_tests
 
 HARMLESS = Path("regress/mutants/harmless.tsv")
@@ -16,9 +16,7 @@ UNREACHED, UNNOTICED = "not reached", "not noticed"
 
 
 def build(sample: list[Mutation]) -> None:
-    for path in {mutation.path for mutation in sample}:
-        numbered = [pair for pair in enumerate(sample) if pair[1].path == path]
-        path.write_text(with_mutants(path.read_text(), numbered))
+    plant(sample)
     subprocess.run(["cmake", "--build", BUILD, "--target", "all", "sweep-check",
                     "sweep-llvm-reads"], check=True, stdout=subprocess.DEVNULL)
 
@@ -45,8 +43,7 @@ def main() -> None:
     parser.add_argument("--libfuzzer", default="", help=argparse.SUPPRESS)
     options = parser.parse_args()
 
-    mutations = [mutation for folder in ("codecs", "validators")
-                 for path in sorted(Path(folder).rglob("*.c")) for mutation in mutations_of(path)]
+    mutations = all_mutations()
     drawn = Random(options.seed).sample(mutations, options.count)
     harmless = {line.rsplit("\t", 1)[0] for line in HARMLESS.read_text().splitlines()}
     sample = [mutation for mutation in drawn if mutation.name not in harmless]
