@@ -55,7 +55,8 @@ def main() -> None:
     everything: list[Test | Search] = [*tests, *searches]
     with ThreadPoolExecutor(int(os.environ["CMAKE_BUILD_PARALLEL_LEVEL"])) as pool:
         list(pool.map(lambda judge: judge.prepare(), everything))
-        tests.sort(key=lambda test: (not test.name.startswith("test_cases"), test.seconds))
+        tests.sort(key=lambda test: (
+            not test.name.startswith(("test_witnesses", "test_cases")), test.seconds))
 
         def judge_one(number: int) -> tuple[str, str]:
             outcome = first_to_catch(number, tests), first_to_catch(number, searches)
