@@ -71,12 +71,26 @@ static void load_pairs(void)
     }
 }
 
+static const struct profcheck_finding *limit_of(const profcheck_result *result)
+{
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        if (finding->rule->verdict == PROFCHECK_OVER_LIMIT) {
+            break;
+        }
+    }
+    return finding;
+}
+
+/* What else is noted once a limit is reached depends on the build's allocator. */
 static void add_report(struct transcript *transcript, profcheck_result *result, size_t top)
 {
     struct profcheck_report_options options = PROFCHECK_REPORT_OPTIONS_INIT;
     struct profcheck_output report;
     options.top = top;
-    if (profcheck_report_with(result, &options, PROFCHECK_JSON, &report)) {
+    if (limit_of(result)) {
+        write_string(transcript->writer, limit_of(result)->message);
+    } else if (profcheck_report_with(result, &options, PROFCHECK_JSON, &report)) {
         write_bytes(transcript->writer, (struct bytes){report.data, report.size});
     }
     transcript->is_steady &= !cites(result, "limit.memory");
@@ -132,7 +146,7 @@ static void add_sum(struct transcript *transcript, struct bytes file)
     profcheck_result *sum = profcheck_merge_finish(merge);
     add_conversion(transcript, sum, (struct profcheck_target)PROFCHECK_TARGET_INIT);
     profcheck_free(sum);
- profcheck_cache_free(options.cache);
+    profcheck_cache_free(options.cache);
 }
 
 static void add_tight_check(struct transcript *transcript, struct bytes file)
@@ -145,12 +159,13 @@ static void add_tight_check(struct transcript *transcript, struct bytes file)
     profcheck_free(result);
 }
 
-static void add_match(struct transcript *transcript, struct bytes profile, const struct profcheck_binary *binaries, size_t count)
+static void add_match(struct transcript *transcript, struct bytes profile,
+                      const struct profcheck_binary *binaries, size_t count)
 {
     struct profcheck_options options = transcript->options;
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     options.binaries = binaries;
- options.binary_count = count;
+    options.binary_count = count;
     target.from_binaries = true;
     profcheck_result *result = profcheck_check(profile.data, profile.size, &options);
     add_report(transcript, result, 0);
@@ -173,8 +188,10 @@ static void add_matches(struct transcript *transcript, struct bytes file,
             const struct profcheck_binary both[] = {{binary, "this"}, {pair->opened, "its own"}};
             add_match(transcript, pair->profile.file, both, 1);
             add_match(transcript, pair->profile.file, both, 2);
-        } else if (profcheck_verdict(result) == PROFCHECK_VALID && strcmp(profcheck_format(result), pair->format) == 0) {
-            binaries[count] = (struct profcheck_binary){pair->opened, strrchr(pair->binary.path, '/')};
+        } else if (profcheck_verdict(result) == PROFCHECK_VALID &&
+                   strcmp(profcheck_format(result), pair->format) == 0) {
+            binaries[count] =
+                (struct profcheck_binary){pair->opened, strrchr(pair->binary.path, '/')};
             add_match(transcript, file, &binaries[count++], 1);
         }
     }
@@ -197,7 +214,7 @@ bool write_transcript(struct writer *writer, struct bytes file)
     const bool is_well_formed = profcheck_verdict(result) <= PROFCHECK_INCOMPATIBLE;
     add_matches(&transcript, file, result);
     add_report(&transcript, result, 5);
- add_tight_check(&transcript, file);
+    add_tight_check(&transcript, file);
     if (is_well_formed || cites(result, "file.truncated")) {
         add_uses(&transcript, result, name_hash(file));
     }

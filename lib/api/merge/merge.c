@@ -88,6 +88,7 @@ profcheck_result *profcheck_merge_finish(profcheck_merge *merge)
     struct checked *total = &merge->result->checked;
     struct context *context = &total->check.context;
     if (merge->kind == 0) {
+        context->compatibility.readers = 0;
         report(context, RULE_MERGE_NOTHING, 0,
                "no file was accepted, so there is nothing to write");
     } else if (!context->budget->exhausted) {
