@@ -90,6 +90,7 @@ static void add_report(struct transcript *transcript, profcheck_result *result, 
     options.top = top;
     if (limit_of(result)) {
         write_string(transcript->writer, limit_of(result)->message);
+        write_u8(transcript->writer, '\n');
     } else if (profcheck_report_with(result, &options, PROFCHECK_JSON, &report)) {
         write_bytes(transcript->writer, (struct bytes){report.data, report.size});
     }
