@@ -54,7 +54,8 @@ def main() -> None:
     searches = list_searches(options.seconds, options.libfuzzer.split()) if options.seconds else []
     everything: list[Test | Search] = [*tests, *searches]
     with ThreadPoolExecutor(int(os.environ["CMAKE_BUILD_PARALLEL_LEVEL"])) as pool:
-        list(pool.map(lambda judge: judge.prepare(), everything))
+        for preparing in [pool.submit(judge.prepare) for judge in everything]:
+            preparing.result()
         tests.sort(key=lambda test: (
             not test.name.startswith(("test_witnesses", "test_cases")), test.seconds))
 
@@ -64,8 +65,8 @@ def main() -> None:
             return outcome
 
         by_tests, by_searches = zip(*pool.map(judge_one, range(len(sample))))
-    print(f"Of {len(mutations)} mutants {len(drawn)} were drawn, and {len(sample)} are not listed as"
-          f" harmless. The tests catch {share(by_tests)}, the sweep and the fuzzers"
+    print(f"Of {len(mutations)} mutants {len(drawn)} were drawn, and {len(sample)} are not listed"
+          f" as harmless. The tests catch {share(by_tests)}, the sweep and the fuzzers"
           f" {share(by_searches)}.")
 
 
