@@ -83,6 +83,22 @@ if(PROFCHECK_MUTANTS)
   target_link_options(libprofcheck INTERFACE LINKER:--wrap=LLVMFuzzerTestOneInput)
 endif()
 
+# For ci/unchanged. The module keeps to its own copy of the library.
+add_library(baseline MODULE EXCLUDE_FROM_ALL unchanged/baseline.c)
+add_library(unchanged OBJECT EXCLUDE_FROM_ALL unchanged/baseline.c unchanged/target.c)
+target_link_libraries(unchanged PUBLIC support ${CMAKE_DL_LIBS})
+target_link_libraries(baseline PRIVATE support)
+target_link_options(baseline PRIVATE LINKER:-Bsymbolic)
+set_target_properties(support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(baseline PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+if(PROFCHECK_FUZZ_ENGINE STREQUAL "libfuzzer")
+  add_executable(fuzz-unchanged EXCLUDE_FROM_ALL)
+  add_executable(sweep-unchanged EXCLUDE_FROM_ALL)
+  target_link_libraries(fuzz-unchanged PRIVATE unchanged engine libfuzzer_mutator mutator)
+  target_link_libraries(sweep-unchanged PRIVATE unchanged sweep mutator)
+endif()
+
 # For ci/damage.
 add_library(fork_server MODULE EXCLUDE_FROM_ALL damage/fork_server.c)
 target_compile_definitions(fork_server PRIVATE _GNU_SOURCE)

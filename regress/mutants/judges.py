@@ -109,6 +109,10 @@ class Search:
         return not passes(replay, {"PROFCHECK_MUTANT": str(mutant)}) and passes(replay, {})
 
 
+def families() -> list[str]:
+    return sorted(path.name for path in Path("corpus").iterdir() if path.is_dir())
+
+
 def real_files(family: str) -> list[Path]:
     paths = [*Path("corpus", family).glob("made/*"), *Path("corpus", family).glob("kept/*")]
     return sorted(paths, key=lambda path: (path.stat().st_size, path))
@@ -118,7 +122,7 @@ def fuzzer(name: str, target: str, seeds: list[Path], seconds: int, options: lis
     corpus = empty(WORK / name / "corpus")
     for index, path in enumerate(seeds):
         shutil.copy(path, corpus / str(index))
-    dictionary = f"fuzz/dictionaries/{'dump' if target == 'dump' else 'profiles'}.dict"
+    dictionary = f"fuzz/dictionaries/{'dump' if name.endswith('dump') else 'profiles'}.dict"
     return Search(name, target, [BIN / f"fuzz-{target}", *options, f"-dict={dictionary}", "-seed=1",
                                  f"-max_total_time={seconds}",
                                  f"-exact_artifact_path={WORK / name / 'find'}", corpus])
@@ -128,7 +132,7 @@ def list_searches(seconds: int, options: list[str]) -> list[Search]:
     """A family's code gets so many seconds from its own files. So do, together, the targets that
     take no profile."""
     searches = []
-    for family in sorted(path.name for path in Path("corpus").iterdir() if path.is_dir()):
+    for family in families():
         files = real_files(family)
         searches += [Search(f"sweep-{target}-{family}", target, [BIN / f"sweep-{target}", *files])
                      for target in ("check", "llvm-reads")]
@@ -141,3 +145,14 @@ def list_searches(seconds: int, options: list[str]) -> list[Search]:
                  for target in ("dump", "llvm-writes", "llvm-merges")}}
     return searches + [fuzzer(f"fuzz-{target}", target, seeds, seconds // len(others), options)
                        for target, seeds in others.items()]
+
+
+def list_comparisons(seconds: int, options: list[str]) -> list[Search]:
+    """The same with the sound code as the judge, as in ci/unchanged."""
+    seeds = {family: real_files(family) for family in families()}
+    seeds["pairs"] = sorted(Path("corpus/memprof/pairs").glob("names.*"))
+    sweeps = [Search(f"sweep-unchanged-{name}", "unchanged", [BIN / "sweep-unchanged", *files])
+              for name, files in seeds.items()]
+    seeds["dump"] = sorted(Path("fuzz/seeds/dump").iterdir())
+    return sweeps + [fuzzer(f"fuzz-unchanged-{name}", "unchanged", files, seconds, options)
+                     for name, files in seeds.items()]

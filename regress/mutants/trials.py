@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from comparisons import Mutation, all_mutations, plant
-from judges import BUILD, WORK, Search, Test, empty, list_searches, list_tests
+from judges import BUILD, WORK, Search, Test, empty, list_comparisons, list_searches, list_tests
 
 HARMLESS = Path("regress/mutants/harmless.tsv")
 SLOW_TESTS = "_llvm$|test_(allocation|batch|limits|mutator|oracle|package|sandbox|schema|structure)"
@@ -18,7 +18,8 @@ UNREACHED, UNNOTICED = "not reached", "not noticed"
 def build(sample: list[Mutation]) -> None:
     plant(sample)
     subprocess.run(["cmake", "--build", BUILD, "--target", "all", "sweep-check",
-                    "sweep-llvm-reads"], check=True, stdout=subprocess.DEVNULL)
+                    "sweep-llvm-reads", "sweep-unchanged", "fuzz-unchanged"],
+                   check=True, stdout=subprocess.DEVNULL)
 
 
 def first_to_catch(mutant: int, judges: Sequence[Test | Search]) -> str:
@@ -51,23 +52,26 @@ def main() -> None:
 
     empty(WORK)
     tests = list_tests(options.skip)
-    searches = list_searches(options.seconds, options.libfuzzer.split()) if options.seconds else []
-    everything: list[Test | Search] = [*tests, *searches]
+    fuzzing = options.seconds, options.libfuzzer.split()
+    searches = list_searches(*fuzzing) if options.seconds else []
+    comparisons = list_comparisons(*fuzzing) if options.seconds else []
+    everything: list[Test | Search] = [*tests, *searches, *comparisons]
     with ThreadPoolExecutor(int(os.environ["CMAKE_BUILD_PARALLEL_LEVEL"])) as pool:
         for preparing in [pool.submit(judge.prepare) for judge in everything]:
             preparing.result()
         tests.sort(key=lambda test: (
             not test.name.startswith(("test_witnesses", "test_cases")), test.seconds))
 
-        def judge_one(number: int) -> tuple[str, str]:
-            outcome = first_to_catch(number, tests), first_to_catch(number, searches)
+        def judge_one(number: int) -> tuple[str, str, str]:
+            outcome = (first_to_catch(number, tests), first_to_catch(number, searches),
+                       first_to_catch(number, comparisons))
             print(number, *outcome, sample[number].line, sample[number].name, sep="\t", flush=True)
             return outcome
 
-        by_tests, by_searches = zip(*pool.map(judge_one, range(len(sample))))
+        by_tests, by_searches, by_comparisons = zip(*pool.map(judge_one, range(len(sample))))
     print(f"Of {len(mutations)} mutants {len(drawn)} were drawn, and {len(sample)} are not listed"
           f" as harmless. The tests catch {share(by_tests)}, the sweep and the fuzzers"
-          f" {share(by_searches)}.")
+          f" {share(by_searches)}, and the same with a baseline as judge {share(by_comparisons)}.")
 
 
 if __name__ == "__main__":
