@@ -118,6 +118,8 @@ HEADER = [
          "contextual.version-layout"),
     Case("version-4-without-magic", profile(preamble=b""), "contextual.version-layout"),
     Case("no-version", PREAMBLE + packed(block(8, block(9))), BLOCK),
+    Case("block-for-version", PREAMBLE + packed(block(8, block(VERSION))), BLOCK,
+         says="the record Version"),
     Case("other-first-block", PREAMBLE + packed(block(9, record(VERSION, 4))), BLOCK),
     Case("no-names", b"CTXP" + SOUND[252:], BLOCK),
     Case("block-among-names", b"CTXP" + packed(block(0, block(8))) + SOUND[252:], BLOCK),

@@ -80,6 +80,7 @@ TABLE = [
     ext("no-names", BASE.without(NAMES), "sample.section-missing", says="names"),
     ext("no-offsets", BASE.without(OFFSETS), "sample.section-missing", says="offsets"),
     ext("offsets-last", BASE.moved_last(OFFSETS), "sample.section-missing"),
+    ext("names-after-offsets", BASE.moved_last(NAMES).moved_last(PROFILES), "sample.section-order"),
     ext("summary-last", BASE.moved_last(SUMMARY), "sample.section-order"),
     ext("names-last", BASE.moved_last(NAMES), "sample.section-order"),
     ext("metadata-first", metadata(0, 7, 0).moved_last(PROFILES), "sample.section-order"),

@@ -14,6 +14,11 @@ def text(*functions):
         for name, checksum, counts, *rest in functions)).encode()
 
 
+def context(*counters):
+    return (f"Contexts:\n- Guid: 1\n  TotalRootEntryCount: 5\n  Counters: {list(counters)}\n"
+            ).encode()
+
+
 def added(name, data, first, rule=None, weight=1, **expected):
     return Case(name, data, rule, **expected, options={"added_to": first, "weight": weight})
 
@@ -32,6 +37,7 @@ CONTEXTS = corpus("contextual/made/llvm22-every-block.ctxprof")
 CASES = [
     Case("base", BASE, None),
     Case("samples", b"f:10:1\n 1: 10\n", None),
+    Case("context", context(5), None),
     Case("front-end-14", made("llvm14-fe.profraw"), None),
 
     added("another-release", made("llvm23-ir.profraw"), "merging.ir"),
@@ -44,6 +50,7 @@ CASES = [
     added("another-family", CONTEXTS, "merging.ir", "merge.family"),
     added("a-binary", FILES["elf"], "merging.ir", "merge.family", says="profcheck does not merge"),
     added("another-shape", text(("f", 1, [1, 2, 3])), "sets.base", "merge.shape"),
+    added("another-context-shape", context(5, 6), "sets.context", "merge.shape", says="GUID 1"),
     added("without-records", FILES["debug-info"], "merging.ir", "merge.needs-binary"),
     added("without-frames", FILES["memprof-raw"], "merging.memprof-yaml", "merge.needs-binary"),
     added("nothing", BASE, "nothing", "merge.nothing"),

@@ -32,6 +32,18 @@ static struct pair {
     PAIR(CASES_DIR "/files/", "probe.fresh", "probe.sound"),
 };
 
+/* Real files that a profile is added to, if the name of its format starts so. */
+static struct addend {
+    const char *formats;
+    struct partner profile;
+} addends[] = {
+    {"contextual", {.path = SOURCE_DIR "/corpus/contextual/made/llvm22-every-block.ctxprof"}},
+    {"instr", {.path = SOURCE_DIR "/corpus/instr/made/llvm22-ir.profraw"}},
+    {"instr", {.path = SOURCE_DIR "/corpus/instr/made/llvm22-mcdc.profraw"}},
+    {"memprof", {.path = SOURCE_DIR "/corpus/memprof/made/llvm22-v4.profdata"}},
+    {"sample", {.path = SOURCE_DIR "/corpus/sample/made/llvm22-vtables.proftext"}},
+};
+
 struct transcript {
     struct writer *writer;
     struct profcheck_options options;
@@ -150,6 +162,36 @@ static void add_sum(struct transcript *transcript, struct bytes file)
     profcheck_cache_free(options.cache);
 }
 
+static void add_sum_with(struct transcript *transcript, struct bytes addend, struct bytes file)
+{
+    profcheck_merge *merge = profcheck_merge_new(&transcript->options);
+    const struct bytes both[] = {addend, file};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        profcheck_result *result =
+            profcheck_check(both[i].data, both[i].size, &transcript->options);
+        profcheck_merge_add(merge, result, 1);
+        add_report(transcript, result, 0);
+        profcheck_free(result);
+    }
+    profcheck_result *sum = profcheck_merge_finish(merge);
+    add_conversion(transcript, sum, (struct profcheck_target)PROFCHECK_TARGET_INIT);
+    profcheck_free(sum);
+}
+
+static void add_sums_with_others(struct transcript *transcript, struct bytes file,
+                                 const char *format)
+{
+    for (struct addend *addend = addends; addend < addends + COUNT_OF(addends); addend++) {
+        if (strncmp(format, addend->formats, strlen(addend->formats)) != 0) {
+            continue;
+        }
+        if (!addend->profile.file.data) {
+            load_partner(&addend->profile);
+        }
+        add_sum_with(transcript, addend->profile.file, file);
+    }
+}
+
 static void add_tight_check(struct transcript *transcript, struct bytes file)
 {
     struct profcheck_options options = transcript->options;
@@ -221,6 +263,7 @@ bool write_transcript(struct writer *writer, struct bytes file)
     }
     if (is_well_formed) {
         add_sum(&transcript, file);
+        add_sums_with_others(&transcript, file, profcheck_format(result));
     }
     profcheck_free(result);
     return transcript.is_steady;

@@ -1,5 +1,5 @@
 /* All that the library says of a file: its reports, alone and with a few partners, its dump, its
- * functions, its sum with itself and some of its conversions. */
+ * functions, its sums with itself and with others, and some of its conversions. */
 #ifndef REGRESS_SUPPORT_TRANSCRIPT_H
 #define REGRESS_SUPPORT_TRANSCRIPT_H
 

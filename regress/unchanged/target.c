@@ -58,10 +58,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static transcriber *baseline;
     baseline = baseline ? baseline : load_baseline();
     const struct transcribed before = baseline(data, size);
-    const struct transcribed now = transcribe(data, size);
-    if (!before.is_steady || !now.is_steady) {
+    if (!before.is_steady) {
         return UNWANTED;
     }
-    require(difference(before, now));
+    require(difference(before, transcribe(data, size)));
     return 0;
 }
