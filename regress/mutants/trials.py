@@ -35,7 +35,7 @@ def share(outcomes: Sequence[str]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="ci/mutants", description=__doc__)
-    parser.add_argument("--count", type=int, default=150, help="mutants in the sample")
+    parser.add_argument("--count", type=int, default=180, help="mutants in the sample")
     parser.add_argument("--seed", type=int, default=1, help="of the sample")
     parser.add_argument("--seconds", type=int, default=60,
                         help="of fuzzing for each family; with 0, only the tests run")
