@@ -15,6 +15,7 @@ static transcriber *load_baseline(void)
     if (!path) {
         errx(2, "set PROFCHECK_BASELINE, as in build/release/bin/baseline.so");
     }
+    /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): whoever runs this chooses it */
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void *symbol = module ? dlsym(module, "transcribe") : NULL;
     if (!symbol) {
