@@ -66,6 +66,7 @@ CASES = [
     Case("java-class", b"\xca\xfe\xba\xbe\0\0\0\x3d" + bytes(9), "file.unrecognized"),
 
     Case("archive", ARCHIVE),
+    Case("archive-long-name", ARCHIVE.replace(b"member.o/", b"/9       ")),
     Case("archive-of-probes", archive(program(), elf(), program()), llvm=(16, 23)),
     Case("archive-plain-member", archive(OBJECT, elf()), "coverage.no-reader", llvm=NO_RELEASE),
     Case("archive-text-member", archive(b"odd", OBJECT), "coverage.no-reader"),

@@ -134,6 +134,7 @@ CASES = [
          "instr-indexed"),
     dump("latin-file", data({"hash": 1, "locations": [[0, 1]]}, [b"\xe9"]),
          "convert.unrepresentable", to="memprof-yaml"),
+    dump("longest-build-id", raw_heap(build_id=b"i" * 32)),
     dump("long-build-id", raw_heap(build_id=bytes(33)), VALUE, "32 bytes"),
     dump("histogram-size", raw_heap({"histogram": [1]}), VALUE, "AccessHistogramSize"),
     dump("fine-histogram", raw_heap({"histogram": [4097]}, fields=["AccessHistogramSize"]),

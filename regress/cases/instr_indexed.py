@@ -34,6 +34,7 @@ HEADER = [
     Case("unknown-flag", flagged(FILE, 1 << 32), "instr.unknown-flag", at=8),
     Case("cs-without-ir", flagged(made("llvm22-cs.profdata"), IR), "instr.flags", at=8),
     Case("debug-info-flag", flagged(FILE, DEBUG_INFO), "instr.flags", at=8),
+    Case("cs-flag-in-v4", Field(8, 4).set(made("llvm9-cs.profdata"), 4)),
     Case("memprof-flag-in-v7", flagged(made("llvm14-ir.profdata"), MEMPROF), "instr.flags"),
     Case("temporal-flag-in-v9", flagged(made("llvm16-ir.profdata"), TEMPORAL), "instr.flags"),
     Case("temporal-flag-alone", flagged(FILE, TEMPORAL), "instr.section-offset", at=56),
