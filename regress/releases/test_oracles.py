@@ -19,6 +19,8 @@ BEYOND_THE_READER = (
     "has no frames",  # clang crashes
     "a function without a name",  # llvm-profdata stops
     "attributes in a profile without contexts", "stored as names",  # the oracle does not show them
+    # LLVM refuses these raw MemProf dumps as it symbolises them, which takes their binary.
+    "position-independent", "at a fixed address", "no dump has a call stack", "a second segment",
 )
 
 ROW = re.compile(r"^\| `?([a-z-]+)`? \| (\d+|none) \| (none|\d+)-?(\d*) \|.* ([a-z]+) \|$",
