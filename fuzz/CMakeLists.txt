@@ -76,6 +76,7 @@ foreach(part libfuzzer_mutator libfuzzer_scaler sweep)
   add_library(${part} OBJECT engines/${part}.c)
   target_link_libraries(${part} PUBLIC properties)
 endforeach()
+target_link_options(sweep INTERFACE -fsanitize=fuzzer-no-link) # for the hooks
 
 add_custom_target(fuzz-targets)
 file(GLOB targets CONFIGURE_DEPENDS targets/*.c)

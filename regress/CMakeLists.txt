@@ -76,7 +76,6 @@ if(PROFCHECK_MUTANTS)
   add_executable(sweep-seek EXCLUDE_FROM_ALL)
   target_link_libraries(fuzz-seek PRIVATE seek engine libfuzzer_mutator mutator)
   target_link_libraries(sweep-seek PRIVATE seek sweep mutator)
-  target_link_options(sweep-seek PRIVATE -fsanitize=fuzzer-no-link) # for the hooks
   target_compile_options(profcheck_objects PRIVATE
     -w -include ${CMAKE_CURRENT_SOURCE_DIR}/mutants/switch.h)
   target_link_libraries(libprofcheck PUBLIC mutant_switch)
