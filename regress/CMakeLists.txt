@@ -83,8 +83,8 @@ if(PROFCHECK_MUTANTS)
 endif()
 
 # For ci/unchanged. The module keeps to its own copy of the library.
-add_library(baseline MODULE EXCLUDE_FROM_ALL unchanged/baseline.c)
-add_library(unchanged OBJECT EXCLUDE_FROM_ALL unchanged/baseline.c unchanged/target.c)
+add_library(baseline MODULE EXCLUDE_FROM_ALL support/transcript.c)
+add_library(unchanged OBJECT EXCLUDE_FROM_ALL unchanged/target.c)
 target_link_libraries(unchanged PUBLIC support ${CMAKE_DL_LIBS})
 target_link_libraries(baseline PRIVATE support)
 target_link_options(baseline PRIVATE LINKER:-Bsymbolic)

@@ -23,13 +23,9 @@ __attribute__((section("__libfuzzer_extra_counters"),
 
 static bool hash_transcript(struct bytes file, uint64_t *hash)
 {
-    struct budget budget = budget_unlimited();
-    struct arena arena = arena_on(&budget);
-    struct writer transcript = writer_in(&arena);
-    const bool is_steady = write_transcript(&transcript, file);
-    *hash = name_hash(writer_bytes(&transcript));
-    arena_clear(&arena);
-    return is_steady;
+    const struct transcribed transcript = transcribe(file.data, file.size);
+    *hash = name_hash((struct bytes){transcript.text, transcript.size});
+    return transcript.is_steady;
 }
 
 static bool shows(int mutant, struct bytes file, uint64_t sound)

@@ -1,5 +1,6 @@
 #include "regress/support/transcript.h"
 
+#include "codecs/base/writer.h"
 #include "codecs/digest/name_hash.h"
 #include "fuzz/target.h"
 
@@ -244,7 +245,7 @@ static void add_matches(struct transcript *transcript, struct bytes file,
     profcheck_free(binary);
 }
 
-bool write_transcript(struct writer *writer, struct bytes file)
+static bool write_transcript(struct writer *writer, struct bytes file)
 {
     struct transcript transcript = {writer, fuzz_options(), true};
     transcript.options.describe = true;
@@ -267,4 +268,16 @@ bool write_transcript(struct writer *writer, struct bytes file)
     }
     profcheck_free(result);
     return transcript.is_steady;
+}
+
+struct transcribed transcribe(const uint8_t *data, size_t size)
+{
+    static struct budget budget;
+    static struct arena arena;
+    arena_clear(&arena);
+    budget = budget_unlimited();
+    arena = arena_on(&budget);
+    struct writer writer = writer_in(&arena);
+    const bool is_steady = write_transcript(&writer, (struct bytes){data, size});
+    return (struct transcribed){writer.data, writer.size, is_steady};
 }

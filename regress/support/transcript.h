@@ -3,15 +3,21 @@
 #ifndef REGRESS_SUPPORT_TRANSCRIPT_H
 #define REGRESS_SUPPORT_TRANSCRIPT_H
 
-#include "codecs/base/writer.h"
-
 #include <inttypes.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 /* From the hashes of a file and of its transcript. */
 #define WITNESS_NAME "%016" PRIx64 "-%016" PRIx64
 
-/* What is not text is given by its hash. False if the words depend on the build, or on the version
- * of a library. */
-bool write_transcript(struct writer *writer, struct bytes file);
+/* ci/unchanged takes this from a build of another commit, so it uses none of the project's types.
+ */
+struct transcribed {
+    const uint8_t *text; /* lasts until the next call; what is not text is given by its hash */
+    size_t size;
+    bool is_steady; /* false if the words depend on the build, or on the version of a library */
+};
+
+struct transcribed transcribe(const uint8_t *data, size_t size);
 
 #endif

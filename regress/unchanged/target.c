@@ -2,7 +2,7 @@
  * the only reference for what LLVM has no view on, such as warnings and the words of a report. */
 #include "fuzz/target.h"
 
-#include "regress/unchanged/baseline.h"
+#include "regress/support/transcript.h"
 
 #include <dlfcn.h>
 #include <err.h>

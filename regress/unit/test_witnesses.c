@@ -11,20 +11,16 @@ static size_t changed;
 
 static void compare(const char *path, struct file file)
 {
-    struct budget budget = budget_unlimited();
-    struct arena arena = arena_on(&budget);
-    struct writer transcript = writer_in(&arena);
-    write_transcript(&transcript, (struct bytes){file.data, file.size});
+    const struct transcribed transcript = transcribe(file.data, file.size);
     char name[64];
     snprintf(name, sizeof name, WITNESS_NAME, name_hash((struct bytes){file.data, file.size}),
-             name_hash(writer_bytes(&transcript)));
+             name_hash((struct bytes){transcript.text, transcript.size}));
     if (!strstr(path, name)) {
         printf("%s is now %s\n", path, name);
         if (changed++ == 0) {
-            fwrite(transcript.data, 1, transcript.size, stdout);
+            fwrite(transcript.text, 1, transcript.size, stdout);
         }
     }
-    arena_clear(&arena);
 }
 
 static void the_library_says_what_it_did(void **state)
