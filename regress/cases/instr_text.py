@@ -20,6 +20,7 @@ def bitmap(size):
 
 AS_SAVED = [
     text("plain", MAIN, llvm=(3, 23)),
+    text("name-like-a-yaml-key", "Counters::add|7|1|10|"),
     Case("crlf", FILE.replace(b"\n", b"\r\n")),
     Case("no-final-newline", FILE.rstrip()),
     Case("blank-lines", b"\n" + FILE.replace(b"\n", b"\n\n")),

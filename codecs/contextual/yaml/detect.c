@@ -24,8 +24,16 @@ static bool is_empty_document(struct reader text)
     return closes && text.left == 0;
 }
 
-/* The other text formats can start with such a word too, as the name of a function. There a number
- * follows the colon directly, or after a name that is alone on its line. */
+/* As in `Guid::parse` or `-[Guid:with:]`, or the count after a name. */
+static bool continues_name(uint8_t byte)
+{
+    const uint8_t lower = byte | 0x20;
+    return byte == ':' || byte == '_' || is_digit(byte) || (lower >= 'a' && lower <= 'z');
+}
+
+/* The other text formats can start with such a word too, in the name of a function. There the name
+ * or a number goes on right after the colon, or a number follows a name that is alone on its line.
+ */
 static bool starts_with_key(struct reader text, const char *key, bool is_in_list)
 {
     if (!read_literal(&text, bytes_of_string(key))) {
@@ -36,9 +44,11 @@ static bool starts_with_key(struct reader text, const char *key, bool is_in_list
     if (!read_if(&text, ':')) {
         return false;
     }
-    const bool is_spaced = is_space(peek_u8(&text));
+    if (!is_quoted && continues_name(peek_u8(&text))) {
+        return false;
+    }
     skip_filling(&text, BYTES(""));
-    return is_quoted || !is_digit(peek_u8(&text)) || (is_in_list && is_spaced);
+    return is_quoted || is_in_list || !is_digit(peek_u8(&text));
 }
 
 enum likeness contextual_yaml_detect(struct bytes file)
