@@ -30,6 +30,8 @@ static const struct feature sample_partial = {"the mark of a partial profile", R
 static const struct feature sample_hashed_names = {"hashed names", RELEASES_SINCE(11)};
 static const struct feature sample_fixed_length_hashes = {"hashed names of a fixed length",
                                                           RELEASES_SINCE(12)};
+static const struct feature sample_split_offsets = {
+    "a split layout with several functions in its first part", RELEASES_SINCE(12)};
 static const struct feature sample_unflagged_contexts = {"contexts that are stored as names",
                                                          RELEASES(12, 12)};
 static const struct feature sample_flagged_contexts = {"contexts that are stored as names",
@@ -54,6 +56,8 @@ static const struct feature sample_line_of_spaces = {"a line of only spaces", RE
 static const struct feature sample_late_zero = {"a checksum of 0 after another",
                                                 RELEASES_SINCE(13)};
 static const struct feature sample_only_zeros = {"checksums that are all 0", RELEASES_SINCE(13)};
+static const struct feature sample_lost_attributes = {"metadata after attributes",
+                                                      RELEASES_SINCE(14)};
 static const struct feature sample_flat_mark = {"!Flat", RELEASES_SINCE(20)};
 
 #endif

@@ -110,6 +110,8 @@ CASES = [
     lost("from-hashes", sample("llvm8-compact.afdo"), "sample-binary", "match no function"),
     lost("vtable-counts", sample("llvm22-ext-vtables.afdo"), "sample-ext", "vtable counts",
          convert_llvm=21),
+    lost("context-ends-in-location", text("[a:1 @ b:2]:5:1| 1: 5|"), "sample-ext",
+         "context ends in a location", convert_llvm=13),
     lost("totals", text("f:9:1| 1: 5|"), "sample-gcc", "not the sum of their lines (1)"),
     lost("discriminator", text("f:0:1| 1.65536: 5|"), "sample-gcc", "above 65535 (1)"),
 

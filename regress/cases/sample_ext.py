@@ -157,6 +157,9 @@ OFFSET_TABLE = [
     ext("function-twice", Ext.of([CLAMP, CLAMP]), "sample.offset-entries"),
     ext("offsets-without-profiles", BASE.plus(BASE[OFFSETS]), "sample.offset-target"),
     ext("split", split(), llvm=(10, 23)),
+    ext("split-after-two", split(inlining=(COUNT_WORDS, Body(2, [(1, 5)], [(2, CLAMP)]))),
+        llvm=(12, 23)),
+    ext("split-none-flat", split(inlining=FUNCTIONS, flat=()), llvm=(10, 23)),
     ext("split-all-flat", split(inlining=())),
     ext("split-half-flat", split(offsets_flags=0), "sample.flags"),
     ext("split-repeats", split(inlining=(CLAMP,)), "sample.repeated-function", llvm=(18, 23)),
@@ -186,6 +189,8 @@ CONTEXT_TABLE = [
         .change(SUMMARY, flags=own(1)), "sample.context"),
     ext("colon-in-a-spelled-frame", Ext.of([CLAMP], [b"[a:1.2 b]"]).without(CONTEXTS),
         "sample.text-name"),
+    ext("spelled-context-ends-in-location", Ext.of([CLAMP], [b"[a:1 @ b:2]"]).without(CONTEXTS),
+        "sample.text-name", says="would not find"),
     ext("brackets-in-an-inlinee", Ext.of(names=[b"f", b"g", b"[unknown]"]).without(CONTEXTS),
         llvm=(10, 23)),
 ]

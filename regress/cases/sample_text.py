@@ -46,6 +46,8 @@ AS_SAVED = [
 ]
 
 LINES = [
+    text("name-like-a-yaml-key", "Guid::parse:5:1| 1: 5|"),
+    text("method-like-a-yaml-list", "-[Callsites:with:]:5:1| 1: 5|"),
     text("odd-names", "a::b<c, d> [e]:10:1| 1: 5 x::y<char *>:3  z:1a:2| 2: -[A b:c:]:3|"),
     text("numbers-as-names", "123:10:1| 1: 5 456:3|"),
     text("unnamed-inlinee", f"{F} 2: :3|  1: 3|"),
@@ -108,6 +110,10 @@ METADATA = [
     text("attributes-too-deep", f"{F}  !Attributes: 1|", "sample.text-loose-indent", llvm=(14, 23)),
     text("attributes-lost", f"{F} !Attributes: 2| !CFGChecksum: 7|", "sample.text-attributes-lost",
          line=4),
+    text("context-attributes-lost", "[a:1 @ b]:5:1| 1: 5| !Attributes: 3| !CFGChecksum: 7|",
+         "sample.text-attributes-lost", llvm=(14, 23)),
+    text("context-attributes-zeroed", "[a:1 @ b]:5:1| 1: 5| !Attributes: 3| !Attributes: 0|",
+         "sample.text-attributes-lost", llvm=(14, 23)),
 ]
 
 CONTEXTS = [

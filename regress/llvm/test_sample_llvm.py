@@ -13,7 +13,9 @@ CORPUS = SOURCE / "corpus/sample"
 SILENTLY_MISREAD = ("a repeated function", "calling contexts", "a partial profile", "vtable counts",
                     "contexts that are stored as names", "attributes in a profile without contexts",
                     "inlinees in a profile with contexts", "a plain name that starts with '['",
-                    "a checksum of 0 after another", "checksums that are all 0")
+                    "a checksum of 0 after another", "checksums that are all 0",
+                    "metadata after attributes",
+                    "a split layout")  # only the compiler follows the offsets
 
 
 def as_text(major, path):

@@ -34,6 +34,18 @@ static bool check_profiles(struct function_check *check, const struct ext_file *
     return true;
 }
 
+/* LLVM 10 and 11 follow the offsets of earlier tables into these profiles too. That does no harm
+ * only if each such table has one function, whose offset of 0 leads to a function here as well. */
+static void require_fresh_offsets(const struct function_check *check,
+                                  const struct ext_section *profiles, uint64_t most_in_earlier)
+{
+    const uint64_t harmless = check->starts.count > 0 ? 1 : 0;
+    if (profiles && profiles->size > 0 && most_in_earlier > harmless) {
+        now_at_ext_entry(check->context, profiles);
+        require_feature(check->context, &sample_split_offsets, profiles->entry_offset);
+    }
+}
+
 /* LLVM 12 has no flag for contexts. Once hashed, they show only in a summary that counts fewer,
  * merged functions. */
 static bool has_contexts(const struct ext_file *file, const struct item_totals *item_totals)
@@ -55,9 +67,12 @@ void sample_ext_validate(struct context *context)
     bool complete =
         !file.metadata ||
         index_metadata(&check.metadata, ext_fields(context, file.metadata), file.metadata_shape);
+    uint64_t most_functions = 0; /* in one section */
     for (size_t i = 0; i < file.section_count; i++) {
         if (file.sections[i].type == EXT_OFFSETS && file.sections[i].size > 0) {
             complete &= check_profiles(&check, &file, &file.sections[i]);
+            require_fresh_offsets(&check, file.sections[i].partner, most_functions);
+            keep_larger(&most_functions, check.starts.count);
         }
     }
     if (complete) {

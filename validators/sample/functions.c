@@ -37,7 +37,7 @@ static void take_function(struct function_check *check, const struct sample_item
     if (!is_repeat && check->tables->key_form == KEY_MAY_SPELL_CONTEXT) {
         const struct bytes name = check->tables->names.items[item->name.index];
         if (byte_at(name, 0) == '[') {
-            check_spelled_frames(context, name, item->offset);
+            check_spelled_frames(context, name, true, item->offset);
         }
     }
     check->last_sections[id] = check->section;

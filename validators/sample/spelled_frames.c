@@ -20,7 +20,8 @@ static void check_frame(struct context *context, const struct spelled_frame *fra
     }
 }
 
-bool check_spelled_frames(struct context *context, struct bytes name, uint64_t offset)
+bool check_spelled_frames(struct context *context, struct bytes name, bool is_looked_up,
+                          uint64_t offset)
 {
     struct spelled_context frames;
     if (!spelled_context_open(name, &frames)) {
@@ -29,6 +30,12 @@ bool check_spelled_frames(struct context *context, struct bytes name, uint64_t o
     }
     for (struct spelled_frame frame; spelled_context_next(&frames, &frame);) {
         check_frame(context, &frame, frames.more, offset);
+        if (is_looked_up && !frames.more && frame.has_location) {
+            report(
+                context, RULE_SAMPLE_TEXT_NAME, offset,
+                "the last frame, %s, has a location, so the compiler would not find this function",
+                quote(frame.name).text);
+        }
     }
     return true;
 }

@@ -4,7 +4,10 @@
 
 #include "codecs/sample/spelling.h"
 
-/* For a name that starts with "[". False if it has no frames at all. */
-bool check_spelled_frames(struct context *context, struct bytes name, uint64_t offset);
+/* For a name that starts with "[". False if it has no frames at all.
+ *
+ * `is_looked_up` says that LLVM loads the function by its last frame, as that is spelled. */
+bool check_spelled_frames(struct context *context, struct bytes name, bool is_looked_up,
+                          uint64_t offset);
 
 #endif

@@ -38,7 +38,7 @@ static void check_context(struct text_check *check, const struct sample_item *it
     if (has_context != check->has_contexts) {
         report(context, RULE_SAMPLE_CONTEXT, item->offset,
                "the function has %s context, unlike the first", has_context ? "a" : "no");
-    } else if (has_context && check_spelled_frames(context, item->name.text, item->offset)) {
+    } else if (has_context && check_spelled_frames(context, item->name.text, false, item->offset)) {
         require_feature(context, &sample_contexts, item->offset);
     }
 }
@@ -98,6 +98,7 @@ static void take_metadata(struct text_check *check, const struct sample_item *it
     if (check->attributes_above != 0 && check->attributes_depth == item->depth) {
         report(context, RULE_SAMPLE_TEXT_ATTRIBUTES_LOST, item->offset,
                "this line cancels the attributes %" PRIu64 " above it", check->attributes_above);
+        require_feature(context, &sample_lost_attributes, item->offset); /* LLVM 13 keeps them */
     }
     check->attributes_depth = item->depth;
 }

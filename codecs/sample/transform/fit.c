@@ -140,6 +140,18 @@ static bool location_fits(const struct fitter *fitter, struct sample_location lo
     return fits;
 }
 
+/* The ExtBinary readers of LLVM 12 and 13 look for the last frame as it is spelled. */
+static bool last_frame_fits(const struct fitter *fitter, const struct sample_frame *frame)
+{
+    const bool fits = fitter->target != TO_EXT || holds(fitter, &sample_context_table) ||
+                      (frame->location.line | frame->location.discriminator) == 0;
+    if (!fits) {
+        note_named_loss(fitter->fitting, "functions whose context ends in a location",
+                        shown_name(fitter, (size_t)frame->name));
+    }
+    return fits;
+}
+
 static bool body_fits(const struct fitter *fitter, const struct content_body *body)
 {
     if (body->depth > 0 && (fitter->flags & SAMPLE_CONTEXTS) &&
@@ -156,7 +168,8 @@ static bool body_fits(const struct fitter *fitter, const struct content_body *bo
     for (size_t i = 0; fits && (fitter->flags & SAMPLE_CONTEXTS) && i < body->context.count; i++) {
         const struct sample_frame *frame = &body->context.items[i];
         fits = location_fits(fitter, frame->location, true) &&
-               name_fits(fitter, (size_t)frame->name, AS_FRAME);
+               name_fits(fitter, (size_t)frame->name, AS_FRAME) &&
+               (i + 1 < body->context.count || last_frame_fits(fitter, frame));
     }
     return fits;
 }
