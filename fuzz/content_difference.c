@@ -1,3 +1,4 @@
+#include "fuzz/files.h"
 #include "fuzz/items.h"
 #include "fuzz/properties.h"
 
@@ -7,18 +8,15 @@
 
 void keep_disputed(const char *suffix, struct bytes file)
 {
-    char path[PATH_MAX];
     const char *stem = getenv("PROFCHECK_DISPUTED");
-    snprintf(path, sizeof path, "%s%s", stem ? stem : "", suffix);
-    FILE *kept = stem ? fopen(path, "wb") : NULL;
-    if (kept) {
-        fwrite(file.data, 1, file.size, kept);
-        fclose(kept);
+    if (stem) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s%s", stem, suffix);
+        save_file(path, file);
     }
 }
 
-/* It lasts as long as `result`, and is absent if the file is refused. */
-static struct item content_of(struct bytes file, profcheck_result **result)
+struct item dumped_content(struct bytes file, profcheck_result **result)
 {
     struct profcheck_output output;
     *result = profcheck_check(file.data, file.size, NULL);
@@ -30,8 +28,8 @@ static struct item content_of(struct bytes file, profcheck_result **result)
 const char *content_difference(struct bytes ours, struct bytes theirs, const char *const *keys)
 {
     profcheck_result *results[2];
-    const struct item our_content = content_of(ours, &results[0]);
-    const struct item their_content = content_of(theirs, &results[1]);
+    const struct item our_content = dumped_content(ours, &results[0]);
+    const struct item their_content = dumped_content(theirs, &results[1]);
     const char *fault = our_content.whole.size == 0     ? "our file is refused"
                         : their_content.whole.size == 0 ? "the other file is refused"
                         : keys ? NULL

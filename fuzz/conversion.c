@@ -130,18 +130,27 @@ static const char *copy_fault(const struct source *source, const struct profchec
     return fault;
 }
 
+/* Counters without their records may be off by a few bytes, and then cannot be swapped. And before
+ * version 9 no release reads them unless a flag says so, which lets them hold anything. */
+static bool may_spoil_counters(const struct source *source, const struct profcheck_target *target)
+{
+    return item_entry(source->content, BYTES("correlated")).whole.size > 0 &&
+           (target->big_endian != PROFCHECK_AS_INPUT ||
+            (cites(source->result, "instr.no-records") &&
+             strstr(last_finding(source->result)->message, "(instr.counter-too-large)")));
+}
+
 static const char *target_fault(const struct source *source, struct profcheck_target target)
 {
     static char described[1024];
     target.lossy = true;
     target.salvage = true;
     const struct copy copy = converted(source->result, &target, source->options);
-    /* Counters without their records may be off by a few bytes, and then cannot be swapped. */
-    const bool may_fail = target.big_endian != PROFCHECK_AS_INPUT &&
-                          item_entry(source->content, BYTES("correlated")).whole.size > 0;
-    const char *fault = copy.result
-                            ? copy_fault(source, &target, copy.result)
-                            : refusal_fault(source->result, source->is_valid_profile && !may_fail);
+
+    const char *fault =
+        copy.result ? copy_fault(source, &target, copy.result)
+                    : refusal_fault(source->result, source->is_valid_profile &&
+                                                        !may_spoil_counters(source, &target));
     if (fault) {
         snprintf(described, sizeof described, "to %s:%u (MemProf %u, LLVM %u): %s",
                  target.format ? target.format : "its format", target.version,

@@ -5,6 +5,7 @@
 #include <profcheck.h>
 
 #include "codecs/base/bytes.h"
+#include "fuzz/items.h"
 
 /* A source that reads from memory. */
 struct profcheck_source source_over(struct bytes *file);
@@ -27,6 +28,9 @@ struct profcheck_target with_options(struct profcheck_target target, uint64_t ch
 
 /* How many allocations it takes to check, query, dump and convert a file. */
 uint64_t allocations_of_use(struct bytes file, const struct profcheck_options *options);
+
+/* The `content` of a dump. It lasts as long as `result`, and is absent if the file is refused. */
+struct item dumped_content(struct bytes file, profcheck_result **result);
 
 /* Writes a profile in dispute, which may not be the fuzzer's input, to $PROFCHECK_DISPUTED with
  * that suffix. */

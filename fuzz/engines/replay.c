@@ -1,4 +1,5 @@
 /* Runs a target once on each file under the paths given. It needs no engine and no clang. */
+#include "fuzz/files.h"
 #include "fuzz/target.h"
 
 #include <err.h>
@@ -8,6 +9,7 @@ static size_t replayed;
 
 static int replay(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
+    (void)status;
     (void)place;
     if (kind == FTW_D) {
         return 0;
@@ -15,17 +17,10 @@ static int replay(const char *path, const struct stat *status, int kind, struct 
     if (kind != FTW_F) {
         errx(2, "%s cannot be read", path);
     }
-    /* Of the exact size, so that a read past the end is a read past an allocation. */
-    const size_t size = (size_t)status->st_size;
-    uint8_t *data = malloc(size > 0 ? size : 1);
-    FILE *stream = fopen(path, "rb");
-    if (!data || !stream || fread(data, 1, size, stream) != size) {
-        err(2, "%s", path);
-    }
-    fclose(stream);
+    const struct file file = load_file(path, 0);
     fprintf(stderr, "%s\n", path);
-    LLVMFuzzerTestOneInput(data, size);
-    free(data);
+    LLVMFuzzerTestOneInput(file.data, file.size);
+    free(file.data);
     replayed++;
     return 0;
 }

@@ -3,14 +3,12 @@
  *
  * The input at hand is always in the file $PROFCHECK_SWEPT, so it is there after a crash. */
 #include "fuzz/fields/survey.h"
+#include "fuzz/files.h"
 #include "fuzz/target.h"
 
 #include <err.h>
 #include <fcntl.h>
-
 #include <unistd.h>
-
-enum { MAX_SIZE = 1 << 20 };
 
 struct totals {
     size_t files;
@@ -55,17 +53,9 @@ static void run(const struct mutant *input, int at_hand, struct totals *totals)
 static void sweep(const char *path, int at_hand, struct totals *totals)
 {
     static const char *first_with_role[1 << ROLE_BITS];
-    static uint8_t room[MAX_SIZE];
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        err(2, "%s", path);
-    }
-    struct mutant input = {.data = room, .capacity = sizeof room};
-    input.size = fread(room, 1, sizeof room, stream);
-    if (!feof(stream)) {
-        errx(2, "%s cannot be read, or has %d bytes or more", path, MAX_SIZE);
-    }
-    fclose(stream);
+    const struct file file = load_file(path, LONGEST_FIELD);
+    struct mutant input = {
+        .data = file.data, .size = file.size, .capacity = file.size + LONGEST_FIELD};
     overwrite(at_hand, &input);
     const struct survey *survey = survey_file((struct bytes){input.data, input.size});
     const size_t fields_before = totals->fields;
@@ -87,6 +77,7 @@ static void sweep(const char *path, int at_hand, struct totals *totals)
         totals->fields++;
         totals->bounds += trials.bound_count;
     }
+    free(file.data);
 }
 
 int main(int count, char **arguments)

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* A comparison may be of a count times the size of an item. */
-enum { LARGEST_ITEM = 256, LONGEST_FIELD = 24 };
+enum { LARGEST_ITEM = 256 };
 
 static struct observation original;
 static struct observation probed;

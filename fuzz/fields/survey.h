@@ -6,7 +6,7 @@
 #include "fuzz/fields/observer.h"
 #include "fuzz/mutator/mutator.h"
 
-enum { ROLE_BITS = 20, MAX_BOUNDS = 8, MAX_TRIALS = 3 * MAX_BOUNDS + 8 };
+enum { ROLE_BITS = 20, LONGEST_FIELD = 24, MAX_BOUNDS = 8, MAX_TRIALS = 3 * MAX_BOUNDS + 8 };
 
 /* There is one at a time. It has a copy of the file. */
 struct survey {

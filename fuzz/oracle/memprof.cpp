@@ -183,7 +183,7 @@ template <typename YamlReader> llvm::Expected<Item> yaml_content(YamlReader &rea
     if (llvm::Error error = add_data_access(profile, reader)) {
         return error;
     }
-    if (records.empty() && profile.count("data_access") == 0) {
+    if (records.empty() && (compat::YAML_NEEDS_HEAP_RECORDS || profile.count("data_access") == 0)) {
         return failure("malformed or empty: LLVM's reader does not say which");
     }
 

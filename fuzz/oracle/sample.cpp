@@ -263,7 +263,7 @@ llvm::Error look_up(llvm::StringRef file, llvm::LLVMContext &context, const Samp
     compat::find_thresholds((*reader)->getSummary());
     const SampleContent wanted(**reader);
     for (const auto &[key, name] : spellings) {
-        if (!all.same_function(wanted, key)) {
+        if (compat::can_ask_for(name) && !all.same_function(wanted, key)) {
             return failure("a lookup by name finds other samples");
         }
     }

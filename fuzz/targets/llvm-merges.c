@@ -12,13 +12,18 @@ struct family {
     const char *writer;
     const char *merger; /* NULL where LLVM has no merge that keeps every file */
     bool weighs_all;    /* LLVM does not weigh a call target that is new at a known site */
+    bool has_maximum;   /* the two largest counts are not ordinary ones */
     const char *compared[6];
 };
 
 /* What is not compared differs on purpose; see docs/merge.md. */
 static const struct family families[] = {
-    {"write-instr", "merge-instr", false, {"names", "functions", "binary_ids", "vtable_names"}},
-    {"write-sample", "merge-sample", true, {"names", "functions", "symbols"}},
+    {"write-instr",
+     "merge-instr",
+     false,
+     true,
+     {"names", "functions", "binary_ids", "vtable_names"}},
+    {"write-sample", "merge-sample", true, false, {"names", "functions", "symbols"}},
     {.writer = "write-memprof"},
     {.writer = "write-contextual", .weighs_all = true},
 };
@@ -76,13 +81,21 @@ static bool contains(struct bytes whole, struct bytes part)
     return memmem(whole.data, whole.size, part.data, part.size) != NULL;
 }
 
-/* In text or in binary. LLVM treats such a count, which may be a mark for warm or hot, in ways
- * that we do not follow; see docs/merge.md. */
-static bool may_pass_maximum(struct bytes shards)
+/* LLVM treats such a count, which may be a mark for warm or hot, in ways that we do not follow; see
+ * docs/merge.md. */
+static bool has_count_past_maximum(const struct shard *shards)
 {
-    return contains(shards, BYTES("18446744073709551614")) ||
-           contains(shards, BYTES("18446744073709551615")) ||
-           contains(shards, BYTES("\xff\xff\xff\xff\xff\xff\xff"));
+    bool has_one = false;
+    for (size_t i = 0; i < SHARD_COUNT; i++) {
+        profcheck_result *result = NULL;
+        const struct bytes functions =
+            item_entry(dumped_content(shards[i].file, &result), BYTES("functions")).whole;
+        /* 2^64-2 and 2^64-1 in CBOR. */
+        has_one = has_one || contains(functions, BYTES("\x1b\xff\xff\xff\xff\xff\xff\xff\xfe")) ||
+                  contains(functions, BYTES("\x1b\xff\xff\xff\xff\xff\xff\xff\xff"));
+        profcheck_free(result);
+    }
+    return has_one;
 }
 
 static const char *llvm_fault(struct arena *arena, const struct family *family,
@@ -98,7 +111,7 @@ static const char *llvm_fault(struct arena *arena, const struct family *family,
     if (answer.error && strstr(answer.error, "cannot merge FunctionEntryOnly")) {
         return NULL; /* LLVM cannot merge entry-first function-entry coverage even with itself */
     }
-    return answer.error || may_pass_maximum(writer_bytes(&request))
+    return answer.error || (family->has_maximum && has_count_past_maximum(shards))
                ? answer.error
                : content_difference(ours, reader_bytes(answer.item.inside), family->compared);
 }

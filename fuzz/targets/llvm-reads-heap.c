@@ -1,11 +1,10 @@
 /* A raw MemProf dump that we accept with its binary, LLVM symbolises to the same records. The
  * binaries are the real ones of corpus/memprof/pairs, and the dump's build id picks one. */
+#include "fuzz/files.h"
 #include "fuzz/oracle_client.h"
 #include "fuzz/target.h"
 
 #include "codecs/base/writer.h"
-
-#include <err.h>
 
 enum { ORACLE = 22, BINARY_COUNT = 3 };
 
@@ -15,14 +14,10 @@ static struct profcheck_binary binaries[BINARY_COUNT] = {{.path = PAIRS_DIR "/fo
 
 static const profcheck_result *open_path(const char *path)
 {
-    static uint8_t data[1 << 17];
-    FILE *file = fopen(path, "rb");
-    const size_t size = file ? fread(data, 1, sizeof data, file) : 0;
-    if (!file || !feof(file)) {
-        errx(2, "%s cannot be read", path);
-    }
-    fclose(file);
-    return binary_from(data, size, NULL);
+    const struct file file = load_file(path, 0);
+    const profcheck_result *binary = binary_from(file.data, file.size, NULL);
+    free(file.data);
+    return binary;
 }
 
 static const char *difference(struct oracle *oracle, struct bytes request, struct bytes ours)

@@ -1,8 +1,8 @@
 /* Stands between an engine and its target. With $PROFCHECK_MUTANT_INPUTS, it keeps the inputs on
  * which a mutant would have decided otherwise, as FOLDER/MUTANT/N. No other input can show it. */
+#include "fuzz/files.h"
 #include "regress/mutants/switch.h"
 
-#include <err.h>
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -24,10 +24,7 @@ static void keep(const char *folder, int mutant, const uint8_t *data, size_t siz
     snprintf(path, sizeof path, "%s/%d", folder, mutant);
     mkdir(path, 0777);
     snprintf(path, sizeof path, "%s/%d/%ld", folder, mutant, place);
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0) {
-        err(2, "%s", path);
-    }
+    save_file(path, (struct bytes){data, size});
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */

@@ -4,6 +4,7 @@
  * Witnesses go to the folder $PROFCHECK_WITNESSES. The file $PROFCHECK_MUTANTS_SEEN has a byte for
  * each mutant, which is set once it has one. */
 #include "codecs/digest/name_hash.h"
+#include "fuzz/files.h"
 #include "fuzz/target.h"
 #include "regress/mutants/switch.h"
 #include "regress/support/transcript.h"
@@ -62,10 +63,7 @@ static void keep(struct bytes file, uint64_t transcript)
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" WITNESS_NAME, getenv("PROFCHECK_WITNESSES"), name_hash(file),
              transcript);
-    FILE *stream = fopen(path, "wb");
-    if (!stream || fwrite(file.data, 1, file.size, stream) != file.size || fclose(stream) != 0) {
-        err(2, "%s", path);
-    }
+    save_file(path, file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -6,23 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct file read_file(const char *folder, const char *name)
 {
     char path[4096];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    struct stat status;
-    FILE *stream = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
-    if (!stream) {
-        fail_msg("cannot read %s", path);
-        abort();
-    }
-    struct file file = {calloc((size_t)status.st_size + 1, 1), (size_t)status.st_size};
-    assert_non_null(file.data);
-    assert_int_equal(fread(file.data, 1, file.size, stream), file.size);
-    fclose(stream);
-    return file;
+    return load_file(path, 1);
 }
 
 struct file copy_start(struct file file, size_t size)

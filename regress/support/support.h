@@ -2,6 +2,8 @@
 #ifndef REGRESS_SUPPORT_SUPPORT_H
 #define REGRESS_SUPPORT_SUPPORT_H
 
+#include "fuzz/files.h"
+
 #include <profcheck.h>
 
 /* cmocka needs these first. */
@@ -10,13 +12,7 @@
 
 #include <cmocka.h>
 
-/* Followed by a zero byte, which `size` does not count. */
-struct file {
-    uint8_t *data;
-    size_t size;
-};
-
-/* Fails the test if the file cannot be read. The caller frees `data`. */
+/* A zero byte follows, which `size` does not count. The caller frees `data`. */
 struct file read_file(const char *folder, const char *name);
 
 /* A copy of exactly `size` bytes, so that a read past a cut is a read past an allocation. */

@@ -2,11 +2,10 @@
 
 #include "codecs/base/writer.h"
 #include "codecs/digest/name_hash.h"
+#include "fuzz/files.h"
 #include "fuzz/target.h"
 
-#include <err.h>
-
-enum { CONVERSIONS = 4, SHARDS = 4, LARGEST_PARTNER = 1 << 17 };
+enum { CONVERSIONS = 4, SHARDS = 4 };
 
 struct partner {
     const char *path;
@@ -53,14 +52,8 @@ struct transcript {
 
 static void load_partner(struct partner *partner)
 {
-    FILE *stream = fopen(partner->path, "rb");
-    uint8_t *data = malloc(LARGEST_PARTNER);
-    partner->file =
-        (struct bytes){data, stream && data ? fread(data, 1, LARGEST_PARTNER, stream) : 0};
-    if (!stream || !feof(stream)) {
-        errx(2, "%s cannot be read", partner->path);
-    }
-    fclose(stream);
+    const struct file file = load_file(partner->path, 0);
+    partner->file = (struct bytes){file.data, file.size};
 }
 
 static profcheck_result *open_lasting(struct bytes *file)

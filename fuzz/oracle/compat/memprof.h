@@ -90,6 +90,9 @@ inline bool is_memprof_yaml([[maybe_unused]] const llvm::MemoryBuffer &file)
 #endif
 }
 
+// Until LLVM 21, llvm-profdata calls YAML empty if it has only data-access profiles.
+constexpr bool YAML_NEEDS_HEAP_RECORDS = LLVM_VERSION_MAJOR < 22;
+
 // `use` gets a YAMLMemProfReader.
 template <typename Use>
 llvm::Expected<Item> with_yaml_reader([[maybe_unused]] File file, [[maybe_unused]] Use use)

@@ -226,6 +226,12 @@ inline llvm::ErrorOr<std::unique_ptr<SampleProfileReader>> open_samples(File fil
 #endif
 }
 
+// LLVM 8 drops all from the first dot of a function's name, and has no attribute to prevent that.
+inline bool can_ask_for(llvm::StringRef name)
+{
+    return LLVM_VERSION_MAJOR >= 9 || !name.contains('.');
+}
+
 // With a module, the reader loads only that module's functions, through the table of offsets.
 inline std::error_code read_samples(SampleProfileReader &reader, const llvm::Module *module)
 {
