@@ -18,12 +18,14 @@ struct family {
 
 /* What is not compared differs on purpose; see docs/merge.md. */
 static const struct family families[] = {
-    {"write-instr",
-     "merge-instr",
-     false,
-     true,
-     {"names", "functions", "binary_ids", "vtable_names"}},
-    {"write-sample", "merge-sample", true, false, {"names", "functions", "symbols"}},
+    {.writer = "write-instr",
+     .merger = "merge-instr",
+     .has_maximum = true,
+     .compared = {"names", "functions", "binary_ids", "vtable_names"}},
+    {.writer = "write-sample",
+     .merger = "merge-sample",
+     .weighs_all = true,
+     .compared = {"names", "functions", "symbols"}},
     {.writer = "write-memprof"},
     {.writer = "write-contextual", .weighs_all = true},
 };
@@ -111,9 +113,12 @@ static const char *llvm_fault(struct arena *arena, const struct family *family,
     if (answer.error && strstr(answer.error, "cannot merge FunctionEntryOnly")) {
         return NULL; /* LLVM cannot merge entry-first function-entry coverage even with itself */
     }
-    return answer.error || (family->has_maximum && has_count_past_maximum(shards))
-               ? answer.error
-               : content_difference(ours, reader_bytes(answer.item.inside), family->compared);
+    if (answer.error) {
+        return answer.error;
+    }
+    const char *fault =
+        content_difference(ours, reader_bytes(answer.item.inside), family->compared);
+    return fault && family->has_maximum && has_count_past_maximum(shards) ? NULL : fault;
 }
 
 static const char *merging_fault(struct arena *arena, const struct family *family,

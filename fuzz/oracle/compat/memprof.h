@@ -90,7 +90,7 @@ inline bool is_memprof_yaml([[maybe_unused]] const llvm::MemoryBuffer &file)
 #endif
 }
 
-// Until LLVM 21, llvm-profdata calls YAML empty if it has only data-access profiles.
+// Up to LLVM 21, llvm-profdata calls YAML empty if it has only data-access profiles.
 constexpr bool YAML_NEEDS_HEAP_RECORDS = LLVM_VERSION_MAJOR < 22;
 
 // `use` gets a YAMLMemProfReader.
