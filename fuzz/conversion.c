@@ -51,10 +51,15 @@ static const struct profcheck_finding *last_finding(const profcheck_result *resu
     return profcheck_finding_at(result, count - 1);
 }
 
-bool starts_as_binary(const profcheck_result *result)
+bool would_be_mistaken(const profcheck_result *result)
 {
+    enum { LAST_TO_GROUP_BY_RANGE = 22 };
     const char *message = last_finding(result)->message;
-    return strstr(message, "-text the profile would be invalid (object.") != NULL;
+    const bool starts_as_binary = strstr(message, "-text the profile would be invalid (object.");
+    /* Only the data records of a binary show that its conditions need not lie in their decision. */
+    const bool seems_older = strstr(message, "(coverage.decision): no decision around") &&
+                             !profcheck_llvm_reads(result, LAST_TO_GROUP_BY_RANGE);
+    return starts_as_binary || seems_older;
 }
 
 /* Only a valid profile must convert: a dump may hold a faulty one, and what no release reads
@@ -71,7 +76,7 @@ static const char *refusal_fault(const profcheck_result *source, bool is_valid_p
          (cites(source, "sample.no-samples") || cites(source, "convert.dropped")));
     /* LLVM 14 took a program at any address, and LLVM 15 and 16 do not. */
     const bool has_no_reader = strstr(last->message, "position-independent");
-    const bool is_excused = !is_valid_profile || starts_as_binary(source) || is_empty ||
+    const bool is_excused = !is_valid_profile || would_be_mistaken(source) || is_empty ||
                             has_no_reader || profcheck_findings_omitted(source) > 0 ||
                             profcheck_verdict(source) == PROFCHECK_OVER_LIMIT ||
                             cites(source, "convert.unsupported-target");

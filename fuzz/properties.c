@@ -154,7 +154,7 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
                              cites(result, "convert.unrepresentable") ||
                              cites(result, "instr.value-data-missing") ||
                              (cites(result, "convert.refused-output") &&
-                              (verdict != PROFCHECK_VALID || starts_as_binary(result)));
+                              (verdict != PROFCHECK_VALID || would_be_mistaken(result)));
         return excused ? NULL : "a well-formed file could not be dumped or encoded";
     }
 

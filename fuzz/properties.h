@@ -20,8 +20,8 @@ bool is_never_converted(const profcheck_result *result);
 
 bool cites(const profcheck_result *result, const char *rule);
 
-/* Whether a conversion to text was just refused, since the first name has a container's magic. */
-bool starts_as_binary(const profcheck_result *result);
+/* Whether a conversion was just refused because the output would be taken for something else. */
+bool would_be_mistaken(const profcheck_result *result);
 
 /* Sets those options of a conversion that its format has, as `choice` picks them. */
 struct profcheck_target with_options(struct profcheck_target target, uint64_t choice);
