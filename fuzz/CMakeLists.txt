@@ -129,7 +129,7 @@ if(PROFCHECK_TESTS AND engine MATCHES "replay|libfuzzer")
     add_replay(llvm-writes)
     add_replay(llvm-merges)
     add_replay(llvm-reads-heap corpus/memprof/pairs)
-    endif()
+  endif()
   if(PROFCHECK_ORACLE)
     list(TRANSFORM PROFCHECK_ORACLE_MAJORS PREPEND ${PROJECT_BINARY_DIR}/bin/oracle-
          OUTPUT_VARIABLE oracles)
