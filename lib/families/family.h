@@ -132,6 +132,8 @@ struct family {
     struct merge_kind (*kind)(const struct format *format, const struct description *description);
     const struct merge_trait *traits;
     size_t trait_count;
+    /* Optional: the family with whose files this one's merge too, if those have its first trait. */
+    const struct family *host;
 
     const struct sum_ops *sum; /* optional: for profcheck's own merge */
 

@@ -25,8 +25,19 @@ class Mixtures(TestCase):
         options = ["--sample", "--extbinary"] if parts[0]["format"].startswith("sample") else []
         merge = subprocess.run(["llvm-profdata-22", "merge", *options, first, second, "-o", out],
                                capture_output=True)
+        if merge.returncode != 0:
+            return False
+        heaps = [content(path).get("memprof", {}).get("records") for path in (first, second, out)]
+        counted = [report for report in parts if report["totals"].get("functions")]
+        if len(counted) == 1 and any(heaps):
+            return heaps[2] == (heaps[0] or heaps[1]) and self.is_of_use_to_clang(out)
         traits = [set(report["traits"]) - HARMLESS for report in parts + reports("info", out)]
-        return merge.returncode == 0 and traits[0] == traits[1] == traits[2]
+        return traits[0] == traits[1] == traits[2]
+
+    def is_of_use_to_clang(self, profile):
+        return subprocess.run(["clang-22", f"-fprofile-instr-use={profile}", "-c", "-xc", "-", "-o",
+                               self.folder / "empty.o"], input=b"",
+                              capture_output=True).returncode == 0
 
     def test_the_cases_agree_with_llvm(self):
         # Without the binary, LLVM cannot show what it does with these.

@@ -111,6 +111,23 @@ class MemProf(Merges):
         llvm("merge", self.folder / "both", "-o", self.folder / "theirs")
         self.assertEqual(content(self.folder / "ours"), content(self.folder / "theirs"))
 
+    def test_counters_and_memprof_go_into_one_file_in_any_order(self):
+        heap, counts = MEMPROF / "llvm22.yaml", MADE / "llvm22-ir.profraw"
+        for inputs in ([heap, counts, counts], [counts, heap, counts], [counts, counts, heap]):
+            ours, theirs = self.both(inputs)
+            self.assertTrue(ours["functions"] and ours["memprof"]["records"])
+            self.assertEqual(ours, theirs)
+
+    def test_memprof_does_not_let_other_counters_in(self):
+        heap, ir = MEMPROF / "llvm22-v4.profdata", MADE / "llvm22-ir.profraw"
+        beside = self.folder / "front-end-beside-memprof"
+        llvm("merge", MEMPROF / "llvm22.yaml", MADE / "llvm22-fe.profraw", "-o", beside)
+        for odd in (MADE / "llvm22-fe.profraw", MADE / "llvm22-loop-entries.profraw", beside):
+            for inputs in set(itertools.permutations([heap, ir, ir, odd])):
+                found = reports("merge", *inputs, "-o", self.folder / "ours")
+                self.assertEqual([report["path"] for report in found if not report["accepted"]],
+                                 [str(odd)], inputs)
+
 
 @needs_22
 class Overlap(TestCase):

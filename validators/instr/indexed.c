@@ -203,7 +203,9 @@ bool indexed_validate(struct context *context, struct reader *memprof)
     const bool whole = indexed_read_tail(context, file, &tail);
     check_tail(&validator, &tail);
     const bool has_memprof = (file->flags & FLAG_MEMPROF) != 0;
-    if (!has_memprof) {
+    if (has_memprof) {
+        context->description.is_empty = validator.totals.functions == 0;
+    } else {
         check_has_functions(context, &validator.totals);
     }
     warn_if_useless(context, &validator.totals.usefulness, validator.totals.functions > 0,

@@ -14,6 +14,8 @@ enum { MAX_TRAITS = 16, FAMILY_SHIFT = 56 };
 #define NEEDS_DEBUG_INFO TRAIT(MAX_TRAITS + 1)
 /* Not a difference in itself: a file that is not raw is read the same with or without a binary. */
 #define RAW TRAIT(MAX_TRAITS + 2)
+/* Nor is this: the file can also join the files of its family's host. */
+#define GUEST TRAIT(MAX_TRAITS + 3)
 
 static_assert(ALL_RELEASES <= READERS, "the releases must fit half of a kind");
 
@@ -92,12 +94,27 @@ profcheck_kind profcheck_kind_of(const profcheck_result *result)
     } else if (wanted != 0) {
         readers &= RELEASES(wanted, wanted);
     }
-    return kind.family && readers != 0 ? pack(kind, check->description.flags) | readers : 0;
+    if (!kind.family || readers == 0) {
+        return 0;
+    }
+    /* llvm-profdata drops a guest that already is a section of its host's format. */
+    const bool is_guest = kind.family->host && (result->is_prepared || !subject->format->guest);
+    return pack(kind, check->description.flags) | (is_guest ? GUEST : 0) | readers;
 }
 
 profcheck_kind traits_of_kind(profcheck_kind kind)
 {
-    return kind & ~(READERS | RAW);
+    return kind & ~(READERS | RAW | GUEST);
+}
+
+static bool could_be_guest(profcheck_kind kind, profcheck_kind other)
+{
+    return (kind & GUEST) && family_of(kind) && family_of(kind)->host == family_of(other);
+}
+
+bool joins_as_guest(profcheck_kind kind, profcheck_kind other)
+{
+    return could_be_guest(kind, other) && (other & TRAIT(0));
 }
 
 static uint64_t files_like(profcheck_kind candidate, const struct profcheck_vote *votes,
@@ -105,10 +122,9 @@ static uint64_t files_like(profcheck_kind candidate, const struct profcheck_vote
 {
     uint64_t files = 0;
     for (const struct profcheck_vote *vote = votes; vote < votes + count; vote++) {
-        if (traits_of_kind(vote->kind) == traits_of_kind(candidate) &&
-            (vote->kind & candidate & READERS)) {
-            files += vote->files;
-        }
+        const bool is_like = traits_of_kind(vote->kind) == traits_of_kind(candidate) ||
+                             joins_as_guest(vote->kind, candidate);
+        files += is_like && (vote->kind & candidate & READERS) ? vote->files : 0;
     }
     return files;
 }
@@ -133,6 +149,9 @@ profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t cou
 
 static profcheck_kind conflicts(profcheck_kind kind, profcheck_kind majority)
 {
+    if (joins_as_guest(kind, majority) || joins_as_guest(majority, kind)) {
+        return 0;
+    }
     const profcheck_kind harmless = kind & RAW ? 0 : NEEDS_BINARY | NEEDS_DEBUG_INFO;
     return traits_of_kind(kind ^ majority) & ~harmless;
 }
@@ -167,7 +186,14 @@ static const struct merge_trait *first_conflict(profcheck_kind kind, profcheck_k
 static void report_conflict(struct context *context, profcheck_kind kind, profcheck_kind majority,
                             uint64_t offset)
 {
-    if (family_of(kind) != family_of(majority)) {
+    if (conflicts(kind, majority) != 0 && could_be_guest(kind, majority)) {
+        const struct merge_trait *needed = family_of(majority)->traits;
+        report(context, RULE_MERGE_FAMILY, 0,
+               "the file holds %s data, which goes only with %s; the majority has %s",
+               family_of(kind)->title, needed->with, needed->without);
+        return;
+    }
+    if (conflicts(kind, majority) != 0 && family_of(kind) != family_of(majority)) {
         report(context, RULE_MERGE_FAMILY, 0, "the file holds %s data; the majority holds %s data",
                family_of(kind)->title, family_of(majority)->title);
         return;

@@ -14,6 +14,9 @@ struct context *begin_requirement(profcheck_result *result, const struct checked
 /* The family whose merge a kind joins. */
 const struct family *family_of(profcheck_kind kind);
 
+/* Whether a file of that kind goes into the profile of another family, which has the other kind. */
+bool joins_as_guest(profcheck_kind kind, profcheck_kind other);
+
 /* A kind without the releases that read it. */
 profcheck_kind traits_of_kind(profcheck_kind kind);
 

@@ -79,7 +79,7 @@ bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint6
     const bool added = merge->ops->add(merge->sum, begin_requirement(result, subject),
                                        &subject->origin, weight != 0 ? weight : 1);
     operation_end(&result->requirement);
-    merge->kind = added ? kind : merge->kind;
+    merge->kind = added && !joins_as_guest(kind, merge->kind) ? kind : merge->kind;
     return added;
 }
 

@@ -109,7 +109,7 @@ static struct merge_kind kind(const struct format *format, const struct descript
 {
     const struct combined_codec *codec = format->codec;
     const uint64_t flags = description->flags;
-    if ((flags & FLAG_MEMPROF) && !(flags & FLAG_IR)) {
+    if ((flags & FLAG_MEMPROF) && !(flags & FLAG_IR) && description->is_empty) {
         return (struct merge_kind){.family = &memprof_family};
     }
     struct merge_kind kind = {&instr_family, codec->is_raw ? RECORDS_IN_RAW_FILE : RECORDS_IN_FILE,

@@ -74,6 +74,7 @@ const struct family memprof_family = {
     .fit = combined_fit,
     .encode = combined_encode,
     .kind = kind,
+    .host = &instr_family, /* clang refuses front-end counters beside MemProf */
     .sum = &combined_sum_ops,
     .list_functions = list_combined_functions,
     .expected_as = PROFCHECK_EXPECT_MEMPROF,
