@@ -26,7 +26,7 @@ static const struct family families[] = {
      .merger = "merge-sample",
      .weighs_all = true,
      .compared = {"names", "functions", "symbols"}},
-    {.writer = "write-memprof"},
+    {.writer = "write-memprof", .weighs_all = true},
     {.writer = "write-contextual", .weighs_all = true},
 };
 

@@ -1,5 +1,6 @@
 #include "codecs/memprof/sum/sum.h"
 
+#include "codecs/memprof/combine.h"
 #include "codecs/memprof/stack_tree.h"
 
 /* Keys have no padding. */
@@ -8,6 +9,11 @@ struct frame_key {
     uint32_t line_offset;
     uint32_t column;
     uint64_t is_inline;
+};
+
+struct context_key {
+    size_t record;
+    size_t leaf;
 };
 
 struct call_key {
@@ -23,6 +29,7 @@ void memprof_sum_init(struct memprof_sum *sum, struct summing *summing)
                                 .frames = empty,
                                 .nodes = empty,
                                 .by_guid = key_map_in(summing->arena, summing->hash_seed),
+                                .context_keys = empty,
                                 .callee_lists = empty,
                                 .call_keys = empty};
     data_sum_init(&sum->data, summing);
@@ -88,8 +95,56 @@ static bool is_new_call(struct memprof_sum *sum, struct summed_heap_site *site)
     return true;
 }
 
+static void add_measurements(struct memprof_sum *sum, struct mib *total, const struct mib *mib,
+                             uint64_t weight)
+{
+    if (!add_other_run(total, mib, weight)) {
+        note_saturation(sum->summing, (struct bytes){0});
+    }
+}
+
+/* Makes the last copy of a context the only one, and gives its MIB. */
+static struct mib *absorb_copies(struct memprof_sum *sum, const struct summed_context *context)
+{
+    struct summed_heap_site *last = &sum->sites.items[context->last_copy];
+    while (last->earlier_copy != NO_INDEX) {
+        struct summed_heap_site *copy = &sum->sites.items[last->earlier_copy];
+        add_measurements(sum, last->mib, copy->mib, 1);
+        copy->is_absorbed = true;
+        last->earlier_copy = copy->earlier_copy;
+    }
+    return last->mib;
+}
+
+/* `site` still has the input's MIB. A weight stands for that many inputs. */
+static void add_allocation(struct memprof_sum *sum, struct summed_heap_site site, uint64_t weight)
+{
+    struct arena *arena = sum->summing->arena;
+    const struct mib *mib = site.mib;
+    const struct context_key key = {site.record, site.leaf};
+    const struct summed_context fresh = {NO_INDEX, sum->summing->input_number};
+    const size_t number = intern_copy(&sum->context_keys, &key, sizeof key);
+    if (number == NO_INDEX ||
+        (number == sum->contexts.count && !LIST_PUSH(arena, &sum->contexts, fresh))) {
+        return;
+    }
+    struct summed_context *context = &sum->contexts.items[number];
+    if (context->first_input == fresh.first_input) {
+        site.mib = arena_copy(arena, mib, 1, sizeof *mib);
+        site.earlier_copy = context->last_copy;
+        if (!site.mib || !LIST_PUSH(arena, &sum->sites, site)) {
+            return;
+        }
+        context->last_copy = sum->sites.count - 1;
+        weight--;
+    }
+    if (weight > 0) {
+        add_measurements(sum, absorb_copies(sum, context), mib, weight);
+    }
+}
+
 static void add_record(struct memprof_sum *sum, const struct memprof_content *content,
-                       const struct memprof_record *record, const size_t *nodes)
+                       const struct memprof_record *record, const size_t *nodes, uint64_t weight)
 {
     struct arena *arena = sum->summing->arena;
     const struct summed_record fresh = {record->guid, sum->summing->input_number, false};
@@ -99,18 +154,21 @@ static void add_record(struct memprof_sum *sum, const struct memprof_content *co
         return;
     }
     struct summed_record *summed = &sum->records.items[place];
-    summed->has_several_inputs |= summed->first_input != fresh.first_input;
-    for (size_t i = 0; i < record->alloc_count + record->call_count; i++) {
+    summed->has_several_inputs |= summed->first_input != fresh.first_input || weight > 1;
+    const size_t site_count = record->alloc_count + record->call_count;
+    for (size_t i = 0; i < site_count && !arena->budget->exhausted; i++) {
         const struct site *site = site_of(content, record, i);
         const struct stack *stack = &content->stacks.items[site->stack];
         struct summed_heap_site added = {
             .record = place,
             .leaf = stack->leaf != NO_INDEX ? nodes[stack->leaf] : NO_INDEX,
             .length = stack->length,
-            .mib = site->mib ? arena_copy(arena, site->mib, 1, sizeof *site->mib) : NULL,
+            .mib = site->mib,
             .callees = site->callees,
         };
-        if (site->mib || is_new_call(sum, &added)) {
+        if (site->mib) {
+            add_allocation(sum, added, weight);
+        } else if (is_new_call(sum, &added)) {
             (void)LIST_PUSH(arena, &sum->sites, added);
         }
     }
@@ -124,7 +182,7 @@ void memprof_sum_add(struct memprof_sum *sum, const struct memprof_content *cont
     const size_t *nodes = add_nodes(sum, content, &scratch);
     bool has_allocations = false;
     for (size_t i = 0; nodes && i < content->records.count && !scratch.budget->exhausted; i++) {
-        add_record(sum, content, &content->records.items[i], nodes);
+        add_record(sum, content, &content->records.items[i], nodes, weight);
         has_allocations |= content->records.items[i].alloc_count > 0;
     }
     arena_clear(&scratch);
@@ -167,6 +225,9 @@ static void load_site(const struct memprof_sum *sum, const struct summed_heap_si
     for (size_t i = 0; site.mib && i < sum->schema.count; i++) {
         site.mib->value[sum->schema.tags[i]] = summed->mib->value[sum->schema.tags[i]];
     }
+    if (site.mib) {
+        narrow_mib(site.mib);
+    }
     (void)LIST_PUSH(content->arena, &content->sites, site);
 }
 
@@ -203,8 +264,12 @@ static bool group_sites(const struct memprof_sum *sum, struct memprof_content *c
     if (!sorted || !stack_tree_of(content, &tree)) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        const size_t record = sum->sites.items[i].record;
+    const struct summed_heap_site *summed = sum->sites.items;
+    for (size_t i = 0; i < count; i++, summed++) {
+        while (summed->is_absorbed) {
+            summed++;
+        }
+        const size_t record = summed->record;
         const struct site *site = &content->sites.items[i];
         const bool is_mixed = sum->records.items[record].has_several_inputs;
         sorted[i] =
@@ -229,7 +294,9 @@ bool memprof_sum_load(const struct memprof_sum *sum, struct memprof_content *con
                         (struct memprof_record){.guid = sum->records.items[i].guid});
     }
     for (size_t i = 0; i < sum->sites.count; i++) {
-        load_site(sum, &sum->sites.items[i], content);
+        if (!sum->sites.items[i].is_absorbed) {
+            load_site(sum, &sum->sites.items[i], content);
+        }
     }
     data_sum_load(&sum->data, content->arena, &content->data);
     return !content->arena->budget->exhausted && group_sites(sum, content);

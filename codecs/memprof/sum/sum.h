@@ -1,5 +1,5 @@
-/* The sum of symbolised MemProf profiles. As in LLVM, a record has the allocation sites of all
- * inputs side by side. It copies what it keeps. Failure shows in its budget. */
+/* The sum of symbolised MemProf profiles. An allocation context that several inputs have becomes
+ * one site. It copies what it keeps. Failure shows in its budget. */
 #ifndef CODECS_MEMPROF_SUM_SUM_H
 #define CODECS_MEMPROF_SUM_SUM_H
 
@@ -18,6 +18,15 @@ struct summed_heap_site {
     size_t length;
     struct mib *mib;
     struct numbers callees;
+    size_t earlier_copy; /* an allocation site with the same context, or NO_INDEX */
+    bool is_absorbed;    /* by a later copy */
+};
+
+/* One run can have a context several times, as in an unrolled loop. Its copies stay apart, as in
+ * LLVM, until another input has the context too. */
+struct summed_context {
+    size_t last_copy;
+    uint64_t first_input;
 };
 
 /* Equal call sites are different calls, as in an unrolled loop. The sum has as many as any input.
@@ -37,6 +46,8 @@ struct memprof_sum {
     struct key_map by_guid;
     LIST(struct summed_record) records;
     LIST(struct summed_heap_site) sites;
+    struct interner context_keys;
+    LIST(struct summed_context) contexts;
     struct interner callee_lists;
     struct interner call_keys;
     LIST(struct call_copies) call_copies;

@@ -1,5 +1,6 @@
 #include "codecs/memprof/transform/symbolise.h"
 
+#include "codecs/memprof/combine.h"
 #include "codecs/memprof/names.h"
 
 /* What LLVM calls a function that has no name. */
@@ -48,57 +49,6 @@ static bool has_failed(const struct symboliser *symboliser)
 
 /* ---- Several dumps of one process ---- */
 
-static uint64_t merged_field(const struct mib *earlier, const struct mib *later, unsigned tag)
-{
-    const uint64_t *a = earlier->value;
-    const uint64_t *b = later->value;
-    switch (tag) {
-    case PROFCHECK_MIB_ALLOC_COUNT:
-    case PROFCHECK_MIB_TOTAL_ACCESS_COUNT:
-    case PROFCHECK_MIB_TOTAL_SIZE:
-    case PROFCHECK_MIB_TOTAL_LIFETIME:
-    case PROFCHECK_MIB_TOTAL_ACCESS_DENSITY:
-    case PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY:
-        return a[tag] + b[tag];
-    case PROFCHECK_MIB_MIN_ACCESS_COUNT:
-    case PROFCHECK_MIB_MIN_SIZE:
-    case PROFCHECK_MIB_MIN_LIFETIME:
-    case PROFCHECK_MIB_MIN_ACCESS_DENSITY:
-    case PROFCHECK_MIB_MIN_LIFETIME_ACCESS_DENSITY:
-        return a[tag] < b[tag] ? a[tag] : b[tag];
-    case PROFCHECK_MIB_MAX_ACCESS_COUNT:
-    case PROFCHECK_MIB_MAX_SIZE:
-    case PROFCHECK_MIB_MAX_LIFETIME:
-    case PROFCHECK_MIB_MAX_ACCESS_DENSITY:
-    case PROFCHECK_MIB_MAX_LIFETIME_ACCESS_DENSITY:
-    case PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE:
-        return a[tag] > b[tag] ? a[tag] : b[tag];
-    case PROFCHECK_MIB_ALLOC_TIMESTAMP:
-    case PROFCHECK_MIB_DEALLOC_TIMESTAMP:
-    case PROFCHECK_MIB_ALLOC_CPU_ID:
-    case PROFCHECK_MIB_DEALLOC_CPU_ID:
-        return b[tag];
-    case PROFCHECK_MIB_NUM_LIFETIME_OVERLAPS:
-        return a[tag] + (b[PROFCHECK_MIB_ALLOC_TIMESTAMP] < a[PROFCHECK_MIB_DEALLOC_TIMESTAMP]);
-    case PROFCHECK_MIB_NUM_SAME_ALLOC_CPU:
-        return a[tag] + (a[PROFCHECK_MIB_ALLOC_CPU_ID] == b[PROFCHECK_MIB_ALLOC_CPU_ID]);
-    case PROFCHECK_MIB_NUM_SAME_DEALLOC_CPU:
-        return a[tag] + (a[PROFCHECK_MIB_DEALLOC_CPU_ID] == b[PROFCHECK_MIB_DEALLOC_CPU_ID]);
-    default:
-        return a[tag];
-    }
-}
-
-/* Sums wrap at the width of their field. */
-static void merge_mib(struct mib *mib, const struct mib *later)
-{
-    const struct mib earlier = *mib;
-    for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
-        mib->value[tag] =
-            merged_field(&earlier, later, tag) & UINT64_MAX >> (64 - 8 * mib_fields[tag].width);
-    }
-}
-
 static void gather_profile(struct symboliser *symboliser, struct arena *mib_arena,
                            const struct memprof_raw_profile *profile, struct key_map *by_id)
 {
@@ -106,7 +56,7 @@ static void gather_profile(struct symboliser *symboliser, struct arena *mib_aren
         const struct raw_allocation *allocation = &profile->allocations.items[i];
         const size_t index = key_map_add(by_id, allocation->stack_id, symboliser->contexts.count);
         if (index < symboliser->contexts.count) {
-            merge_mib(symboliser->contexts.items[index].mib, &allocation->mib);
+            add_later_dump(symboliser->contexts.items[index].mib, &allocation->mib);
             continue;
         }
         const struct heap_context added = {
