@@ -7,7 +7,6 @@ option(PROFCHECK_ORACLE "Build the oracles and their tests (need C++ and libLLVM
 option(PROFCHECK_FUZZ "Build the fuzz targets, without the tests" OFF)
 option(PROFCHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PROFCHECK_SECCOMP "Filter the command's system calls, if libseccomp is found" ON)
-option(PROFCHECK_DWARF "Read debug information, if libdw and libzstd are found" ON)
 option(PROFCHECK_ZLIB_NG "Inflate with zlib-ng, if it is found" ON)
 option(PROFCHECK_STATIC "Build only the command, with every library linked in" OFF)
 
@@ -44,13 +43,7 @@ if(PROFCHECK_STATIC)
 endif()
 
 find_package(PkgConfig REQUIRED)
-set(needs libcbor libmd yaml-0.1 zlib)
-if(PROFCHECK_DWARF)
-  pkg_check_modules(PROFCHECK_LIBDW libdw>=0.186 libelf libzstd)
-endif()
-if(PROFCHECK_DWARF AND PROFCHECK_LIBDW_FOUND)
-  list(APPEND needs libdw libelf libzstd)
-endif()
+set(needs libcbor libmd libzstd yaml-0.1 zlib)
 if(PROFCHECK_ZLIB_NG)
   pkg_check_modules(PROFCHECK_LIBZ_NG zlib-ng>=2.2)
 endif()
@@ -73,14 +66,7 @@ file(CONFIGURE OUTPUT ${generated}/all_rules.def CONTENT "${rule_lists}")
 
 # Compiled once for every form of the library.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS codecs/*.c validators/*.c lib/*.c)
-if(NOT libdw IN_LIST needs)
-  list(FILTER library_sources EXCLUDE REGEX "/codecs/dwarf/read/[^/]*$")
-endif()
 add_library(profcheck_objects OBJECT ${library_sources})
-if(libdw IN_LIST needs)
-  set_source_files_properties(codecs/object/elf/compression.c lib/check/debug_reader.c
-    PROPERTIES COMPILE_DEFINITIONS PROFCHECK_HAS_DWARF)
-endif()
 set_target_properties(profcheck_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(profcheck_objects PRIVATE include . ${generated})

@@ -36,5 +36,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A command and a C library that check and convert instrumentation, MemProf and\nsample profiles of every version.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcbor-dev, libmd-dev, libyaml-dev, zlib1g-dev, libdw-dev, libzstd-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcbor-dev, libmd-dev, libyaml-dev, zlib1g-dev, libzstd-dev")
 include(CPack)

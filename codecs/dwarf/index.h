@@ -1,6 +1,5 @@
-/* What profiles need of a binary's DWARF. An index never changes once it is built, and holds
- * nothing of libdw's, so threads share it. Only read/ needs libdw; a build without it leaves that
- * out. */
+/* What profiles need of a binary's DWARF. An index never changes once it is built, so threads
+ * share it. */
 #ifndef CODECS_DWARF_INDEX_H
 #define CODECS_DWARF_INDEX_H
 
@@ -77,7 +76,8 @@ struct frame_index {
     LIST(struct line_row) rows;
 };
 
-/* The functions of a build with -profile-correlate=debug-info. */
+/* The functions of a build with -profile-correlate=debug-info. From LLVM 23 those with MC/DC also
+ * have their bitmap_size and bitmap_address. */
 struct counter_index {
     struct debug_survey survey;
     struct instrumented program;

@@ -20,7 +20,6 @@ struct lazy_reader {
     struct indexing *indexings; /* for each object, one for each use */
 };
 
-#ifdef PROFCHECK_HAS_DWARF
 static struct debug_answer build(const struct lazy_reader *reader, struct operation *operation,
                                  const struct object *object, enum debug_use use)
 {
@@ -36,21 +35,6 @@ static struct debug_answer build(const struct lazy_reader *reader, struct operat
     const struct profcheck_finding *fault = first_error(&operation->context.findings);
     return (struct debug_answer){.index = fault ? NULL : index, .fault = fault};
 }
-#else
-static struct debug_answer build(const struct lazy_reader *reader, struct operation *operation,
-                                 const struct object *object, enum debug_use use)
-{
-    static const struct debug_obstacle no_library = {
-        "has debug information, but this profcheck was built without libdw to read it",
-        "Install libdw and libzstd (in Debian, libdw-dev and libzstd-dev), and build profcheck "
-        "again."};
-    (void)reader;
-    (void)operation;
-    (void)object;
-    (void)use;
-    return (struct debug_answer){.obstacle = &no_library};
-}
-#endif
 
 static struct debug_answer read_index(struct debug_reader *visible, size_t object,
                                       enum debug_use use, struct budget *budget)

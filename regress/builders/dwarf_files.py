@@ -1,4 +1,4 @@
-"""Builds small programs with DWARF 4, to hold the dumps of memprof_files against."""
+"""Builds small programs with DWARF, to hold the dumps of memprof_files against."""
 import struct
 
 from probe_files import Section, build_id_note, elf
@@ -22,6 +22,8 @@ KINDS: dict[str, tuple[int, bool, list[tuple[int, int]]]] = {
     "variable": (0x34, True, [(NAME, STRING), (2, EXPRESSION)]),
     "text": (0x6000, False, [(NAME, STRING), (0x1C, STRING)]),
     "number": (0x6000, False, [(NAME, STRING), (0x1C, UDATA)]),
+    "modern unit": (0x11, True, [(LINES, OFFSET), *SPAN, (0x72, OFFSET), (0x73, OFFSET),
+                                 (0x74, OFFSET)]),
 }
 FIRST_CHILD = 11 + 17  # of a unit
 
@@ -56,6 +58,12 @@ def unit(*children: bytes) -> bytes:
     return framed_unit(entry("unit", 0, CODE, CODE_SIZE, children=b"".join(children)))
 
 
+def modern_unit(*children: bytes, unit_type: int = 1, header: bytes = b"") -> bytes:
+    """Of DWARF 5. Its tables of strings, addresses and ranges start 8 bytes into their sections."""
+    rest = header + entry("modern unit", 0, CODE, CODE_SIZE, 8, 8, 8, children=b"".join(children))
+    return struct.pack("<IHBBI", 8 + len(rest), 5, unit_type, 8, 0) + rest
+
+
 def function(name: bytes, *children: bytes) -> bytes:
     """It starts at line 10, and has all of the code."""
     return entry("function", name, 10, CODE, CODE_SIZE, children=b"".join(children))
@@ -72,6 +80,12 @@ def counters(name: bytes, address: int, count: int) -> bytes:
                  entry("number", b"Num Counters", count))
 
 
+def bitmap(name: bytes, address: int, bits: int) -> bytes:
+    return entry("variable", b"__profbm_" + name, b"\3" + words(address),
+                 children=entry("text", b"Function Name", name) +
+                 entry("number", b"Num BitmapBits", bits))
+
+
 # Line 23 and column 9 for all of the code.
 ONE_ROW = b"\0\x09\2" + words(CODE) + b"\3\x16\5\x09\1\2" + uleb(CODE_SIZE) + b"\0\1\1"
 
@@ -80,6 +94,14 @@ def line_table(rows: bytes = ONE_ROW, file: bytes = b"a.c", line_range: int = 14
     header = (bytes([1, 1, 1, 251, line_range, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0]) + file +
               bytes(5))
     return struct.pack("<IHI", 6 + len(header) + len(rows), 4, len(header)) + header + rows
+
+
+def modern_line_table(form: int, path: bytes) -> bytes:
+    """Of DWARF 5, with no folders, and twice the same file."""
+    header = (bytes([1, 1, 1, 251, 14, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 1]) +
+              uleb(form) + b"\2" + 2 * path)
+    return (struct.pack("<IHBBI", 8 + len(header) + len(ONE_ROW), 5, 8, 0, len(header)) + header +
+            ONE_ROW)
 
 
 LEAF = entry("declared", b"leaf", 20)

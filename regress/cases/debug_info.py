@@ -2,12 +2,15 @@
 import struct
 import zlib
 
-from dwarf_files import (ABBREVIATIONS, CODE, CODE_SIZE, FIRST_CHILD, LEAF, MAIN, ONE_ROW,
-                         abbreviation, counters, debug_sections, entry, framed_unit, function,
-                         inlined, line_table, linked, unit)
+from cases.faults import FAULTS
+from dwarf_files import (ABBREVIATIONS, ADDR, CODE, CODE_SIZE, DATA1, DATA4, DECL_LINE, FIRST_CHILD,
+                         HIGH, LEAF, LOW, MAIN, NAME, OFFSET, ONE_ROW, ORIGIN, RANGES, SPAN, STRING,
+                         abbreviation, bitmap, counters, debug_sections, entry, framed_unit,
+                         function, inlined, line_table, linked, modern_line_table, modern_unit,
+                         unit)
 from memprof_files import dump, mib, old_dump
 from probe_files import HEADER_SIZE, Section, elf
-from recipe import Case, Field, corpus, words
+from recipe import Case, Field, corpus, uleb, words
 
 CORRELATED = corpus("instr/made/llvm22-debug-correlated.profraw")
 COUNT = Field(40).get(CORRELATED)
@@ -15,6 +18,7 @@ COUNTERS = Section(b"__llvm_prf_cnts", bytes(8 * COUNT))
 SOUND = linked(*debug_sections())
 SKELETON = framed_unit(entry("skeleton", b"/etc/passwd", CODE, CODE_SIZE))
 DAMAGED, REFUSED, UNREAD = "dwarf.damaged", "binary.not-symbolised", "binary.debug-info-unread"
+UNKNOWN = "dwarf.unsupported"
 CASES: list[Case] = []
 
 
@@ -88,8 +92,15 @@ pair("dwz", with_info(MAIN, Section(b".gnu_debugaltlink", b"/etc/passwd\0")), UN
      "another file")
 
 pair("unit-too-long", with_info(Field(0, 4).add(MAIN, 1)), DAMAGED, f"at offset {HEADER_SIZE} of")
-pair("version-6", with_info(Field(4, 2).set(MAIN, 6)), DAMAGED, "unit")
-pair("address-size", with_info(Field(10, 1).set(MAIN, 4)), DAMAGED, "binary's size")
+pair("version-6", with_info(Field(4, 2).set(MAIN, 6)), UNKNOWN, "a unit is of DWARF 6")
+pair("version-1", with_info(Field(4, 2).set(MAIN, 1)), UNKNOWN, "expected 2 to 5")
+pair("address-size", with_info(Field(10, 1).set(MAIN, 3)), DAMAGED, "have 3 bytes")
+pair("header-cut", with_info(b"\3\0\0\0\4\0\0"), DAMAGED, "too short for its header")
+pair("abbreviations-outside", with_info(Field(6, 4).set(MAIN, 9999)), DAMAGED, ".debug_abbrev")
+pair("code-cut", with_info(framed_unit(b"\x80")), DAMAGED, "code of an entry")
+pair("empty-units", with_info(framed_unit(b"") + framed_unit(b"\0") + MAIN))
+pair("lists-unended", with_info(framed_unit(MAIN[11:-3])))
+pair("padded", with_info(framed_unit(MAIN[11:] + bytes(5))))
 pair("unknown-abbreviation", with_info(unit(b"\x70")), DAMAGED,
      f"at offset {HEADER_SIZE + FIRST_CHILD} of")
 pair("entry-cut", with_info(framed_unit(entry("unit", 0, CODE, CODE_SIZE)[:-5])), DAMAGED)
@@ -105,18 +116,129 @@ pair("lines-cut", with_lines(line_table()[:-1]), DAMAGED, "does not fit .debug_l
 pair("line-range-0", with_lines(line_table(line_range=0)), DAMAGED, "header of a line table")
 pair("instruction-cut", with_lines(line_table(ONE_ROW[:6])), DAMAGED, "instruction")
 
-# What would take libdw quadratic time.
+pair("lines-version-6", with_lines(Field(4, 2).set(line_table(), 6)), UNKNOWN, "a line table is of")
+pair("lines-version-5", with_lines(modern_line_table(STRING, b"a.c\0")))
+pair("lines-unknown-form", with_lines(modern_line_table(0x2D, b"a")), UNKNOWN, "form 0x2d")
+pair("lines-path-is-number", with_lines(modern_line_table(DATA1, b"\0")), DAMAGED, "header")
+pair("lines-path-outside", with_lines(modern_line_table(0x1F, bytes(4))), DAMAGED, "header")
+
+IDS = {"type": (2, 12), "partial": (3, 0), "skeleton": (4, 8), "split": (5, 8),
+       "split-type": (6, 12)}
+for kind, (number, size) in IDS.items():
+    pair(f"{kind}-unit",
+         with_info(modern_unit(function(b"main"), unit_type=number, header=b"\x70" * size)))
+pair("unit-type", with_info(modern_unit(unit_type=0x80)), UNKNOWN, "type 0x80")
+
+
+def with_table(table: bytes) -> bytes:
+    return linked(*debug_sections(abbreviations=table))
+
+
+pair("codes-in-any-order", with_table(abbreviation(99, 0x34, False, []) + ABBREVIATIONS))
+pair("code-twice", with_table(ABBREVIATIONS + abbreviation(1, 0x34, False, [])), DAMAGED,
+     "one code")
+pair("abbreviation-cut", with_table(ABBREVIATIONS + b"\x63\x34\0\3"), DAMAGED, "an abbreviation")
+pair("unknown-form-unused", with_table(ABBREVIATIONS + abbreviation(99, 0x34, False, [(3, 0x2D)])))
+
+# Each program below has one function, and is refused unless that is found at the dump's address.
+SPANNING = words(CODE) + struct.pack("<I", CODE_SIZE)
+POOLS = [Section(b".debug_str", b"x\0main\0"), Section(b".debug_line_str", b"x\0main\0"),
+         Section(b".debug_str_offsets", bytes(8) + struct.pack("<II", 99, 2)),
+         Section(b".debug_addr", words(0, 0, CODE, CODE + CODE_SIZE, -1))]
+
+
+def only_function(fields: list[tuple[int, int]], values: bytes, *more: Section,
+                  framing=modern_unit) -> bytes:
+    table = ABBREVIATIONS + abbreviation(99, 0x2E, False, fields)
+    return linked(*debug_sections(framing(b"\x63" + values), abbreviations=table), *POOLS, *more)
+
+
+def named(form: int, stored: bytes, **options) -> bytes:
+    return only_function([(NAME, form), *SPAN], stored + SPANNING, **options)
+
+
+def placed(form: int, stored: bytes) -> bytes:
+    return only_function([(NAME, STRING), (LOW, form), (HIGH, DATA4)],
+                         b"main\0" + stored + SPANNING[8:])
+
+
+# The sizes are those of section 7.5 of the standard. The byte 0x70 is the code of no entry.
+SIZES = {0: [0x19], 1: [0xB, 0xC, 0xD, 0xF, 0x11, 0x15, 0x1A, 0x1B, 0x22, 0x23, 0x25, 0x29, 0x1F01,
+                        0x1F02],
+         2: [5, 0x12, 0x26, 0x2A], 3: [0x27, 0x2B], 5: [0x2001], 8: [1, 7, 0x14, 0x20, 0x24],
+         4: [6, 0xE, 0x10, 0x13, 0x17, 0x1C, 0x1D, 0x1F, 0x28, 0x2C, 0x1F20, 0x1F21], 16: [0x1E]}
+STORED = {**{form: b"\x70" * size for size, forms in SIZES.items() for form in forms},
+          3: b"\1\0p", 4: b"\1\0\0\0p", 8: b"p\0", 9: b"\1p", 0xA: b"\1p", 0x18: b"\1p",
+          0x16: b"\5pp"}
+pair("every-form", only_function([*((0x3000 + form, form) for form in STORED), (NAME, STRING),
+                                  *SPAN], b"".join(STORED.values()) + b"main\0" + SPANNING))
+for form, stored in {0xE: b"\2\0\0\0", 0x1F: b"\2\0\0\0", 0x1A: b"\1", 0x25: b"\1", 0x26: b"\1\0",
+                     0x27: b"\1\0\0", 0x28: b"\1\0\0\0", 0x16: b"\x08main\0"}.items():
+    pair(f"name-of-form-{form:x}", named(form, stored))
+for form, stored in {0x1B: b"\1", 0x29: b"\1", 0x2A: b"\1\0", 0x2B: b"\1\0\0", 0x2C: b"\1\0\0\0",
+                     0x1F01: b"\1", 0x2001: b"\0" + struct.pack("<I", CODE)}.items():
+    pair(f"address-of-form-{form:x}", placed(form, stored))
+pair("high-is-address", only_function([(NAME, STRING), (LOW, ADDR), (HIGH, 0x1B)],
+                                      b"main\0" + words(CODE) + b"\2"))
+pair("unknown-form", named(0x2D, b""), UNKNOWN, "unknown form 0x2d")
+pair("unknown-indirect-form", named(0x16, uleb(0x2002)), UNKNOWN, "unknown form 0x2002")
+pair("indirect-constant", named(0x16, b"\x21"), DAMAGED, "malformed")
+pair("name-is-number", named(DATA1, b"\1"), DAMAGED, "must be a name")
+pair("name-index-outside", named(0x25, b"\2"), DAMAGED, "outside .debug_str_offsets")
+pair("name-index-without-table", named(0x25, b"\1", framing=unit), DAMAGED, "no table")
+pair("address-is-number", placed(DATA1, b"\1"), DAMAGED, "must be an address")
+pair("address-index-outside", placed(0x29, b"\4"), DAMAGED, "outside .debug_addr")
+pair("line-is-text", only_function([(DECL_LINE, STRING), *SPAN], b"\0" + SPANNING), DAMAGED,
+     "must be a number")
+pair("origin-is-signature", only_function([(ORIGIN, 0x20), *SPAN], words(1) + SPANNING), DAMAGED,
+     "must be a reference")
+
+
+def listed(items: bytes, index: bytes = b"\0") -> bytes:
+    return only_function([(NAME, STRING), (RANGES, 0x23)], b"main\0" + index,
+                         Section(b".debug_rnglists", bytes(8) + b"\4\0\0\0" + items))
+
+
+def paired(*addresses: int) -> bytes:
+    return only_function([(NAME, STRING), (RANGES, OFFSET)], b"main\0" + bytes(4),
+                         Section(b".debug_ranges", words(*addresses)), framing=unit)
+
+
+WHOLE = b"\4\0" + uleb(CODE_SIZE)
+for kind, items in {"from-unit": WHOLE, "base-index": b"\1\0\4" + uleb(CODE) + uleb(2 * CODE),
+                    "indexes": b"\2\1\2", "index-and-length": b"\3\1" + uleb(CODE_SIZE),
+                    "base": b"\5" + words(0) + b"\4" + uleb(CODE) + uleb(2 * CODE),
+                    "addresses": b"\6" + words(CODE, 2 * CODE),
+                    "address-and-length": b"\7" + words(CODE) + uleb(CODE_SIZE)}.items():
+    pair(f"list-{kind}", listed(items + b"\0"))
+pair("list-discarded", listed(b"\1\3\4" + uleb(CODE) + uleb(2 * CODE) + b"\0"), REFUSED, "none of")
+pair("list-unended", listed(WHOLE), DAMAGED, "does not fit .debug_rnglists")
+pair("list-unknown-item", listed(b"\x08\0"), DAMAGED, "a list of ranges")
+pair("list-index-outside", listed(b"\0", b"\1"), DAMAGED, "outside .debug_rnglists")
+pair("pairs-from-unit", paired(0, CODE_SIZE, 0, 0))
+pair("pairs-with-base", paired(-1, 0, CODE, 2 * CODE, 0, 0))
+pair("pairs-discarded", paired(-1, -2, CODE, 2 * CODE, 0, 0), REFUSED, "none of")
+pair("pairs-unended", paired(0, CODE_SIZE), DAMAGED, "does not fit .debug_ranges")
+
+pair("cut-unit", (FAULTS / "cut-unit.elf").read_bytes(), DAMAGED, "past the end of its unit",
+     (FAULTS / "cut-unit.profraw").read_bytes())
+pair("slow-dwarf", (FAULTS / "slow-dwarf.elf").read_bytes(), DAMAGED, ".debug_addr",
+     (FAULTS / "slow-dwarf.memprofraw").read_bytes())
+
+# What takes quadratic time if it is read naively. It is read in linear time, or refused at a limit.
 LIMITED = "binary.unusable"
 pair("deep", nested(900))
 pair("too-deep", nested(1100), LIMITED, "limit.nesting")
-MANY = b"".join(abbreviation(code, 0x34, False, []) for code in range(100, 5100))
+MANY = b"".join(abbreviation(code, 0x34, False, []) for code in range(200, 5200))
+BARE = framed_unit(entry("unit", 0, 0, 0))
 pair("shared-abbreviations",
-     linked(*debug_sections(framed_unit(b"\x01" + bytes(17)) * 2500,
-                            abbreviations=MANY + ABBREVIATIONS)), LIMITED, "limit.memory")
+     linked(*debug_sections(MAIN + BARE * 2500, abbreviations=ABBREVIATIONS + MANY)))
+pair("overlapping-abbreviations",
+     linked(*debug_sections(b"".join(Field(6, 4).set(framed_unit(b""), 6 * n) for n in range(2500)),
+                            abbreviations=MANY)), LIMITED, "limit.")
 pair("empty-attributes",
-     linked(*debug_sections(unit(b"\x64" * 20000), abbreviations=ABBREVIATIONS +
-                            abbreviation(100, 0x34, False, [(0x3F, 0x19)] * 20000))),
-     LIMITED, "limit.work")
+     linked(*debug_sections(unit(function(b"main"), b"\x64" * 20000), abbreviations=ABBREVIATIONS +
+                            abbreviation(100, 0x34, False, [(0x3F, 0x19), (NAME, 0x19)] * 10000))))
 pair("only-base-addresses",
      with_info(unit(entry("scattered", 0) * 20000),
                Section(b".debug_ranges", struct.pack("<qQ", -1, 1) * 20000 + bytes(16))),
@@ -135,6 +257,8 @@ TWO = counting(counters(b"f", 0, 1), counters(b"f", 0, 1), counters(b"g", 8, COU
                counters(b"discarded", 1 << 40, 1))
 pair("counters", TWO, profile=CORRELATED)
 pair("convert-counters", TWO, profile=CORRELATED, convert="instr-indexed")
+pair("discarded-bitmap", counting(bitmap(b"f", 1 << 40, 9), counters(b"f", 0, COUNT)),
+     profile=CORRELATED)
 pair("past-the-counters", counting(counters(b"f", 8, COUNT)), "binary.counters", profile=CORRELATED)
 pair("no-counters", counting(), "binary.no-records", profile=CORRELATED)
 pair("split-counters", with_counters(SKELETON), UNREAD, "split", CORRELATED)

@@ -209,8 +209,6 @@ static void add_match(struct transcript *transcript, struct bytes profile,
     if (profcheck_verdict(result) == PROFCHECK_VALID) {
         add_conversion(transcript, result, target);
     }
-    /* libdw has words of its own for what is damaged. */
-    transcript->is_steady &= !cites(result, "dwarf.damaged");
     profcheck_free(result);
 }
 

@@ -15,7 +15,7 @@
 struct transcribed {
     const uint8_t *text; /* lasts until the next call; what is not text is given by its hash */
     size_t size;
-    bool is_steady; /* false if the words depend on the build, or on the version of a library */
+    bool is_steady; /* false if the words depend on the build */
 };
 
 struct transcribed transcribe(const uint8_t *data, size_t size);

@@ -25,6 +25,13 @@ struct debug_answer read_debug_info(struct context *context, const struct candid
                : answer;
 }
 
+static void report_at_offset(struct match *match, const struct candidate *candidate, enum rule rule,
+                             const struct profcheck_finding *fault)
+{
+    report(match->context, rule, 0, "at offset %" PRIu64 " of %s, %s", fault->offset,
+           title_of(match, candidate).text, fault->message);
+}
+
 void report_unread(struct match *match, const struct candidate *candidate,
                    struct debug_answer answer)
 {
@@ -35,8 +42,9 @@ void report_unread(struct match *match, const struct candidate *candidate,
                answer.obstacle->reason);
         replace_hint(context, RULE_BINARY_DEBUG_INFO_UNREAD, answer.obstacle->remedy);
     } else if (answer.fault && cites_rule(answer.fault, RULE_DWARF_DAMAGED)) {
-        report(context, RULE_DWARF_DAMAGED, 0, "at offset %" PRIu64 " of %s, %s",
-               answer.fault->offset, title_of(match, candidate).text, answer.fault->message);
+        report_at_offset(match, candidate, RULE_DWARF_DAMAGED, answer.fault);
+    } else if (answer.fault && cites_rule(answer.fault, RULE_DWARF_UNSUPPORTED)) {
+        report_at_offset(match, candidate, RULE_DWARF_UNSUPPORTED, answer.fault);
     } else if (answer.fault) {
         report_unusable(match, candidate, &(struct binary_part){.fault = answer.fault});
     }

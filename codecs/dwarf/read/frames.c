@@ -1,7 +1,8 @@
 /* Builds the index from addresses to functions and lines. */
-#include "codecs/dwarf/read/entries.h"
+#include "codecs/dwarf/read/attributes.h"
 #include "codecs/dwarf/read/lines.h"
 #include "codecs/dwarf/read/owners.h"
+#include "codecs/dwarf/read/ranges.h"
 
 #include <stdlib.h>
 
@@ -50,15 +51,16 @@ static void begin_unit(struct indexer *indexer)
     const uint32_t number = next_index(indexer->context, index->units.count);
     const size_t claims = indexer->unit_claims.count;
     struct debug_unit unit = {.is_split = walk->is_split};
-    add_entry_ranges(walk, number, &indexer->unit_claims);
+    take_entry_ranges(walk, number, &indexer->unit_claims);
     if (indexer->unit_claims.count > claims && has_attribute(walk, AT_LINE_TABLE)) {
-        const uint64_t offset = attribute_number(walk, AT_LINE_TABLE);
+        const uint64_t offset = take_entry_number(walk, AT_LINE_TABLE);
         const size_t first = key_map_add(&indexer->line_tables, offset, number);
         if (first < number) {
             unit.sequences = index->units.items[first].sequences;
         } else if (walk_is_sound(walk)) {
             walk->failed =
-                !take_line_table(indexer->context, &walk->sections, offset, index, &unit.sequences);
+                !take_line_table(indexer->context, &walk->sections, offset,
+                                 walk->unit->encoding.address_size, index, &unit.sequences);
         }
     }
     (void)LIST_PUSH(indexer->context->kept, &index->units, unit);
@@ -69,19 +71,17 @@ static uint32_t add_scope(struct indexer *indexer, uint32_t enclosing)
 {
     struct debug_walk *walk = indexer->walk;
     const uint32_t number = next_index(indexer->context, indexer->sources.count);
-    const bool is_inlined = walk->tag == DW_TAG_inlined_subroutine;
+    const bool is_inlined = walk->tag == TAG_INLINED_SUBROUTINE;
     struct debug_scope scope = {.function = NO_ITEM, .caller = is_inlined ? enclosing : NO_ITEM};
     struct scope_source source = {.offset = walk->offset};
-    if (is_inlined || dwarf_hasattr(&walk->entry, DW_AT_low_pc) ||
-        dwarf_hasattr(&walk->entry, DW_AT_ranges)) {
-        load_attributes(walk);
-        scope.call_line = (uint32_t)attribute_number(walk, AT_CALL_LINE);
-        scope.call_column = (uint32_t)attribute_number(walk, AT_CALL_COLUMN);
+    if (is_inlined || has_code(walk)) {
+        scope.call_line = (uint32_t)take_entry_number(walk, AT_CALL_LINE);
+        scope.call_column = (uint32_t)take_entry_number(walk, AT_CALL_COLUMN);
         const bool says_more = has_attribute(walk, AT_NAME) || has_attribute(walk, AT_DECL_LINE) ||
                                has_attribute(walk, AT_LINKAGE_NAME);
-        const uint64_t origin = says_more ? 0 : attribute_reference(walk, AT_ORIGIN);
+        const uint64_t origin = says_more ? 0 : take_entry_origin(walk);
         source.described_at = origin != 0 ? origin : walk->offset;
-        add_entry_ranges(walk, number, &indexer->scope_claims);
+        take_entry_ranges(walk, number, &indexer->scope_claims);
     }
     if (scope.caller != NO_ITEM && indexer->sources.items[scope.caller].described_at == 0) {
         struct scope_source *caller = &indexer->sources.items[scope.caller];
@@ -100,7 +100,7 @@ static void visit_entry(struct indexer *indexer)
     if (walk->depth == 0) {
         end_unit(indexer);
         begin_unit(indexer);
-    } else if (walk->tag == DW_TAG_subprogram || walk->tag == DW_TAG_inlined_subroutine) {
+    } else if (walk->tag == TAG_SUBPROGRAM || walk->tag == TAG_INLINED_SUBROUTINE) {
         scope = add_scope(indexer, scope);
     }
     indexer->enclosing.count = walk->depth;
@@ -125,12 +125,12 @@ static struct debug_scope *scope_at(struct indexer *indexer, uint64_t offset)
 }
 
 /* What the current entry itself says. */
-static struct debug_function read_function(struct debug_walk *walk)
+static struct debug_function take_function(struct debug_walk *walk)
 {
     const bool has_linkage_name = has_attribute(walk, AT_LINKAGE_NAME);
     return (struct debug_function){
-        .name = attribute_text(walk, has_linkage_name ? AT_LINKAGE_NAME : AT_NAME),
-        .first_line = (uint32_t)attribute_number(walk, AT_DECL_LINE),
+        .name = take_entry_text(walk, has_linkage_name ? AT_LINKAGE_NAME : AT_NAME),
+        .first_line = (uint32_t)take_entry_number(walk, AT_DECL_LINE),
         .has_linkage_name = has_linkage_name,
         .has_first_line = has_attribute(walk, AT_DECL_LINE)};
 }
@@ -168,8 +168,8 @@ static uint32_t function_at(struct indexer *indexer, uint64_t offset)
         }
         revisit_entry(indexer->walk, offset);
         path[length] = scope;
-        said[length] = read_function(indexer->walk);
-        offset = attribute_reference(indexer->walk, AT_ORIGIN);
+        said[length] = take_function(indexer->walk);
+        offset = take_entry_origin(indexer->walk);
     }
     struct frame_index *index = indexer->index;
     while (length-- > 0) {
@@ -184,10 +184,9 @@ static uint32_t function_at(struct indexer *indexer, uint64_t offset)
     return function;
 }
 
-static void build_index(struct debug_walk *walk, void *erased)
+static void build_index(struct debug_walk *walk, struct frame_index *index)
 {
     struct context *context = walk->context;
-    struct frame_index *index = erased;
     struct indexer indexer = {.walk = walk,
                               .context = context,
                               .index = index,
@@ -212,8 +211,11 @@ static void build_index(struct debug_walk *walk, void *erased)
 const struct debug_survey *index_frames(struct context *context, const struct object *object)
 {
     struct frame_index *index = arena_alloc(context->kept, 1, sizeof *index);
-    return index && walk_debug_info(context, object, DEBUG_SECTION_COUNT, &index->survey,
-                                    build_index, index)
-               ? &index->survey
-               : NULL;
+    if (!index) {
+        return NULL;
+    }
+    struct debug_walk walk;
+    begin_walk(&walk, context, object, DEBUG_SECTION_COUNT, &index->survey);
+    build_index(&walk, index);
+    return walk_is_sound(&walk) ? &index->survey : NULL;
 }

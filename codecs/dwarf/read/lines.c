@@ -1,8 +1,11 @@
 #include "codecs/dwarf/read/lines.h"
 
+#include "codecs/dwarf/read/constants.h"
+#include "codecs/dwarf/read/units.h"
 #include "codecs/fields/text.h"
 
-#include <dwarf.h>
+/* Tables may overlap, so a byte can be decoded many times. */
+enum { WORK_PER_BYTE = 8 };
 
 /* The registers of the line program that matter here. */
 struct line_state {
@@ -19,30 +22,20 @@ struct line_table {
     const struct debug_sections *sections;
     struct frame_index *index;
 
-    uint16_t version;
-    size_t offset_size;
+    struct debug_encoding encoding;
     uint8_t instruction_size;
     int line_base;
     uint8_t line_range;
     uint8_t opcode_base;
     struct reader operand_counts;
     LIST(bool) file_is_runtime;
+    uint64_t unknown_form; /* that kept the header from being read, or 0 */
 
     struct line_state state;
     size_t first_row; /* of the sequence so far */
 };
 
 static const struct line_state first_state = {.line = 1, .file = 1};
-
-static struct reader read_string(struct reader *reader)
-{
-    bool found = false;
-    const struct reader text = read_until(reader, 0, &found);
-    if (!found) {
-        reader_fail(reader);
-    }
-    return text;
-}
 
 static bool add_file(struct line_table *table, struct reader path)
 {
@@ -59,7 +52,7 @@ static bool add_file(struct line_table *table, struct reader path)
 /* Before version 5: a name, a folder, a time and a size. */
 static void read_old_file(struct line_table *table, struct reader *entry)
 {
-    const struct reader path = read_string(entry);
+    const struct reader path = read_debug_string(entry);
     for (int field = 0; field < 3; field++) {
         read_uleb128(entry);
     }
@@ -70,94 +63,84 @@ static void read_old_file(struct line_table *table, struct reader *entry)
 
 static void read_old_files(struct line_table *table, struct reader *header)
 {
-    while (read_string(header).left > 0) { /* the folders */
+    while (read_debug_string(header).left > 0) { /* the folders */
     }
     while (!header->failed && !read_if(header, 0)) {
         read_old_file(table, header);
     }
 }
 
-/* Passes a field of any form, which takes at least a byte. A string is left to be read. */
-static struct reader read_field(const struct line_table *table, struct reader *header,
-                                uint64_t form)
+/* Fails the header unless the value is a string that can be found. */
+static struct reader read_path(const struct line_table *table, struct reader *header,
+                               struct debug_value value)
 {
-    const struct reader start = *header;
-    switch (form) {
-    case DW_FORM_string:
-        read_string(header);
-        return start;
-    case DW_FORM_strp:
-    case DW_FORM_line_strp:
-        return reader_from(
-            table->sections->bytes[form == DW_FORM_strp ? DEBUG_STR : DEBUG_LINE_STR],
-            read_uint(header, table->offset_size));
-    case DW_FORM_udata:
-        read_uleb128(header);
-        break;
-    case DW_FORM_block:
-        read_span(header, read_uleb128(header));
-        break;
-    case DW_FORM_data1:
-        read_u8(header);
-        break;
-    case DW_FORM_data2:
-        read_u16(header);
-        break;
-    case DW_FORM_data4:
-        read_u32(header);
-        break;
-    case DW_FORM_data8:
-        read_u64(header);
-        break;
-    case DW_FORM_data16:
-        read_span(header, 16);
-        break;
-    default:
+    const bool is_in_line_strings = value.value_class == CLASS_LINE_STRING_OFFSET;
+    if (value.value_class == CLASS_STRING) {
+        return reader_over(value.bytes, 0);
+    }
+    const struct reader rest = reader_from(
+        table->sections->bytes[is_in_line_strings ? DEBUG_LINE_STR : DEBUG_STR], value.number);
+    if (rest.left == 0 || (!is_in_line_strings && value.value_class != CLASS_STRING_OFFSET)) {
         reader_fail(header);
     }
-    return (struct reader){0};
+    return rest;
+}
+
+/* One folder or file, of `count` fields. Gives its path, and perhaps more after a zero. */
+static struct reader read_entry(struct line_table *table, struct reader *header,
+                                struct reader fields, int count)
+{
+    struct debug_value path = {0};
+    for (; count > 0 && !header->failed; count--) {
+        const uint64_t content = read_uleb128(&fields);
+        const struct debug_value value =
+            read_value_of(header, read_uleb128(&fields), table->encoding);
+        if (value.value_class == CLASS_UNKNOWN) {
+            table->unknown_form = value.number;
+            reader_fail(header);
+        }
+        path = content == LNCT_PATH ? value : path;
+    }
+    return read_path(table, header, path);
 }
 
 /* From version 5, folders and files are each a list of fields and forms, and then the entries. */
 static void read_entries(struct line_table *table, struct reader *header, bool are_files)
 {
     const uint8_t field_count = read_u8(header);
-    const struct reader first_field = *header;
+    struct reader first_field = *header;
     for (int i = 0; i < 2 * field_count; i++) {
         read_uleb128(header);
     }
+    const struct reader fields = read_span(&first_field, header->offset - first_field.offset);
     for (uint64_t left = read_uleb128(header); left > 0 && !header->failed; left--) {
-        struct reader fields = first_field;
-        struct reader path = {0};
-        for (int i = 0; i < field_count; i++) {
-            const uint64_t content = read_uleb128(&fields);
-            const struct reader value = read_field(table, header, read_uleb128(&fields));
-            path = content == DW_LNCT_path ? value : path;
-        }
-        if (path.left == 0 || (are_files && !add_file(table, read_string(&path)))) {
+        struct reader path = read_entry(table, header, fields, field_count);
+        bool has_zero = false;
+        if (!spend_work(table->context, fields.left) ||
+            (are_files && !add_file(table, read_until(&path, 0, &has_zero)))) {
             reader_fail(header);
         }
     }
 }
 
-/* Leaves the program in `unit`. */
+/* What follows the version. Leaves the program in `unit`. */
 static bool read_header(struct line_table *table, struct reader *unit)
 {
-    table->version = read_u16(unit);
-    read_span(unit, table->version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
-    struct reader header = read_span(unit, read_uint(unit, table->offset_size));
+    read_span(unit,
+              table->encoding.version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
+    struct reader header = read_span(unit, read_uint(unit, table->encoding.offset_size));
     table->instruction_size = read_u8(&header);
-    read_span(&header, table->version >= 4 ? 2 : 1); /* VLIW, and whether rows are statements */
+    read_span(&header,
+              table->encoding.version >= 4 ? 2 : 1); /* VLIW, and whether rows are statements */
     const int line_base = read_u8(&header);
     table->line_base = line_base <= INT8_MAX ? line_base : line_base - 256;
     table->line_range = read_u8(&header);
     table->opcode_base = read_u8(&header);
-    if (table->version < 2 || table->version > 5 || table->line_range == 0 ||
-        table->opcode_base == 0) {
+    if (table->line_range == 0 || table->opcode_base == 0) {
         return false;
     }
     table->operand_counts = read_span(&header, table->opcode_base - 1U);
-    if (table->version >= 5) {
+    if (table->encoding.version >= 5) {
         read_entries(table, &header, false);
         read_entries(table, &header, true);
     } else {
@@ -171,7 +154,7 @@ static bool read_header(struct line_table *table, struct reader *unit)
 static void add_row(struct line_table *table)
 {
     const struct line_state *state = &table->state;
-    const size_t file = (size_t)state->file - (table->version < 5);
+    const size_t file = (size_t)state->file - (table->encoding.version < 5);
     struct line_row row = {.address = state->address};
     if (file < table->file_is_runtime.count) {
         row = (struct line_row){state->address, state->line, state->column,
@@ -202,13 +185,13 @@ static void run_extended(struct line_table *table, struct reader *program)
 {
     struct reader operands = read_span(program, read_uleb128(program));
     const uint8_t opcode = operands.left > 0 ? read_u8(&operands) : 0;
-    const size_t size = table->sections->object->pointer_size;
-    if (opcode == DW_LNE_end_sequence) {
+    const size_t size = table->encoding.address_size;
+    if (opcode == LNE_END_SEQUENCE) {
         end_sequence(table);
-    } else if (opcode == DW_LNE_set_address) {
+    } else if (opcode == LNE_SET_ADDRESS) {
         table->state.address = read_uint(&operands, size);
-        table->state.is_discarded = table->state.address == UINT64_MAX >> (64 - 8 * size);
-    } else if (opcode == DW_LNE_define_file) {
+        table->state.is_discarded = table->state.address == highest_address(size);
+    } else if (opcode == LNE_DEFINE_FILE) {
         read_old_file(table, &operands);
     }
     if (operands.failed) {
@@ -225,25 +208,25 @@ static void run_standard(struct line_table *table, uint8_t opcode, struct reader
 {
     struct line_state *state = &table->state;
     switch (opcode) {
-    case DW_LNS_copy:
+    case LNS_COPY:
         add_row(table);
         break;
-    case DW_LNS_advance_pc:
+    case LNS_ADVANCE_PC:
         advance(table, read_uleb128(program));
         break;
-    case DW_LNS_advance_line:
+    case LNS_ADVANCE_LINE:
         state->line += (uint32_t)read_sleb128(program);
         break;
-    case DW_LNS_set_file:
+    case LNS_SET_FILE:
         state->file = (uint16_t)read_uleb128(program);
         break;
-    case DW_LNS_set_column:
+    case LNS_SET_COLUMN:
         state->column = (uint16_t)read_uleb128(program);
         break;
-    case DW_LNS_const_add_pc:
+    case LNS_CONST_ADD_PC:
         advance(table, (255U - table->opcode_base) / table->line_range);
         break;
-    case DW_LNS_fixed_advance_pc:
+    case LNS_FIXED_ADVANCE_PC:
         state->address += read_u16(program);
         break;
     default:
@@ -280,39 +263,48 @@ static int compare_sequences(const void *left, const void *right)
     return a->end != b->end ? compare_u64(a->end, b->end) : compare_u64(a->first_row, b->first_row);
 }
 
-static bool decode(struct line_table *table, struct reader section)
+static bool take_table(struct line_table *table, struct reader section)
 {
+    struct context *context = table->context;
     uint64_t place = section.offset;
-    uint64_t size = read_u32(&section);
-    table->offset_size = size == UINT32_MAX ? 8 : 4;
-    size = size == UINT32_MAX ? read_u64(&section) : size;
-    struct reader unit = read_span(&section, size);
+    struct reader unit = read_contribution(&section, &table->encoding);
+    table->encoding.version = read_u16(&unit);
+    if (!unit.failed &&
+        !expect_known_version(context, place, "a line table", table->encoding.version)) {
+        return false;
+    }
     const char *fault = NULL;
-    if (unit.failed) {
+    if (section.failed) {
         fault = "a line table does not fit .debug_line";
-    } else if (!spend_work(table->context, unit.left) || !read_header(table, &unit)) {
+    } else if (!spend_work(context, WORK_PER_BYTE * (uint64_t)unit.left) ||
+               !read_header(table, &unit)) {
         fault = "the header of a line table is malformed";
     } else if (!run_program(table, unit, &place)) {
         fault = "an instruction of a line table is malformed";
     }
-    if (fault) {
-        report(table->context, RULE_DWARF_DAMAGED, place, "%s", fault);
+    if (table->unknown_form != 0) {
+        report(context, RULE_DWARF_UNSUPPORTED, place,
+               "the header of a line table has the unknown form %#" PRIx64, table->unknown_form);
+    } else if (fault) {
+        report(context, RULE_DWARF_DAMAGED, place, "%s", fault);
     }
-    return !fault && !table->context->budget->exhausted;
+    return !fault && !context->budget->exhausted;
 }
 
 bool take_line_table(struct context *context, const struct debug_sections *sections,
-                     uint64_t offset, struct frame_index *index, struct item_run *sequences)
+                     uint64_t offset, uint8_t address_size, struct frame_index *index,
+                     struct item_run *sequences)
 {
     struct arena arena = arena_on(context->budget);
     struct line_table table = {.context = context,
                                .arena = &arena,
                                .sections = sections,
                                .index = index,
+                               .encoding.address_size = address_size,
                                .state = first_state,
                                .first_row = index->rows.count};
     sequences->first = index->sequences.count;
-    const bool sound = decode(&table, reader_from(sections->bytes[DEBUG_LINE], offset));
+    const bool sound = take_table(&table, reader_from(sections->bytes[DEBUG_LINE], offset));
     arena_clear(&arena);
     sequences->count = index->sequences.count - sequences->first;
     if (sequences->count > 0) {

@@ -2,11 +2,10 @@
 #include "codecs/llvm/zlib.h"
 #include "codecs/object/elf/elf.h"
 
-enum { COMPRESS_ZLIB = 1, COMPRESS_ZSTD = 2 };
-
-#ifdef PROFCHECK_HAS_DWARF
 #include <zstd.h>
 #include <zstd_errors.h>
+
+enum { COMPRESS_ZLIB = 1, COMPRESS_ZSTD = 2 };
 
 static bool zstd_inflate(struct context *context, struct arena *arena, uint64_t size,
                          struct reader *bytes)
@@ -31,7 +30,6 @@ static bool zstd_inflate(struct context *context, struct arena *arena, uint64_t 
                          place_inflated(context, bytes->offset, produced));
     return true;
 }
-#endif
 
 bool elf_inflate(struct context *context, const struct object *object, size_t section,
                  struct arena *arena, struct reader *bytes)
@@ -46,7 +44,6 @@ bool elf_inflate(struct context *context, const struct object *object, size_t se
         report(context, RULE_ELF_TABLE, start, "a compressed section is too short for its header");
         return false;
     }
-#ifdef PROFCHECK_HAS_DWARF
     /* LLVM undoes it only for DWARF. */
     if (method == COMPRESS_ZSTD &&
         bytes_start_with(object->sections[section].name, BYTES(".debug_"))) {
@@ -54,9 +51,6 @@ bool elf_inflate(struct context *context, const struct object *object, size_t se
         bytes->big_endian = object->big_endian;
         return inflated;
     }
-#else
-    (void)section;
-#endif
     if (method != COMPRESS_ZLIB) {
         report(context, RULE_OBJECT_COMPRESSION, start,
                "a section is compressed by method %u; expected %d, which is zlib", method,
