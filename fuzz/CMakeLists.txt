@@ -110,7 +110,7 @@ endif()
 function(add_replay name)
   file(GLOB saved CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} corpus/${name})
   add_test(NAME replay_${name} COMMAND fuzz-${name} $<$<STREQUAL:${engine},libfuzzer>:-runs=0>
-                   regress/finds fuzz/seeds ${saved} ${ARGN}
+                   regress/finds regress/edges fuzz/seeds ${saved} ${ARGN}
            COMMAND_EXPAND_LISTS WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 

@@ -65,17 +65,11 @@ add_executable(cases_without_rule EXCLUDE_FROM_ALL unit/test_cases.c support/wit
 target_link_libraries(cases_without_rule PRIVATE support)
 target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report_range,--wrap=report_ending)
 
-# For ci/mutants and ci/witnesses. The switch has no sanitizers and no hooks.
+# For ci/mutants. The switch has no sanitizers and no hooks.
 add_library(mutant_switch STATIC EXCLUDE_FROM_ALL mutants/switch.c mutants/keep_inputs.c)
 target_include_directories(mutant_switch PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(mutant_switch PRIVATE _GNU_SOURCE)
-add_library(seek OBJECT EXCLUDE_FROM_ALL mutants/seek.c)
-target_link_libraries(seek PUBLIC support)
 if(PROFCHECK_MUTANTS)
-  add_executable(fuzz-seek EXCLUDE_FROM_ALL)
-  add_executable(sweep-seek EXCLUDE_FROM_ALL)
-  target_link_libraries(fuzz-seek PRIVATE seek engine libfuzzer_mutator mutator)
-  target_link_libraries(sweep-seek PRIVATE seek sweep mutator)
   target_compile_options(profcheck_objects PRIVATE
     -w -include ${CMAKE_CURRENT_SOURCE_DIR}/mutants/switch.h)
   target_link_libraries(libprofcheck PUBLIC mutant_switch)

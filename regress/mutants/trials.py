@@ -60,7 +60,7 @@ def main() -> None:
         for preparing in [pool.submit(judge.prepare) for judge in everything]:
             preparing.result()
         tests.sort(key=lambda test: (
-            not test.name.startswith(("test_witnesses", "test_cases")), test.seconds))
+            not test.name.startswith(("test_edges", "test_cases")), test.seconds))
 
         def judge_one(number: int) -> tuple[str, str, str]:
             outcome = (first_to_catch(number, tests), first_to_catch(number, searches),

@@ -3,12 +3,9 @@
 #ifndef REGRESS_SUPPORT_TRANSCRIPT_H
 #define REGRESS_SUPPORT_TRANSCRIPT_H
 
-#include <inttypes.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-/* From the hashes of a file and of its transcript. */
-#define WITNESS_NAME "%016" PRIx64 "-%016" PRIx64
+#include <stdint.h>
 
 /* ci/unchanged takes this from a build of another commit, so it uses none of the project's types.
  */
