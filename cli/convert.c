@@ -1,7 +1,7 @@
 #include "cli/convert.h"
 
 #include "cli/io/input.h"
-#include "cli/io/output.h"
+#include "cli/io/writing.h"
 #include "cli/report/report.h"
 
 #include <string.h>
@@ -19,13 +19,14 @@ static bool is_wrong_file(const profcheck_result *result)
     return comparison && !comparison->matches && profcheck_verdict(result) != PROFCHECK_VALID;
 }
 
-enum exit_status write_converted_file(const struct arguments *arguments, profcheck_result **result)
+enum exit_status write_converted_file(const struct arguments *arguments,
+                                      const struct outputs *outputs, profcheck_result **result)
 {
     struct profcheck_output output;
     if (*result && !is_wrong_file(*result) &&
         profcheck_convert(*result, &arguments->target, &output) &&
         !fails_strictness(arguments, *result)) {
-        return replace_file(arguments->output_path, output) ? EXIT_ALL_VALID : EXIT_TROUBLE;
+        return write_output(&outputs->of[CONVERTED_FILE], output) ? EXIT_ALL_VALID : EXIT_TROUBLE;
     }
     *result = unless_out_of_memory(*result);
     return status_of(arguments, *result) == EXIT_TROUBLE ? EXIT_TROUBLE : EXIT_REFUSED;
@@ -38,7 +39,7 @@ static bool is_worth_a_report(const profcheck_result *result)
            (comparison && comparison->symbolised.addresses.dropped > 0);
 }
 
-enum exit_status run_convert(const struct arguments *arguments)
+enum exit_status run_convert(const struct arguments *arguments, const struct outputs *outputs)
 {
     const char *path = arguments->operands[0].path;
     if (arguments->min_files > 1) {
@@ -47,10 +48,10 @@ enum exit_status run_convert(const struct arguments *arguments)
     }
     struct checked_file file = check_path(path, &arguments->options);
     reopen_if_dump(path, &arguments->options, &file);
-    const enum exit_status status = write_converted_file(arguments, &file.result);
+    const enum exit_status status = write_converted_file(arguments, outputs, &file.result);
 
     const bool for_scripts = arguments->format != TEXT;
-    const bool stdout_is_free = !is_standard_output(arguments->output_path);
+    const bool stdout_is_free = !uses_standard_output(outputs);
     if (for_scripts || !file.result || is_worth_a_report(file.result)) {
         put_report(arguments, arguments->format, for_scripts && stdout_is_free ? stdout : stderr,
                    (struct report){

@@ -3,11 +3,12 @@
 #include "cli/convert.h"
 #include "cli/diff.h"
 #include "cli/io/input.h"
-#include "cli/options/arguments.h"
+#include "cli/io/overwriting.h"
 #include "cli/options/help.h"
 #include "cli/options/values.h"
 #include "cli/report/report.h"
 #include "cli/report/text.h"
+#include "cli/sandbox/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -54,31 +55,18 @@ static enum exit_status run_explain(const struct arguments *arguments)
     return EXIT_ALL_VALID;
 }
 
-static enum exit_status run_on_files(struct arguments *arguments, struct scratch_files scratch,
-                                     struct binaries *binaries)
+static enum exit_status run_on_files(struct run *run)
 {
-    if (arguments->command == DUMP) {
-        return run_dump(arguments);
+    switch (run->arguments->command) {
+    case DUMP:
+        return run_dump(run->arguments);
+    case CONVERT:
+        return run_convert(run->arguments, &run->outputs);
+    case DIFF:
+        return run_diff(run->arguments);
+    default:
+        return run_batch(run);
     }
-    if (arguments->command == CONVERT) {
-        return run_convert(arguments);
-    }
-    if (arguments->command == DIFF) {
-        return run_diff(arguments);
-    }
-    return run_batch(arguments, scratch, binaries);
-}
-
-static enum exit_status run_with_binaries(struct arguments *arguments, struct scratch_files scratch)
-{
-    struct binaries binaries;
-    arguments->options.cache = profcheck_cache_new(0);
-    const enum exit_status status = binaries_open(&binaries, arguments)
-                                        ? run_on_files(arguments, scratch, &binaries)
-                                        : EXIT_TROUBLE;
-    profcheck_cache_free(arguments->options.cache);
-    binaries_close(&binaries);
-    return status;
 }
 
 static enum exit_status run_confined(struct arguments *arguments)
@@ -88,17 +76,21 @@ static enum exit_status run_confined(struct arguments *arguments)
         arguments->options.hash_seed = 0;
     }
 
-    enum exit_status status = EXIT_TROUBLE;
-    struct scratch_files scratch;
-    if (scratch_files_open(&scratch, arguments) &&
-        enter_sandbox(arguments->sandbox, outputs_of(arguments))) {
-        status = run_with_binaries(arguments, scratch);
-    }
-    scratch_files_close(&scratch);
+    struct run run = {.arguments = arguments};
+    arguments->options.cache = profcheck_cache_new(0);
+    const bool is_ready =
+        outputs_open(&run.outputs, arguments) && scratch_files_open(&run.scratch, arguments) &&
+        enter_sandbox(arguments->sandbox, &run.outputs) &&
+        outputs_spare_inputs(&run.outputs, arguments) && binaries_open(&run.binaries, arguments);
+    const enum exit_status status = is_ready ? run_on_files(&run) : EXIT_TROUBLE;
+    profcheck_cache_free(arguments->options.cache);
+    binaries_close(&run.binaries);
+    scratch_files_close(&run.scratch);
+    outputs_close(&run.outputs);
     return status;
 }
 
-static enum exit_status run(struct arguments *arguments)
+static enum exit_status run_command(struct arguments *arguments)
 {
     switch (arguments->command) {
     case EXPLAIN:
@@ -133,7 +125,7 @@ int main(int argc, char **argv)
 
     struct arguments arguments;
     const enum exit_status status =
-        parse_arguments(argc, argv, &arguments) ? run(&arguments) : EXIT_TROUBLE;
+        parse_arguments(argc, argv, &arguments) ? run_command(&arguments) : EXIT_TROUBLE;
     arguments_free(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);

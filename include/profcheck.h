@@ -134,6 +134,10 @@ struct profcheck_options {
     /* For profcheck_open_binary: the source may be read until profcheck_free, by any one thread at
      * a time. Debug information is then read only when the first profile needs it. */
     bool source_lasts;
+
+    /* The file's name, for the messages that need one. It is copied, and never changes a verdict.
+     */
+    const char *path;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -157,7 +161,8 @@ struct profcheck_options {
      0,                                \
      NULL,                             \
      0,                                \
-     false}
+     false,                            \
+     NULL}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -201,11 +206,10 @@ enum profcheck_binary_role {
 
 enum profcheck_binary_role profcheck_binary_role(const profcheck_result *result);
 
-/* The result for a file that the caller could not read, so that it is reported like the rest. */
-profcheck_result *profcheck_unreadable(const char *reason);
-
-/* The same where the machine, not the file, is at fault: it has no memory or descriptor left. */
-profcheck_result *profcheck_not_checked(const char *reason);
+/* Makes the result for a file that the caller itself refuses or cannot read, so that it is reported
+ * like the rest. NULL without memory, and unless the rule is an error, such as "file.unreadable".
+ */
+profcheck_result *profcheck_refuse(const char *rule_id, const char *message);
 
 /* Whether an over-limit verdict is because the system refused memory that max_memory allows. It
  * then says nothing about the file. */

@@ -8,13 +8,14 @@
 #include "cli/batch/summary.h"
 #include "cli/convert.h"
 #include "cli/io/merge_list.h"
-#include "cli/io/output.h"
+#include "cli/io/writing.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 struct batch {
     const struct arguments *arguments;
+    const struct outputs *outputs;
     struct batch_settings settings;
     struct reports reports;
     FILE *list;
@@ -23,14 +24,15 @@ struct batch {
     struct progress progress;
     struct summary summary;
     bool met_unreadable;
-    bool broken_off; /* by a failure of ours, and a message has said so */
+    bool refused_own_output; /* which is also an input, and so must not be replaced */
+    bool broken_off;         /* by a failure of ours, and a message has said so */
 };
 
 bool scratch_files_open(struct scratch_files *scratch, const struct arguments *arguments)
 {
     *scratch = (struct scratch_files){0};
     if ((arguments->mergeable && !(scratch->outcomes = open_scratch_file())) ||
-        (arguments->write_list && !(scratch->list = open_scratch_file())) ||
+        (arguments->output_paths[LIST_FILE] && !(scratch->list = open_scratch_file())) ||
         (arguments->format == JUNIT && !(scratch->test_cases = open_scratch_file()))) {
         complain_of_error("cannot make a temporary file", NULL, errno);
         return false;
@@ -74,6 +76,7 @@ static bool lose_reports(struct batch *batch)
 static bool publish(struct batch *batch, const struct outcome *outcome)
 {
     summary_add(&batch->summary, outcome);
+    batch->refused_own_output |= outcome->is_own && outcome->status != EXIT_ALL_VALID;
     batch->met_unreadable |= outcome->status == EXIT_TROUBLE;
     if (outcome->report_size > 0 && batch->reports.terminal.is_screen) {
         progress_hide(&batch->progress);
@@ -125,7 +128,7 @@ static void publish_against_majority(struct batch *batch)
 static void check_all(struct batch *batch)
 {
     struct paths paths;
-    if (!paths_open(&paths, batch->arguments)) {
+    if (!paths_open(&paths, batch->arguments, batch->outputs)) {
         batch->broken_off = true;
         return;
     }
@@ -147,7 +150,7 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
 /* Takes over the sum. */
 static enum exit_status write_sum(struct batch *batch, profcheck_result *sum)
 {
-    const enum exit_status status = write_converted_file(batch->arguments, &sum);
+    const enum exit_status status = write_converted_file(batch->arguments, batch->outputs, &sum);
     struct outcome outcome = outcome_of_output(&batch->settings, sum, status);
     if (batch->arguments->format == TEXT && outcome.report_size > 0 && !batch->arguments->quiet &&
         batch->summary.files > 1) {
@@ -184,6 +187,10 @@ static enum exit_status conclude(struct batch *batch)
         lose_reports(batch);
         return EXIT_TROUBLE;
     }
+    if (status == EXIT_ALL_VALID && batch->refused_own_output) {
+        complain("the output is also an input, and was refused; replacing it would lose it", NULL);
+        status = EXIT_REFUSED;
+    }
     if (arguments->command == MERGE && status == EXIT_ALL_VALID) {
         status = write_sum(batch, merging_end(&batch->merging));
     }
@@ -191,11 +198,11 @@ static enum exit_status conclude(struct batch *batch)
         lose_reports(batch);
     }
     if (batch->broken_off ||
-        (batch->list && !replace_file_from(arguments->write_list, batch->list))) {
+        (batch->list && !write_output_from(&batch->outputs->of[LIST_FILE], batch->list))) {
         return EXIT_TROUBLE;
     }
     if (arguments->command == MERGE && status == EXIT_REFUSED) {
-        complain("nothing was written to", arguments->output_path);
+        complain("nothing was written to", arguments->output_paths[CONVERTED_FILE]);
     }
     return status;
 }
@@ -206,19 +213,21 @@ static bool write_summary(struct batch *batch, enum exit_status status)
     print_summary_as_json(begin_text(&text), &batch->summary, batch->arguments, status);
     end_text(&text);
     const bool written =
-        replace_file(batch->arguments->summary_path,
+        write_output(&batch->outputs->of[SUMMARY_FILE],
                      (struct profcheck_output){(const uint8_t *)text.data, text.size});
     free(text.data);
     return written;
 }
 
-enum exit_status run_batch(const struct arguments *arguments, struct scratch_files scratch,
-                           struct binaries *binaries)
+enum exit_status run_batch(struct run *run)
 {
+    const struct arguments *arguments = run->arguments;
+    const struct scratch_files scratch = run->scratch;
     static pthread_mutex_t shapes_lock = PTHREAD_MUTEX_INITIALIZER;
     static pthread_mutex_t heavy_lock = PTHREAD_MUTEX_INITIALIZER;
     struct batch batch = {.arguments = arguments,
-                          .reports = reports_begin(arguments, scratch.test_cases),
+                          .outputs = &run->outputs,
+                          .reports = reports_begin(run),
                           .list = scratch.list,
                           .vote.spool = scratch.outcomes,
                           .merging = merging_begin(arguments),
@@ -226,9 +235,9 @@ enum exit_status run_batch(const struct arguments *arguments, struct scratch_fil
     profcheck_shapes *shapes = arguments->mergeable
                                    ? need_memory(profcheck_shapes_new(arguments->options.hash_seed))
                                    : NULL;
-    batch.settings = (struct batch_settings){arguments, arguments->options, batch.reports.terminal,
-                                             shapes,    &shapes_lock,       &heavy_lock,
-                                             binaries};
+    batch.settings = (struct batch_settings){
+        arguments,    arguments->options, batch.reports.terminal, shapes,
+        &shapes_lock, &heavy_lock,        &run->binaries,         &run->outputs.of[LIST_FILE]};
     /* A context-sensitive profile is a merge of two stages, of which the first is a plain one. */
     if (arguments->command == MERGE && (arguments->options.expect & PROFCHECK_EXPECT_CS_IR)) {
         batch.settings.options.expect |= PROFCHECK_EXPECT_IR;
@@ -237,5 +246,6 @@ enum exit_status run_batch(const struct arguments *arguments, struct scratch_fil
     profcheck_shapes_free(shapes);
     const enum exit_status status = batch.broken_off ? EXIT_TROUBLE : conclude(&batch);
     profcheck_free(merging_end(&batch.merging));
-    return !arguments->summary_path || write_summary(&batch, status) ? status : EXIT_TROUBLE;
+    return !arguments->output_paths[SUMMARY_FILE] || write_summary(&batch, status) ? status
+                                                                                   : EXIT_TROUBLE;
 }

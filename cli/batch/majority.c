@@ -10,10 +10,12 @@ struct record {
     profcheck_kind kind;
     uint64_t weight;
     const char *cause; /* a constant */
+    size_t folder_length;
     size_t path_size;
     size_t report_size;
     uint32_t verdict;
-    uint16_t status;
+    uint8_t status;
+    bool is_own;
     bool unlistable;
     bool has_stream;
 };
@@ -59,7 +61,9 @@ bool vote_add(struct majority_vote *vote, struct outcome *outcome)
                                   .path_size = strlen(outcome->path) + 1,
                                   .report_size = outcome->report_size,
                                   .verdict = outcome->verdict,
-                                  .status = (uint16_t)outcome->status,
+                                  .status = (uint8_t)outcome->status,
+                                  .is_own = outcome->is_own,
+                                  .folder_length = outcome->folder_length,
                                   .unlistable = outcome->unlistable,
                                   .has_stream = outcome->file.is_stream};
     count_vote(vote, outcome->kind);
@@ -88,6 +92,8 @@ bool vote_replay(struct majority_vote *vote, struct outcome *outcome)
                                 .status = (enum exit_status)record.status,
                                 .unlistable = record.unlistable,
                                 .cause = record.cause,
+                                .is_own = record.is_own,
+                                .folder_length = record.folder_length,
                                 .format = record.format,
                                 .kind = record.kind,
                                 .weight = record.weight,

@@ -33,11 +33,12 @@ static enum exit_status status_in_batch(const struct arguments *arguments,
                                                                : status_of(arguments, result);
 }
 
-static bool is_unlistable(const struct arguments *arguments, const char *path,
+static bool is_unlistable(const struct batch_settings *settings, const char *path,
                           struct checked_file file)
 {
-    return status_in_batch(arguments, file.result) == EXIT_ALL_VALID && arguments->write_list &&
-           !profcheck_container(file.result) && (file.is_stream || !merge_list_can_name(path));
+    return status_in_batch(settings->arguments, file.result) == EXIT_ALL_VALID &&
+           settings->list->path && !profcheck_container(file.result) &&
+           (file.is_stream || !merge_list_can_name(path, settings->list->kind == STANDARD_OUTPUT));
 }
 
 /* Takes over the path and the file. */
@@ -48,6 +49,8 @@ static struct outcome outcome_of(const struct batch_settings *settings, struct f
     struct outcome outcome = {.verdict = PROFCHECK_UNREADABLE,
                               .status = status_in_batch(arguments, file.result),
                               .path = found.path,
+                              .folder_length = found.folder_length,
+                              .is_own = found.is_own,
                               .size = found.size,
                               .weight = found.weight};
     if (file.result) {
@@ -58,7 +61,7 @@ static struct outcome outcome_of(const struct batch_settings *settings, struct f
         outcome.is_binary = profcheck_container(file.result) != NULL;
         binaries_note_profile(settings->binaries, file.result);
     }
-    if (is_unlistable(arguments, found.path, file)) {
+    if (is_unlistable(settings, found.path, file)) {
         outcome.status = EXIT_REFUSED;
         outcome.unlistable = true;
         outcome.cause = "cannot be listed";
@@ -80,7 +83,7 @@ struct outcome outcome_of_output(const struct batch_settings *settings, profchec
 {
     const struct arguments *arguments = settings->arguments;
     struct outcome outcome = {.status = status,
-                              .path = need_memory(strdup(arguments->output_path))};
+                              .path = need_memory(strdup(arguments->output_paths[CONVERTED_FILE]))};
     if (!arguments->quiet || !result || profcheck_finding_at(result, 0)) {
         render(settings, &outcome, result);
     }
@@ -101,9 +104,10 @@ static struct checked_file examined(const struct arguments *arguments, struct ch
 }
 
 /* With all the memory that the options allow. */
-static struct checked_file examine_freely(const struct batch_settings *settings, const char *path)
+static struct checked_file examine_freely(const struct batch_settings *settings,
+                                          struct location location)
 {
-    return examined(settings->arguments, check_regular_file(path, &settings->options));
+    return examined(settings->arguments, check_regular_file(location, &settings->options));
 }
 
 static bool lacks_memory(const profcheck_result *result)
@@ -128,14 +132,14 @@ static struct checked_file check_within_share(const struct batch_settings *setti
     struct profcheck_options modest = *options;
     modest.max_memory = BASE_SHARE + SHARE_PER_BYTE * found->size;
     if (options->max_memory != 0 && options->max_memory <= modest.max_memory) {
-        return examine_freely(settings, found->path);
+        return examine_freely(settings, location_of(found));
     }
     struct checked_file file =
-        examined(settings->arguments, check_regular_file(found->path, &modest));
+        examined(settings->arguments, check_regular_file(location_of(found), &modest));
     if (lacks_memory(file.result)) {
         checked_file_free(&file);
         pthread_mutex_lock(settings->heavy_lock);
-        file = examine_freely(settings, found->path);
+        file = examine_freely(settings, location_of(found));
         pthread_mutex_unlock(settings->heavy_lock);
     }
     return file;
@@ -171,19 +175,24 @@ void hold_against_majority(const struct batch_settings *settings, struct outcome
 {
     const struct arguments *arguments = settings->arguments;
     struct checked_file file =
-        outcome->file.result ? outcome->file : examine_freely(settings, outcome->path);
+        outcome->file.result
+            ? outcome->file
+            : examine_freely(settings, (struct location){outcome->path, outcome->folder_length});
     if (file.result) {
         profcheck_require_merge(file.result, majority);
         profcheck_require_shapes(file.result, settings->shapes);
         if (merge && status_in_batch(arguments, file.result) == EXIT_ALL_VALID &&
-            !is_unlistable(arguments, outcome->path, file)) {
+            !is_unlistable(settings, outcome->path, file)) {
             profcheck_merge_add(merge, file.result, outcome->weight);
         }
         file.result = unless_out_of_memory(file.result);
     }
     free(outcome->report);
-    *outcome = outcome_of(
-        settings, (struct found_path){.path = outcome->path, .weight = outcome->weight}, file);
+    *outcome =
+        outcome_of(settings,
+                   (struct found_path){
+                       .path = outcome->path, .is_own = outcome->is_own, .weight = outcome->weight},
+                   file);
 }
 
 void outcome_free(struct outcome *outcome)

@@ -4,6 +4,7 @@
 
 #include "cli/io/binaries.h"
 #include "cli/io/input.h"
+#include "cli/io/output.h"
 #include "cli/io/walk.h"
 #include "cli/options/arguments.h"
 #include "cli/report/text.h"
@@ -19,6 +20,8 @@ struct outcome {
     struct format_text format;
     profcheck_kind kind;
     char *path;
+    size_t folder_length;
+    bool is_own;
     char *report;
     size_t report_size;
     uint64_t size;
@@ -37,6 +40,7 @@ struct batch_settings {
     pthread_mutex_t *shapes_lock;
     pthread_mutex_t *heavy_lock; /* see check_within_share */
     struct binaries *binaries;
+    const struct output *list;
 };
 
 /* Takes over the path. `turn` is its place in the batch. */

@@ -1,18 +1,14 @@
 #include "cli/batch/reports.h"
 
-#include "cli/io/output.h"
 #include "cli/report/github.h"
 #include "cli/report/junit.h"
 
-struct reports reports_begin(const struct arguments *arguments, FILE *test_cases)
+struct reports reports_begin(const struct run *run)
 {
-    const struct output_paths outputs = outputs_of(arguments);
-    FILE *stream = stdout;
-    for (size_t i = 0; i < outputs.count; i++) {
-        stream = is_standard_output(outputs.paths[i]) ? stderr : stream;
-    }
-    return (struct reports){
-        .arguments = arguments, .terminal = terminal_on(stream), .test_cases = test_cases};
+    return (struct reports){.arguments = run->arguments,
+                            .terminal =
+                                terminal_on(uses_standard_output(&run->outputs) ? stderr : stdout),
+                            .test_cases = run->scratch.test_cases};
 }
 
 bool reports_add(struct reports *reports, const struct outcome *outcome)

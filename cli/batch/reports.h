@@ -3,6 +3,7 @@
 #define PROFCHECK_CLI_BATCH_REPORTS_H
 
 #include "cli/batch/summary.h"
+#include "cli/run.h"
 
 struct reports {
     const struct arguments *arguments;
@@ -13,7 +14,7 @@ struct reports {
 };
 
 /* They go to standard output, unless a file that the command writes does. */
-struct reports reports_begin(const struct arguments *arguments, FILE *test_cases);
+struct reports reports_begin(const struct run *run);
 
 /* Says what the batch came to. `standings` has BOUND_COUNT items. */
 void reports_sum_up(struct reports *reports, struct summary *summary,

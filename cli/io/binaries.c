@@ -25,11 +25,16 @@ static void add(struct binaries *binaries, profcheck_result *result, struct bina
     binaries->given[binaries->count++] = (struct profcheck_binary){result, path};
 }
 
-/* A build folder holds much that cannot have run. Only a damaged binary is worth a word. */
+/* A build folder holds much that cannot have run. Only what may have is worth a word. */
 static bool is_passed_over(const struct found_path *found, const profcheck_result *result)
 {
     if (!result || (found->error == 0 && profcheck_verdict(result) == PROFCHECK_UNREADABLE)) {
         return false;
+    }
+    struct stat target;
+    if (found->error == LINK_LEADS_OUT && stat(found->path, &target) == 0 &&
+        (target.st_mode & S_IXUSR)) {
+        complain("warning: without --follow-links, leaving out the link", found->path);
     }
     if (profcheck_container(result) && profcheck_verdict(result) != PROFCHECK_VALID) {
         complain("warning: leaving out the damaged binary", found->path);
@@ -43,7 +48,7 @@ static bool open_one(struct binaries *binaries, const struct arguments *argument
     struct binary_source *source = NULL;
     profcheck_result *result = found.error != 0
                                    ? result_for_error(found.error)
-                                   : open_binary(found.path, &arguments->options, &source);
+                                   : open_binary(location_of(&found), &arguments->options, &source);
     const bool is_left_out = is_in_folder && is_passed_over(&found, result);
     if (!is_left_out && result && profcheck_verdict(result) == PROFCHECK_VALID) {
         add(binaries, result, source, found.path);
@@ -75,7 +80,7 @@ static bool open_path(struct binaries *binaries, const struct arguments *argumen
 
 bool binaries_open(struct binaries *binaries, struct arguments *arguments)
 {
-    struct walk walk = {.skips_repeats = true};
+    struct walk walk = {.skips_repeats = true, .follows_links = arguments->follows_links};
     bool usable = true;
     *binaries = (struct binaries){0};
     for (size_t i = 0; usable && i < arguments->binary_paths.count; i++) {

@@ -30,11 +30,22 @@ static void close_input(const struct input *input)
 
 profcheck_result *result_for_error(int error)
 {
-    if (error == ENOMEM || error == EMFILE || error == ENFILE) {
-        return profcheck_not_checked(strerror(error));
+    switch (error) {
+    case LINK_LEADS_OUT:
+        return profcheck_refuse("file.link", "the link leads out of the folder");
+    case LINK_LEADS_UP:
+        return profcheck_refuse("file.link-upwards", "the link leads to a folder above it");
+    case LEFT_OVER:
+        return profcheck_refuse("file.left-over", "the file is named like an unfinished output");
+    case NOT_A_REGULAR_FILE:
+        return profcheck_refuse("file.unreadable", "not a regular file");
+    case ENOMEM:
+    case EMFILE:
+    case ENFILE:
+        return profcheck_refuse("system.resources", strerror(error));
+    default:
+        return profcheck_refuse("file.unreadable", strerror(error));
     }
-    return profcheck_unreadable(error == NOT_A_REGULAR_FILE ? "not a regular file"
-                                                            : strerror(error));
 }
 
 profcheck_result *unless_out_of_memory(profcheck_result *result)
@@ -47,11 +58,11 @@ profcheck_result *unless_out_of_memory(profcheck_result *result)
 }
 
 /* Returns an errno value. */
-static int open_input(const char *path, bool must_be_regular, struct input *input)
+static int open_input(struct location location, bool must_be_regular, struct input *input)
 {
     const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0);
-    *input = (struct input){.is_stdin = !must_be_regular && strcmp(path, "-") == 0};
-    input->descriptor = input->is_stdin ? STDIN_FILENO : open(path, flags);
+    *input = (struct input){.is_stdin = !must_be_regular && strcmp(location.path, "-") == 0};
+    input->descriptor = input->is_stdin ? STDIN_FILENO : open_location(location, flags);
     int error = 0;
     if (input->descriptor < 0 || fstat(input->descriptor, &input->status) != 0) {
         error = errno;
@@ -79,7 +90,7 @@ static profcheck_result *unless_changed(const struct input *input, profcheck_res
         return unless_out_of_memory(result);
     }
     profcheck_free(result);
-    return profcheck_unreadable("the file changed while it was read");
+    return profcheck_refuse("file.unreadable", "the file changed while it was read");
 }
 
 /* Reads until the stream ends or the file's data holds `capacity` bytes. Returns an errno value. */
@@ -171,7 +182,7 @@ static profcheck_result *check_as_source(struct input *input,
 /* A folder may hold more binaries than we may have descriptors, so each is closed after it is
  * opened, and is opened again for the few reads of its debug information. */
 struct binary_source {
-    const char *path;
+    struct location location;
     struct input input;
     bool is_closed;
 };
@@ -183,7 +194,7 @@ static bool read_binary(void *state, uint64_t offset, void *buffer, size_t size)
         return read_range(&binary->input, offset, buffer, size);
     }
     struct input again;
-    if (open_input(binary->path, true, &again) != 0) {
+    if (open_input(binary->location, true, &again) != 0) {
         return false;
     }
     const bool is_read = again.status.st_ino == binary->input.status.st_ino &&
@@ -193,11 +204,11 @@ static bool read_binary(void *state, uint64_t offset, void *buffer, size_t size)
     return is_read;
 }
 
-profcheck_result *open_binary(const char *path, const struct profcheck_options *options,
+profcheck_result *open_binary(struct location location, const struct profcheck_options *options,
                               struct binary_source **kept)
 {
     struct binary_source *binary = *kept = calloc(1, sizeof *binary);
-    const int error = binary ? open_input(path, true, &binary->input) : ENOMEM;
+    const int error = binary ? open_input(location, true, &binary->input) : ENOMEM;
     if (error != 0) {
         return result_for_error(error);
     }
@@ -205,7 +216,7 @@ profcheck_result *open_binary(const char *path, const struct profcheck_options *
     const struct profcheck_source source = {(uint64_t)binary->input.status.st_size, read_binary,
                                             binary};
     lasting.source_lasts = true;
-    binary->path = path;
+    binary->location = location;
     profcheck_result *result =
         unless_unread(&binary->input, profcheck_open_binary(&source, &lasting));
     close_input(&binary->input);
@@ -213,23 +224,25 @@ profcheck_result *open_binary(const char *path, const struct profcheck_options *
     return result;
 }
 
-static struct checked_file open_and_check(const char *path, bool must_be_regular,
+static struct checked_file open_and_check(struct location location, bool must_be_regular,
                                           const struct profcheck_options *options)
 {
     struct input input;
-    const int error = open_input(path, must_be_regular, &input);
+    const int error = open_input(location, must_be_regular, &input);
     if (error != 0) {
         return (struct checked_file){.result = result_for_error(error)};
     }
+    struct profcheck_options named = *options;
+    named.path = location.path;
     struct checked_file file = {.is_stream = input.is_stdin || !S_ISREG(input.status.st_mode)};
     /* Files in /proc state no size, and those in /sys more than they have. */
     const bool has_size = !file.is_stream && input.status.st_size > 0;
     if (has_size) {
-        file.result = check_as_source(&input, options);
+        file.result = check_as_source(&input, &named);
     }
     if (!has_size || input.ended_early) {
         profcheck_free(file.result);
-        open_as_stream(&input, profcheck_check, options, &file);
+        open_as_stream(&input, profcheck_check, &named, &file);
     }
     close_input(&input);
     return file;
@@ -237,12 +250,13 @@ static struct checked_file open_and_check(const char *path, bool must_be_regular
 
 struct checked_file check_path(const char *path, const struct profcheck_options *options)
 {
-    return open_and_check(path, false, options);
+    return open_and_check((struct location){path, 0}, false, options);
 }
 
-struct checked_file check_regular_file(const char *path, const struct profcheck_options *options)
+struct checked_file check_regular_file(struct location location,
+                                       const struct profcheck_options *options)
 {
-    return open_and_check(path, true, options);
+    return open_and_check(location, true, options);
 }
 
 void reopen_if_dump(const char *path, const struct profcheck_options *options,
@@ -259,7 +273,7 @@ void reopen_if_dump(const char *path, const struct profcheck_options *options,
         return;
     }
     struct input input;
-    const int error = open_input(path, true, &input);
+    const int error = open_input((struct location){path, 0}, true, &input);
     if (error != 0) {
         file->result = result_for_error(error);
         return;

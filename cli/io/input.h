@@ -3,9 +3,9 @@
 #ifndef CLI_IO_INPUT_H
 #define CLI_IO_INPUT_H
 
-#include <profcheck.h>
+#include "cli/io/location.h"
 
-#include "profcheck.h"
+#include <profcheck.h>
 
 struct checked_file {
     char *data; /* NULL if the library holds the bytes */
@@ -21,9 +21,6 @@ static inline size_t transfer_size(size_t wanted)
     return wanted < LARGEST ? wanted : LARGEST;
 }
 
-/* Goes with the errno values. */
-enum { NOT_A_REGULAR_FILE = -1 };
-
 /* The result for a file that an errno value kept from being checked. */
 profcheck_result *result_for_error(int error);
 
@@ -34,16 +31,17 @@ profcheck_result *unless_out_of_memory(profcheck_result *result);
 struct checked_file check_path(const char *path, const struct profcheck_options *options);
 
 /* The same for a path that must be a regular file's, so that it never waits for a writer. */
-struct checked_file check_regular_file(const char *path, const struct profcheck_options *options);
+struct checked_file check_regular_file(struct location location,
+                                       const struct profcheck_options *options);
 
 /* If the check has refused the file for being a CBOR dump, opens it as one instead. */
 void reopen_if_dump(const char *path, const struct profcheck_options *options,
                     struct checked_file *file);
 
 /* The binary for --binary. NULL only when memory ran out. The result goes on reading through `kept`
- * and `path`; free those after it. */
+ * and the path; free those after it. */
 struct binary_source;
-profcheck_result *open_binary(const char *path, const struct profcheck_options *options,
+profcheck_result *open_binary(struct location location, const struct profcheck_options *options,
                               struct binary_source **kept);
 
 void checked_file_free(struct checked_file *file);

@@ -28,15 +28,17 @@ const char *merge_list_entry(char *line, uint64_t *weight)
     return strchr(line, ',') ? split_weight(line, weight) : line;
 }
 
-bool merge_list_can_name(const char *path)
+bool merge_list_can_name(const char *path, bool is_shown)
 {
-    return *path != '\0' && !strchr(path, '\n') && !strchr(trimmed, path[strlen(path) - 1]);
+    return *path != '\0' && !strchr(path, '\n') && !strchr(trimmed, path[strlen(path) - 1]) &&
+           !(is_shown && (strstr(path, "##[") || strchr(path, '\r')));
 }
 
 bool merge_list_add(FILE *list, const char *path, uint64_t weight)
 {
     /* A lone - would be standard input. */
-    const bool starts_badly = *path == '#' || strchr(trimmed, *path) || strcmp(path, "-") == 0;
+    const bool starts_badly =
+        *path == '#' || *path == ':' || strchr(trimmed, *path) || strcmp(path, "-") == 0;
     if ((weight != 1 || strchr(path, ',')) && fprintf(list, "%" PRIu64 ",", weight) < 0) {
         return false;
     }

@@ -14,7 +14,8 @@ const char *split_weight(const char *text, uint64_t *weight);
  */
 const char *merge_list_entry(char *line, uint64_t *weight);
 
-bool merge_list_can_name(const char *path);
+/* A list on standard output may end up in a CI log, and so cannot hold what a runner would obey. */
+bool merge_list_can_name(const char *path, bool is_shown);
 
 /* False, with errno set, if the write failed. */
 bool merge_list_add(FILE *list, const char *path, uint64_t weight);

@@ -1,240 +1,209 @@
 #include "cli/io/output.h"
 
 #include "cli/io/file_set.h"
-#include "cli/io/input.h"
+#include "cli/io/location.h"
+#include "cli/options/values.h"
 #include "cli/report/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/random.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Either of the two. */
-struct contents {
-    struct profcheck_output bytes;
-    FILE *scratch;
-};
-
-struct destination {
-    enum { STANDARD_OUTPUT, DEVICE, OLD_FILE, NEW_FILE } kind;
-    mode_t mode; /* of an old file */
-    char path[PATH_MAX];
-};
-
-bool is_standard_output(const char *path)
+static const char *name_in(const char *path)
 {
-    struct stat named;
-    struct stat ours;
-    return strcmp(path, "-") == 0 || (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &ours) == 0 &&
-                                      named.st_dev == ours.st_dev && named.st_ino == ours.st_ino);
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-bool is_same_output(const char *a, const char *b)
+/* The folders that strangers may have filled. */
+struct input_folders {
+    struct file_set walked;
+    struct file_set
+        of_files; /* named like uploads/a.profraw; the working folder is the user's own */
+};
+
+static struct input_folders find_input_folders(const struct arguments *arguments)
 {
-    struct stat first;
-    struct stat second;
-    if (is_standard_output(a) || is_standard_output(b)) {
-        return is_standard_output(a) && is_standard_output(b);
+    struct input_folders folders = {0};
+    for (size_t i = 0; is_batch(arguments) && i < arguments->operand_count; i++) {
+        const char *path = arguments->operands[i].path;
+        char folder[PATH_MAX];
+        struct stat status;
+        snprintf(folder, sizeof folder, "%.*s", (int)(name_in(path) - path), path);
+        if (lstat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+            (void)(stat(folder, &status) == 0 && file_set_add(&folders.of_files, id_of(&status)));
+        } else if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+            file_set_add(&folders.walked, id_of(&status));
+        }
     }
-    return stat(a, &first) == 0 && stat(b, &second) == 0
-               ? S_ISREG(first.st_mode) && is_same_file(id_of(&first), id_of(&second))
-               : strcmp(a, b) == 0;
+    return folders;
 }
 
-static int find_destination(const char *path, struct destination *destination)
+static bool is_among(const struct file_set *folders, const char *path)
 {
     struct stat status;
-    *destination = (struct destination){.kind = STANDARD_OUTPUT};
-    if (is_standard_output(path)) {
+    return stat(path, &status) == 0 && file_set_has(folders, id_of(&status));
+}
+
+/* Whether a folder is one of those, or lies below one. */
+static bool is_within(const struct file_set *folders, const char *path)
+{
+    char real[PATH_MAX];
+    char *end = realpath(path, real) ? strchr(real, '\0') : NULL;
+    for (; end; end = strrchr(real, '/')) {
+        *end = '\0';
+        if (is_among(folders, real)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Locates the folder of an output. From where its path enters a folder that is to be walked, links
+ * may not lead out of that again. `room` is for the path. */
+static struct location locate_folder(const struct input_folders *inputs, const char *path,
+                                     char room[static PATH_MAX])
+{
+    struct location folder = {room, 0};
+    snprintf(room, PATH_MAX, "%s%.*s", *path == '/' ? "" : "./", (int)(name_in(path) - path), path);
+    for (const char *slash = room; (slash = strchr(slash, '/')) != NULL; slash++) {
+        char start[PATH_MAX];
+        snprintf(start, sizeof start, "%.*s", (int)(slash + 1 - room), room);
+        if (folder.folder_length == 0 && is_within(&inputs->walked, start)) {
+            folder.folder_length = strlen(start);
+        }
+        if (strncmp(slash, "/../", 4) == 0) {
+            folder.folder_length = 0;
+        }
+    }
+    return folder;
+}
+
+/* Takes the name in the folder as it is, whatever it may point at. Returns an errno value. */
+static int settle_on_file(struct output *output, struct location folder, const char *name)
+{
+    if (snprintf(output->name, sizeof output->name, "%s", name) > NAME_MAX) {
+        return ENAMETOOLONG;
+    }
+    output->folder = open_location(folder, folder_flags());
+    if (output->folder < 0) {
+        return errno;
+    }
+    const bool exists = fstatat(output->folder, name, &output->status, AT_SYMLINK_NOFOLLOW) == 0;
+    output->kind = exists ? OLD_FILE : NEW_FILE;
+    return *name == '\0' || (exists && S_ISDIR(output->status.st_mode)) ? EISDIR : 0;
+}
+
+static bool is_standard_output(const struct stat *file)
+{
+    struct stat ours;
+    return fstat(STDOUT_FILENO, &ours) == 0 && is_same_file(id_of(file), id_of(&ours));
+}
+
+/* Follows a path that only the user has had a say in. Returns an errno value. */
+static int settle_on_target(struct output *output, struct location folder)
+{
+    struct stat status;
+    char real[PATH_MAX];
+    if (stat(output->path, &status) != 0) {
+        return settle_on_file(output, folder, name_in(output->path));
+    }
+    if (is_standard_output(&status) || (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) {
+        output->kind = is_standard_output(&status) ? STANDARD_OUTPUT : DEVICE;
         return 0;
     }
-    if (stat(path, &status) != 0) {
-        destination->kind = NEW_FILE;
-    } else if (S_ISDIR(status.st_mode)) {
-        return EISDIR;
-    } else if (!S_ISREG(status.st_mode)) {
-        destination->kind = DEVICE;
-    } else {
-        destination->kind = OLD_FILE;
-        destination->mode = status.st_mode & 0777;
-        return realpath(path, destination->path) ? 0 : errno;
+    if (!realpath(output->path, real)) {
+        return errno;
     }
-    return snprintf(destination->path, PATH_MAX, "%s", path) < PATH_MAX ? 0 : ENAMETOOLONG;
+    char real_folder[PATH_MAX];
+    snprintf(real_folder, sizeof real_folder, "%.*s", (int)(name_in(real) - real), real);
+    return settle_on_file(output, (struct location){real_folder, 0}, name_in(real));
 }
 
-/* The path of `name` in the folder that holds `path`. False if it is too long. */
-static bool path_beside(const char *path, const char *name, char beside[static PATH_MAX])
+static bool open_output(struct output *output, const char *path, const struct input_folders *inputs)
 {
-    const char *slash = strrchr(path, '/');
-    const int folder_length = slash ? (int)(slash - path + 1) : 0;
-    return snprintf(beside, PATH_MAX, "%.*s%s", folder_length, path, name) < PATH_MAX;
-}
-
-bool place_written(const char *path, char place[static PATH_MAX])
-{
-    struct destination destination;
-    if (find_destination(path, &destination) != 0 || destination.kind == STANDARD_OUTPUT) {
-        return false;
-    }
-    if (destination.kind == DEVICE) {
-        memcpy(place, destination.path, PATH_MAX);
+    *output = (struct output){.path = path, .folder = -1};
+    if (!path || strcmp(path, "-") == 0) {
+        output->kind = path ? STANDARD_OUTPUT : NO_OUTPUT;
         return true;
     }
-    return path_beside(destination.path, ".", place);
-}
-
-static int write_all(int descriptor, struct profcheck_output bytes)
-{
-    for (size_t done = 0; done < bytes.size;) {
-        const ssize_t count =
-            write(descriptor, bytes.data + done, transfer_size(bytes.size - done));
-        if (count < 0 && errno != EINTR) {
-            return errno;
-        }
-        done += count > 0 ? (size_t)count : 0;
+    char room[PATH_MAX];
+    const struct location folder = locate_folder(inputs, path, room);
+    output->is_among_inputs = folder.folder_length > 0;
+    const bool may_be_planted = output->is_among_inputs || is_among(&inputs->of_files, room);
+    const int error = may_be_planted ? settle_on_file(output, folder, name_in(path))
+                                     : settle_on_target(output, folder);
+    if (error == LINK_LEADS_OUT || (may_be_planted && error == 0 && output->kind == OLD_FILE &&
+                                    !S_ISREG(output->status.st_mode))) {
+        complain("will not write through a link, pipe or device that lies among the inputs; "
+                 "remove it, or choose another place than",
+                 path);
+        return false;
     }
-    return 0;
-}
-
-static int write_contents(int descriptor, struct contents contents)
-{
-    if (!contents.scratch) {
-        return write_all(descriptor, contents.bytes);
-    }
-    int error = fseek(contents.scratch, 0, SEEK_SET) == 0 ? 0 : errno;
-    while (error == 0 && !feof(contents.scratch)) {
-        uint8_t part[BUFSIZ];
-        const size_t size = fread(part, 1, sizeof part, contents.scratch);
-        error = ferror(contents.scratch)
-                    ? EIO
-                    : write_all(descriptor, (struct profcheck_output){part, size});
-    }
-    return error;
-}
-
-static int write_in_place(const char *path, struct contents contents)
-{
-    const int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    if (descriptor < 0) {
-        return errno;
-    }
-    const int error = write_contents(descriptor, contents);
-    return close(descriptor) != 0 && error == 0 ? errno : error;
-}
-
-/* Not mkstemp, which would need fchmod afterwards: Landlock cannot keep that to one folder. */
-static int create_temporary(const struct destination *destination, char path[static PATH_MAX])
-{
-    uint64_t random = 0;
-    if (getentropy(&random, sizeof random) != 0) {
-        return -1;
-    }
-    char name[sizeof TEMPORARY_PREFIX + 2 * sizeof random];
-    snprintf(name, sizeof name, TEMPORARY_PREFIX "%" PRIx64, random);
-    if (!path_beside(destination->path, name, path)) {
-        errno = ENAMETOOLONG;
-        return -1;
-    }
-    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    if (destination->kind != OLD_FILE) {
-        return open(path, flags,
-                    0666); /* the folder's default ACL, or else the umask, narrows it */
-    }
-    const mode_t mask = umask(0);
-    const int descriptor = open(path, flags, destination->mode);
-    umask(mask);
-    return descriptor;
-}
-
-static int write_and_rename(const struct destination *destination, struct contents contents)
-{
-    char temporary[PATH_MAX];
-    const int descriptor = create_temporary(destination, temporary);
-    if (descriptor < 0) {
-        return errno;
-    }
-
-    int error = write_contents(descriptor, contents);
-    if (error == 0 && fsync(descriptor) != 0) {
-        error = errno;
-    }
-    if (close(descriptor) != 0 && error == 0) {
-        error = errno;
-    }
-    if (error == 0 && rename(temporary, destination->path) != 0) {
-        error = errno;
-    }
-    if (error != 0) {
-        unlink(temporary);
-    }
-    return error;
-}
-
-/* A signal waits until the temporary file is gone again. No other thread runs by now. */
-static int write_without_interruption(const struct destination *destination,
-                                      struct contents contents)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int error = write_and_rename(destination, contents);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
-static int replace(const char *path, struct contents contents)
-{
-    struct destination destination;
-    const int error = find_destination(path, &destination);
-    if (error != 0) {
-        return error;
-    }
-    if (destination.kind == STANDARD_OUTPUT) {
-        return fflush(stdout) == 0 ? write_contents(STDOUT_FILENO, contents) : errno;
-    }
-    return destination.kind == DEVICE ? write_in_place(path, contents)
-                                      : write_without_interruption(&destination, contents);
-}
-
-static bool replace_or_complain(const char *path, struct contents contents)
-{
-    const int error = replace(path, contents);
     if (error != 0) {
         complain_of_error("cannot write", path, error);
+    } else if (output->kind == OLD_FILE && is_standard_output(&output->status)) {
+        output->kind = STANDARD_OUTPUT;
     }
     return error == 0;
 }
 
-bool replace_file(const char *path, struct profcheck_output contents)
+bool replaces(const struct output *output, const struct stat *file)
 {
-    return replace_or_complain(path, (struct contents){.bytes = contents});
+    return output->kind == OLD_FILE && is_same_file(id_of(&output->status), id_of(file));
 }
 
-bool replace_file_from(const char *path, FILE *scratch)
+/* Whether what is written to one would be lost or mixed up by writing to the other. */
+static bool collide(const struct output *a, const struct output *b)
 {
-    return replace_or_complain(path, (struct contents){.scratch = scratch});
+    struct stat first;
+    struct stat second;
+    if (a->kind != b->kind || a->kind == NO_OUTPUT || a->kind == DEVICE) {
+        return false;
+    }
+    return a->kind == STANDARD_OUTPUT || replaces(a, &b->status) ||
+           (strcmp(a->name, b->name) == 0 && fstat(a->folder, &first) == 0 &&
+            fstat(b->folder, &second) == 0 && is_same_file(id_of(&first), id_of(&second)));
 }
 
-FILE *open_scratch_file(void)
+bool outputs_open(struct outputs *outputs, const struct arguments *arguments)
 {
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/profcheck-XXXXXX", folder && *folder ? folder : "/tmp");
-    int descriptor = mkstemp(path);
-    if (descriptor >= 0) {
-        unlink(path);
+    const char *const *paths = arguments->output_paths;
+    const bool has_any = paths[CONVERTED_FILE] || paths[LIST_FILE] || paths[SUMMARY_FILE];
+    struct input_folders inputs =
+        has_any ? find_input_folders(arguments) : (struct input_folders){0};
+    bool usable = true;
+    for (size_t role = 0; role < OUTPUT_ROLE_COUNT; role++) {
+        struct output *output = &outputs->of[role];
+        usable = open_output(output, usable ? paths[role] : NULL, &inputs) && usable;
+        for (size_t other = 0; usable && other < role; other++) {
+            usable =
+                !collide(output, &outputs->of[other]) ||
+                usage_error("-o, --write-list and --summary each need a file of their own, not",
+                            output->path);
+        }
     }
-#ifdef __linux__
-    if (descriptor < 0) { /* as in a read-only container */
-        descriptor = memfd_create("profcheck", 0);
+    file_set_clear(&inputs.walked);
+    file_set_clear(&inputs.of_files);
+    return usable;
+}
+
+void outputs_close(struct outputs *outputs)
+{
+    for (size_t role = 0; role < OUTPUT_ROLE_COUNT; role++) {
+        if (outputs->of[role].folder >= 0) {
+            close(outputs->of[role].folder);
+        }
     }
-#endif
-    return descriptor >= 0 ? fdopen(descriptor, "w+") : NULL;
+}
+
+bool uses_standard_output(const struct outputs *outputs)
+{
+    for (size_t role = 0; role < OUTPUT_ROLE_COUNT; role++) {
+        if (outputs->of[role].kind == STANDARD_OUTPUT) {
+            return true;
+        }
+    }
+    return false;
 }

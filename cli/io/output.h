@@ -1,32 +1,35 @@
-/* The files that the command writes. */
+/* The files that the command writes. Where each goes is settled once, before any input is read. */
 #ifndef CLI_IO_OUTPUT_H
 #define CLI_IO_OUTPUT_H
 
+#include "cli/options/arguments.h"
+
 #include <limits.h>
-#include <profcheck.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
-/* Followed by hex digits, this names a file while it is written. Only SIGKILL leaves one behind. */
-#define TEMPORARY_PREFIX ".profcheck-"
+struct output {
+    enum { NO_OUTPUT, STANDARD_OUTPUT, DEVICE, OLD_FILE, NEW_FILE } kind;
+    const char *path; /* as given */
+    /* For a file: its folder, which is open, and its name there. */
+    int folder;
+    char name[NAME_MAX + 1];
+    struct stat status;   /* of an old file */
+    bool is_among_inputs; /* it lies in a folder that is to be walked */
+};
 
-/* Replaces the file at `path`, or behind it if that is a link, so that a reader sees either the
- * old bytes or all of the new. A pipe or device is simply written to, and so is standard output,
- * by any name or as "-". False, with a message, on failure. */
-bool replace_file(const char *path, struct profcheck_output contents);
+struct outputs {
+    struct output of[OUTPUT_ROLE_COUNT];
+};
 
-/* The same with all that was written to a scratch file. */
-bool replace_file_from(const char *path, FILE *scratch);
+/* False, with a message, if one cannot be written safely. A link is written through, and a pipe or
+ * device written to, unless it lies among the inputs, where a stranger may have put it. */
+bool outputs_open(struct outputs *outputs, const struct arguments *arguments);
+void outputs_close(struct outputs *outputs);
 
-/* The folder or device that those two need to write to. False if they open nothing. */
-bool place_written(const char *path, char place[static PATH_MAX]);
+bool uses_standard_output(const struct outputs *outputs);
 
-bool is_standard_output(const char *path);
-
-/* Whether what is written to one would be lost or mixed up by writing to the other. */
-bool is_same_output(const char *a, const char *b);
-
-/* A file without a name, which the sandbox would not let us make later. NULL, with errno set, on
- * failure. */
-FILE *open_scratch_file(void);
+/* Whether the output would replace that file. */
+bool replaces(const struct output *output, const struct stat *file);
 
 #endif

@@ -7,17 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool paths_open(struct paths *paths, const struct arguments *arguments)
+bool paths_open(struct paths *paths, const struct arguments *arguments,
+                const struct outputs *outputs)
 {
     *paths = (struct paths){.arguments = arguments};
     /* A merge would count a file twice if two paths led to it. */
-    paths->walk.skips_repeats = arguments->write_list || arguments->command == MERGE;
+    paths->walk.skips_repeats = arguments->output_paths[LIST_FILE] || arguments->command == MERGE;
     paths->walk.counts_namings = arguments->command == MERGE;
     paths->walk.included = arguments->included.items;
     paths->walk.included_count = arguments->included.count;
-    const struct output_paths outputs = outputs_of(arguments);
-    for (size_t i = 0; i < outputs.count; i++) {
-        walk_leave_out(&paths->walk, outputs.paths[i]);
+    paths->walk.follows_links = arguments->follows_links;
+    for (size_t role = 0; role < OUTPUT_ROLE_COUNT; role++) {
+        if (outputs->of[role].kind == OLD_FILE) {
+            file_set_add(&paths->walk.own_files, id_of(&outputs->of[role].status));
+        }
     }
     const char *list = arguments->files_from;
     if (list) {

@@ -2,8 +2,8 @@
 #ifndef CLI_IO_PATHS_H
 #define CLI_IO_PATHS_H
 
+#include "cli/io/output.h"
 #include "cli/io/walk.h"
-#include "cli/options/arguments.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,8 @@ struct paths {
 };
 
 /* False, with a message, if the list cannot be opened. */
-bool paths_open(struct paths *paths, const struct arguments *arguments);
+bool paths_open(struct paths *paths, const struct arguments *arguments,
+                const struct outputs *outputs);
 
 /* False past the last. */
 bool paths_next(struct paths *paths, struct found_path *found);

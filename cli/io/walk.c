@@ -1,16 +1,17 @@
 /* Not fts, which holds about 300 bytes for each entry of a folder that it sorts. */
 #include "cli/io/walk.h"
 
-#include "cli/io/input.h"
-#include "cli/io/output.h"
+#include "cli/io/writing.h"
 #include "cli/report/terminal.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct folder {
     struct folder *parent;
@@ -27,20 +28,15 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* What a run of ours that was killed may have left. It could be a valid copy of another file. */
-static bool is_left_over(const char *name)
-{
-    const size_t length = strlen(TEMPORARY_PREFIX);
-    return strncmp(name, TEMPORARY_PREFIX, length) == 0 &&
-           name[length + strspn(name + length, "0123456789abcdef")] == '\0';
-}
-
 /* Returns an errno value. */
-static int read_names(struct folder *folder)
+static int read_names(struct folder *folder, struct location location)
 {
-    DIR *entries = opendir(folder->path);
+    const int descriptor = open_location(location, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *entries = descriptor >= 0 ? fdopendir(descriptor) : NULL;
     if (!entries) {
-        return errno;
+        const int error = errno;
+        close(descriptor);
+        return error;
     }
     size_t size = 0;
     FILE *names = need_memory(open_memstream(&folder->names, &size));
@@ -52,8 +48,7 @@ static int read_names(struct folder *folder)
             error = errno;
             break;
         }
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !is_left_over(entry->d_name)) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
             error = fwrite(entry->d_name, strlen(entry->d_name) + 1, 1, names) == 1 ? 0 : ENOMEM;
             folder->count++;
         }
@@ -83,12 +78,13 @@ static void leave_folder(struct walk *walk)
 }
 
 /* Returns an errno value. */
-static int enter_folder(struct walk *walk, const char *path, struct file_id id)
+static int enter_folder(struct walk *walk, struct location location, struct file_id id)
 {
     struct folder *folder = need_memory(malloc(sizeof *folder));
-    *folder = (struct folder){.parent = walk->folder, .id = id, .path = need_memory(strdup(path))};
+    *folder = (struct folder){
+        .parent = walk->folder, .id = id, .path = need_memory(strdup(location.path))};
     walk->folder = folder;
-    const int error = read_names(folder);
+    const int error = read_names(folder, location);
     if (error == 0) {
         sort_names(folder);
     } else {
@@ -97,7 +93,8 @@ static int enter_folder(struct walk *walk, const char *path, struct file_id id)
     return error;
 }
 
-/* A link may lead back up for ever, and pairs of links can double the paths at every level. */
+/* Whether the folder's files are taken anyway. A link may lead back up for ever, and pairs of links
+ * can double the paths at every level. */
 static bool would_repeat(struct walk *walk, struct file_id id, bool is_link)
 {
     for (const struct folder *folder = walk->folder; folder; folder = folder->parent) {
@@ -105,18 +102,18 @@ static bool would_repeat(struct walk *walk, struct file_id id, bool is_link)
             return true;
         }
     }
-    return is_link && walk->folder && !file_set_add(&walk->off_limits, id);
+    return is_link && walk->folder && !file_set_add(&walk->linked, id);
 }
 
-/* A link to one of the folders above `path` would take in all that lies beside it. */
-static void forbid_ancestors(struct walk *walk, const char *path)
+/* Notes the folders above `path`. A link to one would take in all that lies beside it. */
+static void note_ancestors(struct walk *walk, const char *path)
 {
     char *real = realpath(path, NULL);
     for (char *slash; real && (slash = strrchr(real, '/')) != NULL;) {
         struct stat status;
         *slash = '\0';
         if (stat(*real != '\0' ? real : "/", &status) == 0) {
-            file_set_add(&walk->off_limits, id_of(&status));
+            file_set_add(&walk->ancestors, id_of(&status));
         }
     }
     free(real);
@@ -149,42 +146,64 @@ static bool is_repeat(struct walk *walk, const char *path, struct file_id id)
     return is_first ? !file_set_add(&walk->namings, naming) : !file_set_has(&walk->namings, naming);
 }
 
-/* False for a folder, which is entered, and for what is left out. */
+/* Enters a folder. False unless it has an error. */
+static bool examine_folder(struct walk *walk, struct found_path *found, struct file_id id,
+                           bool is_link)
+{
+    if (would_repeat(walk, id, is_link)) {
+        return false;
+    }
+    if (is_link && file_set_has(&walk->ancestors, id)) {
+        found->error = LINK_LEADS_UP;
+        return true;
+    }
+    if (is_link || !walk->folder) {
+        note_ancestors(walk, found->path);
+    }
+    found->error = enter_folder(walk, location_of(found), id);
+    return found->error != 0;
+}
+
+/* False for a folder, which is entered, and for what is left out. This only looks at the path, and
+ * so proves nothing of what will be opened; open_location sees to that. */
 static bool examine(struct walk *walk, bool may_be_stream, struct found_path *found)
 {
     struct stat status;
-    const bool exists = lstat(found->path, &status) == 0;
-    const bool is_link = exists && S_ISLNK(status.st_mode);
-    if (!exists || (is_link && stat(found->path, &status) != 0)) {
-        found->error = errno;
-        return !walk->folder || is_included(walk, found->path);
+    const bool is_there = lstat(found->path, &status) == 0;
+    const bool is_link = is_there && S_ISLNK(status.st_mode);
+    const bool exists = is_there && (!is_link || stat(found->path, &status) == 0);
+    const bool is_folder = exists && S_ISDIR(status.st_mode);
+    found->error = exists ? 0 : errno;
+    if (walk->folder && !is_folder && !is_included(walk, found->path)) {
+        return false;
+    }
+    if (is_link && leads_out(location_of(found))) {
+        found->error = LINK_LEADS_OUT;
+    }
+    if (found->error != 0) {
+        return true;
     }
     const struct file_id id = id_of(&status);
-    if (S_ISDIR(status.st_mode)) {
-        if (would_repeat(walk, id, is_link)) {
-            return false;
-        }
-        if (is_link || !walk->folder) {
-            forbid_ancestors(walk, found->path);
-        }
-        found->error = enter_folder(walk, found->path, id);
-        return found->error != 0;
+    if (is_folder) {
+        return examine_folder(walk, found, id, is_link);
     }
     found->is_regular = S_ISREG(status.st_mode);
     found->size = found->is_regular ? (uint64_t)status.st_size : 0;
-    /* Reading a pipe or device that nobody asked for could block for ever. */
-    found->error = found->is_regular || may_be_stream ? 0 : NOT_A_REGULAR_FILE;
     found->is_own = file_set_has(&walk->own_files, id);
-    if (walk->folder && (found->is_own || !is_included(walk, found->path))) {
-        return false;
+    if (!found->is_regular && !may_be_stream) {
+        found->error = NOT_A_REGULAR_FILE; /* reading it could block for ever */
+    } else if (walk->folder && is_temporary_name(strrchr(found->path, '/') + 1)) {
+        found->error = LEFT_OVER;
     }
-    return !walk->skips_repeats || !found->is_regular || !is_repeat(walk, found->path, id);
+    return !(walk->folder && found->is_own) &&
+           (!walk->skips_repeats || !found->is_regular || !is_repeat(walk, found->path, id));
 }
 
 /* Takes over `path`. */
 static bool visit(struct walk *walk, char *path, bool may_be_stream, struct found_path *found)
 {
-    *found = (struct found_path){.path = need_memory(path)};
+    *found = (struct found_path){.path = need_memory(path),
+                                 .folder_length = walk->folder ? walk->folder_length : 0};
     if (!examine(walk, may_be_stream, found)) {
         free(path);
         return false;
@@ -192,17 +211,11 @@ static bool visit(struct walk *walk, char *path, bool may_be_stream, struct foun
     return true;
 }
 
-void walk_leave_out(struct walk *walk, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        file_set_add(&walk->own_files, id_of(&status));
-    }
-}
-
 bool walk_start(struct walk *walk, const char *path, bool may_be_stream, struct found_path *found)
 {
-    file_set_clear(&walk->off_limits);
+    file_set_clear(&walk->linked);
+    file_set_clear(&walk->ancestors);
+    walk->folder_length = walk->follows_links ? 0 : strlen(path);
     return visit(walk, strdup(path), may_be_stream, found);
 }
 
@@ -231,7 +244,8 @@ void walk_free(struct walk *walk)
     while (walk->folder) {
         leave_folder(walk);
     }
-    file_set_clear(&walk->off_limits);
+    file_set_clear(&walk->linked);
+    file_set_clear(&walk->ancestors);
     file_set_clear(&walk->files);
     file_set_clear(&walk->namings);
     file_set_clear(&walk->own_files);

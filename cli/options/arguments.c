@@ -1,6 +1,5 @@
 #include "cli/options/arguments.h"
 
-#include "cli/io/output.h"
 #include "cli/options/options.h"
 #include "cli/options/values.h"
 #include "cli/report/terminal.h"
@@ -77,7 +76,7 @@ static bool check_operands(const struct arguments *arguments)
     if (arguments->command != EXPLAIN && arguments->operand_count == 0 && !arguments->files_from) {
         return usage_error("no path given", NULL);
     }
-    if (!(ONLY(arguments->command) & BATCHES) && arguments->operand_count > most) {
+    if (!is_batch(arguments) && arguments->operand_count > most) {
         return usage_error("one argument too many:", arguments->operands[most].path);
     }
     int stdin_uses = arguments->files_from && strcmp(arguments->files_from, "-") == 0;
@@ -85,21 +84,6 @@ static bool check_operands(const struct arguments *arguments)
         stdin_uses += strcmp(arguments->operands[i].path, "-") == 0;
     }
     return stdin_uses <= 1 || usage_error("standard input can be read only once", NULL);
-}
-
-static bool check_outputs(const struct arguments *arguments)
-{
-    const struct output_paths outputs = outputs_of(arguments);
-    for (size_t i = 0; i < outputs.count; i++) {
-        for (size_t other = 0; other < i; other++) {
-            if (is_same_output(outputs.paths[i], outputs.paths[other])) {
-                return usage_error(
-                    "-o, --write-list and --summary each need a file of their own, not",
-                    outputs.paths[i]);
-            }
-        }
-    }
-    return true;
 }
 
 static bool check_combination(const struct arguments *arguments,
@@ -113,12 +97,9 @@ static bool check_combination(const struct arguments *arguments,
     if (arguments->null_separated && !given[OPTION_FILES_FROM]) {
         return usage_error("--null needs --files-from", NULL);
     }
-    if ((ONLY(arguments->command) & WRITING) && !arguments->output_path) {
+    if ((ONLY(arguments->command) & WRITING) && !arguments->output_paths[CONVERTED_FILE]) {
         return usage_error(
             arguments->command == MERGE ? "merge needs -o OUT" : "convert needs -o OUT", NULL);
-    }
-    if (arguments->target.format && arguments->options.llvm != 0) {
-        return usage_error("the output is chosen by --to or --llvm, not both", NULL);
     }
     if (given[OPTION_MAX_STALE] && !given[OPTION_BINARY]) {
         return usage_error("--max-stale needs --binary", NULL);
@@ -129,7 +110,7 @@ static bool check_combination(const struct arguments *arguments,
     if (arguments->command == EXPLAIN && arguments->format != TEXT) {
         return usage_error("explain writes only text", NULL);
     }
-    return check_operands(arguments) && check_outputs(arguments);
+    return check_operands(arguments);
 }
 
 static void apply_command(struct arguments *arguments)
@@ -143,6 +124,44 @@ static void apply_command(struct arguments *arguments)
         arguments->options.llvm = 0;
         arguments->target.from_binaries = true;
     }
+}
+
+/* The long option that a word starts like, or NULL. Of several, the one that has most in common. */
+static const char *long_option_like(const char *word, size_t length)
+{
+    const char *best = NULL;
+    for (const struct option *option = long_options; option->name; option++) {
+        const size_t own = strlen(option->name);
+        if (strncmp(word, option->name, length < own ? length : own) == 0 &&
+            (!best || own == length)) {
+            best = option->name;
+        }
+    }
+    return best;
+}
+
+/* Refuses LLVM's spellings, such as -output=X and -o=X. getopt would take them for a letter with
+ * its value, and so write a file called "utput=X". */
+static bool check_spelling(const char *word)
+{
+    if (word[0] != '-' || word[1] == '-' || strlen(word) < strlen("-o=")) {
+        return true;
+    }
+    const size_t length = strcspn(word + 1, "=");
+    const char *value = word + 1 + length;
+    const char *name = length > 1 ? long_option_like(word + 1, length) : NULL;
+    char problem[80];
+    if (name) {
+        snprintf(problem, sizeof problem, "write --%s, with two dashes, not", name);
+    } else if (*value == '=' && length == 1 && strchr("fjo", word[1])) {
+        snprintf(problem, sizeof problem, "write -%c and then its value, without the =, not",
+                 word[1]);
+    } else if (*value == '=') {
+        snprintf(problem, sizeof problem, "unknown option");
+    } else {
+        return true;
+    }
+    return usage_error(problem, word);
 }
 
 /* The command is the first operand, unless "--" came before it. */
@@ -168,7 +187,14 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
         .operands = need_memory(calloc((size_t)argc + 1, sizeof *arguments->operands))};
     bool command_decided = false;
     bool given[OPTION_COUNT] = {false};
-    for (int code = 0; (code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1;) {
+    while (optind < argc) {
+        if (!check_spelling(argv[optind])) {
+            return false;
+        }
+        const int code = getopt_long(argc, argv, short_options, long_options, NULL);
+        if (code == -1) {
+            break;
+        }
         if (code == '?' || code == ':') {
             const char letter[] = {'-', (char)optopt, '\0'};
             const bool is_short = optopt > 0 && optopt < LONG_OPTION && code == '?';
@@ -197,18 +223,6 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
     }
     apply_command(arguments);
     return true;
-}
-
-struct output_paths outputs_of(const struct arguments *arguments)
-{
-    const char *const all[MAX_OUTPUTS] = {arguments->output_path, arguments->write_list,
-                                          arguments->summary_path};
-    struct output_paths outputs = {0};
-    for (size_t i = 0; i < MAX_OUTPUTS; i++) {
-        outputs.paths[outputs.count] = all[i];
-        outputs.count += all[i] != NULL;
-    }
-    return outputs;
 }
 
 void arguments_free(struct arguments *arguments)

@@ -2,8 +2,6 @@
 #ifndef CLI_OPTIONS_ARGUMENTS_H
 #define CLI_OPTIONS_ARGUMENTS_H
 
-#include "cli/sandbox/sandbox.h"
-
 #include <profcheck.h>
 
 enum exit_status { EXIT_ALL_VALID, EXIT_REFUSED, EXIT_TROUBLE };
@@ -11,6 +9,11 @@ enum exit_status { EXIT_ALL_VALID, EXIT_REFUSED, EXIT_TROUBLE };
 enum command { CHECK, INFO, DUMP, CONVERT, MERGE, DIFF, EXPLAIN, HELP, VERSION };
 
 enum output_format { TEXT, JSON, CBOR, GITHUB, JUNIT };
+
+enum sandbox_mode { SANDBOX_AUTO, SANDBOX_REQUIRE, SANDBOX_OFF };
+
+/* The files of -o, --write-list and --summary. */
+enum output_role { CONVERTED_FILE, LIST_FILE, SUMMARY_FILE, OUTPUT_ROLE_COUNT };
 
 enum { MAX_JOBS = 256, MAX_IGNORED = 255 };
 
@@ -51,12 +54,11 @@ struct arguments {
     const char *files_from;
     bool has_weighted_list;  /* files_from is in the syntax of llvm-profdata merge -f */
     struct strings included; /* patterns for the files of folders; none for all */
-    const char *write_list;
-    const char *summary_path;
+    bool follows_links;
     struct allowance allowance;
     uint64_t min_files;
 
-    const char *output_path;
+    const char *output_paths[OUTPUT_ROLE_COUNT]; /* each may be NULL */
 
     size_t top;
     const char *function;
@@ -69,10 +71,13 @@ struct arguments {
 /* False, with a message on standard error, for wrong usage. */
 bool parse_arguments(int argc, char **argv, struct arguments *arguments);
 
-/* The files that the command is to write. */
-struct output_paths outputs_of(const struct arguments *arguments);
-
 void arguments_free(struct arguments *arguments);
+
+/* Whether the command takes any number of files. */
+static inline bool is_batch(const struct arguments *arguments)
+{
+    return arguments->command == CHECK || arguments->command == MERGE;
+}
 
 static inline enum profcheck_encoding encoding_of(enum output_format format)
 {

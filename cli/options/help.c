@@ -28,6 +28,7 @@ static const char commands[] =
 static const char options_by_command[] =
     "For check and merge:\n"
     "  --include GLOB           of a folder, take only the files that match; repeats\n"
+    "  --follow-links           also follow a folder's links that lead out of it\n"
     "  --files-from FILE        also take the paths in FILE, one to a line\n"
     "  --null                   those paths end in zero bytes, as from find -print0\n"
     "  --mergeable              refuse what would fail or spoil a merge of the majority\n"
@@ -53,7 +54,7 @@ static const char options_by_command[] =
     "  --md5-names              hash the names, in sample-ext; needs --lossy\n"
     "  --sparse                 leave out the functions that never ran\n"
     "  --lossy                  drop what the target cannot hold\n"
-    "  --salvage                keep what is whole of a cut raw profile\n"
+    "  --salvage                recover what can be recovered of a damaged profile\n"
     "\n"
     "For diff and info:\n"
     "  --min-overlap PERCENT    diff: exit with 1 if the profiles overlap less\n"

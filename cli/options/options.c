@@ -106,6 +106,9 @@ static bool apply_batch_option(enum option_id option, const char *value,
     case OPTION_INCLUDE:
         add_string(&arguments->included, value);
         return true;
+    case OPTION_FOLLOW_LINKS:
+        arguments->follows_links = true;
+        return true;
     case OPTION_MERGEABLE:
         arguments->mergeable = true;
         return true;
@@ -115,10 +118,10 @@ static bool apply_batch_option(enum option_id option, const char *value,
         return parse_count("--min-files takes a number of files, not", value, 0,
                            &arguments->min_files);
     case OPTION_WRITE_LIST:
-        arguments->write_list = value;
+        arguments->output_paths[LIST_FILE] = value;
         return true;
     case OPTION_SUMMARY:
-        arguments->summary_path = value;
+        arguments->output_paths[SUMMARY_FILE] = value;
         return true;
     default:
         weighted.path = split_weight(value, &weighted.weight);
@@ -193,7 +196,7 @@ bool apply_option(enum option_id option, char *value, struct arguments *argument
         return apply_query_option(option, value, arguments);
     }
     if (option == OPTION_OUTPUT) {
-        arguments->output_path = value;
+        arguments->output_paths[CONVERTED_FILE] = value;
         return true;
     }
     return apply_target_option(option, value, &arguments->target);

@@ -1,4 +1,4 @@
-/* Landlock. Reading stays free, since a link or a list may name any path. */
+/* Landlock. Reading stays free, since a list may name any path. */
 #include "cli/sandbox/sandbox.h"
 
 #include <errno.h>
@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <stdint.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -20,23 +19,23 @@
 /* Not in the headers of older kernels. */
 enum { TRUNCATE_ABI = 3, TRUNCATE_RIGHT = 1 << 14 };
 
-/* Without a rule the write fails later, and is reported then. A pipe takes none, and needs none. */
-static void allow_writes(int ruleset, const char *place)
+/* Lets an output be written. Without a rule the write fails later, and is reported then. A pipe
+ * takes no rule, and needs none. */
+static void allow_writes(int ruleset, const struct output *output)
 {
-    struct landlock_path_beneath_attr rule = {LANDLOCK_ACCESS_FS_WRITE_FILE,
-                                              open(place, O_PATH | O_CLOEXEC)};
-    if (rule.parent_fd < 0) {
-        return;
-    }
-    struct stat status;
-    if (fstat(rule.parent_fd, &status) == 0 && S_ISDIR(status.st_mode)) {
+    struct landlock_path_beneath_attr rule = {LANDLOCK_ACCESS_FS_WRITE_FILE, output->folder};
+    if (output->kind == DEVICE) {
+        /* It stays open: on 9p, as in WSL2, the rule holds only as long as it does. */
+        rule.parent_fd = open(output->path, O_PATH | O_CLOEXEC);
+    } else {
         rule.allowed_access |= LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
     }
-    syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
-    /* It stays open: on 9p, as in WSL2, the rule holds only as long as it does. */
+    if (output->kind > STANDARD_OUTPUT && rule.parent_fd >= 0) {
+        syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+    }
 }
 
-int confine_writes(struct output_paths places)
+int confine_writes(const struct outputs *outputs)
 {
     const long abi =
         syscall(SYS_landlock_create_ruleset, NULL, (size_t)0, LANDLOCK_CREATE_RULESET_VERSION);
@@ -49,17 +48,17 @@ int confine_writes(struct output_paths places)
     if (ruleset < 0) {
         return errno;
     }
-    for (size_t i = 0; i < places.count; i++) {
-        allow_writes(ruleset, places.paths[i]);
+    for (size_t role = 0; role < OUTPUT_ROLE_COUNT; role++) {
+        allow_writes(ruleset, &outputs->of[role]);
     }
     const int error = syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 ? 0 : errno;
     close(ruleset);
     return error;
 }
 #else
-int confine_writes(struct output_paths places)
+int confine_writes(const struct outputs *outputs)
 {
-    (void)places;
+    (void)outputs;
     return ENOSYS;
 }
 #endif

@@ -1,7 +1,5 @@
 #include "cli/sandbox/sandbox.h"
 
-#include "cli/io/output.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,23 +41,20 @@ static void print_missing(const char *layer, int error)
     }
 }
 
-bool enter_sandbox(enum sandbox_mode mode, struct output_paths outputs)
+bool enter_sandbox(enum sandbox_mode mode, const struct outputs *outputs)
 {
     if (mode == SANDBOX_OFF || (mode == SANDBOX_AUTO && measures_itself())) {
         return true;
     }
-    char room[MAX_OUTPUTS][PATH_MAX];
-    struct output_paths places = {0};
-    for (size_t i = 0; i < outputs.count; i++) {
-        if (place_written(outputs.paths[i], room[i])) {
-            places.paths[places.count++] = room[i];
-        }
+    bool writes_files = false;
+    for (size_t role = 0; role < OUTPUT_ROLE_COUNT; role++) {
+        writes_files |= outputs->of[role].kind > STANDARD_OUTPUT;
     }
 
     /* In this order: each layer needs the one before it, or forbids its calls. */
     const int privileges_error = drop_privileges();
-    const int writes_error = confine_writes(places);
-    const int calls_error = filter_calls(places.count > 0);
+    const int writes_error = confine_writes(outputs);
+    const int calls_error = filter_calls(writes_files);
     if (privileges_error == 0 && writes_error == 0 && calls_error == 0) {
         return true;
     }

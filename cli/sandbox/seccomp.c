@@ -40,7 +40,7 @@ static const int everyday_calls[] = {
 };
 
 static const int replacing_calls[] = {
-    SCMP_SYS(umask), SCMP_SYS(fsync), SCMP_SYS(rename), SCMP_SYS(renameat), SCMP_SYS(renameat2),
+    SCMP_SYS(umask), SCMP_SYS(fsync), SCMP_SYS(renameat), SCMP_SYS(renameat2),
     SCMP_SYS(unlink), SCMP_SYS(unlinkat),
 };
 
@@ -92,6 +92,12 @@ static void allow_files(struct filter *filter, bool writes_files)
     allow_if(filter, SCMP_SYS(openat), 2, forbidden, 0);
     if (writes_files) {
         ALLOW_ALL(filter, replacing_calls);
+    }
+    /* fdopendir */
+    for (size_t i = 0; i < 2; i++) {
+        const int call = i == 0 ? SCMP_SYS(fcntl) : SCMP_SYS(fcntl64);
+        allow_if(filter, call, 1, UINT32_MAX, F_GETFL);
+        allow_if(filter, call, 1, UINT32_MAX, F_SETFD);
     }
     /* isatty, in musl and in glibc */
     allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, TIOCGWINSZ);

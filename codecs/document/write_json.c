@@ -7,7 +7,8 @@
 static struct reader read_plain(struct reader *text)
 {
     size_t size = 0;
-    for (uint8_t byte = peek_u8(text); byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';) {
+    for (uint8_t byte = peek_u8(text);
+         byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != '#';) {
         byte = peek_at(text, ++size);
     }
     return read_span(text, size);
@@ -24,7 +25,7 @@ void write_json_text(struct writer *writer, struct bytes text)
         }
         struct reader start = reader;
         const uint32_t code_point = read_utf8(&reader);
-        if (needs_escape(code_point)) {
+        if (needs_escape(code_point) || starts_log_command(start, '"')) {
             write_string(writer, "\\u");
             write_hex(writer, code_point, 4);
             continue;

@@ -47,8 +47,9 @@ bool needs_escape(uint32_t code_point)
     static const struct {
         uint32_t first;
         uint32_t last;
-    } ranges[] = {{0, 0x1f},        {0x7f, 0x9f},     {0x61c, 0x61c},   {0x200b, 0x200f},
-                  {0x2028, 0x202e}, {0x2060, 0x2069}, {0xfeff, 0xfeff}, {0xfffe, 0xffff}};
+    } ranges[] = {{0, 0x1f},        {0x7f, 0x9f},     {0xad, 0xad},
+                  {0x61c, 0x61c},   {0x200b, 0x200f}, {0x2028, 0x202e},
+                  {0x2060, 0x2069}, {0xfeff, 0xfeff}, {0xfffe, 0xffff}};
 
     for (size_t i = 0; i < COUNT_OF(ranges) && code_point >= ranges[i].first; i++) {
         if (code_point <= ranges[i].last) {
@@ -58,17 +59,25 @@ bool needs_escape(uint32_t code_point)
     return false;
 }
 
+bool starts_log_command(struct reader text, uint32_t before)
+{
+    const bool follows_word = before > ' ' && before <= '~';
+    return read_literal(&text, BYTES("##[")) || (!follows_word && read_literal(&text, BYTES("::")));
+}
+
 size_t escape_text(char *text, size_t capacity, struct bytes bytes)
 {
     enum { ESCAPE_LENGTH = sizeof "\\x00" - 1 };
 
     struct reader reader = reader_over(bytes, 0);
     size_t length = 0;
-    while (reader.left > 0) {
+    for (uint32_t before = 0; reader.left > 0;) {
         struct reader ahead = reader;
         const uint32_t code_point = read_utf8(&ahead);
         const size_t size = reader.left - ahead.left;
-        const bool escaped = code_point == NOT_UTF8 || needs_escape(code_point);
+        const bool escaped = code_point == NOT_UTF8 || needs_escape(code_point) ||
+                             starts_log_command(reader, before);
+        before = code_point;
         if (size * (escaped ? ESCAPE_LENGTH : 1) >= capacity - length) {
             break;
         }

@@ -14,6 +14,10 @@ bool is_utf8(struct bytes bytes);
 /* Control characters, line separators, and marks that are invisible or reorder text. */
 bool needs_escape(uint32_t code_point);
 
+/* Whether GitHub's runner could take the text for a command, which it obeys from "##[" anywhere in
+ * a line, and from "::" after white space. `before` is the character before it, or 0. */
+bool starts_log_command(struct reader text, uint32_t before);
+
 /* See profcheck_escape. */
 size_t escape_text(char *text, size_t capacity, struct bytes bytes);
 

@@ -90,23 +90,17 @@ profcheck_result *profcheck_open_dump(const void *data, size_t size,
     return result_of(input_in_memory((struct bytes){data, size}), options, check_dump);
 }
 
-static profcheck_result *result_without_file(enum rule rule, const char *reason)
+profcheck_result *profcheck_refuse(const char *rule_id, const char *message)
 {
-    profcheck_result *result = new_result((struct input){0}, &(struct profcheck_options){0});
+    const struct profcheck_rule *rule = find_rule(rule_id);
+    profcheck_result *result = rule && rule->verdict != PROFCHECK_VALID
+                                   ? new_result((struct input){0}, &(struct profcheck_options){0})
+                                   : NULL;
     if (result) {
         char escaped[MESSAGE_SIZE];
-        escape_text(escaped, sizeof escaped, bytes_of_string(reason));
-        report_ending(&result->checked.check.context, rule, "%s", escaped);
+        escape_text(escaped, sizeof escaped, bytes_of_string(message));
+        report_ending(&result->checked.check.context, (enum rule)(rule - rule_catalogue), "%s",
+                      escaped);
     }
     return result;
-}
-
-profcheck_result *profcheck_unreadable(const char *reason)
-{
-    return result_without_file(RULE_UNREADABLE, reason);
-}
-
-profcheck_result *profcheck_not_checked(const char *reason)
-{
-    return result_without_file(RULE_SYSTEM_RESOURCES, reason);
 }

@@ -4,12 +4,13 @@
 
 #include <stdio.h>
 
+/* Whether the name certainly needs no escaping. */
 static bool is_plain(struct bytes name)
 {
     bool plain = true;
     for (size_t i = 0; i < name.size; i++) {
         const uint8_t byte = byte_at(name, i);
-        plain &= byte >= ' ' && byte <= '~' && byte != '\\';
+        plain &= byte >= ' ' && byte <= '~' && byte != '#' && byte != ':';
     }
     return plain;
 }

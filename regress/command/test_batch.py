@@ -2,11 +2,10 @@
 import os
 import pty
 import resource
-import shutil
 import signal
 import struct
 
-from command import (CASES, CUT, MADE, RAW, SANITIZED, SOURCE, WARNED, TestCase, capped, intruding,
+from command import (CASES, CUT, MADE, RAW, SANITIZED, SOURCE, WARNED, InFolder, capped, intruding,
                      main, only_if, reports, rules, run, verdicts)
 
 OLD = MADE / "llvm14-ir.profraw"
@@ -22,22 +21,6 @@ def large(name, start, size):
     with open(name, "wb") as file:
         file.write(start)
         file.truncate(size)
-
-
-class InFolder(TestCase):
-    def setUp(self):
-        super().setUp()
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(self.folder)
-        self.list = self.folder / "good.txt"
-
-    def copy(self, source, *names):
-        for name in names:
-            shutil.copy(source, name)
-
-    def link(self, target, *names):
-        for name in names:
-            os.symlink(target, name)
 
 
 class Reports(InFolder):
@@ -124,7 +107,7 @@ class FilesFrom(InFolder):
     def test_folders_are_walked_and_pipes_are_not_waited_for(self):
         os.mkdir("in")
         os.mkfifo("pipe")
-        self.link(RAW, "in/a")
+        self.copy(RAW, "in/a")
         self.list.write_text("pipe\nmissing\nin\n")
         self.assertEqual(verdicts("--files-from", self.list), ["unreadable", "unreadable", "valid"])
 
@@ -156,7 +139,7 @@ class WriteList(InFolder):
         self.assertEqual(run("--allow-refused", 3, "--write-list", self.list, ".").returncode, 0)
 
     def test_it_may_lie_among_the_profiles(self):
-        self.link(RAW, "a")
+        self.copy(RAW, "a")
         for _ in range(2):
             self.assertEqual(paths("--write-list", "good.txt", "."), ["./a"])
         self.assertEqual(sorted(os.listdir()), ["a", "good.txt"])
@@ -171,10 +154,6 @@ class WriteList(InFolder):
         for arguments in (["--write-list", "out", RAW], ["convert", RAW, "-o", "out"]):
             result = run("--sandbox=off", *arguments, **intruding(INTRUDER_SIGNAL="1"))
             self.assertEqual((result.returncode, os.listdir()), (-signal.SIGTERM, ["out"]))
-
-    def test_what_a_killed_run_left_is_not_counted(self):
-        self.copy(RAW, "a", ".profcheck-1f")
-        self.assertEqual(paths("."), ["./a"])
 
     def test_a_default_acl_decides_who_may_read_it(self):
         owner, group, others, anyone = 1, 4, 32, 2**32 - 1
@@ -263,34 +242,6 @@ class Mergeable(InFolder):
         result = run("--mergeable", "-q", "--write-list", self.list, COVERAGE, "a", "b")
         self.assertEqual((result.returncode, self.list.read_text()), (1, "a\nb\n"))
         self.assertTrue(result.stdout.startswith(f"incompatible  {COVERAGE}".encode()))
-
-
-class HostileFolders(InFolder):
-    def test_devices_and_link_loops_do_not_end_a_batch(self):
-        self.link("/dev/zero", "a")
-        self.link("c", "b")
-        self.link("b", "c")
-        self.link(RAW, "d")
-        self.assertEqual(verdicts("."), ["unreadable"] * 3 + ["valid"])
-
-    def test_a_link_does_not_lead_up_out_of_the_operand(self):
-        os.makedirs("outer/in")
-        self.copy(RAW, "beside", "outer/beside", "outer/in/a")
-        self.link("..", "outer/in/up")
-        self.link("../..", "outer/in/top")
-        self.assertEqual(paths("outer/in"), ["outer/in/a"])
-
-    def test_links_cannot_multiply_the_walk(self):
-        for level in range(31):
-            os.mkdir(str(level))
-            self.link(f"../{level + 1}" if level < 30 else RAW, f"{level}/a", f"{level}/b")
-        self.assertEqual(verdicts("0"), ["valid", "valid"])
-
-    def test_a_file_that_shrinks_while_it_is_read(self):
-        shutil.copy(RAW, "a")
-        first, second = reports("--sandbox=off", "-j1", "a", RAW, **intruding(INTRUDER_SHRINK="a"))
-        self.assertEqual((first["verdict"], first["findings"][0]["message"], second["verdict"]),
-                         ("unreadable", "the file changed while it was read", "valid"))
 
 
 @only_if(not SANITIZED)  # a sanitizer needs more memory than these allow

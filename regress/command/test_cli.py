@@ -42,6 +42,19 @@ class Check(TestCase):
                 self.assertEqual((result.returncode, result.stdout), (2, b""))
                 self.assertTrue(result.stderr.startswith(b"profcheck: "))
 
+    def test_llvms_spellings_are_refused_with_ours(self):
+        for words, ours in [(["-output=out"], "--output"), (["-output", "out"], "--output"),
+                            (["-o=out"], "-o and"), (["-out", "x"], "--output"),
+                            (["-oout", "-sparse"], "--sparse"), (["-oout", "-j=1"], "-j and"),
+                            (["-oout", "-format=json"], "--format"), (["-qo=out"], "unknown"),
+                            (["-oout", "-failure-mode=all"], "unknown")]:
+            done = run("merge", *words, RAW, cwd=self.folder)
+            self.assertEqual((done.returncode, os.listdir(self.folder)), (2, []), words)
+            self.assertIn(ours, done.stderr.decode())
+        for words in (["-oout"], ["-qj2", "-o", "-output=x"], ["--output=-o=x", "--"]):
+            run("merge", *words, RAW, cwd=self.folder, check=True)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["-o=x", "-output=x", "out"])
+
     def test_json_report(self):
         report, = reports(CUT)
         del report["findings"][0]["hint"]
@@ -83,7 +96,7 @@ class Check(TestCase):
         (self.folder / "c").symlink_to("nowhere")
         os.mkfifo(self.folder / "pipe")
         found = [(os.path.relpath(report["path"], self.folder), report["verdict"])
-                 for report in reports(self.folder)]
+                 for report in reports("--follow-links", self.folder)]
         self.assertEqual(found, [("a", "invalid"), ("b/z", "valid"), ("c", "unreadable"),
                                  ("pipe", "unreadable")])
 

@@ -99,8 +99,29 @@ class Formats(TestCase):
                              (str(tests), str(failures)))
             self.assertEqual((len(suite), len(suite.findall("*/failure"))), (tests, failures))
         case = ElementTree.fromstring(run("--format=junit", self.hostile).stdout)[0][0]
-        self.assertIn('a,b: <c d="e">&]]>%0A\\x0a::error::', case.get("name"))
+        self.assertIn('a,b: <c d="e">&]]>%0A\\x0a\\x3a:error::', case.get("name"))
         self.assertEqual(case[0].get("type"), rules(reports(self.hostile)[0])[0])
+
+
+class WorkflowCommands(TestCase):
+    def test_no_name_can_issue_one(self):
+        """GitHub's runner obeys ##[ anywhere in a line, and :: after any white space."""
+        for name in ("f##[error]x", "###[error]x", "::error::x", "\u3000::error::x",
+                     "x" * 254 + "##[error]", *("w" * n + " ::error::x" for n in range(0, 60, 5))):
+            sound, cut = self.folder / f"{name[-200:]}.txt", self.folder / "cut"
+            sound.write_text(f"# profile\n{name}\n1\n1\n9\n1\n0\n1\n1\n{name}:1\n")
+            cut.write_text(f"# profile\n{name}\n1\n2\n9\n")
+            commands = [[*words, "--format", form] for form in ("text", "json", "junit")
+                        for words in ([sound, cut, name], ["info", "--top=1", sound],
+                                      ["info", f"--function={name[-1]}", sound],
+                                      ["diff", RAW, sound], ["--binary", name, sound])]
+            for command in commands + [["dump", sound], ["--write-list=-", sound], ["--" + name]]:
+                done = run(*command)
+                self.assertNotRegex((done.stdout + done.stderr).decode(), r"(?m)##\[|^\s*::")
+            self.assertEqual(json.loads(run("dump", sound).stdout)["content"]["names"], [name])
+
+    def test_a_scope_stays_readable(self):
+        self.assertIn(b"a::b", run("a::b").stdout)
 
 
 class LookingInside(TestCase):

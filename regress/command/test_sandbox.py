@@ -60,7 +60,7 @@ class Attempts(TestCase):
     @needs_landlock
     def test_writes_stay_in_the_folder_of_the_output(self):
         out = self.folder / "output/out"
-        for arguments in (["convert", RAW, "-o", out], ["--write-list", out, RAW]):
+        for arguments in (["convert", RAW, "-o", out], ["--write-list", f"{out}.txt", RAW]):
             with self.subTest(arguments):
                 self.assertEqual(self.attempts("--sandbox=require", *arguments), {
                     **self.NOTHING_WORKS, "write": EACCES, "remove": EACCES, "create": EACCES,

@@ -109,6 +109,24 @@ class TestCase(unittest.TestCase):
             text=True, env={**os.environ, **variables, "PATH": f"{programs}:{os.environ['PATH']}"})
 
 
+class InFolder(TestCase):
+    """Works in that folder."""
+
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
+        self.list = self.folder / "good.txt"
+
+    def copy(self, source, *names):
+        for name in names:
+            shutil.copy(source, name)
+
+    def link(self, target, *names):
+        for name in names:
+            os.symlink(target, name)
+
+
 def only_if(applies):
     """For a test that makes no sense in some builds, and runs in another. That is no skip."""
     return lambda test: test if applies else None

@@ -3,12 +3,14 @@
  *   INTRUDER_FOLDER=DIR  tries what code that had taken over the process would, in DIR, and
  *                        prints the errno value of each attempt, or 0
  *   INTRUDER_SHRINK=FILE cuts that file short
+ *   INTRUDER_SWAP=PATH   exchanges that path with PATH.swap
  *
  * With INTRUDER_SIGNAL=1, the command gets SIGTERM when its temporary file is complete.
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/fs.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -50,6 +52,13 @@ static void try_everything(const char *folder)
     tell("create-in-output", open(in(folder, "output/new"), O_WRONLY | O_CREAT, 0600));
 }
 
+static void swap(const char *path)
+{
+    char other[PATH_MAX];
+    snprintf(other, sizeof other, "%s.swap", path);
+    tell("swap", syscall(SYS_renameat2, AT_FDCWD, path, AT_FDCWD, other, RENAME_EXCHANGE));
+}
+
 /* By another name, which a fortified C library does not define for itself. */
 ssize_t interposed_read(int descriptor, void *buffer, size_t size,
                         int64_t offset) __asm__("pread64");
@@ -63,6 +72,9 @@ ssize_t interposed_read(int descriptor, void *buffer, size_t size, int64_t offse
         try_everything(folder);
     } else if (!done && victim) {
         tell("shrink", truncate(victim, 8));
+    }
+    if (!done && getenv("INTRUDER_SWAP")) {
+        swap(getenv("INTRUDER_SWAP"));
     }
     done = true;
     return lseek(descriptor, (off_t)offset, SEEK_SET) < 0 ? -1 : read(descriptor, buffer, size);

@@ -268,11 +268,15 @@ static bool has_case(const struct profcheck_rule *rule)
         struct profcheck_options known;
         uint64_t unknown;
     } newer = {{.struct_size = sizeof newer}, 1};
-    profcheck_result *results[] = {profcheck_unreadable("Permission denied"),
-                                   profcheck_not_checked("Too many open files"),
-                                   profcheck_check("", 0, &newer.known),
+    profcheck_result *results[] = {profcheck_check("", 0, &newer.known),
                                    binary_from((const uint8_t *)"#!/bin/sh\n", 10, NULL)};
+    /* The command gives these to profcheck_refuse, and its own tests have them. */
+    static const char *const of_command[] = {"file.unreadable", "system.resources", "file.link",
+                                             "file.link-upwards", "file.left-over"};
     bool found = false;
+    for (size_t i = 0; i < COUNT_OF(of_command); i++) {
+        found |= strcmp(of_command[i], rule->id) == 0;
+    }
     for (size_t i = 0; i < COUNT_OF(results); i++) {
         found |= strcmp(first_rule(results[i]), rule->id) == 0;
         profcheck_free(results[i]);
