@@ -1,12 +1,18 @@
 #!/usr/bin/env bash
 # Builds the fuzz targets for ClusterFuzzLite or OSS-Fuzz, which set CC, CXX, CFLAGS, CXXFLAGS,
 # LIB_FUZZING_ENGINE, WORK and OUT. The targets that need an oracle are left out, since the
-# machines that run them have no LLVM.
+# machines that run them have no LLVM. Every other target must be complete, or the build fails.
 set -euo pipefail
-shopt -s nullglob
+shopt -s failglob
 cd "$(dirname "$0")/.."
 # shellcheck source=ci/fuzzing.sh
 source ci/fuzzing.sh
+
+# All but those of the C and C++ runtimes, which are where the targets run.
+libraries_of() {
+    ldd "$1" | awk '/not found/ { print "there is no " $1 >"/dev/stderr"; exit 1 }
+        /=>/ && $1 !~ /^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+)\.so/ { print $3 }'
+}
 
 # shellcheck disable=SC2016 # the loader expands it
 cmake -S . -B "$WORK/build" -DCMAKE_BUILD_TYPE=None \
@@ -16,19 +22,23 @@ cmake -S . -B "$WORK/build" -DCMAKE_BUILD_TYPE=None \
 cmake --build "$WORK/build" -j "$(nproc)" --target fuzz-targets cases
 
 mkdir -p "$OUT/lib"
-for program in "$WORK"/build/bin/fuzz-*; do
-    name=${program##*/} target=${program##*/fuzz-}
+for source in fuzz/targets/*.c; do
+    target=$(basename "$source" .c)
     [[ $target != llvm-* ]] || continue
-    cp "$program" "$OUT"
-    ldd "$program" | awk '/lib(cbor|md|yaml|z|dw|elf|zstd|lzma|bz2)[-.]/ { print $3 }' | xargs cp -t "$OUT/lib"
+    name=fuzz-$target
+    cp "$WORK/build/bin/$name" "$OUT"
+    libraries_of "$WORK/build/bin/$name" | xargs -r cp -t "$OUT/lib"
+    dictionary=fuzz/dictionaries/$target.dict
     if [[ -d fuzz/seeds/$target ]]; then
-        seeds=("fuzz/seeds/$target") dictionary=fuzz/dictionaries/$target.dict
+        seeds=("fuzz/seeds/$target")
+    elif [[ $target == dwarf ]]; then
+        seeds=(corpus/memprof/pairs/names.elf "$WORK"/build/cases/files/debug_info.*.elf)
     else
         seeds=(corpus/*/{made,kept} "$WORK/build/cases/files")
         dictionary=fuzz/dictionaries/profiles.dict
     fi
     [[ ! -d fuzz/corpus/$target ]] || seeds+=("fuzz/corpus/$target")
-    zip -qr "$OUT/${name}_seed_corpus.zip" "${seeds[@]}" regress/finds
+    zip -qr --must-match "$OUT/${name}_seed_corpus.zip" "${seeds[@]}" regress/finds
     [[ ! -f $dictionary ]] || cp "$dictionary" "$OUT/$name.dict"
     printf '%s\n' '[libfuzzer]' "${libfuzzer_options[@]#-}" >"$OUT/$name.options"
 done

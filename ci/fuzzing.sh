@@ -17,7 +17,7 @@ export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=0:quarantine_size_mb=16}
 enter_copy() {
     local copy=${root:?}/build/planted
     choose_llvm
-    need "${build_packages[@]:?}" "clang-${llvm:?}" "libclang-rt-$llvm-dev" python3 libcmocka-dev rsync
+    need "${test_packages[@]:?}" "clang-${llvm:?}" "libclang-rt-$llvm-dev" rsync
     [[ ${PROFCHECK_ORACLES:-} ]] || build_oracles
     mkdir -p "$copy"
     rsync -rlpc --delete --exclude /build --exclude /.git "$root/" "$copy"

@@ -5,9 +5,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 # Enough to build the command.
-# shellcheck disable=SC2034 # the scripts use it
 build_packages=(gcc libc6-dev make cmake pkg-config libcbor-dev libmd-dev
-    libseccomp-dev libyaml-dev zlib1g-dev libdw-dev libzstd-dev)
+    libseccomp-dev libyaml-dev zlib1g-dev libzstd-dev)
+# And the tests and fuzz targets.
+test_packages=("${build_packages[@]}" libcmocka-dev libdw-dev python3)
 
 say() { printf '== %s\n' "$*" >&2; }
 
@@ -27,15 +28,18 @@ quietly() {
     }
 }
 
-apt_get() {
-    local invocation=(env DEBIAN_FRONTEND=noninteractive apt-get -y --no-install-recommends "$@")
+as_root() {
     if ((EUID == 0)); then
-        quietly "${invocation[@]}"
+        "$@"
     elif have sudo; then
-        quietly sudo "${invocation[@]}"
+        sudo "$@"
     else
-        die "run this as root: apt-get $*"
+        die "run this as root: $*"
     fi
+}
+
+apt_get() {
+    quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get -y --no-install-recommends "$@"
 }
 
 refresh_package_lists() {
@@ -68,19 +72,36 @@ need() {
     apt_get install "${missing[@]}" || die "could not install ${missing[*]}"
 }
 
-# fetch_source PACKAGE SUITE FOLDER: downloads Debian's source package. apt gets lists of its own
-# for this, so the system's need not have source packages, or that suite.
-fetch_source() {
-    local folder=$3
-    need dpkg-dev xz-utils
-    say "fetching Debian's source package of $1"
+# debian_archive FIELD: the REPO_URI or CODENAME of Debian's main archive, as apt is set up here.
+debian_archive() {
+    local answers
+    refresh_package_lists
+    answers=$(apt-get indextargets --format "\$($1)" 'Label: Debian' 'Identifier: Packages')
+    [[ $answers ]] || die "apt is set up with no mirror of Debian"
+    sort <<<"$answers" | sed -n 1p
+}
+
+# apt_in FOLDER TYPE SUITE APT_ARGUMENT...: runs apt-get in the folder, with a list of its own for
+# that suite of Debian. So the system's need not have it, and stay as they are.
+apt_in() {
+    local folder=$1 mirror
+    mirror=$(debian_archive REPO_URI)
     mkdir -p "$folder/lists/partial"
-    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
-        "http://deb.debian.org/debian $2 main" >"$folder/sources.list"
-    local apt=(apt-get -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
-    quietly "${apt[@]}" update
-    (cd "$folder" && quietly "${apt[@]}" source --download-only "$1")
+    echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $3 main" \
+        >"$folder/sources.list"
+    shift 3
+    (cd "$folder" && quietly apt-get -o "Dir::Etc::SourceList=$folder/sources.list" \
+        -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$folder/lists" \
+        -o "Dir::Cache=$folder/lists" -o Dir::State::Status=/dev/null "$@")
+}
+
+# fetch_source PACKAGE SUITE FOLDER: downloads Debian's source package.
+fetch_source() {
+    need dpkg-dev xz-utils
+    refresh_package_lists
+    say "fetching Debian's source package of $1"
+    apt_in "$3" deb-src "$2" update
+    apt_in "$3" deb-src "$2" source --download-only "$1"
 }
 
 # Sets llvm to the major that lints, sanitizes and fuzzes: $LLVM_MAJOR, or else 22, or else the
@@ -105,7 +126,7 @@ build() {
 
 # build_for_tests TARGET...: in build/release, which keeps its other options.
 build_for_tests() {
-    need "${build_packages[@]}" libcmocka-dev python3
+    need "${test_packages[@]}"
     quietly cmake -S "$root" --preset release -DPROFCHECK_TESTS=ON
     quietly cmake --build "$root/build/release" -j "$jobs" --target "$@"
 }

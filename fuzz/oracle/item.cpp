@@ -22,16 +22,12 @@ Item number(uint64_t value)
 
 Item null()
 {
-    unsigned char byte = 0;
-    cbor_encode_null(&byte, 1);
-    return {&byte, &byte + 1};
+    return head(cbor_encode_ctrl, uint8_t{CBOR_CTRL_NULL});
 }
 
 Item hidden()
 {
-    unsigned char byte = 0;
-    cbor_encode_undef(&byte, 1);
-    return {&byte, &byte + 1};
+    return head(cbor_encode_ctrl, uint8_t{CBOR_CTRL_UNDEF});
 }
 
 Item boolean(bool value)
