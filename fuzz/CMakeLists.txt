@@ -4,7 +4,7 @@ set(PROFCHECK_FUZZ_ENGINE replay CACHE STRING "What drives the fuzz targets")
 set(engine ${PROFCHECK_FUZZ_ENGINE})
 
 add_compile_definitions(_GNU_SOURCE)
-pkg_check_modules(FUZZ_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd yaml-0.1 zlib)
+pkg_check_modules(FUZZ_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd libzstd yaml-0.1 zlib)
 
 file(GLOB property_sources CONFIGURE_DEPENDS *.c)
 add_library(properties STATIC ${property_sources})
@@ -98,6 +98,14 @@ foreach(source ${targets})
     target_link_libraries(sweep-${name} PRIVATE sweep mutator properties)
   endif()
 endforeach()
+
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
+add_library(libdw_reference STATIC libdw/image.c libdw/reference.c)
+target_link_libraries(libdw_reference PUBLIC properties PRIVATE PkgConfig::LIBDW)
+target_link_libraries(fuzz-dwarf PRIVATE libdw_reference)
+if(TARGET sweep-dwarf)
+  target_link_libraries(sweep-dwarf PRIVATE libdw_reference)
+endif()
 
 target_compile_definitions(fuzz-llvm-reads-heap PRIVATE
   PAIRS_DIR="${PROJECT_SOURCE_DIR}/corpus/memprof/pairs")

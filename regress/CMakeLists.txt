@@ -45,6 +45,11 @@ set_target_properties(intruder PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTI
 add_executable(threads EXCLUDE_FROM_ALL support/threads.c)
 target_link_libraries(threads PRIVATE libprofcheck Threads::Threads)
 
+# For test_dwarf_llvm.
+add_executable(frames support/frames.c)
+target_compile_definitions(frames PRIVATE _GNU_SOURCE)
+target_link_libraries(frames PRIVATE libdw_reference)
+
 # These run the command as a user would. Those labelled "llvm" compare it with LLVM.
 file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py llvm/test_*.py)
 foreach(script ${scripts})

@@ -5,6 +5,7 @@
 #include <sanitizer/msan_interface.h>
 #include <yaml.h>
 #include <zlib.h>
+#include <zstd.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 #define DECLARE(type, name, ...)     \
@@ -58,6 +59,15 @@ WRAP(MD5Final, void, uint8_t digest[MD5_DIGEST_LENGTH], MD5_CTX *state)
 {
     __real_MD5Final(digest, state);
     __msan_unpoison(digest, MD5_DIGEST_LENGTH);
+}
+
+WRAP(ZSTD_decompress, size_t, void *room, size_t capacity, const void *stream, size_t size)
+{
+    __msan_scoped_disable_interceptor_checks();
+    const size_t produced = __real_ZSTD_decompress(room, capacity, stream, size);
+    __msan_scoped_enable_interceptor_checks();
+    __msan_unpoison(room, ZSTD_isError(produced) ? 0 : produced);
+    return produced;
 }
 
 /* libyaml also hands its own memory to libc, whose functions MemorySanitizer does check. */

@@ -1,5 +1,6 @@
 /* Whatever the debug information of a binary, a profile that needs it gets a consistent verdict,
- * and is converted if that is `valid`. The input is the binary; the profiles are made to fit it. */
+ * and is converted if that is `valid`; and libdw reads the entries as the library does. The input
+ * is the binary; the profiles are made to fit it. */
 #include "fuzz/target.h"
 
 #include "codecs/base/numbers.h"
@@ -7,6 +8,7 @@
 #include "codecs/instr/raw/shape.h"
 #include "codecs/memprof/raw/raw.h"
 #include "codecs/object/instrumented.h"
+#include "fuzz/libdw/reference.h"
 #include "lib/api/result.h"
 
 enum { CONTEXTS = 16, DEPTH = 4, MIB_SIZE = 144, ID_ROOM = 32, MOST_COUNTERS = 1024 };
@@ -79,6 +81,18 @@ static const char *use_fault(struct bytes profile, const profcheck_result *binar
     return fault;
 }
 
+static const char *libdw_fault(const struct checked *checked, const struct object *object)
+{
+    enum { LIBDW_STEPS = 1 << 26 }; /* an entry may take it one for each byte of the file */
+    struct operation reading;
+    operation_begin(&reading, &checked->settings, &checked->input);
+    const struct libdw_comparison compared =
+        compare_with_libdw(&reading.context, object, LIBDW_STEPS / checked->input.size);
+    operation_end(&reading);
+    operation_release(&reading);
+    return compared.difference;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct bytes file = {data, size};
@@ -100,6 +114,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         write_heap_profile(&profile, binary->identities);
     }
     require(use_fault(writer_bytes(&profile), opened));
+    require(libdw_fault(&opened->checked, object));
     profcheck_free(opened);
     return 0;
 }

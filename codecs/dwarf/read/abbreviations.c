@@ -26,6 +26,8 @@ static enum attribute attribute_named(uint64_t name)
         return AT_DECL_LINE;
     case 0x47:
         return AT_SPECIFICATION;
+    case 0x52:
+        return AT_ENTRY_PC;
     case 0x55:
         return AT_RANGES;
     case 0x57:

@@ -18,6 +18,7 @@ enum attribute {
     AT_CALL_COLUMN,
     AT_LOW_PC,
     AT_HIGH_PC,
+    AT_ENTRY_PC,
     AT_RANGES,
     AT_LINE_TABLE,
     AT_SPLIT_FILE,

@@ -107,7 +107,8 @@ static void take_unit_attributes(struct debug_walk *walk, struct unit *unit)
     unit->strings_base = take_base(walk, AT_STRINGS_BASE);
     unit->addresses_base = take_base(walk, AT_ADDRESSES_BASE);
     unit->ranges_base = take_base(walk, AT_RANGES_BASE);
-    unit->base_address = take_entry_address(walk, AT_LOW_PC);
+    unit->base_address =
+        take_entry_address(walk, has_attribute(walk, AT_LOW_PC) ? AT_LOW_PC : AT_ENTRY_PC);
     walk->is_split = has_attribute(walk, AT_SPLIT_FILE) && has_code(walk);
     walk->survey->units++;
     walk->survey->split_units += walk->is_split;
