@@ -47,12 +47,11 @@ static const profcheck_functions *functions_to_compare(profcheck_result *result,
 {
     const profcheck_functions *functions = profcheck_functions_of(result);
     const struct checked *checked = &result->checked;
-    functions = functions && functions->list.are_allocations ? NULL : functions;
     if (!functions && checked->family && is_well_formed(checked) &&
         result->listing.context.findings.verdict == PROFCHECK_VALID) {
         report(context, RULE_DIFF_KIND, 0,
                "the %s file holds %s data, which has no counts by function", age,
-               checked->origin.has_guest ? "MemProf" : checked->family->title);
+               checked->family->title);
     }
     return functions;
 }

@@ -12,13 +12,19 @@ struct listed_function {
     bool ran;
 };
 
+struct listed_context {
+    uint64_t key; /* the same for the allocation context in any profile */
+    uint64_t bytes;
+};
+
 /* All of it is in the context's kept arena. */
 struct function_list {
     const char *unit; /* what is counted; only lists of one unit can be compared */
     bool are_samples;
-    bool are_allocations; /* which are not compared at all */
+    bool are_allocations;
     bool has_hashed_names;
     LIST(struct listed_function) functions;
+    LIST(struct listed_context) contexts; /* of allocations, which several functions may share */
 };
 
 /* Escaped and terminated. Empty when memory ran out. */

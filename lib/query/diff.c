@@ -140,16 +140,16 @@ static void list_changes(struct context *context, const struct pairing *pairing,
 }
 
 static void check_limits(struct context *context, const struct profcheck_diff *diff,
-                         const struct profcheck_diff_options *options)
+                         const char *total_name, const struct profcheck_diff_options *options)
 {
     const uint64_t old_total = diff->before.total_count;
     const uint64_t new_total = diff->after.total_count;
     const double fall = new_total < old_total ? (double)(old_total - new_total) : 0;
     if (options->limit_drop && fall * 100 > options->max_drop_percent * (double)old_total) {
         report(context, RULE_DIFF_DROP, 0,
-               "the total count fell by %.2f%%, from %" PRIu64 " to %" PRIu64
-               "; --max-drop allows %g%%",
-               fall * 100 / (double)old_total, old_total, new_total, options->max_drop_percent);
+               "the %s fell by %.2f%%, from %" PRIu64 " to %" PRIu64 "; --max-drop allows %g%%",
+               total_name, fall * 100 / (double)old_total, old_total, new_total,
+               options->max_drop_percent);
     }
     if (diff->overlap_per_million < per_million(options->min_overlap_percent / 100)) {
         report(context, RULE_DIFF_OVERLAP, 0,
@@ -166,6 +166,7 @@ const struct profcheck_diff *diff_functions(struct context *context,
     /* A profile without functions may not say what it would count. */
     if (strcmp(before->list.unit, after->list.unit) != 0 &&
         (before->list.are_samples != after->list.are_samples ||
+         before->list.are_allocations != after->list.are_allocations ||
          (before->activity.functions > 0 && after->activity.functions > 0))) {
         report(context, RULE_DIFF_KIND, 0, "the new profile has %s; the old one has %s",
                after->list.unit, before->list.unit);
@@ -182,6 +183,7 @@ const struct profcheck_diff *diff_functions(struct context *context,
     diff->overlap_per_million = per_million(measured.overlap);
     diff->similarity_per_million = per_million(measured.similarity);
     list_changes(context, &pairing, options->top != 0 ? options->top : DEFAULT_TOP, diff);
-    check_limits(context, diff, options);
+    check_limits(context, diff, after->list.are_allocations ? "allocated bytes" : "total count",
+                 options);
     return context->budget->exhausted ? NULL : diff;
 }

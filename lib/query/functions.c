@@ -13,6 +13,18 @@ static int hottest_first(const void *left, const void *right)
     return order != 0 ? order : compare_u64(a->hash, b->hash);
 }
 
+static uint64_t total_of(const struct function_list *list)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < list->contexts.count; i++) {
+        add_saturating(&total, list->contexts.items[i].bytes);
+    }
+    for (size_t i = 0; !list->are_allocations && i < list->functions.count; i++) {
+        add_saturating(&total, list->functions.items[i].shown.total);
+    }
+    return total;
+}
+
 static profcheck_functions *list_unsorted(const struct checked *checked, struct context *context)
 {
     const struct family *family = checked->family;
@@ -33,10 +45,9 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
     family->list_functions(context, model, &names, &functions->list);
     functions->activity.functions = functions->list.functions.count;
     for (size_t i = 0; i < functions->list.functions.count; i++) {
-        const struct listed_function *function = &functions->list.functions.items[i];
-        functions->activity.executed += function->ran;
-        add_saturating(&functions->activity.total_count, function->shown.total);
+        functions->activity.executed += functions->list.functions.items[i].ran;
     }
+    functions->activity.total_count = total_of(&functions->list);
     return functions->list.unit && !context->budget->exhausted ? functions : NULL;
 }
 

@@ -22,6 +22,26 @@ static double edge_overlap(const struct pairing *pairing)
     return overlap;
 }
 
+/* The same over all allocation contexts, by their bytes. */
+static double context_overlap(struct context *context, const struct pairing *pairing)
+{
+    const struct function_list *before = &pairing->before->list;
+    const struct function_list *after = &pairing->after->list;
+    struct key_map old_contexts = key_map_in(context->arena, context->hash_seed);
+    for (size_t i = 0; i < before->contexts.count; i++) {
+        key_map_add(&old_contexts, before->contexts.items[i].key, i);
+    }
+    double overlap = 0;
+    for (size_t i = 0; i < after->contexts.count; i++) {
+        const size_t old = key_map_find(&old_contexts, after->contexts.items[i].key);
+        const uint64_t old_bytes = old != NO_INDEX ? before->contexts.items[old].bytes : 0;
+        overlap +=
+            smaller(share_of(old_bytes, pairing->before->activity.total_count),
+                    share_of(after->contexts.items[i].bytes, pairing->after->activity.total_count));
+    }
+    return overlap;
+}
+
 /* What the lines of one function have in common. */
 struct common_part {
     double samples;
@@ -77,6 +97,8 @@ struct overlap measure_overlap(struct context *context, const struct pairing *pa
     struct overlap measured = {0};
     if (pairing->after->list.are_samples) {
         measured = sample_overlap(context, pairing);
+    } else if (pairing->after->list.are_allocations) {
+        measured.overlap = measured.similarity = context_overlap(context, pairing);
     } else {
         measured.overlap = measured.similarity = edge_overlap(pairing);
     }

@@ -91,6 +91,6 @@ CASES = [
     newer("front-end", FILES["front-end"], "diff.kind",
           says="front-end counts; the old one has IR"),
     newer("samples", FILES["lines"], "diff.kind"),
-    newer("memprof", FILES["memprof-yaml"], "diff.kind", says="the new file holds MemProf"),
-    newer("after-memprof", BASE, "diff.kind", "merging.memprof-indexed", "the old file"),
+    newer("memprof", FILES["memprof-yaml"], "diff.kind", says="new profile has allocated bytes"),
+    newer("after-memprof", BASE, "diff.kind", "merging.memprof-indexed", "old one has allocated"),
 ]
