@@ -13,6 +13,7 @@ struct family {
     const char *merger; /* NULL where LLVM has no merge that keeps every file */
     bool weighs_all;    /* LLVM does not weigh a call target that is new at a known site */
     bool has_maximum;   /* the two largest counts are not ordinary ones */
+    bool is_repeated;   /* in place of LLVM's merge, a weight is held against repeating the file */
     const char *compared[6];
 };
 
@@ -26,7 +27,7 @@ static const struct family families[] = {
      .merger = "merge-sample",
      .weighs_all = true,
      .compared = {"names", "functions", "symbols"}},
-    {.writer = "write-memprof", .weighs_all = true},
+    {.writer = "write-memprof", .weighs_all = true, .is_repeated = true},
     {.writer = "write-contextual", .weighs_all = true},
 };
 
@@ -50,8 +51,10 @@ static struct shard write_shard(struct arena *arena, const struct family *family
     return (struct shard){{arena_copy(arena, file.data, file.size, 1), file.size}, weight};
 }
 
+enum manner { IN_ORDER, REVERSED, REPEATED };
+
 /* Empty if a shard is refused, or conflicts with another. */
-static struct bytes our_sum(struct arena *arena, const struct shard *shards, bool is_reversed)
+static struct bytes our_sum(struct arena *arena, const struct shard *shards, enum manner manner)
 {
     static const char *const ignored[] = {"instr.counter-suspicious", NULL};
     struct profcheck_options options = fuzz_options();
@@ -60,9 +63,12 @@ static struct bytes our_sum(struct arena *arena, const struct shard *shards, boo
     profcheck_merge *merge = profcheck_merge_new(&options);
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < SHARD_COUNT; i++) {
-        const struct shard shard = shards[is_reversed ? SHARD_COUNT - 1 - i : i];
+        const struct shard shard = shards[manner == REVERSED ? SHARD_COUNT - 1 - i : i];
         profcheck_result *result = profcheck_check(shard.file.data, shard.file.size, &options);
-        is_whole = profcheck_merge_add(merge, result, shard.weight);
+        const uint64_t times = manner == REPEATED ? shard.weight : 1;
+        for (uint64_t n = 0; is_whole && n < times; n++) {
+            is_whole = profcheck_merge_add(merge, result, shard.weight / times);
+        }
         require(findings_fault(result, shard.file.size));
         profcheck_free(result);
     }
@@ -124,8 +130,8 @@ static const char *llvm_fault(struct arena *arena, const struct family *family,
 static const char *merging_fault(struct arena *arena, const struct family *family,
                                  const struct shard *shards)
 {
-    const struct bytes sum = our_sum(arena, shards, false);
-    const struct bytes reversed = our_sum(arena, shards, true);
+    const struct bytes sum = our_sum(arena, shards, IN_ORDER);
+    const struct bytes reversed = our_sum(arena, shards, REVERSED);
     if (sum.size == 0 || reversed.size == 0) {
         return NULL;
     }
@@ -136,6 +142,10 @@ static const char *merging_fault(struct arena *arena, const struct family *famil
             fprintf(stderr, "%s\n", difference ? difference : "the content is the same");
             return "the sum depends on the order of the files";
         }
+    }
+    const struct bytes repeated = family->is_repeated ? our_sum(arena, shards, REPEATED) : sum;
+    if (repeated.size > 0 && !bytes_equal(sum, repeated)) {
+        return "a weight does not add what repeating the file adds";
     }
     if (!family->merger || !llvm_fault(arena, family, shards, sum)) {
         return NULL;
