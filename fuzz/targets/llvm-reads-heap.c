@@ -1,5 +1,7 @@
 /* A raw MemProf dump that we accept with its binary, LLVM symbolises to the same records. The
- * binaries are the real ones of corpus/memprof/pairs, and the dump's build id picks one. */
+ * binaries are the real ones of corpus/memprof/pairs, and the dump's build ids pick them. LLVM
+ * takes one at a time. Given all, we must write the same in either order, and the same as for one
+ * if the dump has no other's id. */
 #include "fuzz/files.h"
 #include "fuzz/oracle_client.h"
 #include "fuzz/target.h"
@@ -48,34 +50,65 @@ static const char *symbolising_fault(const char *binary, struct bytes dump, stru
     return fault;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+struct symbolised {
+    struct bytes file; /* empty if the dump was not accepted */
+    size_t matched;    /* how many of the binaries it belongs to */
+};
+
+static struct symbolised symbolise(struct arena *arena, struct bytes dump,
+                                   const struct profcheck_binary *given, size_t count)
 {
-    for (size_t i = 0; i < BINARY_COUNT && !binaries[i].opened; i++) {
-        binaries[i].opened = open_path(binaries[i].path);
-    }
     struct profcheck_options options = fuzz_options();
-    options.binaries = binaries;
-    options.binary_count = BINARY_COUNT;
+    options.binaries = given;
+    options.binary_count = count;
     options.llvm = ORACLE;
-    profcheck_result *result = profcheck_check(data, size, &options);
-    require(verdict_fault(result, size));
-    if (profcheck_verdict(result) != PROFCHECK_VALID ||
-        profcheck_comparison(result)->symbolised.contexts.total == 0) {
-        profcheck_free(result);
-        return UNWANTED;
-    }
+    profcheck_result *result = profcheck_check(dump.data, dump.size, &options);
+    require(verdict_fault(result, dump.size));
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
-    struct profcheck_output output;
-    target.from_binaries = true;
+    struct profcheck_output output = {0};
     uint32_t version = 0;
+    target.from_binaries = true;
     target.hot_cold_fields = profcheck_format_version(result, &version) && version < 4;
-    if (profcheck_convert(result, &target, &output)) {
-        require(symbolising_fault(profcheck_matched_binary_at(result, 0)->path,
-                                  (struct bytes){data, size},
-                                  (struct bytes){output.data, output.size}));
-    } else if (profcheck_verdict(result) != PROFCHECK_OVER_LIMIT) {
-        require("a dump that fits its binary was not symbolised");
+    struct symbolised made = {0};
+    if (profcheck_verdict(result) == PROFCHECK_VALID &&
+        profcheck_comparison(result)->symbolised.contexts.total > 0) {
+        if (profcheck_convert(result, &target, &output)) {
+            made.file = (struct bytes){arena_copy(arena, output.data, output.size, 1), output.size};
+        } else if (profcheck_verdict(result) != PROFCHECK_OVER_LIMIT) {
+            require("a dump that fits its binary was not symbolised");
+        }
+    }
+    while (profcheck_matched_binary_at(result, made.matched)) {
+        made.matched++;
     }
     profcheck_free(result);
-    return 0;
+    return made;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct profcheck_binary reversed[BINARY_COUNT];
+    for (size_t i = 0; i < BINARY_COUNT; i++) {
+        binaries[i].opened = binaries[i].opened ? binaries[i].opened : open_path(binaries[i].path);
+        reversed[BINARY_COUNT - 1 - i] = binaries[i];
+    }
+    const struct bytes dump = {data, size};
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    const struct symbolised all = symbolise(&arena, dump, binaries, BINARY_COUNT);
+    if (all.matched > 1 &&
+        !bytes_equal(all.file, symbolise(&arena, dump, reversed, BINARY_COUNT).file)) {
+        require("the records depend on the order of the binaries");
+    }
+    for (size_t i = 0; all.matched > 0 && i < BINARY_COUNT; i++) {
+        const struct symbolised one = symbolise(&arena, dump, &binaries[i], 1);
+        if (one.file.size > 0) {
+            require(symbolising_fault(binaries[i].path, dump, one.file));
+        }
+        if (one.matched == 1 && all.matched == 1 && !bytes_equal(one.file, all.file)) {
+            require("binaries that the dump is not from have changed the records");
+        }
+    }
+    arena_clear(&arena);
+    return all.file.size > 0 ? 0 : UNWANTED;
 }

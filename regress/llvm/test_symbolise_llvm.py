@@ -198,10 +198,10 @@ class Symbolising(WithClang):
                          for heading in ("Profile", "Check and symbolise", "Use the profile"))
         shown = tool("sh", "-ec", script, cwd=self.folder, stderr=subprocess.STDOUT, env={
             "PATH": f"{self.folder}/bin:{PROFCHECK.parent}:{os.environ['PATH']}"})
-        self.assertEqual(shown.count(b"addresses, which do not symbolise"), 2)
+        self.assertEqual(shown.count(b"addresses, which do not symbolise"), 4)
         self.assertIn(b"operator new[](unsigned long, __hot_cold_t)", shown)
-        self.assert_agrees(*self.folder.glob("dumps/*"), self.folder / "server", theirs=[],
-                           ours=["--hot-cold-fields"])
+        first, _ = self.folder.glob("dumps/*")
+        self.assert_agrees(first, self.folder / "server", theirs=[], ours=["--hot-cold-fields"])
         self.assert_marks_the_same(["-O2", "-gmlt", "-fdebug-info-for-profiling"], "server.cpp")
 
     @only_if(IS_LARGE)

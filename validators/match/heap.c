@@ -1,6 +1,7 @@
 #include "validators/match/heap.h"
 
 #include "validators/match/debug_info.h"
+#include "validators/match/heap_losses.h"
 
 /* A binary, and the segment of the dump that is its code. */
 struct choice {
@@ -21,30 +22,37 @@ static bool has_plain_debug_info(const struct candidate *candidate)
     return object_has_section(candidate->binary->file->objects.items, BYTES(".debug_info"));
 }
 
-/* LLVM takes one binary. The program's segment is the first, so it comes before a library; and a
- * copy with debug information comes before a stripped one. */
+/* Of the copies of a binary, one with debug information comes before a stripped one. */
 static void consider(struct choice *best, struct choice other)
 {
-    const bool has_more = best->candidate && !has_plain_debug_info(best->candidate) &&
-                          has_plain_debug_info(other.candidate);
-    if (!best->candidate || other.segment < best->segment ||
-        (other.segment == best->segment && has_more)) {
+    if (!best->candidate ||
+        (!has_plain_debug_info(best->candidate) && has_plain_debug_info(other.candidate))) {
         *best = other;
     }
 }
 
-static struct choice choose_by_id(struct match *match, const struct memprof_raw_profile *profile)
+/* The binary that has the segment's build id, if any. */
+static struct choice choose_for(struct match *match, const struct segment *segment)
 {
     struct choice best = {0};
     for (size_t i = 0; i < match->candidates.count; i++) {
         struct candidate *candidate = &match->candidates.items[i];
-        for (size_t n = 0; candidate->belongs && n < profile->segments.count; n++) {
-            const struct segment *segment = &profile->segments.items[n];
-            if (bytes_equal(reader_bytes(segment->build_id), candidate->build_id)) {
-                consider(&best, (struct choice){candidate, segment,
-                                                identity_of(candidate)->code_address, false});
-            }
+        if (candidate->belongs &&
+            bytes_equal(reader_bytes(segment->build_id), candidate->build_id)) {
+            consider(&best, (struct choice){candidate, segment,
+                                            identity_of(candidate)->code_address, false});
         }
+    }
+    return best;
+}
+
+/* The binary that LLVM would be given. The program's segment is the first, so it comes before a
+ * library. */
+static struct choice choose_by_id(struct match *match, const struct memprof_raw_profile *profile)
+{
+    struct choice best = {0};
+    for (size_t i = 0; !best.candidate && i < profile->segments.count; i++) {
+        best = choose_for(match, &profile->segments.items[i]);
     }
     return best;
 }
@@ -145,38 +153,102 @@ static bool check_binary(struct match *match, const struct candidate *candidate)
     return match->comparison.matches;
 }
 
-static bool is_mostly_dropped(struct profcheck_dropped share)
+/* False when memory ran out. */
+static bool load_process(struct match *match, const struct choice *principal,
+                         struct process *process)
 {
-    return share.dropped > share.total / 2;
+    const struct memprof_raw_profile *first = process->profiles->items;
+    const size_t principal_segment = (size_t)(principal->segment - first->segments.items);
+    process->program = load_segments(match->context->kept, first, principal_segment);
+    process->binaries = (const struct candidate **)arena_alloc(
+        match->context->arena, first->segments.count, sizeof *process->binaries);
+    if (!process->program || !process->binaries) {
+        return false;
+    }
+    for (size_t i = 0; first->shape.has_build_ids && i < first->segments.count; i++) {
+        process->binaries[i] = choose_for(match, &first->segments.items[i]).candidate;
+    }
+    process->binaries[principal_segment] = principal->candidate;
+    process->program->principal->linked_at = principal->linked_at;
+    return true;
 }
 
-/* Every real dump has addresses in the C library and in MemProf's runtime, and that of a small C++
- * program has most of its bytes in one allocation of libstdc++'s. So it takes more to warn. */
-static void judge(struct match *match, const struct choice *choice,
-                  const struct loaded_program *program, const struct symbolising_tally *tally)
+static const struct candidate *principal_of(const struct process *process)
+{
+    return process->binaries[process->program->principal->segment];
+}
+
+/* False, with a finding, if the debug information cannot be read. */
+static bool take_frames(struct match *match, const struct candidate *candidate,
+                        struct loaded_code *code)
+{
+    const struct debug_answer answer =
+        read_debug_info(match->context, candidate, 0, DEBUG_FOR_FRAMES);
+    code->frames = (const struct frame_index *)answer.index;
+    if (!answer.index) {
+        match->comparison.matches = answer.obstacle != NULL;
+        report_unread(match, candidate, answer);
+    }
+    return answer.index != NULL;
+}
+
+/* For each code, whether a stack has an address in it. NULL when memory ran out. */
+static const bool *codes_in_stacks(struct arena *arena, const struct process *process)
+{
+    bool *is_in_stack = arena_alloc(arena, process->program->count, sizeof *is_in_stack);
+    for (size_t i = 0; is_in_stack && i < process->profiles->count; i++) {
+        const struct memprof_raw_profile *profile = &process->profiles->items[i];
+        for (size_t n = 0; n < profile->stacks.count; n++) {
+            const struct numbers addresses = profile->stacks.items[n].addresses;
+            for (size_t at = 0; at < addresses.count; at++) {
+                const size_t code = code_at(process->program, addresses.items[at]);
+                if (code != NO_INDEX) {
+                    is_in_stack[code] = true;
+                }
+            }
+        }
+    }
+    return is_in_stack;
+}
+
+/* A folder of binaries has libraries that are stripped, or that never allocate. They are passed
+ * over. */
+static bool take_libraries(struct match *match, const struct process *process)
+{
+    if (match->candidates.count == 1) {
+        return true;
+    }
+    const bool *is_in_stack = codes_in_stacks(match->context->arena, process);
+    bool sound = is_in_stack != NULL;
+    for (size_t i = 0; sound && i < process->program->count; i++) {
+        struct loaded_code *code = &process->program->codes[i];
+        const struct candidate *binary = is_in_stack[i] ? process->binaries[code->segment] : NULL;
+        if (binary && binary != principal_of(process) && has_plain_debug_info(binary)) {
+            sound = take_frames(match, binary, code);
+        }
+    }
+    return sound;
+}
+
+static void judge(struct match *match, const struct process *process,
+                  const struct symbolising_tally *tally)
 {
     const struct profcheck_symbolised *shares = &tally->shares;
-    const struct binary_title title = title_of(match, choice->candidate);
-    if (tally->split_addresses > 0) {
-        report_unread(match, choice->candidate,
+    const struct binary_title title = title_of(match, principal_of(process));
+    if (tally->split) {
+        report_unread(match, process->binaries[tally->split->segment],
                       (struct debug_answer){.obstacle = &split_debug_info});
         return;
     }
     match->comparison.symbolised = *shares;
-    if (program->frames->survey.units == 0) {
+    if (process->program->principal->frames->survey.units == 0) {
         refuse(match, title.text, "has its debug information in a form that LLVM does not read",
                "For .zdebug sections, run objcopy --decompress-debug-sections on the binary.");
     } else if (shares->contexts.dropped == shares->contexts.total) {
         refuse(match, title.text, "has debug information for none of the dump's addresses", NULL);
     } else {
-        match->program = arena_copy(match->context->kept, program, 1, sizeof *program);
-    }
-    if (match->program && is_mostly_dropped(shares->contexts) && is_mostly_dropped(shares->bytes)) {
-        report(match->context, RULE_BINARY_MOSTLY_DROPPED, 0,
-               "%" PRIu64 " of %" PRIu64 " allocation contexts, with %.1f%% of the bytes, have no "
-               "address that %s has debug information for",
-               shares->contexts.dropped, shares->contexts.total,
-               percent_of((double)shares->bytes.dropped, shares->bytes.total), title.text);
+        match->program = process->program;
+        warn_of_losses(match, process);
     }
 }
 
@@ -188,19 +260,13 @@ void match_heap(struct match *match, const memprof_raw_profiles *profiles)
     if (!choice.candidate || !check_binary(match, choice.candidate)) {
         return;
     }
-    const struct debug_answer answer =
-        read_debug_info(match->context, choice.candidate, 0, DEBUG_FOR_FRAMES);
-    if (!answer.index) {
-        match->comparison.matches = answer.obstacle != NULL;
-        report_unread(match, choice.candidate, answer);
-        return;
-    }
-    const struct loaded_program program = {(const struct frame_index *)answer.index,
-                                           choice.segment->start, choice.segment->end,
-                                           choice.linked_at};
+    struct process process = {.profiles = profiles};
     struct symbolising_tally tally;
-    if (memprof_tally_symbols(match->context, profiles, &program, &tally)) {
-        judge(match, &choice, &program, &tally);
+    if (load_process(match, &choice, &process) &&
+        take_frames(match, choice.candidate, process.program->principal) &&
+        take_libraries(match, &process) &&
+        memprof_tally_symbols(match->context, profiles, process.program, &tally)) {
+        judge(match, &process, &tally);
     }
 }
 

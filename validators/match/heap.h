@@ -1,4 +1,4 @@
-/* Holds a raw MemProf profile against the program that wrote it. */
+/* Holds a raw MemProf profile against the program and the libraries that wrote it. */
 #ifndef VALIDATORS_MATCH_HEAP_H
 #define VALIDATORS_MATCH_HEAP_H
 

@@ -9,6 +9,7 @@ static const char nameless[] = "<invalid>";
 /* An address in the process. It stands for a chain of frames, one more than the calls that are
  * inlined there. */
 struct code_point {
+    const struct loaded_code *code;
     struct debug_place place;
     bool is_dropped;
     struct item_run frames; /* of the content, innermost first; none until they are needed */
@@ -35,7 +36,7 @@ struct symboliser {
     struct key_map by_address;
 
     struct memprof_content *content;
-    struct key_map by_function; /* to its GUID */
+    struct key_map by_function; /* by segment and function, to its GUID */
     LIST(uint64_t) guids;
     struct key_map by_guid;          /* to its record */
     struct key_map known_call_sites; /* by record and point */
@@ -101,17 +102,16 @@ static const char *name_of(const struct frame_index *index, uint32_t function)
     return name ? name : nameless;
 }
 
-/* A call's address is that of its last byte. LLVM looks up any other address as it is. */
 static struct code_point locate(const struct loaded_program *program, uint64_t address)
 {
-    const struct frame_index *index = program->frames;
-    const bool is_inside = program->start < address && address <= program->end;
-    const struct debug_place place =
-        find_place(index, is_inside ? address - program->start + program->linked_at : address);
+    const struct loaded_code *code = NULL;
+    const struct debug_place place = place_of_call(program, address, &code);
+    const struct frame_index *index = code->frames;
     const bool is_dropped =
         place.scope == NO_ITEM || place.row.is_in_runtime ||
         strcmp(name_of(index, index->scopes.items[place.scope].function), nameless) == 0;
-    return (struct code_point){.place = place, .is_dropped = is_dropped, .stack = NO_INDEX};
+    return (struct code_point){
+        .code = code, .place = place, .is_dropped = is_dropped, .stack = NO_INDEX};
 }
 
 /* NULL for an address that is dropped, and when memory ran out. It lasts until the next call. */
@@ -127,11 +127,13 @@ static struct code_point *point_at(struct symboliser *symboliser, uint64_t addre
                : NULL;
 }
 
-static uint64_t guid_of(struct symboliser *symboliser, uint32_t function)
+static uint64_t guid_of(struct symboliser *symboliser, const struct loaded_code *code,
+                        uint32_t function)
 {
-    const size_t index = key_map_add(&symboliser->by_function, function, symboliser->guids.count);
+    const uint64_t key = (uint64_t)code->segment << 32 | function;
+    const size_t index = key_map_add(&symboliser->by_function, key, symboliser->guids.count);
     if (index == symboliser->guids.count) {
-        const struct bytes name = bytes_of_string(name_of(symboliser->program->frames, function));
+        const struct bytes name = bytes_of_string(name_of(code->frames, function));
         (void)(spend_work(symboliser->context, WORK_PER_NAME + (uint64_t)name.size) &&
                LIST_PUSH(symboliser->context->arena, &symboliser->guids, function_guid(name)));
     }
@@ -140,14 +142,14 @@ static uint64_t guid_of(struct symboliser *symboliser, uint32_t function)
 
 static bool add_frames(struct symboliser *symboliser, struct code_point *point)
 {
-    const struct frame_index *index = symboliser->program->frames;
+    const struct frame_index *index = point->code->frames;
     struct memprof_content *content = symboliser->content;
     uint32_t line = point->place.row.line;
     uint32_t column = point->place.row.column;
     point->frames.first = content->frames.count;
     for (uint32_t at = point->place.scope; at != NO_ITEM; at = index->scopes.items[at].caller) {
         const struct debug_scope *scope = &index->scopes.items[at];
-        const struct frame frame = {guid_of(symboliser, scope->function),
+        const struct frame frame = {guid_of(symboliser, point->code, scope->function),
                                     line - index->functions.items[scope->function].first_line,
                                     column, scope->caller != NO_ITEM};
         if (has_failed(symboliser) || !LIST_PUSH(content->arena, &content->frames, frame)) {
@@ -301,8 +303,9 @@ bool memprof_tally_symbols(struct context *context, const memprof_raw_profiles *
         count_in(&tally->shares.bytes, heap->mib->value[PROFCHECK_MIB_TOTAL_SIZE], is_dropped);
     }
     for (size_t i = 0; i < symboliser.points.count; i++) {
-        count_in(&tally->shares.addresses, 1, symboliser.points.items[i].is_dropped);
-        tally->split_addresses += symboliser.points.items[i].place.is_split;
+        const struct code_point *point = &symboliser.points.items[i];
+        count_in(&tally->shares.addresses, 1, point->is_dropped);
+        tally->split = point->place.is_split ? point->code : tally->split;
     }
     return !has_failed(&symboliser);
 }

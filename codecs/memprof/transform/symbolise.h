@@ -1,23 +1,14 @@
-/* Turns the addresses of a raw profile into functions and lines, as LLVM's RawMemProfReader does.
- */
+/* Turns the addresses of a raw profile into functions and lines, as LLVM's RawMemProfReader does,
+ * but in every binary that is given. */
 #ifndef CODECS_MEMPROF_TRANSFORM_SYMBOLISE_H
 #define CODECS_MEMPROF_TRANSFORM_SYMBOLISE_H
 
-#include "codecs/dwarf/index.h"
 #include "codecs/memprof/content.h"
-#include "codecs/memprof/raw/raw.h"
-
-/* The code of a binary in the process that was profiled. */
-struct loaded_program {
-    const struct frame_index *frames;
-    uint64_t start;
-    uint64_t end;
-    uint64_t linked_at; /* the address in the binary that `start` stands for */
-};
+#include "codecs/memprof/transform/loaded.h"
 
 struct symbolising_tally {
     struct profcheck_symbolised shares;
-    uint64_t split_addresses; /* whose frames are described in another file */
+    const struct loaded_code *split; /* has an address that another file describes; or NULL */
 };
 
 /* Both take the profiles of a well-formed file, and fail only by exhausting the budget. */
