@@ -425,8 +425,8 @@ struct profcheck_function {
 
 struct profcheck_activity {
     uint64_t functions;
-    uint64_t executed; /* of those, with any count */
-    uint64_t total_count;
+    uint64_t executed;    /* of those, with any count */
+    uint64_t total_count; /* in MemProf, the allocated bytes */
 };
 
 const struct profcheck_activity *profcheck_activity_of(const profcheck_functions *functions);

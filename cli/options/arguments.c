@@ -76,6 +76,10 @@ static bool check_operands(const struct arguments *arguments)
     if (arguments->command != EXPLAIN && arguments->operand_count == 0 && !arguments->files_from) {
         return usage_error("no path given", NULL);
     }
+    if (arguments->command == CONVERT && arguments->operand_count > most) {
+        return usage_error("convert takes one file, and merge adds up several; one too many:",
+                           arguments->operands[most].path);
+    }
     if (!is_batch(arguments) && arguments->operand_count > most) {
         return usage_error("one argument too many:", arguments->operands[most].path);
     }
@@ -124,6 +128,18 @@ static void apply_command(struct arguments *arguments)
         arguments->options.llvm = 0;
         arguments->target.from_binaries = true;
     }
+}
+
+/* info and diff take the names of functions from a binary, so it is of use where nothing else can
+ * be compared. */
+static bool accept_binaries_for_names(struct arguments *arguments)
+{
+    if (!(ONLY(arguments->command) & (ONLY(INFO) | ONLY(DIFF))) ||
+        arguments->binary_paths.count == 0 || arguments->options.limit_stale) {
+        return true;
+    }
+    arguments->options.ignored_rules = arguments->ignored;
+    return ignore_rule("binary.not-compared", arguments->ignored);
 }
 
 /* The long option that a word starts like, or NULL. Of several, the one that has most in common. */
@@ -222,7 +238,7 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
         return false;
     }
     apply_command(arguments);
-    return true;
+    return accept_binaries_for_names(arguments);
 }
 
 void arguments_free(struct arguments *arguments)

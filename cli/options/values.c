@@ -151,7 +151,7 @@ void complain_of_rule(const char *id)
     fputs(suggested > 0 ? "?\n" : "", stderr);
 }
 
-static bool ignore_rule(const char *id, const char *ignored[static MAX_IGNORED + 1])
+bool ignore_rule(const char *id, const char *ignored[static MAX_IGNORED + 1])
 {
     const struct profcheck_rule *rule = profcheck_rule_named(id);
     if (!rule) {

@@ -24,6 +24,9 @@ bool parse_target(const char *text, struct profcheck_target *target);
 bool parse_expected(char *text, uint64_t *kinds);
 bool parse_ignored(char *text, const char *ignored[static MAX_IGNORED + 1]);
 
+/* Adds one warning to those that are left out. */
+bool ignore_rule(const char *id, const char *ignored[static MAX_IGNORED + 1]);
+
 /* Says that there is no such rule, and names those that may have been meant. */
 void complain_of_rule(const char *id);
 

@@ -1,6 +1,7 @@
 #include "cli/report/functions.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { BAR_WIDTH = 20, LABEL_WIDTH = 18, COUNT_WIDTH = 14, COUNTERS_PER_LINE = 8 };
 
@@ -149,11 +150,33 @@ static void print_changes(struct terminal terminal, const char *title,
     }
 }
 
-void print_diff(struct terminal terminal, const char *old_path, const struct profcheck_diff *diff)
+/* What a diff calls its figures. */
+struct diff_words {
+    const char *total;
+    const char *active; /* NULL if all functions that are listed are */
+    const char *changes[PROFCHECK_CHANGE_COUNT];
+};
+
+static const struct diff_words *words_for(profcheck_result *result)
 {
-    static const char *const titles[PROFCHECK_CHANGE_COUNT] = {
-        "functions whose hash changed", "functions that no longer run", "functions that now run",
-        "functions whose share of the counts moved"};
+    static const struct diff_words counts = {
+        "total count",
+        "functions that ran",
+        {"functions whose hash changed", "functions that no longer run", "functions that now run",
+         "functions whose share of the counts moved"}};
+    static const struct diff_words bytes = {
+        "allocated bytes",
+        NULL,
+        {"functions that changed", "functions that no longer allocate",
+         "functions that now allocate", "functions whose share of the bytes moved"}};
+    const char *hotness = profcheck_hotness_of(profcheck_functions_of(result));
+    return strcmp(hotness, bytes.total) == 0 ? &bytes : &counts;
+}
+
+void print_diff(struct terminal terminal, profcheck_result *result, const char *old_path,
+                const struct profcheck_diff *diff)
+{
+    const struct diff_words *words = words_for(result);
     FILE *stream = terminal.stream;
     fputs("\n  compared with ", stream);
     print_escaped(stream, old_path);
@@ -163,12 +186,14 @@ void print_diff(struct terminal terminal, const char *old_path, const struct pro
         print_measure(terminal, "similarity", diff->similarity_per_million);
     }
     fprintf(stream, "\n  %*s%*s\n", LABEL_WIDTH + COUNT_WIDTH + 2, "old", COUNT_WIDTH + 2, "new");
-    print_trend(stream, "total count", diff->before.total_count, diff->after.total_count);
+    print_trend(stream, words->total, diff->before.total_count, diff->after.total_count);
     print_trend(stream, "functions", diff->before.functions, diff->after.functions);
-    print_trend(stream, "functions that ran", diff->before.executed, diff->after.executed);
+    if (words->active) {
+        print_trend(stream, words->active, diff->before.executed, diff->after.executed);
+    }
     for (size_t kind = 0; kind < PROFCHECK_CHANGE_COUNT; kind++) {
         if (diff->changes[kind].count > 0) {
-            print_changes(terminal, titles[kind], &diff->changes[kind]);
+            print_changes(terminal, words->changes[kind], &diff->changes[kind]);
         }
     }
 }

@@ -194,6 +194,60 @@ class Libraries(TestCase):
             self.assertIn({"name": "busy", "old_count": 64, "new_count": 64,
                            "old_per_million": 6400, "new_per_million": 32000},
                           report["moved"]["largest"])
+        self.assertRegex(run("diff", *self.given(), old, new).stdout,
+                         rb"allocated bytes +10000 +2000 +-80.00%")
+
+    def test_binaries_name_the_functions_without_advice_to_leave_them_out(self):
+        stored = self.merge(self.profile("dump", 5000), *self.given())
+        report, = reports("info", "--strict", "--top=9", *self.given(), stored)
+        self.assertEqual((rules(report), report["hottest"]),
+                         ([], [{"name": "idle", "count": 6000}, {"name": "busy", "count": 64}]))
+        self.assertEqual(rules(reports("diff", *self.given(), stored, stored)[0]), [])
+        self.assertEqual(rules(reports(*self.given(), stored)[0]), ["binary.not-compared"])
+
+    def test_convert_sends_several_dumps_to_merge(self):
+        done = run("convert", *(self.profile(name, 1) for name in "ab"), *self.given(), "-o",
+                   self.folder / "out")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"merge adds up several", done.stderr)
+
+    def test_clang_takes_counters_and_hints_from_one_file(self):
+        for name, source in SOURCES.items():
+            (self.folder / f"{name}.cpp").write_text(source)
+        tool("clang++-22", *FLAGS, "-fprofile-generate", "-Wl,--build-id",
+             *self.folder.glob("*.cpp"), "-o", self.folder / "counting")
+        tool(self.folder / "counting", 1, env={"LLVM_PROFILE_FILE": str(self.folder / "counts")})
+        both = self.merge(self.profile("dump", 400000), self.folder / "counts", *self.given(),
+                          "--binary", self.folder / "counting")
+        self.assertEqual(hints(SOURCES["shelf"], both, f"-fprofile-use={both}", *ALL_OLD_ENOUGH),
+                         {"idle": "cold", "busy": "notcold"})
+        self.assertIn('!{!"function_entry_count", i64 2}',
+                      tool("clang++-22", *FLAGS, f"-fprofile-use={both}", "-S", "-emit-llvm",
+                           self.folder / "shelf.cpp", "-o", "-"))
+
+
+@needs_22
+class Inlining(TestCase):
+    def test_diff_counts_a_context_once_however_it_was_inlined(self):
+        def profile(name, frames, sizes):
+            """Like LLVM, lists the sites for each frame up to the first that is not inline."""
+            stack = "".join(f"          - {{ Function: {guid}, LineOffset: 1, Column: 1, "
+                            f"IsInlineFrame: {inline} }}\n" for guid, inline in frames)
+            sites = "".join(f"      - Callstack:\n{stack}        MemInfoBlock:\n"
+                            f"          TotalSize: {size}\n" for size in sizes)
+            owners = [guid for guid, _ in frames[:[at for _, at in frames].index("false") + 1]]
+            (self.folder / name).write_text("---\nHeapProfileRecords:\n" + "".join(
+                f"  - GUID: {guid}\n    AllocSites:\n{sites * owners.count(guid)}"
+                for guid in sorted(set(owners))) + "...\n")
+            return self.folder / name
+
+        called = profile("called", [(f"0x{n:016}", "false") for n in (1, 1, 2)], [7])
+        inlined = profile("inlined", [(f"0x{n:016}", str(n == 1).lower()) for n in (1, 1, 2)],
+                          [3, 4])
+        report, = reports("diff", called, inlined)
+        self.assertEqual((report["old"]["total_count"], report["new"]["total_count"],
+                          report["overlap_per_million"], report["moved"]["count"]),
+                         (7, 7, 1000000, 0))
 
 
 def one_context(count, lifetime, density, copies=1):
