@@ -254,6 +254,10 @@ void match_samples(struct match *match, const struct sample_model *model)
     if (comparer.objects.count == 0) {
         report(match->context, RULE_BINARY_NOT_COMPARED, 0,
                "the profile is probe-based, but the binary has no probe descriptors");
+        replace_hint(match->context, RULE_BINARY_NOT_COMPARED,
+                     "clang drops -fpseudo-probe-for-profiling in silence beside -fprofile-use or "
+                     "-fprofile-generate: build without those. Otherwise give the binary that was "
+                     "built with probes, as it was before it was stripped.");
     } else if (sample_content_of(match->context, model, &comparer.content)) {
         compare_content(&comparer, model->tables.hashed);
     }
