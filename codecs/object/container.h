@@ -34,6 +34,11 @@ MUST_USE bool object_add_function(struct context *context, struct object_symbols
 MUST_USE bool object_add_prefixed_function(struct context *context, struct object_symbols *symbols,
                                            struct reader name, struct object_symbol symbol);
 
+/* Defines the variable of that name, if it is one of those wanted. The name ends at a zero byte or
+ * with the reader, and the section must exist. */
+void object_note_variable(struct object_variables variables, struct reader name, size_t section,
+                          uint64_t start);
+
 /* The bytes before the first zero, or all of them. */
 static inline struct reader until_zero(struct reader field)
 {

@@ -36,6 +36,21 @@ size_t find_role(const struct object *object, enum section_role role)
     return NO_INDEX;
 }
 
+/* The names always keep their section. Up to LLVM 17 the counters are merged too. */
+size_t find_merged_records(const struct object *object)
+{
+    if (!has_end_marks(object) || find_role(object, ROLE_NAMES) == NO_INDEX ||
+        find_role(object, ROLE_RECORDS) != NO_INDEX) {
+        return NO_INDEX;
+    }
+    for (size_t i = 0; i < object->section_count; i++) {
+        if (bytes_equal(object->sections[i].name, BYTES(".data"))) {
+            return i;
+        }
+    }
+    return NO_INDEX;
+}
+
 bool file_stores_role(const struct object_file *file, enum section_role role)
 {
     for (size_t n = 0; n < file->objects.count; n++) {

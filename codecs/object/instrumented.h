@@ -34,6 +34,17 @@ static inline bool has_end_marks(const struct object *object)
     return object->container->kind == CONTAINER_COFF && !object->is_relocatable;
 }
 
+/* The section of a PE image into which MSVC's build of the runtime has had the data records and
+ * bitmaps merged, among the program's own variables. NO_INDEX for any other object. */
+size_t find_merged_records(const struct object *object);
+
+/* Whether a program can keep its counters in the profile itself, as %c in the file's name asks. */
+enum continuous_mode {
+    CONTINUOUS_UNKNOWN, /* it has no symbols that would tell */
+    CONTINUOUS_BUILT_IN,
+    CONTINUOUS_LEFT_OUT
+};
+
 /* What a profile must agree with. */
 struct counted_function {
     uint64_t name_hash;
@@ -53,7 +64,11 @@ struct instrumented {
     struct key_map names_by_hash;
     bool lacks_end_marks;
     LIST(struct counted_function) functions;
-    uint32_t raw_version; /* the newest that has such records; 0 if there are none */
+    /* Of the profiles that it writes: as a symbol states it, or else the newest that has such
+     * records. 0 if it has neither. */
+    uint32_t raw_version;
+    uint64_t version_word; /* that symbol's value, with the flags; 0 if there is none */
+    enum continuous_mode continuous;
     bool has_mapping;
 };
 

@@ -105,6 +105,14 @@ bool object_take_contents(struct context *context, const struct object *object, 
             object->container->inflate(context, object, index, arena, bytes));
 }
 
+bool object_take_loaded(struct context *context, const struct object *object, size_t index,
+                        struct arena *arena, struct reader *bytes)
+{
+    return object->container->take_loaded
+               ? object->container->take_loaded(context, object, index, arena, bytes)
+               : object_take_contents(context, object, index, arena, bytes);
+}
+
 void object_describe_section(struct context *context, const struct object *object, size_t index,
                              const char *name)
 {
@@ -168,10 +176,45 @@ bool object_read_identity(struct context *context, const struct object *object,
            object->container->read_identity(context, object, identity);
 }
 
-bool object_read_variable(struct context *context, const struct object *object, struct bytes name,
-                          struct reader *value)
+void object_note_variable(struct object_variables variables, struct reader name, size_t section,
+                          uint64_t start)
 {
+    for (size_t i = 0; i < variables.count; i++) {
+        struct object_variable *variable = &variables.items[i];
+        struct reader rest = name;
+        /* Few names have a wanted one's length, which is the quickest to test. */
+        if (peek_at(&name, variable->name.size) == 0 && !variable->is_defined &&
+            read_literal(&rest, variable->name)) {
+            *variable = (struct object_variable){variable->name, true, section, start};
+        }
+    }
+}
+
+void object_find_variables(struct context *context, const struct object *object,
+                           struct object_variables variables)
+{
+    /* The symbols may be most of the file, so they are not kept. */
+    struct arena tables = arena_on(context->budget);
+    struct context quiet = context_fork_quietly(context, &tables);
+    quiet.kept = &tables;
+    if (object->container->find_variables) {
+        (void)object->container->find_variables(&quiet, object, variables);
+    }
+    arena_clear(&tables);
+}
+
+bool object_take_variable(struct context *context, const struct object *object,
+                          const struct object_variable *variable, struct reader *value)
+{
+    enum { SIZE = 8 };
     *value = (struct reader){0};
-    return !object->container->read_variable ||
-           object->container->read_variable(context, object, name, value);
+    if (!variable->is_defined) {
+        return true;
+    }
+    const struct object_section *section = &object->sections[variable->section];
+    const struct file_range range = {"variable", section->offset + variable->start, SIZE,
+                                     section->header_offset, context->arena};
+    return !section->is_stored || section->is_compressed || section->size < SIZE ||
+           variable->start > section->size - SIZE ||
+           object_take_range(context, object, range, value);
 }

@@ -23,25 +23,42 @@ struct object_section {
 
 enum { LONGEST_SECTION_NAME = 64 };
 
+/* How the processor lays out a structure. */
+enum data_model {
+    DATA_USUAL,           /* pointers of `pointer_size`, and fields aligned to their size */
+    DATA_ALIGNED_TO_2,    /* as on m68k */
+    DATA_16_BIT_POINTERS, /* as on AVR and MSP430, which also align to at most 2 */
+};
+
 /* A program, library or object file: a whole file, or one member or slice of it. */
 struct object {
     const struct container *container;
     uint64_t start; /* in the file */
     uint64_t size;
-    unsigned revision; /* of a container that has several */
-    uint8_t pointer_size;
+    unsigned revision;    /* of a container that has several */
+    uint8_t pointer_size; /* of the addresses in its tables */
+    enum data_model data_model;
     bool big_endian;
     bool is_relocatable; /* not yet linked */
     struct object_section *sections;
     size_t section_count;
-    const void *native; /* what only the container's own code understands */
+    const char *architecture; /* set only for a slice */
+    const void *native;       /* what only the container's own code understands */
 };
 
 typedef LIST(struct object) object_list;
 
+/* What a universal file has for one processor. */
+struct object_slice {
+    const char *architecture; /* as llvm-cov's -arch takes it */
+    uint64_t start;
+    uint64_t size;
+};
+
 struct object_file {
     const struct container *container; /* the outermost */
     object_list objects;
+    LIST(struct object_slice) slices;
     bool has_other_members; /* that are no objects, such as bitcode */
 };
 
@@ -53,6 +70,19 @@ struct object_symbol {
 struct object_symbols {
     LIST(struct object_symbol) all;
     struct key_map functions; /* from the hash of a defined function's name to its symbol */
+};
+
+/* A variable that is looked for by its name in C. */
+struct object_variable {
+    struct bytes name;
+    bool is_defined;
+    size_t section;
+    uint64_t start; /* in the section */
+};
+
+struct object_variables {
+    struct object_variable *items;
+    size_t count;
 };
 
 /* What a linker would add to the addresses that are stored at some file offsets. */
@@ -72,6 +102,7 @@ struct object_identity {
     bool is_x86;
     bool is_stripped;
     bool lacks_debug_info;
+    bool is_dsym; /* the debug information of a Mach-O program, which has the program's id */
 };
 
 enum container_kind {
@@ -99,8 +130,9 @@ struct container {
     bool (*read_relocations)(struct context *, const struct object *, const struct object_symbols *,
                              const bool *wanted, struct object_relocations *);
     bool (*read_identity)(struct context *, const struct object *, struct object_identity *);
-    bool (*read_variable)(struct context *, const struct object *, struct bytes name,
-                          struct reader *value);
+    bool (*find_variables)(struct context *, const struct object *, struct object_variables);
+    bool (*take_loaded)(struct context *, const struct object *, size_t section, struct arena *,
+                        struct reader *bytes);
     bool (*inflate)(struct context *, const struct object *, size_t section, struct arena *,
                     struct reader *bytes);
 };
@@ -131,6 +163,10 @@ MUST_USE bool object_take_section(struct context *context, const struct object *
 MUST_USE bool object_take_contents(struct context *context, const struct object *object,
                                    size_t index, struct arena *arena, struct reader *bytes);
 
+/* The same with each pointer as an address, where the file stores pointers in another form. */
+MUST_USE bool object_take_loaded(struct context *context, const struct object *object, size_t index,
+                                 struct arena *arena, struct reader *bytes);
+
 /* Adds a section to the description, and the traits of its object. */
 void object_describe_section(struct context *context, const struct object *object, size_t index,
                              const char *name);
@@ -146,8 +182,13 @@ MUST_USE bool object_read_relocations(struct context *context, const struct obje
 MUST_USE bool object_read_identity(struct context *context, const struct object *object,
                                    struct object_identity *identity);
 
-/* The 8 bytes that a symbol names. They are empty if no such symbol can be found. */
-MUST_USE bool object_read_variable(struct context *context, const struct object *object,
-                                   struct bytes name, struct reader *value);
+/* Fills in the variables that the object's symbols define. No tool needs the symbols to use a
+ * profile, so a fault in them is not reported, and only hides the variables. */
+void object_find_variables(struct context *context, const struct object *object,
+                           struct object_variables variables);
+
+/* The 8 bytes of a variable. They are empty if it is not defined, or the file does not store it. */
+MUST_USE bool object_take_variable(struct context *context, const struct object *object,
+                                   const struct object_variable *variable, struct reader *value);
 
 #endif

@@ -67,6 +67,10 @@ bool object_file_open(struct context *context, const struct container *container
                            (struct object){.container = container, .size = context->input->size});
     for (size_t i = 0; sound && i < queue.count; i++) {
         struct object object = queue.items[i];
+        const struct object_slice slice = {object.architecture, object.start, object.size};
+        if (slice.architecture && !LIST_PUSH(context->kept, &file->slices, slice)) {
+            return false;
+        }
         now_at(context, 0, "header");
         if (!object.container) {
             file->has_other_members = true;

@@ -81,10 +81,11 @@ def wasm_section(kind: int, data: bytes) -> bytes:
     return bytes([kind]) + sized
 
 
-def wasm(custom: Sections, segments: Sections) -> bytes:
-    """A linked module."""
+def wasm(custom: Sections, segments: Sections, passive: bool = False) -> bytes:
+    """A linked module. A passive segment has no address."""
+    start = b"\1" if passive else b"\0\x41\0\x0b"
     data = uleb(len(segments)) + b"".join(
-        b"\0\x41\0\x0b" + uleb(len(content)) + content for content in segments.values())
+        start + uleb(len(content)) + content for content in segments.values())
     names = uleb(len(segments)) + b"".join(
         uleb(index) + uleb(len(name)) + name for index, name in enumerate(segments))
     custom = {**custom, b"name": wasm_section(9, names)}

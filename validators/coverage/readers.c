@@ -2,6 +2,8 @@
 #include "codecs/coverage/features.h"
 #include "validators/coverage/validate.h"
 
+#include <stdio.h>
+
 /* Versions with the same number here have the same layout and meaning of filenames. llvm-cov reads
  * all units by the version of the first. */
 static unsigned generation_of(uint32_t version)
@@ -87,7 +89,7 @@ static const char *obstacle_in(struct context *context, const struct coverage_se
 {
     const struct object *object = sections->program->object;
     if (sections->units.count == 0) {
-        return "an archive or universal file with a member that has no mapping";
+        return "an archive with a member that has no mapping";
     }
     if (sections->program->lacks_end_marks) {
         return "a PE image that was linked without the profile runtime";
@@ -115,6 +117,36 @@ static void settle_version(struct context *context, const struct object_file *fi
     }
 }
 
+static bool has_mapping_within(const struct object_file *file,
+                               const struct coverage_sections *objects,
+                               const struct object_slice *slice)
+{
+    for (size_t i = 0; i < file->objects.count; i++) {
+        if (file->objects.items[i].start - slice->start < slice->size &&
+            objects[i].units.count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* llvm-cov reads one slice of a universal file, and must be told which even if there is only one.
+ */
+static void report_slices(struct context *context, const struct object_file *file,
+                          const struct coverage_sections *objects)
+{
+    char list[MESSAGE_SIZE / 2] = "";
+    for (size_t i = 0; i < file->slices.count; i++) {
+        const struct object_slice *slice = &file->slices.items[i];
+        const size_t length = strlen(list);
+        snprintf(list + length, sizeof list - length, "%s%s%s", i > 0 ? ", " : "",
+                 slice->architecture,
+                 has_mapping_within(file, objects, slice) ? "" : " (without a mapping)");
+    }
+    report(context, RULE_COVERAGE_NEEDS_ARCH, 0,
+           "llvm-cov needs -arch to choose among the slices of this universal file: %s", list);
+}
+
 void coverage_check_readers(struct context *context, const struct object_file *file,
                             const struct coverage_sections *objects)
 {
@@ -129,7 +161,10 @@ void coverage_check_readers(struct context *context, const struct object_file *f
             read_by_no_llvm(context, "a WebAssembly object before it is linked");
             return;
         }
-        obstacle = obstacle ? obstacle : obstacle_in(context, &objects[i]);
+        /* A slice without a mapping does not keep llvm-cov from reading another. */
+        if (!obstacle && !(object->architecture && objects[i].units.count == 0)) {
+            obstacle = obstacle_in(context, &objects[i]);
+        }
     }
     if (!obstacle && context->compatibility.readers == 0) {
         obstacle = "MC/DC decisions of forms that belong to different releases";
@@ -137,5 +172,7 @@ void coverage_check_readers(struct context *context, const struct object_file *f
     if (obstacle && context->findings.verdict == PROFCHECK_VALID) {
         report(context, RULE_COVERAGE_NO_READER, 0, "llvm-cov cannot read %s", obstacle);
         read_by_no_llvm(context, obstacle);
+    } else if (file->slices.count > 0 && context->findings.verdict == PROFCHECK_VALID) {
+        report_slices(context, file, objects);
     }
 }

@@ -1,5 +1,6 @@
 #include "codecs/instr/binary/records.h"
 
+#include "codecs/instr/binary/variables.h"
 #include "codecs/instr/raw/shape.h"
 #include "codecs/instr/symbols.h"
 
@@ -8,7 +9,7 @@ static const uint32_t sized_versions[] = {8, 10, 11};
 
 enum { SHAPE_COUNT = COUNT_OF(sized_versions), NO_SHAPE = SHAPE_COUNT };
 enum { SHAPE_OF_9_AND_10 = 1 };
-enum { LAST_WITH_ADDRESSES = 7, FIRST_WITH_BITMAP = 9, NAME_HASH_SIZE = 8, TAIL_PADDING = 4 };
+enum { LAST_WITH_ADDRESSES = 7, FIRST_WITH_BITMAP = 9, NAME_HASH_SIZE = 8, RECORD_ALIGNMENT = 8 };
 
 struct record_view {
     struct reader bytes;
@@ -22,6 +23,25 @@ struct decoder {
     struct raw_shape shapes[SHAPE_COUNT];
     LIST(struct record_view) records;
 };
+
+/* The layout of a version's records on the object's processor. Only the offset and width of their
+ * fields, and their size, apply to every processor. */
+static struct raw_shape shape_in(const struct object *object, uint32_t version)
+{
+    const bool is_16_bit = object->data_model == DATA_16_BIT_POINTERS;
+    struct raw_shape shape =
+        raw_shape_of(version, is_16_bit ? 2 : object->pointer_size, object->big_endian);
+    if (object->data_model != DATA_USUAL) {
+        /* Every width is even, so nothing lies between the fields. */
+        uint8_t size = 0;
+        for (enum raw_record_field field = 0; field < RECORD_FIELD_COUNT; field++) {
+            shape.record[field].offset = size;
+            size += shape.record[field].width;
+        }
+        shape.record_size = size + (size_t)padding_to_8(size);
+    }
+    return shape;
+}
 
 static uint64_t field_of(const struct raw_shape *shape, struct reader record,
                          enum raw_record_field field)
@@ -63,11 +83,11 @@ static bool starts_with_name(const struct decoder *decoder, struct reader rest)
     return !rest.failed && key_map_find(&decoder->program->names_by_hash, hash) != NO_INDEX;
 }
 
-/* On i386 the last record can lack its padding. */
+/* Where pointers are narrow, the last record can lack its padding. */
 static struct reader read_record(const struct raw_shape *shape, struct reader *rest)
 {
-    const bool is_short =
-        shape->pointer_size == 4 && rest->left == shape->record_size - TAIL_PADDING;
+    const bool is_short = shape->pointer_size < 8 && rest->left % 2 == 0 &&
+                          rest->left + padding_to_8(rest->left) == shape->record_size;
     return read_span(rest, is_short ? rest->left : shape->record_size);
 }
 
@@ -83,17 +103,22 @@ static bool fits(const struct decoder *decoder, size_t shape, struct reader rest
            (before_zeros && read_u64(&rest) == 0);
 }
 
-/* A longer record has zeros where a shorter one would end, so padding is the last guess. */
+/* A longer record has zeros where a shorter one would end, so padding is the last guess. Each time
+ * the shape of the record before comes first. */
 static size_t choose_shape(const struct decoder *decoder, struct reader rest)
 {
     const size_t count = decoder->records.count;
-    if (count > 0 && fits(decoder, decoder->records.items[count - 1].shape, rest, false)) {
-        return decoder->records.items[count - 1].shape;
+    const size_t last = count > 0 ? decoder->records.items[count - 1].shape : NO_SHAPE;
+    if (last != NO_SHAPE && fits(decoder, last, rest, false)) {
+        return last;
     }
     for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
         if (fits(decoder, shape, rest, false)) {
             return shape;
         }
+    }
+    if (last != NO_SHAPE && fits(decoder, last, rest, true)) {
+        return last;
     }
     for (size_t shape = SHAPE_COUNT; shape-- > 0;) {
         if (fits(decoder, shape, rest, true)) {
@@ -101,6 +126,66 @@ static size_t choose_shape(const struct decoder *decoder, struct reader rest)
         }
     }
     return NO_SHAPE;
+}
+
+/* The size of the records if all of them start with a name, and are a few words longer than the
+ * newest known ones. Otherwise 0. Two known records with a damaged name do not count as one. */
+static size_t size_of_later_records(const struct decoder *decoder, struct reader records)
+{
+    enum { MOST_GROWTH = 32 };
+    const size_t newest = decoder->shapes[SHAPE_COUNT - 1].record_size;
+    for (size_t size = newest + RECORD_ALIGNMENT; size <= newest + MOST_GROWTH;
+         size += RECORD_ALIGNMENT) {
+        struct reader rest = records;
+        while (starts_with_name(decoder, rest)) {
+            read_span(&rest, size);
+        }
+        bool is_new = true;
+        for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
+            is_new &= size != 2 * decoder->shapes[shape].record_size;
+        }
+        if (is_new && !rest.failed && reader_is_zeros(rest)) {
+            return size;
+        }
+    }
+    return 0;
+}
+
+/* For a record with a known name. Without a symbol, only its size can show a later version. */
+static void report_unknown_layout(const struct decoder *decoder, struct reader rest)
+{
+    const bool may_be_later = decoder->program->raw_version == 0 && decoder->records.count == 0;
+    const size_t size = may_be_later ? size_of_later_records(decoder, rest) : 0;
+    if (size > 0) {
+        report(decoder->context, RULE_VERSION_NEWER, rest.offset,
+               "the data records take %zu bytes, but those of raw version %u, the newest known "
+               "(LLVM %d), take %zu",
+               size, sized_versions[SHAPE_COUNT - 1], PROFCHECK_NEWEST_LLVM,
+               decoder->shapes[SHAPE_COUNT - 1].record_size);
+    } else {
+        report(decoder->context, RULE_RECORDS_UNKNOWN, rest.offset,
+               "in no known layout does the data record have counters, and end where the next "
+               "starts with a known name");
+    }
+}
+
+static bool take_record(struct decoder *decoder, struct reader *rest, bool is_correlated)
+{
+    struct context *context = decoder->context;
+    now_at_item(context, 1, "records", decoder->records.count);
+    if (!starts_with_name(decoder, *rest)) {
+        report(context, RULE_RECORDS_UNKNOWN, rest->offset,
+               "the data record's name hash is not that of any name in the binary");
+        return false;
+    }
+    const size_t shape = choose_shape(decoder, *rest);
+    if (shape == NO_SHAPE) {
+        report_unknown_layout(decoder, *rest);
+        return false;
+    }
+    const struct record_view record = {read_record(&decoder->shapes[shape], rest), shape,
+                                       is_correlated};
+    return LIST_PUSH(context->arena, &decoder->records, record);
 }
 
 static void skip_padding(struct reader *rest)
@@ -113,46 +198,94 @@ static void skip_padding(struct reader *rest)
     }
 }
 
-static bool find_records(struct decoder *decoder, struct reader rest, bool is_correlated)
+/* Takes a section that holds nothing but records and padding. */
+static bool take_records(struct decoder *decoder, size_t section, bool is_correlated)
 {
     struct context *context = decoder->context;
+    struct reader rest;
+    if (!object_take_loaded(context, decoder->program->object, section, context->arena, &rest)) {
+        return false;
+    }
     for (skip_padding(&rest); rest.left > 0; skip_padding(&rest)) {
-        now_at_item(context, 1, "records", decoder->records.count);
-        const bool is_named = starts_with_name(decoder, rest);
-        const size_t shape = is_named ? choose_shape(decoder, rest) : NO_SHAPE;
-        if (shape == NO_SHAPE) {
-            report(context, RULE_RECORDS_UNKNOWN, rest.offset,
-                   is_named ? "in no known layout does the data record have counters, and end "
-                              "where the next starts with a known name"
-                            : "the data record's name hash is not that of any name in the binary");
-            return false;
-        }
-        const struct record_view record = {read_record(&decoder->shapes[shape], &rest), shape,
-                                           is_correlated};
-        if (!LIST_PUSH(context->arena, &decoder->records, record)) {
+        if (!take_record(decoder, &rest, is_correlated)) {
             return false;
         }
     }
     return true;
 }
 
-/* Versions 9 and 10 differ only in where the size of the bitmap is. */
+static bool lies_in(const struct object_section *section, uint64_t address)
+{
+    return address - section->address < section->size;
+}
+
+/* Whether the record that would start at `address` leads into the section, by a distance or by an
+ * address. All shapes have that field in one place. */
+static bool points_into(const struct decoder *decoder, struct reader record, uint64_t address,
+                        const struct object_section *counters)
+{
+    const struct raw_shape *shape = &decoder->shapes[0];
+    const uint64_t pointer = field_of(shape, record, RECORD_COUNTER_PTR);
+    const uint64_t mask = shape->pointer_size == 8 ? UINT64_MAX : UINT32_MAX;
+    return lies_in(counters, (address + pointer) & mask) || lies_in(counters, pointer);
+}
+
+/* Takes the records from among a program's other variables. Nothing says where they are, but each
+ * is aligned, starts with the hash of one of the names, and points at counters. */
+static bool take_merged_records(struct decoder *decoder, size_t section)
+{
+    struct context *context = decoder->context;
+    const struct object *object = decoder->program->object;
+    const struct object_section *data = &object->sections[section];
+    const size_t own_section = find_role(object, ROLE_COUNTERS);
+    const struct object_section *counters =
+        own_section != NO_INDEX ? &object->sections[own_section] : data;
+    struct reader rest;
+    if (!object_take_contents(context, object, section, context->arena, &rest)) {
+        return false;
+    }
+    const uint64_t start = rest.offset;
+    while (rest.left > 0) {
+        if (!starts_with_name(decoder, rest) ||
+            !points_into(decoder, rest, data->address + (rest.offset - start), counters)) {
+            read_span(&rest, RECORD_ALIGNMENT);
+        } else if (!take_record(decoder, &rest, false)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_bitmap_section(const struct object *object)
+{
+    for (size_t i = 0; i < object->section_count; i++) {
+        if (role_of(object, i) == ROLE_BITMAP &&
+            object->sections[i].size > (has_end_marks(object) ? 2 : 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Versions 9 and 10 differ only in where the size of the bitmap is. Version 10 counts vtable sites
+ * there, which a program whose bitmaps are merged cannot have: COFF has no vtable profiling. */
 static void settle_version_9(struct decoder *decoder)
 {
     const struct object *object = decoder->program->object;
     struct raw_shape *shape = &decoder->shapes[SHAPE_OF_9_AND_10];
-    bool is_version_9 = false;
-    for (size_t i = 0; !is_version_9 && i < object->section_count; i++) {
-        is_version_9 = role_of(object, i) == ROLE_BITMAP &&
-                       object->sections[i].size > (has_end_marks(object) ? 2 : 0);
-    }
-    for (size_t i = 0; is_version_9 && i < decoder->records.count; i++) {
+    const struct raw_shape of_9 = shape_in(object, FIRST_WITH_BITMAP);
+    bool has_size_of_9 = false;
+    bool has_size_of_10 = false;
+    for (size_t i = 0; i < decoder->records.count; i++) {
         const struct record_view *record = &decoder->records.items[i];
-        is_version_9 = record->shape != SHAPE_OF_9_AND_10 ||
-                       field_of(shape, record->bytes, RECORD_NUM_BITMAP_BYTES) == 0;
+        if (record->shape == SHAPE_OF_9_AND_10) {
+            has_size_of_9 |= field_of(&of_9, record->bytes, RECORD_NUM_BITMAP_BYTES) != 0;
+            has_size_of_10 |= field_of(shape, record->bytes, RECORD_NUM_BITMAP_BYTES) != 0;
+        }
     }
-    if (is_version_9) {
-        *shape = raw_shape_of(FIRST_WITH_BITMAP, object->pointer_size, object->big_endian);
+    if (!has_size_of_10 &&
+        (find_merged_records(object) != NO_INDEX ? has_size_of_9 : has_bitmap_section(object))) {
+        *shape = of_9;
     }
 }
 
@@ -161,14 +294,14 @@ static uint32_t version_of(const struct decoder *decoder, const struct record_vi
 {
     const struct raw_shape *shape = &decoder->shapes[record->shape];
     const struct object *object = decoder->program->object;
-    const size_t counters = find_role(object, ROLE_COUNTERS);
+    const size_t own_section = find_role(object, ROLE_COUNTERS);
+    const size_t counters = own_section != NO_INDEX ? own_section : find_merged_records(object);
     if (shape->version >= FIRST_WITH_BITMAP || object->is_relocatable || counters == NO_INDEX) {
         return shape->version;
     }
     const uint64_t pointer = field_of(shape, record->bytes, RECORD_COUNTER_PTR);
-    const struct object_section *section = &object->sections[counters];
-    return pointer == 0 || pointer - section->address < section->size ? LAST_WITH_ADDRESSES
-                                                                      : shape->version;
+    return pointer == 0 || lies_in(&object->sections[counters], pointer) ? LAST_WITH_ADDRESSES
+                                                                         : shape->version;
 }
 
 static bool list_functions(struct decoder *decoder)
@@ -200,8 +333,9 @@ static bool list_functions(struct decoder *decoder)
             return false;
         }
     }
-    program->raw_version =
-        decoder->records.count > 0 ? version_of(decoder, decoder->records.items) : 0;
+    if (program->raw_version == 0 && decoder->records.count > 0) {
+        program->raw_version = version_of(decoder, decoder->records.items);
+    }
     return true;
 }
 
@@ -209,6 +343,9 @@ bool read_instrumented(struct context *context, const struct object *object, boo
                        struct instrumented *program)
 {
     *program = (struct instrumented){.object = object};
+    if (!take_runtime_variables(context, sized_versions[SHAPE_COUNT - 1], program)) {
+        return false;
+    }
     if (has_bare_names) {
         return true;
     }
@@ -217,17 +354,18 @@ bool read_instrumented(struct context *context, const struct object *object, boo
     }
     struct decoder decoder = {.context = context, .program = program};
     for (size_t i = 0; i < SHAPE_COUNT; i++) {
-        decoder.shapes[i] =
-            raw_shape_of(sized_versions[i], object->pointer_size, object->big_endian);
+        decoder.shapes[i] = shape_in(object, sized_versions[i]);
     }
+    const size_t merged = find_merged_records(object);
     for (size_t i = 0; i < object->section_count; i++) {
         const enum section_role role = role_of(object, i);
-        struct reader records;
         if ((role == ROLE_RECORDS || role == ROLE_CORRELATED_RECORDS) &&
-            (!object_take_contents(context, object, i, context->arena, &records) ||
-             !find_records(&decoder, records, role == ROLE_CORRELATED_RECORDS))) {
+            !take_records(&decoder, i, role == ROLE_CORRELATED_RECORDS)) {
             return false;
         }
+    }
+    if (merged != NO_INDEX && !take_merged_records(&decoder, merged)) {
+        return false;
     }
     settle_version_9(&decoder);
     return list_functions(&decoder);
@@ -255,21 +393,5 @@ bool detect_bare_names(struct context *context, const struct object *object, boo
     *has_bare_names = !section->is_compressed && name_size > 0 &&
                       name_size <= object->sections[names].size && name_size <= UINT16_MAX &&
                       field_of(&shape, record, RECORD_EARLY_NUM_COUNTERS) <= UINT16_MAX;
-    return true;
-}
-
-bool find_raw_version(struct context *context, const struct instrumented *program,
-                      uint32_t *version)
-{
-    struct reader value;
-    if (!object_read_variable(context, program->object, BYTES("__llvm_profile_raw_version"),
-                              &value)) {
-        return false;
-    }
-    const uint64_t word = read_u64(&value);
-    *version = word != 0 ? (uint32_t)(word & INSTR_VERSION_MASK) : program->raw_version;
-    if (word != 0) {
-        describe_trait(context, word & FLAG_IR ? "ir" : "front-end");
-    }
     return true;
 }

@@ -15,6 +15,7 @@ static uint8_t pointer_size_of(uint16_t machine)
 {
     switch (machine) {
     case 0x14c: /* x86 */
+    case 0x166: /* MIPS */
     case 0x1c4: /* ARM */
         return 4;
     case 0x8664: /* x86-64 */
@@ -247,4 +248,5 @@ const struct container coff_container = {
     .open = open_coff,
     .read_symbols = coff_read_symbols,
     .read_identity = coff_read_identity,
+    .find_variables = coff_find_variables,
 };

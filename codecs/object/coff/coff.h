@@ -30,5 +30,7 @@ MUST_USE bool coff_read_symbols(struct context *context, const struct object *ob
                                 struct object_symbols *symbols);
 MUST_USE bool coff_read_identity(struct context *context, const struct object *object,
                                  struct object_identity *identity);
+MUST_USE bool coff_find_variables(struct context *context, const struct object *object,
+                                  struct object_variables variables);
 
 #endif

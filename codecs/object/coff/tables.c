@@ -1,6 +1,7 @@
 /* The symbols, strings and debug directory of a COFF file. */
 #include "codecs/object/coff/coff.h"
 
+enum { MACHINE_X86 = 0x14c };
 enum { TYPE_FUNCTION = 2, DEBUG_ENTRY_SIZE = 28, DEBUG_CODEVIEW = 2, GUID_SIZE = 16 };
 
 static size_t symbol_size(const struct coff_file *coff)
@@ -27,35 +28,75 @@ bool coff_take_strings(struct context *context, const struct object *object, str
     return object_take_range(context, object, range, strings);
 }
 
-static struct reader read_symbol_name(struct reader field, struct reader strings)
+struct symbols {
+    struct reader entries;
+    struct reader strings;
+};
+
+struct symbol_entry {
+    struct reader name; /* and, for a long one, all that follows it */
+    size_t section;     /* NO_INDEX if it is in none */
+    uint32_t start;     /* in the section */
+    bool is_function;
+};
+
+static bool take_symbols(struct context *context, const struct object *object,
+                         struct symbols *table)
 {
-    struct reader offset = field;
-    return until_zero(read_u32(&offset) == 0 ? reader_from(strings, read_u32(&offset)) : field);
+    now_at(context, 0, "symbols");
+    return object_take_range(context, object, symbol_table(coff_of(object)), &table->entries) &&
+           coff_take_strings(context, object, &table->strings);
+}
+
+static struct symbol_entry read_symbol(const struct object *object, struct symbols *table)
+{
+    const struct coff_file *coff = coff_of(object);
+    struct reader *entries = &table->entries;
+    struct symbol_entry entry = {.name = read_span(entries, COFF_NAME_SIZE)};
+    struct reader long_name = entry.name;
+    if (read_u32(&long_name) == 0) {
+        entry.name = reader_from(table->strings, read_u32(&long_name));
+    }
+    entry.start = read_u32(entries);
+    const uint64_t number = read_uint(entries, coff->is_big ? 4 : 2);
+    entry.section = number > 0 && number <= object->section_count ? (size_t)number - 1 : NO_INDEX;
+    entry.is_function = read_u16(entries) >> 4 == TYPE_FUNCTION;
+    read_u8(entries); /* the storage class */
+    read_array(entries, read_u8(entries), symbol_size(coff));
+    return entry;
 }
 
 bool coff_read_symbols(struct context *context, const struct object *object,
                        struct object_symbols *symbols)
 {
-    const struct coff_file *coff = coff_of(object);
-    struct reader table;
-    struct reader strings;
-    now_at(context, 0, "symbols");
-    bool sound = object_take_range(context, object, symbol_table(coff), &table) &&
-                 coff_take_strings(context, object, &strings);
-    while (sound && table.left > 0) {
-        const struct reader name = read_span(&table, COFF_NAME_SIZE);
-        const uint32_t value = read_u32(&table);
-        const uint64_t section = read_uint(&table, coff->is_big ? 4 : 2);
-        const uint16_t type = read_u16(&table);
-        read_u8(&table); /* the storage class */
-        read_array(&table, read_u8(&table), symbol_size(coff));
-        if (type >> 4 == TYPE_FUNCTION && section > 0 && section <= object->section_count) {
-            const struct object_symbol symbol = {object->sections[section - 1].address + value, 0};
-            sound = object_add_prefixed_function(context, symbols, read_symbol_name(name, strings),
-                                                 symbol);
+    struct symbols table;
+    bool sound = take_symbols(context, object, &table);
+    while (sound && table.entries.left > 0) {
+        const struct symbol_entry entry = read_symbol(object, &table);
+        if (entry.is_function && entry.section != NO_INDEX) {
+            const uint64_t address = object->sections[entry.section].address + entry.start;
+            sound = object_add_prefixed_function(context, symbols, until_zero(entry.name),
+                                                 (struct object_symbol){address, 0});
         }
     }
     return sound;
+}
+
+bool coff_find_variables(struct context *context, const struct object *object,
+                         struct object_variables variables)
+{
+    const bool has_prefix = coff_of(object)->machine == MACHINE_X86;
+    struct symbols table;
+    if (!take_symbols(context, object, &table)) {
+        return false;
+    }
+    while (table.entries.left > 0) {
+        struct symbol_entry entry = read_symbol(object, &table);
+        if (entry.section != NO_INDEX && (!has_prefix || read_if(&entry.name, '_'))) {
+            object_note_variable(variables, entry.name, entry.section, entry.start);
+        }
+    }
+    return true;
 }
 
 /* An empty range if no section holds the directory. */
@@ -80,6 +121,7 @@ bool coff_read_identity(struct context *context, const struct object *object,
                         struct object_identity *identity)
 {
     struct reader directory;
+    identity->lacks_debug_info = !object_has_section(object, BYTES(".debug_info"));
     now_at(context, 0, "debug_directory");
     bool sound = object_take_range(context, object, locate_debug_directory(object), &directory);
     while (sound && directory.left >= DEBUG_ENTRY_SIZE && identity->build_id.size == 0) {

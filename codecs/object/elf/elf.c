@@ -65,6 +65,15 @@ static bool read_ident(struct context *context, struct object *object)
     return true;
 }
 
+static enum data_model data_model_of(uint16_t machine)
+{
+    enum { MACHINE_68K = 4, MACHINE_AVR = 83, MACHINE_MSP430 = 105 };
+    if (machine == MACHINE_AVR || machine == MACHINE_MSP430) {
+        return DATA_16_BIT_POINTERS;
+    }
+    return machine == MACHINE_68K ? DATA_ALIGNED_TO_2 : DATA_USUAL;
+}
+
 static bool read_header(struct context *context, struct object *object, struct elf_file *elf,
                         struct table *table)
 {
@@ -76,6 +85,7 @@ static bool read_header(struct context *context, struct object *object, struct e
     read_span(&header, IDENT_SIZE);
     object->is_relocatable = read_u16(&header) == TYPE_OBJECT;
     elf->machine = read_u16(&header);
+    object->data_model = data_model_of(elf->machine);
     read_span(&header, 4 + pointer); /* the version and the entry point */
     elf->segments_offset = read_uint(&header, pointer);
     table->offset_at = header.offset;
@@ -222,6 +232,6 @@ const struct container elf_container = {
     .read_symbols = elf_read_symbols,
     .read_relocations = elf_read_relocations,
     .read_identity = elf_read_identity,
-    .read_variable = elf_read_variable,
+    .find_variables = elf_find_variables,
     .inflate = elf_inflate,
 };

@@ -38,8 +38,8 @@ MUST_USE bool elf_read_relocations(struct context *context, const struct object 
                                    struct object_relocations *relocations);
 MUST_USE bool elf_read_identity(struct context *context, const struct object *object,
                                 struct object_identity *identity);
-MUST_USE bool elf_read_variable(struct context *context, const struct object *object,
-                                struct bytes name, struct reader *value);
+MUST_USE bool elf_find_variables(struct context *context, const struct object *object,
+                                 struct object_variables variables);
 MUST_USE bool elf_inflate(struct context *context, const struct object *object, size_t section,
                           struct arena *arena, struct reader *bytes);
 

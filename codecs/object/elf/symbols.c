@@ -2,8 +2,15 @@
 #include "codecs/object/elf/elf.h"
 
 enum { SECTION_SYMBOLS = 2, SECTION_RELA = 4, SECTION_REL = 9, SECTION_DYNAMIC_SYMBOLS = 11 };
+enum { SECTION_LONG_INDEXES = 18 };
 enum { SYMBOL_FUNCTION = 2, SYMBOL_INDIRECT_FUNCTION = 10 };
-enum { UNDEFINED = 0, ABSOLUTE = 0xfff1, COMMON = 0xfff2 };
+enum {
+    UNDEFINED = 0,
+    FIRST_RESERVED = 0xff00,
+    ABSOLUTE = 0xfff1,
+    COMMON = 0xfff2,
+    ELSEWHERE = 0xffff
+};
 enum { MACHINE_MIPS = 8, MACHINE_ARM = 40 };
 
 struct symbol_entry {
@@ -169,28 +176,36 @@ bool elf_read_symbols(struct context *context, const struct object *object,
     return sound;
 }
 
-bool elf_read_variable(struct context *context, const struct object *object, struct bytes name,
-                       struct reader *value)
+/* The section numbers that are too large for the symbols' own field, one for each symbol. Only the
+ * full symbol table has them. Empty if there are none. */
+static bool take_long_indexes(struct context *context, const struct object *object,
+                              struct reader *indexes)
 {
-    enum { SIZE = 8 };
+    const size_t section = find_section(object, SECTION_LONG_INDEXES);
+    *indexes = (struct reader){0};
+    return section == NO_INDEX || object_take_section(context, object, section, indexes);
+}
+
+bool elf_find_variables(struct context *context, const struct object *object,
+                        struct object_variables variables)
+{
     struct reader table;
     struct reader names;
-    if (!take_symbols(context, object, &table, &names)) {
+    struct reader long_indexes;
+    if (!take_symbols(context, object, &table, &names) ||
+        !take_long_indexes(context, object, &long_indexes)) {
         return false;
     }
     while (table.left > 0) {
         const struct symbol_entry entry = read_symbol(object, &table);
-        struct reader own_name = reader_from(names, entry.name);
-        if (entry.section == UNDEFINED || entry.section >= object->section_count ||
-            !read_literal(&own_name, name) || !read_if(&own_name, 0)) {
-            continue;
+        const uint32_t long_index = read_u32(&long_indexes);
+        const size_t section = entry.section == ELSEWHERE       ? long_index
+                               : entry.section < FIRST_RESERVED ? entry.section
+                                                                : UNDEFINED;
+        if (!entry.is_defined_function && section != UNDEFINED && section < object->section_count) {
+            object_note_variable(variables, reader_from(names, entry.name), section,
+                                 entry.symbol.address - object->sections[section].address);
         }
-        const struct object_section *section = &object->sections[entry.section];
-        const uint64_t start = entry.symbol.address - section->address;
-        const struct file_range range = {"variable", section->offset + start, SIZE, entry.offset,
-                                         context->arena};
-        return !section->is_stored || section->size < SIZE || start > section->size - SIZE ||
-               object_take_range(context, object, range, value);
     }
     return true;
 }

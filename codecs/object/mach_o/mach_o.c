@@ -1,19 +1,15 @@
-/* Mach-O files, as LLVM's MachOObjectFile reads them. */
-#include "codecs/object/container.h"
+/* The load commands and symbols of a Mach-O file. */
+#include "codecs/object/mach_o/mach_o.h"
 
 #define MAGIC_32 UINT32_C(0xfeedface)
 #define MAGIC_64 UINT32_C(0xfeedfacf)
 
-enum { TYPE_OBJECT = 1, COMMAND_HEADER_SIZE = 8, NAME_SIZE = 16, UUID_SIZE = 16 };
+#define LC_DYLD_CHAINED_FIXUPS UINT32_C(0x80000034)
+
+enum { TYPE_OBJECT = 1, TYPE_DSYM = 10, COMMAND_HEADER_SIZE = 8, NAME_SIZE = 16, UUID_SIZE = 16 };
 enum { LC_SEGMENT = 1, LC_SYMTAB = 2, LC_SEGMENT_64 = 0x19, LC_UUID = 0x1b };
 enum { S_ZEROFILL = 1, S_GB_ZEROFILL = 0xc, S_THREAD_LOCAL_ZEROFILL = 0x12 };
 enum { N_STAB = 0xe0, N_TYPE = 0x0e, N_SECT = 0x0e };
-
-struct mach_o_file {
-    struct bytes uuid;
-    struct file_range symbols;
-    struct file_range strings;
-};
 
 static bool is_magic(uint32_t word)
 {
@@ -46,30 +42,39 @@ static struct object_section read_section(const struct object *object, struct re
 
 /* Fails the command if its sections do not fit. */
 static bool read_segment(struct context *context, const struct object *object,
-                         struct reader *command, section_list *sections)
+                         struct reader *command, struct mach_o_file *file, section_list *sections)
 {
     const size_t entry_size = object->pointer_size == 8 ? 80 : 68;
-    read_span(command, NAME_SIZE + 4 * (size_t)object->pointer_size + 8);
+    struct mach_o_segment segment;
+    read_span(command, NAME_SIZE);
+    const uint64_t address = read_uint(command, object->pointer_size);
+    read_span(command, object->pointer_size); /* the size in memory */
+    segment.offset = read_uint(command, object->pointer_size);
+    segment.stored_size = read_uint(command, object->pointer_size);
+    if (segment.offset == 0 && segment.stored_size > 0) {
+        file->image_base = address;
+    }
+    read_span(command, 8); /* the protection */
     const uint32_t count = read_u32(command);
     read_u32(command); /* the flags */
     for (struct reader table = read_array(command, count, entry_size); table.left > 0;) {
         if (!LIST_PUSH(context->kept, sections,
-                       read_section(object, read_span(&table, entry_size)))) {
+                       read_section(object, read_span(&table, entry_size))) ||
+            !LIST_PUSH(context->kept, &file->segment_of_section, (uint32_t)file->segments.count)) {
             return false;
         }
     }
-    return true;
+    return LIST_PUSH(context->kept, &file->segments, segment);
 }
 
-static void read_symtab(const struct object *object, struct reader *command,
-                        struct mach_o_file *file)
+/* A range that is stated as an offset and a count of entries. */
+static struct file_range read_table_range(struct reader *command, const char *name,
+                                          uint64_t entry_size)
 {
-    file->symbols = (struct file_range){.name = "symbol table", .stated_at = command->offset};
-    file->symbols.offset = read_u32(command);
-    file->symbols.size = read_u32(command) * (8 + (uint64_t)object->pointer_size);
-    file->strings = (struct file_range){.name = "string table", .stated_at = command->offset};
-    file->strings.offset = read_u32(command);
-    file->strings.size = read_u32(command);
+    struct file_range range = {.name = name, .stated_at = command->offset};
+    range.offset = read_u32(command);
+    range.size = read_u32(command) * entry_size;
+    return range;
 }
 
 static bool read_command(struct context *context, const struct object *object,
@@ -80,11 +85,14 @@ static bool read_command(struct context *context, const struct object *object,
     const uint32_t size = read_u32(commands);
     struct reader command = read_span(commands, (uint64_t)size - COMMAND_HEADER_SIZE);
     if (kind == (object->pointer_size == 8 ? LC_SEGMENT_64 : LC_SEGMENT)) {
-        if (!read_segment(context, object, &command, sections)) {
+        if (!read_segment(context, object, &command, file, sections)) {
             return false;
         }
     } else if (kind == LC_SYMTAB) {
-        read_symtab(object, &command, file);
+        file->symbols = read_table_range(&command, "symbol table", 8U + object->pointer_size);
+        file->strings = read_table_range(&command, "string table", 1);
+    } else if (kind == LC_DYLD_CHAINED_FIXUPS) {
+        file->fixups = read_table_range(&command, "chained fixups", 1);
     } else if (kind == LC_UUID) {
         file->uuid = reader_bytes(read_span(&command, UUID_SIZE));
     }
@@ -111,7 +119,9 @@ static bool open_mach_o(struct context *context, struct object *object)
     object->big_endian = header.big_endian = peek_u8(&header) == MAGIC_32 >> 24;
     object->pointer_size = read_u32(&header) == MAGIC_64 ? 8 : 4;
     read_span(&header, 8); /* the processor */
-    object->is_relocatable = read_u32(&header) == TYPE_OBJECT;
+    const uint32_t type = read_u32(&header);
+    object->is_relocatable = type == TYPE_OBJECT;
+    file->is_dsym = type == TYPE_DSYM;
     const uint32_t count = read_u32(&header);
     range =
         (struct file_range){.name = "load commands",
@@ -129,35 +139,77 @@ static bool open_mach_o(struct context *context, struct object *object)
     return sound && object_adopt_sections(context, object, sections);
 }
 
+struct symbol_table {
+    struct reader entries;
+    struct reader strings;
+};
+
+struct symbol_entry {
+    struct reader name; /* and all that follows it */
+    bool is_in_section;
+    uint8_t section; /* counted from 1 */
+    uint64_t address;
+};
+
+static bool take_symbols(struct context *context, const struct object *object,
+                         struct symbol_table *table)
+{
+    now_at(context, 0, "symbols");
+    return object_take_range(context, object, mach_o_of(object)->symbols, &table->entries) &&
+           object_take_range(context, object, mach_o_of(object)->strings, &table->strings);
+}
+
+static struct symbol_entry read_symbol(const struct object *object, struct symbol_table *table)
+{
+    struct symbol_entry entry = {.name = reader_from(table->strings, read_u32(&table->entries))};
+    const uint8_t type = read_u8(&table->entries);
+    entry.is_in_section = !(type & N_STAB) && (type & N_TYPE) == N_SECT;
+    entry.section = read_u8(&table->entries);
+    read_u16(&table->entries); /* the description */
+    entry.address = read_uint(&table->entries, object->pointer_size);
+    return entry;
+}
+
 /* Nothing marks a function, so every symbol in a section counts. */
 static bool read_symbols(struct context *context, const struct object *object,
                          struct object_symbols *symbols)
 {
-    const struct mach_o_file *file = object->native;
-    struct reader table;
-    struct reader strings;
-    now_at(context, 0, "symbols");
-    bool sound = object_take_range(context, object, file->symbols, &table) &&
-                 object_take_range(context, object, file->strings, &strings);
-    while (sound && table.left > 0) {
-        const uint32_t name_start = read_u32(&table);
-        const uint8_t type = read_u8(&table);
-        read_span(&table, 3); /* the section and the description */
-        const struct object_symbol symbol = {read_uint(&table, object->pointer_size), 0};
-        if (!(type & N_STAB) && (type & N_TYPE) == N_SECT) {
-            sound = object_add_prefixed_function(
-                context, symbols, until_zero(reader_from(strings, name_start)), symbol);
-        }
+    struct symbol_table table;
+    bool sound = take_symbols(context, object, &table);
+    while (sound && table.entries.left > 0) {
+        const struct symbol_entry entry = read_symbol(object, &table);
+        sound = !entry.is_in_section ||
+                object_add_prefixed_function(context, symbols, until_zero(entry.name),
+                                             (struct object_symbol){entry.address, 0});
     }
     return sound;
+}
+
+static bool find_variables(struct context *context, const struct object *object,
+                           struct object_variables variables)
+{
+    struct symbol_table table;
+    if (!take_symbols(context, object, &table)) {
+        return false;
+    }
+    while (table.entries.left > 0) {
+        struct symbol_entry entry = read_symbol(object, &table);
+        const size_t section = (size_t)entry.section - 1;
+        if (entry.is_in_section && section < object->section_count && read_if(&entry.name, '_')) {
+            object_note_variable(variables, entry.name, section,
+                                 entry.address - object->sections[section].address);
+        }
+    }
+    return true;
 }
 
 static bool read_identity(struct context *context, const struct object *object,
                           struct object_identity *identity)
 {
     (void)context;
-    const struct mach_o_file *file = object->native;
-    identity->build_id = file->uuid;
+    identity->build_id = mach_o_of(object)->uuid;
+    identity->is_dsym = mach_o_of(object)->is_dsym;
+    identity->lacks_debug_info = !object_has_section(object, BYTES("__debug_info"));
     return true;
 }
 
@@ -169,4 +221,6 @@ const struct container mach_o_container = {
     .open = open_mach_o,
     .read_symbols = read_symbols,
     .read_identity = read_identity,
+    .find_variables = find_variables,
+    .take_loaded = mach_o_take_unchained,
 };

@@ -4,7 +4,10 @@
 
 #define MAGIC BYTES("\0asm")
 
-enum { HEADER_SIZE = 8, SECTION_CUSTOM = 0, SECTION_DATA = 11 };
+enum { HEADER_SIZE = 8, KNOWN_VERSION = 1, LAYER_OF_COMPONENTS = 1 };
+enum { SECTION_CUSTOM = 0, SECTION_IMPORTS = 2, SECTION_MEMORIES = 5, SECTION_DATA = 11 };
+enum { IMPORT_FUNCTION, IMPORT_TABLE, IMPORT_MEMORY, IMPORT_GLOBAL, IMPORT_TAG };
+enum { LIMITS_HAVE_MAXIMUM = 1, LIMITS_ARE_64_BIT = 4 };
 enum { NAMES_OF_SEGMENTS = 9, LINKING_SEGMENT_INFO = 5 };
 enum { SEGMENT_IS_PASSIVE = 1, SEGMENT_HAS_MEMORY = 2 };
 enum { OP_END = 0x0b, OP_GLOBAL_GET = 0x23, OP_I32_CONST = 0x41, OP_I64_CONST = 0x42 };
@@ -177,6 +180,58 @@ static bool read_custom_section(struct module *module, struct reader header, str
             find_segment_names(module, body, is_linking));
 }
 
+static void skip_value_type(struct reader *entry)
+{
+    enum { NULLABLE_REFERENCE = 0x63, REFERENCE = 0x64 };
+    const uint8_t type = read_u8(entry);
+    if (type == NULLABLE_REFERENCE || type == REFERENCE) {
+        read_sleb128(entry); /* to what */
+    }
+}
+
+/* Advances to the limits of the first memory that is imported. False if there is none. */
+static bool find_imported_memory(struct reader *imports)
+{
+    while (imports->left > 0) {
+        read_span(imports, read_uleb128(imports)); /* the module's name */
+        read_span(imports, read_uleb128(imports)); /* its own */
+        const uint8_t kind = read_u8(imports);
+        if (kind == IMPORT_MEMORY || kind > IMPORT_TAG) {
+            return kind == IMPORT_MEMORY;
+        }
+        if (kind == IMPORT_TABLE || kind == IMPORT_GLOBAL) {
+            skip_value_type(imports);
+        }
+        /* All others have flags, and a table its sizes and a tag its type after them. A function
+         * has only its type. */
+        const uint64_t flags = read_uleb128(imports);
+        if (kind == IMPORT_TABLE || kind == IMPORT_TAG) {
+            read_uleb128(imports);
+        }
+        if (kind == IMPORT_TABLE && (flags & LIMITS_HAVE_MAXIMUM)) {
+            read_uleb128(imports);
+        }
+    }
+    return false;
+}
+
+/* Learns the size of a pointer from the memory that the module defines or imports. With threads no
+ * data segment has an address that would tell. */
+static bool take_memory(const struct module *module, struct file_range range, uint8_t section_id)
+{
+    struct reader entries;
+    range.arena = module->context->arena;
+    if (!object_take_range(module->context, module->object, range, &entries)) {
+        return false;
+    }
+    read_uleb128(&entries); /* their count */
+    if ((section_id == SECTION_MEMORIES || find_imported_memory(&entries)) &&
+        (read_uleb128(&entries) & LIMITS_ARE_64_BIT)) {
+        module->object->pointer_size = 8;
+    }
+    return true;
+}
+
 static bool read_section(struct module *module, struct extent *rest)
 {
     struct reader header;
@@ -199,25 +254,63 @@ static bool read_section(struct module *module, struct extent *rest)
     }
     rest->offset = range.offset + range.size;
     const struct extent body = {range.offset, rest->offset};
+    if (id == SECTION_IMPORTS || id == SECTION_MEMORIES) {
+        return take_memory(module, range, id);
+    }
     if (id == SECTION_DATA) {
         return read_segments(module, header, body);
     }
     return id != SECTION_CUSTOM || read_custom_section(module, header, body);
 }
 
+static bool take_version(struct context *context, const struct object *object)
+{
+    const struct file_range range = {.name = "WebAssembly header",
+                                     .size = HEADER_SIZE,
+                                     .stated_at = object->start,
+                                     .arena = context->arena};
+    struct reader header;
+    if (!object_take_range(context, object, range, &header)) {
+        return false;
+    }
+    read_span(&header, MAGIC.size);
+    const uint64_t place = header.offset;
+    const uint32_t version = read_u32(&header);
+    if (version >> 16 == LAYER_OF_COMPONENTS) {
+        report(context, RULE_OBJECT_WASM_VERSION, place,
+               "the file is a WebAssembly component, not a module");
+    } else if (version != KNOWN_VERSION) {
+        report(context, RULE_OBJECT_WASM_VERSION, place,
+               "the WebAssembly module has version %u; expected %d", version, KNOWN_VERSION);
+    }
+    return version == KNOWN_VERSION;
+}
+
 static bool open_wasm(struct context *context, struct object *object)
 {
-    const struct file_range header = {
-        .name = "WebAssembly header", .size = HEADER_SIZE, .stated_at = object->start};
     struct module module = {.context = context, .object = object};
     struct extent rest = {HEADER_SIZE, object->size};
     object->pointer_size = 4;
-    bool sound = object_expect_range(context, object, header);
+    bool sound = take_version(context, object);
     for (uint64_t index = 0; sound && rest.offset < rest.end; index++) {
         now_at_item(context, 0, "sections", index);
         sound = read_section(&module, &rest);
     }
     return sound && object_adopt_sections(context, object, module.sections);
+}
+
+/* Until it is linked, a variable has a data segment that is named after it. */
+static bool find_variables(struct context *context, const struct object *object,
+                           struct object_variables variables)
+{
+    (void)context;
+    for (size_t i = 0; i < object->section_count; i++) {
+        struct reader name = reader_over(object->sections[i].name, 0);
+        if (read_literal(&name, BYTES(".rodata."))) {
+            object_note_variable(variables, name, i, 0);
+        }
+    }
+    return true;
 }
 
 const struct container wasm_container = {
@@ -226,4 +319,5 @@ const struct container wasm_container = {
     .magic = "",
     .detect = detect_wasm,
     .open = open_wasm,
+    .find_variables = find_variables,
 };

@@ -4,6 +4,7 @@
 #include "codecs/coverage/features.h"
 #include "codecs/coverage/transform/fit.h"
 #include "codecs/instr/binary/records.h"
+#include "codecs/instr/flags.h"
 #include "lib/families/conversion.h"
 #include "validators/coverage/validate.h"
 #include "validators/match/counters.h"
@@ -76,7 +77,6 @@ static struct checked_objects *check_objects(struct context *context,
     if (sound) {
         *objects = (struct checked_objects){count, programs, sections};
     }
-    sort_sections(context);
     return sound ? objects : NULL;
 }
 
@@ -181,12 +181,18 @@ const struct family coverage_family = {
 
 /* ---- Without a mapping ---- */
 
+static bool has_merged_records(const struct object_file *file)
+{
+    return file->objects.count > 0 && find_merged_records(file->objects.items) != NO_INDEX;
+}
+
 /* With debug-info correlation, only the counters are left. */
 static bool has_records_alone(const struct object_file *file)
 {
-    return !has_mapping(file) && (file_stores_role(file, ROLE_RECORDS) ||
-                                  file_stores_role(file, ROLE_CORRELATED_RECORDS) ||
-                                  file_stores_role(file, ROLE_COUNTERS));
+    return !has_mapping(file) &&
+           (file_stores_role(file, ROLE_RECORDS) ||
+            file_stores_role(file, ROLE_CORRELATED_RECORDS) ||
+            file_stores_role(file, ROLE_COUNTERS) || has_merged_records(file));
 }
 
 static const void *validate_records(struct context *context, const struct object_file *file)
@@ -194,9 +200,11 @@ static const void *validate_records(struct context *context, const struct object
     const struct checked_objects *objects = check_objects(context, file, context->arena);
     struct compatibility *compatibility = &context->compatibility;
     for (size_t i = 0; objects && i < objects->count && !compatibility->has_version; i++) {
-        if (!find_raw_version(context, &objects->programs[i], &compatibility->version)) {
-            return NULL;
+        const struct instrumented *program = &objects->programs[i];
+        if (program->version_word != 0) {
+            describe_trait(context, program->version_word & FLAG_IR ? "ir" : "front-end");
         }
+        compatibility->version = program->raw_version;
         compatibility->has_version = compatibility->version != 0;
     }
     read_by_no_llvm(context, "coverage from a binary that has no mapping");
