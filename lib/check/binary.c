@@ -2,6 +2,7 @@
 #include "lib/check/debug_reader.h"
 #include "lib/check/steps.h"
 #include "lib/detect/foreign.h"
+#include "validators/match/blank.h"
 
 /* The formats that are parts of binaries, in the registry's order. NULL past the last. */
 static const struct format *part_format_at(size_t index)
@@ -23,8 +24,6 @@ static const struct object_file *open_file(struct checked *checked,
     struct context *context = &checked->check.context;
     struct object_file *file = arena_alloc(context->kept, 1, sizeof *file);
     checked->container = container;
-    /* Reports on damaged ELF files have always had this format. */
-    adopt_format(checked, container->kind == CONTAINER_ELF ? part_format_at(0) : NULL);
     if (!file || !object_file_open(context, container, file)) {
         return NULL;
     }
@@ -45,6 +44,17 @@ static void check_later_part(struct context *context, const struct object_file *
     adopt_findings(context, &later.findings);
 }
 
+/* Lists each slice of a universal file before the sections that are in it. */
+static void describe_slices(struct context *context, const struct object_file *file)
+{
+    for (size_t i = 0; i < file->slices.count; i++) {
+        const struct object_slice *slice = &file->slices.items[i];
+        describe_trait(context, "universal");
+        describe_section(context, slice->architecture, slice->start, slice->start + slice->size);
+    }
+    sort_sections(context);
+}
+
 void check_parts(struct checked *checked, const struct container *container)
 {
     struct context *context = &checked->check.context;
@@ -60,6 +70,7 @@ void check_parts(struct checked *checked, const struct container *container)
             check_later_part(context, file, format);
         }
     }
+    describe_slices(context, file);
     if (!checked->format) {
         now_at_whole_file(context);
         report(context, file->has_other_members ? RULE_OTHER_CONTAINER : RULE_PROBE_NONE, 0,
@@ -151,6 +162,8 @@ void open_for_matching(struct checked *checked)
             open_part(checked, format, binary);
         }
     }
+    binary->continuous = continuous_mode_in(binary);
+    describe_slices(context, file);
     /* A result that is well formed has a format. */
     if (!checked->format) {
         adopt_format(checked, part_format_at(0));

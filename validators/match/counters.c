@@ -2,6 +2,7 @@
 
 #include "codecs/instr/indexed/tally.h"
 #include "codecs/report/escape.h"
+#include "validators/match/blank.h"
 
 enum state { MATCHED, STALE, ABSENT };
 
@@ -496,6 +497,48 @@ static bool any_may_count(const struct match *match)
     return false;
 }
 
+/* The first binary that has functions and may have written the profile, or NULL. */
+static const struct candidate *find_possible_writer(const struct match *match)
+{
+    for (size_t i = 0; i < match->candidates.count; i++) {
+        const struct candidate *candidate = &match->candidates.items[i];
+        const struct binary_part *part = instrumented_part(candidate);
+        if (candidate->relation == (match->has_same_id ? ID_SAME : ID_MISSING) && part &&
+            has_functions(candidate, part->index)) {
+            return candidate;
+        }
+    }
+    return NULL;
+}
+
+/* The first .dSYM of a program that has data records, or NULL. It lists their section, but does not
+ * hold it. */
+static const struct candidate *find_dsym_of_instrumented(const struct match *match)
+{
+    for (size_t i = 0; i < match->candidates.count; i++) {
+        const struct candidate *candidate = &match->candidates.items[i];
+        if (candidate->binary->identities[0].is_dsym &&
+            find_role(&candidate->binary->file->objects.items[0], ROLE_RECORDS) != NO_INDEX) {
+            return candidate;
+        }
+    }
+    return NULL;
+}
+
+static void report_not_instrumented(const struct match *match)
+{
+    const struct candidate *dsym = find_dsym_of_instrumented(match);
+    if (dsym) {
+        report(match->context, RULE_BINARY_UNRELATED, 0,
+               "%s is only a .dSYM, which lacks the data records of its program",
+               title_of(match, dsym).text);
+        replace_hint(match->context, RULE_BINARY_UNRELATED, "Give --binary the program itself.");
+    } else {
+        report(match->context, RULE_BINARY_UNRELATED, 0, "%s not instrumented",
+               match->candidates.count > 1 ? "the binaries are" : "the binary is");
+    }
+}
+
 static void match_without_functions(struct match *match, const struct instr_content *content)
 {
     if ((content->flags & FLAG_MEMPROF) && content->binary_ids.count == 0) {
@@ -504,8 +547,7 @@ static void match_without_functions(struct match *match, const struct instr_cont
                "binary instead");
     } else if (content->functions.count > 0 && !match->has_same_id && !any_may_count(match) &&
                count_with_relation(match, ID_MISSING) > 0) {
-        report(match->context, RULE_BINARY_UNRELATED, 0, "%s not instrumented",
-               match->candidates.count > 1 ? "the binaries are" : "the binary is");
+        report_not_instrumented(match);
     } else {
         match_build_ids(match);
     }
@@ -523,7 +565,12 @@ void match_counters(struct match *match, struct instr_model *model)
         return;
     }
     if (model->content.functions.count == 0) {
-        match_without_functions(match, &model->content);
+        warn_of_bare_counters(match, model);
+        const struct candidate *writer = find_possible_writer(match);
+        /* Once the cause is known, the lack of a build id is not worth a word. */
+        if (!writer || !explain_no_functions(match, writer) || match->has_same_id) {
+            match_without_functions(match, &model->content);
+        }
         return;
     }
     list_overlaps(&comparer);

@@ -32,15 +32,19 @@ static void report_at_offset(struct match *match, const struct candidate *candid
            title_of(match, candidate).text, fault->message);
 }
 
+void warn_of_obstacle(struct match *match, const struct candidate *candidate, enum rule rule,
+                      const struct debug_obstacle *obstacle)
+{
+    match->obstacle = obstacle;
+    report(match->context, rule, 0, "%s %s", title_of(match, candidate).text, obstacle->reason);
+    replace_hint(match->context, rule, obstacle->remedy);
+}
+
 void report_unread(struct match *match, const struct candidate *candidate,
                    struct debug_answer answer)
 {
-    struct context *context = match->context;
     if (answer.obstacle) {
-        match->obstacle = answer.obstacle;
-        report(context, RULE_BINARY_DEBUG_INFO_UNREAD, 0, "%s %s", title_of(match, candidate).text,
-               answer.obstacle->reason);
-        replace_hint(context, RULE_BINARY_DEBUG_INFO_UNREAD, answer.obstacle->remedy);
+        warn_of_obstacle(match, candidate, RULE_BINARY_DEBUG_INFO_UNREAD, answer.obstacle);
     } else if (answer.fault && cites_rule(answer.fault, RULE_DWARF_DAMAGED)) {
         report_at_offset(match, candidate, RULE_DWARF_DAMAGED, answer.fault);
     } else if (answer.fault && cites_rule(answer.fault, RULE_DWARF_UNSUPPORTED)) {

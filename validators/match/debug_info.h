@@ -32,7 +32,11 @@ extern const struct debug_obstacle split_debug_info;
 struct debug_answer read_debug_info(struct context *context, const struct candidate *candidate,
                                     size_t object, enum debug_use use);
 
-/* For an answer without an index. An obstacle is a warning, which a conversion then repeats. */
+/* Reports an obstacle under a rule that is a warning. A conversion then repeats it as an error. */
+void warn_of_obstacle(struct match *match, const struct candidate *candidate, enum rule rule,
+                      const struct debug_obstacle *obstacle);
+
+/* For an answer without an index. */
 void report_unread(struct match *match, const struct candidate *candidate,
                    struct debug_answer answer);
 

@@ -1,139 +1,6 @@
 /* A correlated profile has only the counters and bitmap of its binary. LLVM takes any binary for
  * it, and writes wrong counts if that is not the one that ran. */
-#include "validators/match/counters.h"
-#include "validators/match/debug_info.h"
-
-/* Where a section that the runtime copies is linked, without its end marks. */
-struct linked_range {
-    uint64_t address;
-    uint64_t size;
-};
-
-static struct linked_range range_of(const struct object *object, enum section_role role)
-{
-    const size_t index = find_role(object, role);
-    const uint64_t mark = has_end_marks(object) ? 1 : 0;
-    if (index == NO_INDEX || object->is_relocatable || object->sections[index].size < 2 * mark) {
-        return (struct linked_range){0};
-    }
-    return (struct linked_range){object->sections[index].address + mark,
-                                 object->sections[index].size - 2 * mark};
-}
-
-/* One of the profiles in the file, and the binary that it is from. */
-struct pairing {
-    const struct raw_profile_layout *profile;
-    struct detached_data data;
-    uint64_t slot_size;
-    bool is_in_debug_info;       /* where its records are */
-    struct candidate *candidate; /* NULL if all have other ids */
-    const struct binary_part *part;
-    const struct object *object;
-    const struct instrumented *program; /* NULL if the part is missing or has a fault */
-    size_t object_index;
-    int likeness;
-    bool is_ambiguous;
-};
-
-static uint64_t slots_in(const struct pairing *pairing)
-{
-    const uint64_t size = range_of(pairing->object, ROLE_COUNTERS).size;
-    return size / pairing->slot_size + (size % pairing->slot_size != 0);
-}
-
-static bool has_records(const struct instrumented *program)
-{
-    for (size_t i = 0; program && i < program->functions.count; i++) {
-        if (program->functions.items[i].is_correlated) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static enum id_relation relation_to(const struct instr_content *content,
-                                    const struct raw_profile_layout *profile, struct bytes id)
-{
-    for (size_t i = 0; i < profile->binary_ids.count; i++) {
-        if (bytes_equal(content->binary_ids.items[profile->binary_ids.first + i], id)) {
-            return ID_SAME;
-        }
-    }
-    return id.size > 0 && profile->binary_ids.count > 0 ? ID_OTHER : ID_MISSING;
-}
-
-static bool have_same_functions(const struct instrumented *a, const struct instrumented *b)
-{
-    bool same = a && b && a->functions.count == b->functions.count;
-    for (size_t i = 0; same && i < a->functions.count; i++) {
-        same = a->functions.items[i].name_hash == b->functions.items[i].name_hash &&
-               a->functions.items[i].hash == b->functions.items[i].hash;
-    }
-    return same;
-}
-
-static bool may_have_records(const struct pairing *pairing)
-{
-    return pairing->is_in_debug_info
-               ? !pairing->candidate->binary->identities[pairing->object_index].lacks_debug_info
-               : has_records(pairing->program);
-}
-
-/* The id counts most, then the number of counters, then that there are records. */
-static void consider(struct pairing *best, struct pairing other, enum id_relation relation)
-{
-    other.likeness = 1 + 4 * (relation == ID_SAME) +
-                     2 * (slots_in(&other) == other.data.slots.count) + may_have_records(&other);
-    if (other.likeness > best->likeness) {
-        *best = other;
-    } else if (other.likeness == best->likeness && relation != ID_SAME) {
-        best->is_ambiguous |=
-            other.is_in_debug_info
-                ? may_have_records(&other) && best->candidate->binary != other.candidate->binary
-                : !have_same_functions(best->program, other.program);
-    }
-}
-
-static struct pairing pair_up(const struct match *match, struct context *context,
-                              const struct instr_model *model,
-                              const struct raw_profile_layout *profile)
-{
-    const struct pairing none = {.profile = profile,
-                                 .data = model->content.detached.items[profile->detached],
-                                 .slot_size = model->content.flags & FLAG_BYTE_COVERAGE ? 1 : 8,
-                                 .is_in_debug_info = model->layout.from_debug_info};
-    struct pairing best = none;
-    for (size_t n = 0; n < match->candidates.count; n++) {
-        struct pairing other = none;
-        other.candidate = &match->candidates.items[n];
-        other.part = instrumented_part(other.candidate);
-        const struct binary *binary = other.candidate->binary;
-        const struct instrumented *programs = other.part ? other.part->index : NULL;
-        for (size_t i = 0; i < binary->file->objects.count && spend_work(context, 1); i++) {
-            const enum id_relation relation =
-                relation_to(&model->content, profile, binary->identities[i].build_id);
-            other.object_index = i;
-            other.object = &binary->file->objects.items[i];
-            other.program = programs ? &programs[i] : NULL;
-            if (relation != ID_OTHER) {
-                consider(&best, other, relation);
-            }
-        }
-    }
-    return best;
-}
-
-/* Makes the pairing's program that of the debug information, or NULL. */
-static struct debug_answer take_debug_records(struct context *context, struct pairing *pairing)
-{
-    struct debug_answer answer =
-        read_debug_info(context, pairing->candidate, pairing->object_index, DEBUG_FOR_COUNTERS);
-    if (answer.index && answer.index->split_units > 0) {
-        answer = (struct debug_answer){.obstacle = &split_debug_info};
-    }
-    pairing->program = answer.index ? &((const struct counter_index *)answer.index)->program : NULL;
-    return answer;
-}
+#include "validators/match/pairing.h"
 
 /* In PE the counters start after a mark of one byte, so a counter may lie across two slots. */
 static uint64_t counter_at(const struct pairing *pairing, uint64_t offset)
@@ -156,7 +23,7 @@ static bool attach_function(struct context *context, const struct pairing *pairi
     const struct reader bits = reader_slice(
         reader_over(pairing->data.bitmap, 0),
         built->bitmap_size > 0 ? built->bitmap_address - bitmap.address : 0, built->bitmap_size, 1);
-    const struct bytes name = instrumented_name(pairing->program, built->name_hash);
+    const struct bytes name = instrumented_name(pairing->records.program, built->name_hash);
     if (start > size || built->counter_count * pairing->slot_size > size - start ||
         built->counter_count <= skipped || bits.failed) {
         now_in_function(context, name);
@@ -177,15 +44,37 @@ static bool attach_function(struct context *context, const struct pairing *pairi
     return !context->budget->exhausted && LIST_PUSH(content->arena, &content->functions, function);
 }
 
+/* Where the profile's bitmap is linked. If it was merged into another section, only the records
+ * show that, and they must then account for all of it. Empty if they do not. */
+static struct linked_range bitmap_range_of(const struct pairing *pairing)
+{
+    const struct instrumented *program = pairing->records.program;
+    if (find_merged_records(program->object) == NO_INDEX) {
+        return linked_range_of(program->object, ROLE_BITMAP);
+    }
+    uint64_t start = UINT64_MAX;
+    uint64_t end = 0;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const struct counted_function *built = &program->functions.items[i];
+        if (built->is_correlated && built->bitmap_size > 0) {
+            start = built->bitmap_address < start ? built->bitmap_address : start;
+            keep_larger(&end, built->bitmap_address + built->bitmap_size);
+        }
+    }
+    return end - start == pairing->data.bitmap.size ? (struct linked_range){start, end - start}
+                                                    : (struct linked_range){0};
+}
+
 /* An inline function has a record in each unit that uses it, all with one address. */
 static bool attach_functions(struct context *context, const struct pairing *pairing,
                              struct instr_content *content)
 {
-    const struct linked_range counters = range_of(pairing->object, ROLE_COUNTERS);
-    const struct linked_range bitmap = range_of(pairing->object, ROLE_BITMAP);
+    const struct instrumented *program = pairing->records.program;
+    const struct linked_range counters = linked_range_of(program->object, ROLE_COUNTERS);
+    const struct linked_range bitmap = bitmap_range_of(pairing);
     struct key_map by_address = key_map_in(context->arena, context->hash_seed);
-    for (size_t i = 0; i < pairing->program->functions.count; i++) {
-        const struct counted_function *built = &pairing->program->functions.items[i];
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const struct counted_function *built = &program->functions.items[i];
         if (built->is_correlated && key_map_add(&by_address, built->counters_address, i) == i &&
             !attach_function(context, pairing, built, counters, bitmap, content)) {
             return false;
@@ -197,66 +86,89 @@ static bool attach_functions(struct context *context, const struct pairing *pair
 /* False, with a finding, unless the counters are those of the binary. */
 static bool check_pairing(const struct match *match, const struct pairing *pairing)
 {
-    if (slots_in(pairing) != pairing->data.slots.count) {
+    const struct candidate *candidate = pairing->source.candidate;
+    if (pairing->slots_in_source != pairing->data.slots.count) {
         report(match->context, RULE_BINARY_COUNTERS, 0,
                "the profile has %zu counters, but %s %" PRIu64, pairing->data.slots.count,
-               title_of(match, pairing->candidate).text, slots_in(pairing));
+               title_of(match, candidate).text, pairing->slots_in_source);
         return false;
     }
     if (pairing->is_ambiguous) {
         report(match->context, RULE_BINARY_COUNTERS, 0,
                "several binaries have %zu counters, and no build id tells which one ran",
                pairing->data.slots.count);
+        if (object_of(pairing->source)->container->kind == CONTAINER_MACH_O) {
+            replace_hint(match->context, RULE_BINARY_COUNTERS,
+                         "Give only the program that ran, and its .dSYM. Of a universal file, give "
+                         "the slice that ran: lipo -thin.");
+        }
         return false;
     }
-    if (pairing->part && pairing->part->fault) {
-        report_unusable(match, pairing->candidate, pairing->part);
+    if (pairing->records.faulty) {
+        report_unusable(match, candidate, pairing->records.faulty);
         return false;
     }
     return true;
 }
 
-/* False after an error. */
-static bool check_debug_info(struct match *match, struct pairing *pairing)
+/* Says why the binary gives no records. False if that is an error. */
+static bool report_no_records(struct match *match, const struct pairing *pairing)
 {
-    const bool is_stripped = !may_have_records(pairing);
-    const struct debug_answer answer =
-        is_stripped ? (struct debug_answer){0} : take_debug_records(match->context, pairing);
-    if (is_stripped || (answer.index && answer.index->units == 0)) {
-        pairing->program = NULL;
-        report(match->context, RULE_BINARY_NO_DEBUG_INFO, 0,
+    static const struct debug_obstacle without_dsym = {
+        "was given without its .dSYM, whose debug information tells whose the counters are",
+        "Add --binary PROGRAM.dSYM. If there is none, make it with dsymutil PROGRAM, while the "
+        "object files, compiled with -g, are still in place."};
+    static const struct debug_obstacle without_program = {
+        "is only a .dSYM, and the records that tell whose the counters are stayed in its program",
+        "Give --binary the program itself."};
+    const struct records *records = &pairing->records;
+    const struct candidate *candidate = pairing->source.candidate;
+    struct context *context = match->context;
+    if (records->debug.obstacle || records->debug.fault) {
+        report_unread(match, candidate, records->debug);
+        return records->debug.obstacle != NULL;
+    }
+    const bool is_mach_o = object_of(pairing->source)->container->kind == CONTAINER_MACH_O;
+    const bool is_dsym = identity_of(pairing->source)->is_dsym;
+    if (is_mach_o && !is_dsym && records->need_debug_info && records->lacks_debug_info) {
+        warn_of_obstacle(match, candidate, RULE_BINARY_NO_DEBUG_INFO, &without_dsym);
+    } else if (is_dsym && !records->need_debug_info) {
+        warn_of_obstacle(match, candidate, RULE_BINARY_NO_RECORDS, &without_program);
+    } else if (pairing->is_flagged && records->lacks_debug_info) {
+        report(context, RULE_BINARY_NO_DEBUG_INFO, 0,
                "%s has no debug information, which is needed to tell whose the counters are",
-               title_of(match, pairing->candidate).text);
-        return true;
-    }
-    report_unread(match, pairing->candidate, answer);
-    return answer.index || answer.obstacle;
-}
-
-/* Adds the functions that the binary has records of. False after an error. */
-static bool check_records(struct match *match, struct pairing *pairing,
-                          struct instr_content *content)
-{
-    if (pairing->is_in_debug_info && !check_debug_info(match, pairing)) {
-        return false;
-    }
-    if (pairing->program && has_records(pairing->program)) {
-        return attach_functions(match->context, pairing, content);
-    }
-    if (!pairing->is_in_debug_info || pairing->program) {
-        report(match->context, RULE_BINARY_NO_RECORDS, 0,
+               title_of(match, candidate).text);
+    } else {
+        report(context, RULE_BINARY_NO_RECORDS, 0,
                "%s has the profile's counters, but no records to say whose they are",
-               title_of(match, pairing->candidate).text);
+               title_of(match, candidate).text);
+        if (pairing->is_flagged) {
+            replace_hint(context, RULE_BINARY_NO_RECORDS,
+                         "Compile with -g: -gline-tables-only leaves out the variables that stand "
+                         "for counters.");
+        }
     }
-    if (pairing->is_in_debug_info && pairing->program) {
-        replace_hint(
-            match->context, RULE_BINARY_NO_RECORDS,
-            "Compile with -g: -gline-tables-only leaves out the variables that stand for counters.");
-    }
-    return true;
+    return !context->budget->exhausted;
 }
 
-/* Clears `has_all` if some records are not to be had. False after an error. */
+/* Debug information describes the bitmaps only from LLVM 23. */
+static void expect_bitmap_records(const struct match *match, const struct pairing *pairing)
+{
+    const struct instrumented *program = pairing->records.program;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        if (program->functions.items[i].bitmap_size > 0) {
+            return;
+        }
+    }
+    if (pairing->data.bitmap.size > 0) {
+        report(match->context, RULE_BINARY_NO_BITMAPS, 0,
+               "the profile has %zu bytes of MC/DC bitmaps, but %s does not say whose they are",
+               pairing->data.bitmap.size, title_of(match, pairing->source.candidate).text);
+    }
+}
+
+/* Adds the functions that the binaries have records of, and clears `has_all` if some records are
+ * not to be had. False after an error. */
 static bool check_profiles(struct match *match, struct instr_model *model, bool *has_all)
 {
     for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
@@ -264,13 +176,13 @@ static bool check_profiles(struct match *match, struct instr_model *model, bool 
         if (profile->detached == NO_INDEX) {
             continue;
         }
-        struct pairing pairing = pair_up(match, match->context, model, profile);
+        const struct pairing pairing = pair_up(match, match->context, model, profile);
+        *has_all &= pairing.records.program != NULL;
         /* It may be that of a library which was not given. */
-        if (!pairing.candidate && match->has_same_id) {
-            *has_all = false;
+        if (!pairing.source.candidate && match->has_same_id) {
             continue;
         }
-        if (!pairing.candidate) {
+        if (!pairing.source.candidate) {
             report_other_build_id(match,
                                   match->candidates.count == 1 ? match->candidates.items : NULL);
             return false;
@@ -278,12 +190,14 @@ static bool check_profiles(struct match *match, struct instr_model *model, bool 
         if (!check_pairing(match, &pairing)) {
             return false;
         }
-        pairing.candidate->belongs = true;
-        pairing.candidate->has_mapping |= pairing.program && pairing.program->has_mapping;
-        if (!check_records(match, &pairing, &model->content)) {
+        mark_source(match, pairing.source);
+        if (!(pairing.records.program ? attach_functions(match->context, &pairing, &model->content)
+                                      : report_no_records(match, &pairing))) {
             return false;
         }
-        *has_all &= has_records(pairing.program);
+        if (pairing.records.program) {
+            expect_bitmap_records(match, &pairing);
+        }
     }
     return true;
 }
@@ -325,12 +239,9 @@ bool attach_records(const struct match *match, struct context *context, struct i
         if (profile->detached == NO_INDEX) {
             continue;
         }
-        struct pairing pairing = pair_up(match, context, model, profile);
-        if (pairing.candidate && pairing.is_in_debug_info) {
-            take_debug_records(context, &pairing);
-        }
+        const struct pairing pairing = pair_up(match, context, model, profile);
         /* Only an exhausted budget keeps it from finding the program again. */
-        if (!pairing.program || !attach_functions(context, &pairing, &model->content)) {
+        if (!pairing.records.program || !attach_functions(context, &pairing, &model->content)) {
             return false;
         }
     }

@@ -2,7 +2,7 @@
 #ifndef VALIDATORS_MATCH_MATCH_H
 #define VALIDATORS_MATCH_MATCH_H
 
-#include "codecs/object/object.h"
+#include "codecs/object/instrumented.h"
 
 /* One part of a binary, such as its probes. Each is checked by itself, so that a fault in one
  * matters only to the profiles that need that part. */
@@ -18,6 +18,7 @@ struct binary {
     const struct object_identity *identities; /* one for each object */
     LIST(struct binary_part) parts;           /* those that it has */
     struct debug_reader *debug_reader;        /* has a lock of its own; NULL unless it is linked */
+    enum continuous_mode continuous;
 };
 
 /* How a binary's build id stands to the profile's. */
