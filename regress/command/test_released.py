@@ -6,7 +6,6 @@ import cbor2
 from command import BUILD, CASES, RAW, SOURCE, TestCase, content, main, only_if, run
 
 RELEASED = SOURCE / "regress/released"
-STORED = RELEASED / "stored"
 LIBRARY = BUILD / "libprofcheck.so.0"
 
 
@@ -69,12 +68,12 @@ class Command(TestCase):
             self.assertNotIn(b"unknown option", run(f"--{option}", "x").stderr, option)
 
     def test_reports_keep_every_key_and_value(self):
-        stored = sorted(STORED.glob("*.report.cbor"))
-        self.assertGreater(len(stored), 11)
+        stored = sorted(RELEASED.glob("stored*/*.report.cbor"))
+        self.assertGreater(len(stored), 33)
         for path in stored:
             then = without_prose(cbor2.loads(path.read_bytes()))
             today = without_prose(cbor2.loads(
-                run("info", "--format", "cbor", then["path"], cwd=STORED).stdout))
+                run("info", "--format", "cbor", then["path"], cwd=path.parent).stdout))
             self.assertLessEqual(then.pop("totals").items(), today["totals"].items(), path)
             self.assertLessEqual(set(then.pop("traits")), set(today["traits"]), path)
             # A later release may warn of more.
@@ -83,13 +82,13 @@ class Command(TestCase):
             self.assertEqual({key: today.get(key) for key in then}, then)
 
     def test_dumps_open_with_the_same_content(self):
-        stored = sorted(STORED.glob("*.dump.cbor"))
-        self.assertGreater(len(stored), 10)
+        stored = sorted(RELEASED.glob("stored*/*.dump.cbor"))
+        self.assertGreater(len(stored), 31)
         for path in stored:
-            with self.subTest(path.name):
+            with self.subTest(path.relative_to(RELEASED)):
                 then = cbor2.loads(path.read_bytes())["content"]
-                self.assertEqual(content(STORED / path.name[:-len(".dump.cbor")]), then)
-                if then["family"] != "probe":
+                self.assertEqual(content(path.parent / path.name[:-len(".dump.cbor")]), then)
+                if then["family"] not in ("probe", "records"):
                     run("convert", path, "-o", self.folder / "profile", check=True)
                     self.assertEqual(content(self.folder / "profile"), then)
 
