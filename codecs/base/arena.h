@@ -6,6 +6,13 @@
 #include "codecs/base/budget.h"
 #include "codecs/base/bytes.h"
 
+#ifdef PROFCHECK_SANITIZED
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#endif
+
 struct arena {
     struct budget *budget;
     struct arena_block *blocks;
@@ -51,21 +58,49 @@ MUST_USE void *arena_grow(struct arena *arena, void *items, size_t *capacity, ui
         size_t capacity; \
     }
 
+/* Under AddressSanitizer, forbids any use of the items from `count` to before `end`. That is how
+ * the spare capacity of a list is kept. */
+static inline void poison_spare(const void *items, size_t count, size_t end, size_t item_size)
+{
+    if (count < end) {
+        ASAN_POISON_MEMORY_REGION((const uint8_t *)items + count * item_size,
+                                  (end - count) * item_size);
+    }
+}
+
+/* Allows the use of `more` items after `count`, which fit the capacity. It poisons the next one,
+ * which is still open if the list was cut. */
+static inline void open_spare(const void *items, size_t count, size_t more, size_t capacity,
+                              size_t item_size)
+{
+    const size_t end = count + more;
+    if (more > 0) {
+        ASAN_UNPOISON_MEMORY_REGION((const uint8_t *)items + count * item_size, more * item_size);
+    }
+    poison_spare(items, end, end < capacity ? end + 1 : end, item_size);
+}
+
+/* For code that fills spare capacity without LIST_PUSH. */
+#define LIST_OPEN(list, more)                                                        \
+    open_spare((const void *)(list)->items, (list)->count, (more), (list)->capacity, \
+               sizeof *(list)->items)
+
+#define LIST_GROW(arena, list, more)                                                      \
+    ((list)->items = arena_grow((arena), (list)->items, &(list)->capacity,                \
+                                (list)->count + (uint64_t)(more), sizeof *(list)->items), \
+     poison_spare((const void *)(list)->items, (list)->count, (list)->capacity,           \
+                  sizeof *(list)->items))
+
 /* Appends a value, which may move the items. False when memory ran out. */
-#define LIST_PUSH(arena, list, ...)                                                             \
-    (((list)->count < (list)->capacity ||                                                       \
-      ((list)->items = arena_grow((arena), (list)->items, &(list)->capacity, (list)->count + 1, \
-                                  sizeof *(list)->items),                                       \
-       (list)->count < (list)->capacity)) &&                                                    \
-     ((list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count > 0))
+#define LIST_PUSH(arena, list, ...)                                     \
+    (((list)->count < (list)->capacity ||                               \
+      (LIST_GROW(arena, list, 1), (list)->count < (list)->capacity)) && \
+     (LIST_OPEN(list, 1), (list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count > 0))
 
 /* Makes room for `more` items at once, to save growing step by step. Failure shows in the budget.
  */
-#define LIST_RESERVE(arena, list, more)                                          \
-    ((list)->items = (more) <= (list)->capacity - (list)->count                  \
-                         ? (list)->items                                         \
-                         : arena_grow((arena), (list)->items, &(list)->capacity, \
-                                      (list)->count + (uint64_t)(more), sizeof *(list)->items))
+#define LIST_RESERVE(arena, list, more) \
+    ((more) <= (list)->capacity - (list)->count ? (void)0 : LIST_GROW(arena, list, more))
 
 /* qsort, also for an empty list whose items are NULL. */
 void sort_items(void *items, size_t count, size_t item_size,

@@ -51,6 +51,26 @@ static void lists_and_maps_keep_their_contents_as_they_grow(void **state)
     arena_clear(&arena);
 }
 
+#ifdef __SANITIZE_ADDRESS__
+static void the_item_past_a_list_is_poisoned(void **state)
+{
+    (void)state;
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    LIST(uint64_t) list = {0};
+    LIST_RESERVE(&arena, &list, 3);
+    assert_true(__asan_address_is_poisoned(list.items));
+    for (int round = 0; round < 2; round++, list.count = 0) {
+        while (list.count < 100) {
+            assert_true(LIST_PUSH(&arena, &list, 1));
+            assert_false(__asan_address_is_poisoned(&list.items[list.count - 1]));
+            assert_true(__asan_address_is_poisoned(&list.items[list.count]));
+        }
+    }
+    arena_clear(&arena);
+}
+#endif
+
 /* The first key and 0 are what a free slot could be taken for. */
 static void a_set_has_its_keys_and_no_others(void **state)
 {
@@ -247,6 +267,9 @@ int main(void)
         cmocka_unit_test(memory_is_charged_and_refunded),
         cmocka_unit_test(an_overflowing_size_is_refused),
         cmocka_unit_test(lists_and_maps_keep_their_contents_as_they_grow),
+#ifdef __SANITIZE_ADDRESS__
+        cmocka_unit_test(the_item_past_a_list_is_poisoned),
+#endif
         cmocka_unit_test(a_set_has_its_keys_and_no_others),
         cmocka_unit_test(a_patch_stays_inside_what_was_written),
         cmocka_unit_test(a_document_has_two_encodings),

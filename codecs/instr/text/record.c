@@ -22,6 +22,7 @@ static void read_plain_counters(struct text_file *file, uint64_t count)
         count < file->record.counters.capacity ? (size_t)count : file->record.counters.capacity;
     size_t taken = 0;
     uint64_t largest = 0;
+    LIST_OPEN(&file->record.counters, end);
     /* Most functions never ran. */
     for (; end - taken >= 4 && read_literal(&rest, BYTES("0\n0\n0\n0\n")); taken += 4) {
         memset(&counters[taken], 0, 4 * sizeof *counters);
