@@ -29,6 +29,9 @@ struct profcheck_target with_options(struct profcheck_target target, uint64_t ch
 /* How many allocations it takes to check, query, dump and convert a file. */
 uint64_t allocations_of_use(struct bytes file, const struct profcheck_options *options);
 
+/* How many it takes to merge a few copies of a file. 0 if they give no output. */
+uint64_t allocations_of_merge(struct bytes file, const struct profcheck_options *options);
+
 /* The `content` of a dump. It lasts as long as `result`, and is absent if the file is refused. */
 struct item dumped_content(struct bytes file, profcheck_result **result);
 
@@ -78,5 +81,10 @@ const char *binary_fault(const uint8_t *data, size_t size, const struct profchec
 /* If the one of those allocations with that number fails, a finding says so. */
 const char *allocation_fault(struct bytes file, const struct profcheck_options *options,
                              uint64_t number);
+
+/* The same for that merge: a shard or the sum says so, and any output is the exact sum of the
+ * shards that were added. */
+const char *merge_allocation_fault(struct bytes file, const struct profcheck_options *options,
+                                   uint64_t number);
 
 #endif

@@ -5,6 +5,7 @@
 #include "lib/families/family.h"
 #include "regress/support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool dump(profcheck_result *result)
@@ -96,6 +97,28 @@ static void so_it_is_for_damaged_files(void **state)
     for_each_file(CASES_DIR "/files/*", sweep);
 }
 
+/* Tries a sample that is spread over the whole merge, or with $EVERY_ALLOCATION all. */
+static void sweep_merge(const char *name, struct file file)
+{
+    enum { MOST_TRIED = 40, LARGEST = 4 << 10 };
+    const struct profcheck_options options = fuzz_options();
+    const struct bytes bytes = {file.data, file.size};
+    const uint64_t count = file.size <= LARGEST ? allocations_of_merge(bytes, &options) : 0;
+    const uint64_t step = getenv("EVERY_ALLOCATION") ? 1 : 1 + count / MOST_TRIED;
+    for (uint64_t number = file.size / 8 % step; number < count; number += step) {
+        const char *fault = merge_allocation_fault(bytes, &options, number);
+        if (fault) {
+            fail_msg("%s, allocation %ju: %s", name, (uintmax_t)number, fault);
+        }
+    }
+}
+
+static void a_merge_is_exact_or_says_that_memory_ran_out(void **state)
+{
+    (void)state;
+    for_each_corpus_file("*", sweep_merge);
+}
+
 static void a_report_survives_a_failed_allocation(void **state)
 {
     (void)state;
@@ -108,11 +131,14 @@ static void a_report_survives_a_failed_allocation(void **state)
     profcheck_free(result);
 }
 
-int main(void)
+/* An argument picks tests by a pattern. */
+int main(int count, char **arguments)
 {
+    cmocka_set_test_filter(count > 1 ? arguments[1] : "*");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_allocation_is_an_over_limit_verdict),
         cmocka_unit_test(so_it_is_for_damaged_files),
+        cmocka_unit_test(a_merge_is_exact_or_says_that_memory_ran_out),
         cmocka_unit_test(a_report_survives_a_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
