@@ -11,16 +11,3 @@ libfuzzer_options=("-max_len=$max_size" -len_control=0 -mutate_depth=2
 
 # Small allocations are many, and a stack trace for each slows the search.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=0:quarantine_size_mb=16}
-
-# enter_copy [CMAKE_OPTION]...: goes to a copy of the sources that bugs can be put into, and
-# configures its preset "fuzz". It needs lib.sh and oracles.sh.
-enter_copy() {
-    local copy=${root:?}/build/planted
-    choose_llvm
-    need "${test_packages[@]:?}" "clang-${llvm:?}" "libclang-rt-$llvm-dev" rsync
-    [[ ${PROFCHECK_ORACLES:-} ]] || build_oracles
-    mkdir -p "$copy"
-    rsync -rlpc --delete --exclude /build --exclude /.git "$root/" "$copy"
-    cd "$copy" || die "there is no $copy"
-    quietly cmake --preset fuzz "-DCMAKE_C_COMPILER=clang-$llvm" "$@"
-}

@@ -21,7 +21,7 @@ if(NOT PROFCHECK_TESTS)
 endif()
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(support STATIC support/support.c support/transcript.c)
+add_library(support STATIC support/support.c)
 target_compile_definitions(support PUBLIC
   _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}" CASES_DIR="${cases_dir}")
 target_link_libraries(support PUBLIC properties PkgConfig::CMOCKA)
@@ -65,36 +65,34 @@ foreach(script ${scripts})
   endif()
 endforeach()
 
-# For ci/disable-rules.
-add_executable(cases_without_rule EXCLUDE_FROM_ALL unit/test_cases.c support/without_rule.c)
-target_link_libraries(cases_without_rule PRIVATE support)
-target_link_options(cases_without_rule PRIVATE LINKER:--wrap=report_range,--wrap=report_ending)
-
-# For ci/mutants. The switch has no sanitizers and no hooks.
-add_library(mutant_switch STATIC EXCLUDE_FROM_ALL mutants/switch.c mutants/keep_inputs.c)
-target_include_directories(mutant_switch PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(mutant_switch PRIVATE _GNU_SOURCE)
+# For ci/mutants. The switch has no sanitizers.
 if(PROFCHECK_MUTANTS)
+  add_library(mutant_switch STATIC mutants/switch.c)
+  target_include_directories(mutant_switch PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(mutant_switch PRIVATE _GNU_SOURCE)
   target_compile_options(profcheck_objects PRIVATE
     -w -include ${CMAKE_CURRENT_SOURCE_DIR}/mutants/switch.h)
   target_link_libraries(libprofcheck PUBLIC mutant_switch)
-  target_link_options(libprofcheck INTERFACE LINKER:--wrap=LLVMFuzzerTestOneInput)
 endif()
 
-# For ci/unchanged. The module keeps to its own copy of the library.
-add_library(baseline MODULE EXCLUDE_FROM_ALL support/transcript.c)
-add_library(unchanged OBJECT EXCLUDE_FROM_ALL unchanged/target.c)
-target_link_libraries(unchanged PUBLIC support ${CMAKE_DL_LIBS})
-target_link_libraries(baseline PRIVATE support)
+# For ci/unchanged. Every build compiles the transcript, so that it follows the public header. The
+# module keeps to its own copy of the library.
+add_library(transcript OBJECT unchanged/transcript.c)
+add_library(baseline MODULE EXCLUDE_FROM_ALL)
+add_library(unchanged OBJECT unchanged/target.c)
+target_compile_definitions(transcript PUBLIC _GNU_SOURCE)
+target_link_libraries(transcript PUBLIC properties)
+target_link_libraries(unchanged PUBLIC transcript ${CMAKE_DL_LIBS})
+target_link_libraries(baseline PRIVATE transcript)
 target_link_options(baseline PRIVATE LINKER:-Bsymbolic)
-set_target_properties(support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(transcript PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_target_properties(baseline PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 if(PROFCHECK_FUZZ_ENGINE STREQUAL "libfuzzer")
   add_executable(fuzz-unchanged EXCLUDE_FROM_ALL)
   add_executable(sweep-unchanged EXCLUDE_FROM_ALL)
-  target_link_libraries(fuzz-unchanged PRIVATE unchanged engine libfuzzer_mutator mutator)
-  target_link_libraries(sweep-unchanged PRIVATE unchanged sweep mutator)
+  target_link_libraries(fuzz-unchanged PRIVATE unchanged transcript engine libfuzzer_mutator mutator)
+  target_link_libraries(sweep-unchanged PRIVATE unchanged transcript sweep mutator)
 endif()
 
 # For ci/damage.

@@ -101,9 +101,3 @@ def with_mutants(source: str, numbered: list[tuple[int, Mutation]]) -> str:
     for start, end, text in reversed(sorted(edits, key=lambda edit: edit[0])):
         source = source[:start] + text + source[end:]
     return source
-
-
-if __name__ == "__main__":
-    everything = all_mutations()
-    plant(everything)
-    print(*(f"{mutation.line}\t{mutation.name}" for mutation in everything), sep="\n")

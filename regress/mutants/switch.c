@@ -7,12 +7,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum { MAX_MUTANTS = 4096 };
+
 static unsigned char in_memory[MAX_MUTANTS];
 
-unsigned char *mutant_differed = in_memory;
-long mutant_switched_on;
+/* By mutant: whether it would have decided otherwise at some time. */
+static unsigned char *mutant_differed = in_memory;
+static long mutant_switched_on; /* or -1 */
 
-unsigned char *mutant_flags_in(const char *path)
+static unsigned char *mutant_flags_in(const char *path)
 {
     const int file = open(path, O_RDWR);
     unsigned char *flags = mmap(NULL, MAX_MUTANTS, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

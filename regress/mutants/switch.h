@@ -3,17 +3,7 @@
 #ifndef REGRESS_MUTANTS_SWITCH_H
 #define REGRESS_MUTANTS_SWITCH_H
 
-enum { MAX_MUTANTS = 4096 };
-
-/* By mutant: whether it would have decided otherwise at some time. */
-extern unsigned char *mutant_differed;
-
-extern long mutant_switched_on; /* or -1 */
-
-/* A byte for each mutant, in a file that all processes share. */
-unsigned char *mutant_flags_in(const char *path);
-
-/* It has no hooks and the caller no branch, so the engines get no hint of where a mutant is. */
+/* Gives `changed` for the mutant that is switched on, and notes whether the two differ. */
 _Bool mutant_choice(int number, _Bool sound, _Bool changed);
 
 #define MUTATED_COMPARISON(number, left, sound, changed, right)   \

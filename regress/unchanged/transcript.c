@@ -1,14 +1,17 @@
-#include "regress/support/transcript.h"
+#include "regress/unchanged/transcript.h"
 
 #include "codecs/base/writer.h"
 #include "codecs/digest/name_hash.h"
 #include "fuzz/files.h"
+#include "fuzz/shard_variants.h"
 #include "fuzz/target.h"
 
-enum { CONVERSIONS = 4, SHARDS = 4 };
+#include <limits.h>
+
+enum { CONVERSIONS = 4 };
 
 struct partner {
-    const char *path;
+    const char *path; /* from the working folder, or the name of a case in $PROFCHECK_CASES */
     struct bytes file;
 };
 
@@ -21,15 +24,15 @@ static struct pair {
 } pairs[] = {
 #define PAIR(folder, of_profile, of_binary) \
     {.profile.path = folder of_profile, .binary.path = folder of_binary}
-    PAIR(SOURCE_DIR "/corpus/memprof/pairs/", "names.memprofraw", "names.elf"),
-    PAIR(CASES_DIR "/files/", "debug_info.sound", "debug_info.sound.elf"),
-    PAIR(CASES_DIR "/files/", "debug_info.counters", "debug_info.counters.elf"),
-    PAIR(CASES_DIR "/files/", "matching.fresh", "matching.program"),
-    PAIR(CASES_DIR "/files/", "debug_info.old-and-moved", "debug_info.old-and-moved.elf"),
-    PAIR(CASES_DIR "/files/", "matching.other-bitmap", "matching.with-bitmap"),
-    PAIR(CASES_DIR "/files/", "matching.only-in-mapping", "matching.collected"),
-    PAIR(CASES_DIR "/files/", "matching.other-counter-count", "matching.counters"),
-    PAIR(CASES_DIR "/files/", "probe.fresh", "probe.sound"),
+    PAIR("corpus/memprof/pairs/", "names.memprofraw", "names.elf"),
+    PAIR("", "debug_info.sound", "debug_info.sound.elf"),
+    PAIR("", "debug_info.counters", "debug_info.counters.elf"),
+    PAIR("", "matching.fresh", "matching.program"),
+    PAIR("", "debug_info.old-and-moved", "debug_info.old-and-moved.elf"),
+    PAIR("", "matching.other-bitmap", "matching.with-bitmap"),
+    PAIR("", "matching.only-in-mapping", "matching.collected"),
+    PAIR("", "matching.other-counter-count", "matching.counters"),
+    PAIR("", "probe.fresh", "probe.sound"),
 };
 
 /* Real files that a profile is added to, if the name of its format starts so. */
@@ -37,22 +40,26 @@ static struct addend {
     const char *formats;
     struct partner profile;
 } addends[] = {
-    {"contextual", {.path = SOURCE_DIR "/corpus/contextual/made/llvm22-every-block.ctxprof"}},
-    {"instr", {.path = SOURCE_DIR "/corpus/instr/made/llvm22-ir.profraw"}},
-    {"instr", {.path = SOURCE_DIR "/corpus/instr/made/llvm22-mcdc.profraw"}},
-    {"memprof", {.path = SOURCE_DIR "/corpus/memprof/made/llvm22-v4.profdata"}},
-    {"sample", {.path = SOURCE_DIR "/corpus/sample/made/llvm22-vtables.proftext"}},
+    {"contextual", {.path = "corpus/contextual/made/llvm22-every-block.ctxprof"}},
+    {"instr", {.path = "corpus/instr/made/llvm22-ir.profraw"}},
+    {"instr", {.path = "corpus/instr/made/llvm22-mcdc.profraw"}},
+    {"memprof", {.path = "corpus/memprof/made/llvm22-v4.profdata"}},
+    {"sample", {.path = "corpus/sample/made/llvm22-vtables.proftext"}},
 };
 
 struct transcript {
     struct writer *writer;
     struct profcheck_options options;
+    const char *step; /* what the next lines are about */
     bool is_steady;
 };
 
 static void load_partner(struct partner *partner)
 {
-    const struct file file = load_file(partner->path, 0);
+    char path[PATH_MAX];
+    const char *folder = strchr(partner->path, '/') ? "." : getenv("PROFCHECK_CASES");
+    snprintf(path, sizeof path, "%s/%s", folder ? folder : ".", partner->path);
+    const struct file file = load_file(path, 0);
     partner->file = (struct bytes){file.data, file.size};
 }
 
@@ -88,15 +95,23 @@ static const struct profcheck_finding *limit_of(const profcheck_result *result)
     return finding;
 }
 
+static void begin_line(const struct transcript *transcript)
+{
+    write_string(transcript->writer, transcript->step);
+    write_u8(transcript->writer, '\t');
+}
+
 /* What else is noted once a limit is reached depends on the build's allocator. */
 static void add_report(struct transcript *transcript, profcheck_result *result, size_t top)
 {
     struct profcheck_report_options options = PROFCHECK_REPORT_OPTIONS_INIT;
     struct profcheck_output report;
     options.top = top;
+    begin_line(transcript);
     if (limit_of(result)) {
-        write_string(transcript->writer, limit_of(result)->message);
-        write_u8(transcript->writer, '\n');
+        write_string(transcript->writer, "{\"limit\": \"");
+        write_string(transcript->writer, limit_of(result)->rule->id);
+        write_string(transcript->writer, "\"}\n");
     } else if (profcheck_report_with(result, &options, PROFCHECK_JSON, &report)) {
         write_bytes(transcript->writer, (struct bytes){report.data, report.size});
     }
@@ -105,8 +120,10 @@ static void add_report(struct transcript *transcript, profcheck_result *result, 
 
 static void add_hash(const struct transcript *transcript, struct profcheck_output output)
 {
+    begin_line(transcript);
+    write_string(transcript->writer, "{\"bytes\": \"");
     write_hex(transcript->writer, name_hash((struct bytes){output.data, output.size}), 16);
-    write_u8(transcript->writer, '\n');
+    write_string(transcript->writer, "\"}\n");
 }
 
 /* Nothing is compressed, since each zlib may do that in its own way. */
@@ -125,8 +142,10 @@ static void add_uses(struct transcript *transcript, profcheck_result *result, ui
 {
     struct profcheck_output dump;
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    transcript->step = "dump";
     profcheck_dump(result, PROFCHECK_CBOR, &dump);
     add_hash(transcript, dump);
+    transcript->step = "convert";
     size_t count = 0;
     while (profcheck_target_at(result, count, &target)) {
         count++;
@@ -140,36 +159,29 @@ static void add_uses(struct transcript *transcript, profcheck_result *result, ui
     add_conversion(transcript, result, target);
 }
 
-static void add_sum(struct transcript *transcript, struct bytes file)
+static void add_merge(struct transcript *transcript, const struct shard *shards, size_t count,
+                      struct profcheck_options options)
 {
-    struct profcheck_options options = transcript->options;
     options.cache = profcheck_cache_new(0);
-    profcheck_merge *merge = profcheck_merge_new(&options);
-    for (uint64_t weight = 1; weight <= SHARDS; weight++) {
-        profcheck_result *shard = profcheck_check(file.data, file.size, &options);
-        profcheck_merge_add(merge, shard, weight);
-        profcheck_free(shard);
+    struct merged merged = merge_shards(shards, count, &options);
+    for (size_t i = 0; i < count; i++) {
+        add_report(transcript, merged.shards[i], 0);
     }
-    profcheck_result *sum = profcheck_merge_finish(merge);
-    add_conversion(transcript, sum, (struct profcheck_target)PROFCHECK_TARGET_INIT);
-    profcheck_free(sum);
+    add_conversion(transcript, merged.sum, (struct profcheck_target)PROFCHECK_TARGET_INIT);
+    free_merged(&merged);
     profcheck_cache_free(options.cache);
 }
 
-static void add_sum_with(struct transcript *transcript, struct bytes addend, struct bytes file)
+/* Of a raw profile these differ as runs do. Of most other files they are copies. */
+static void add_merge_of_variants(struct transcript *transcript, struct bytes file,
+                                  struct profcheck_options options)
 {
-    profcheck_merge *merge = profcheck_merge_new(&transcript->options);
-    const struct bytes both[] = {addend, file};
-    for (size_t i = 0; i < COUNT_OF(both); i++) {
-        profcheck_result *result =
-            profcheck_check(both[i].data, both[i].size, &transcript->options);
-        profcheck_merge_add(merge, result, 1);
-        add_report(transcript, result, 0);
-        profcheck_free(result);
-    }
-    profcheck_result *sum = profcheck_merge_finish(merge);
-    add_conversion(transcript, sum, (struct profcheck_target)PROFCHECK_TARGET_INIT);
-    profcheck_free(sum);
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct shard shards[VARIANT_COUNT];
+    make_shard_variants(&arena, file, shards);
+    add_merge(transcript, shards, VARIANT_COUNT, options);
+    arena_clear(&arena);
 }
 
 static void add_sums_with_others(struct transcript *transcript, struct bytes file,
@@ -182,7 +194,9 @@ static void add_sums_with_others(struct transcript *transcript, struct bytes fil
         if (!addend->profile.file.data) {
             load_partner(&addend->profile);
         }
-        add_sum_with(transcript, addend->profile.file, file);
+        const struct shard both[] = {{addend->profile.file, 1}, {file, 1}};
+        transcript->step = "merge with a real file";
+        add_merge(transcript, both, COUNT_OF(both), transcript->options);
     }
 }
 
@@ -191,6 +205,7 @@ static void add_tight_check(struct transcript *transcript, struct bytes file)
     struct profcheck_options options = transcript->options;
     options.max_nesting = 1 + file.size % 2;
     options.max_findings = 1;
+    transcript->step = "check with low limits";
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
     add_report(transcript, result, 0);
     profcheck_free(result);
@@ -205,9 +220,13 @@ static void add_match(struct transcript *transcript, struct bytes profile,
     options.binary_count = count;
     target.from_binaries = true;
     profcheck_result *result = profcheck_check(profile.data, profile.size, &options);
+    transcript->step = "check with binaries";
     add_report(transcript, result, 0);
     if (profcheck_verdict(result) == PROFCHECK_VALID) {
+        transcript->step = "convert with binaries";
         add_conversion(transcript, result, target);
+        transcript->step = "merge with binaries";
+        add_merge_of_variants(transcript, profile, options);
     }
     profcheck_free(result);
 }
@@ -225,8 +244,7 @@ static void add_matches(struct transcript *transcript, struct bytes file,
             add_match(transcript, pair->profile.file, both, 2);
         } else if (profcheck_verdict(result) == PROFCHECK_VALID &&
                    strcmp(profcheck_format(result), pair->format) == 0) {
-            binaries[count] =
-                (struct profcheck_binary){pair->opened, strrchr(pair->binary.path, '/')};
+            binaries[count] = (struct profcheck_binary){pair->opened, pair->binary.path};
             add_match(transcript, file, &binaries[count++], 1);
         }
     }
@@ -238,7 +256,7 @@ static void add_matches(struct transcript *transcript, struct bytes file,
 
 static bool write_transcript(struct writer *writer, struct bytes file)
 {
-    struct transcript transcript = {writer, fuzz_options(), true};
+    struct transcript transcript = {writer, fuzz_options(), "check", true};
     transcript.options.describe = true;
     load_pairs();
     profcheck_result *result = profcheck_check(file.data, file.size, &transcript.options);
@@ -247,17 +265,19 @@ static bool write_transcript(struct writer *writer, struct bytes file)
         result = profcheck_open_dump(file.data, file.size, &transcript.options);
     }
     const bool is_well_formed = profcheck_verdict(result) <= PROFCHECK_INCOMPATIBLE;
-    add_matches(&transcript, file, result);
     add_report(&transcript, result, 5);
+    add_matches(&transcript, file, result);
     add_tight_check(&transcript, file);
     if (is_well_formed || cites(result, "file.truncated")) {
         add_uses(&transcript, result, name_hash(file));
     }
     if (is_well_formed) {
-        add_sum(&transcript, file);
+        transcript.step = "merge of variants";
+        add_merge_of_variants(&transcript, file, transcript.options);
         add_sums_with_others(&transcript, file, profcheck_format(result));
     }
     profcheck_free(result);
+    write_string(writer, "end\t{}\n"); /* so that no transcript is the start of another */
     return transcript.is_steady;
 }
 

@@ -1,0 +1,88 @@
+"""Runs two builds of the command on the same command lines, and lists how they differ."""
+import argparse
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from commands import Command, Planner
+from differences import Difference, Kinds, in_lines
+from runs import make_real_runs
+
+
+def summary_of(output: bytes) -> str:
+    return f"{len(output)} bytes, MD5 {hashlib.md5(output).hexdigest()}"
+
+
+def differences_in(command: Command, builds: list[Path]) -> tuple[int, list[Difference]]:
+    """Also gives the earlier build's exit status."""
+    before, now = (subprocess.run([build, *command.arguments], capture_output=True)
+                   for build in builds)
+    found = list(in_lines(before.stderr, now.stderr))
+    if not command.writes_file:
+        found += in_lines(before.stdout, now.stdout)
+    elif before.stdout != now.stdout:
+        found.append(Difference("/bytes", "bytes", *map(summary_of, (before.stdout, now.stdout))))
+    if before.returncode != now.returncode:
+        found.append(Difference(f"/status {before.returncode} to {now.returncode}", "status",
+                                before.returncode, now.returncode))
+    return before.returncode, found
+
+
+def compare_commands(options: argparse.Namespace, kinds: Kinds) -> None:
+    """Every difference is also written to the file `all-differences`."""
+    work = options.work / "inputs"
+    shutil.rmtree(work, ignore_errors=True)
+    make_real_runs(work / "runs", options.clang)
+    runs = [run for folder in (work / "runs", *options.runs) for run in sorted(folder.iterdir())]
+    commands = list(Planner(options.before, options.cases, work).everything(runs))
+    passed: Counter[str] = Counter()
+    builds = [options.before, options.now]
+    with ThreadPoolExecutor(os.cpu_count()) as pool, \
+            (options.work / "all-differences").open("w", errors="replace") as log:
+        outcomes = pool.map(lambda command: differences_in(command, builds), commands)
+        for command, (status, differences) in zip(commands, outcomes):
+            passed[command.step] += status == 0
+            line = shlex.join(["profcheck", *map(str, command.arguments)])
+            for difference in differences:
+                kinds.add(command.step, line, difference)
+                print(*difference, line, sep="\t", file=log)
+    for step, count in Counter(command.step for command in commands).items():
+        print(f"{count:6} times {step}, of which {passed[step]} had the status 0", file=sys.stderr)
+
+
+def add_transcripts(listing: Path, kinds: Kinds) -> None:
+    """Takes what target.c printed."""
+    for line in listing.read_bytes().splitlines():
+        path, step, before, new_step, now = line.split(b"\t")
+        differences = (in_lines(before, now) if step == new_step else
+                       [Difference("/step", "step", step.decode(), new_step.decode())])
+        for difference in differences:
+            kinds.add(f"the library's {step.decode()}", path.decode(), difference)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("before", "now", "cases", "work"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--clang", required=True)
+    parser.add_argument("--ignore", default="", metavar="KEY,KEY")
+    parser.add_argument("--runs", type=Path, action="append", default=[])
+    parser.add_argument("--transcripts", type=Path)
+    options = parser.parse_args()
+
+    kinds = Kinds(options.ignore.split(","))
+    compare_commands(options, kinds)
+    if options.transcripts:
+        add_transcripts(options.transcripts, kinds)
+    print(*kinds.lines() if kinds.met else ["no change was found"], sep="\n")
+    sys.exit(1 if kinds.met else 0)
+
+
+if __name__ == "__main__":
+    main()
