@@ -14,7 +14,7 @@ from costs import Command, Cost, least_costs
 
 TINY = Path(__file__).parents[2] / "corpus/instr/made/llvm22-ir.profraw"
 TABLE = re.compile(r"(?<=<!-- ci/bench -->\n).*(?=<!-- end -->)", re.DOTALL)
-HEAD = ["Work", "Size", "LLVM 22", "profcheck", "Speed-up", "Aim", "Growth"]
+HEAD = ["Work", "Size", "LLVM 22", "profcheck", "Speed-up", "Growth"]
 
 
 class Work(NamedTuple):
@@ -56,29 +56,29 @@ SYMBOLISE = Work(
                                    "--memprof-full-schema")(path),
     lambda path: command("convert", f"--binary={path.parent}/program", "-o", "-")(path))
 
-# The work, the workload, and the speed-up aimed at.
-ROWS: list[tuple[Work, str, float | None]] = [
-    (check("instr"), "1/shards", 8),
-    (check("instr"), "real/gmock-shards", None),
-    (MERGE, "1/shards", 10),
-    (MERGE, "real/gmock-shards", None),
-    (check("instr"), "1/instr.profraw", 4.5),
-    (check("instr"), "1/instr.profdata", 1.3),
-    (check("instr"), "1/instr.proftext", 5),
-    (check("instr"), "real/gmock.profraw", None),
-    (check("instr"), "real/gmock.profdata", None),
-    (check("sample"), "1/sample.afdo", 13),
-    (check("sample"), "1/sample-zlib.afdo", 7),
-    (check("sample"), "1/sample.txt", 7.5),
-    (check("memprof"), "1/memprof-v2.profdata", 3.5),
-    (check("memprof"), "1/memprof-v4.profdata", 8),
-    (check("yaml"), "1/memprof.yaml", 3),
-    (check("coverage")._replace(title="check the coverage mapping of"), "real/gmock", 3),
-    (TO_INDEXED, "1/instr.profraw", 3),
-    (TO_EXT, "1/sample.txt", 4),
-    (SYMBOLISE, "heap/heap.memprofraw", 1),
-    (Work("dump", TO_INDEXED.llvm, DUMP), "1/instr.profraw", None),
-    (Work("dump", TO_EXT.llvm, DUMP), "1/sample-zlib.afdo", None),
+# The work and the workload.
+ROWS: list[tuple[Work, str]] = [
+    (check("instr"), "1/shards"),
+    (check("instr"), "real/gmock-shards"),
+    (MERGE, "1/shards"),
+    (MERGE, "real/gmock-shards"),
+    (check("instr"), "1/instr.profraw"),
+    (check("instr"), "1/instr.profdata"),
+    (check("instr"), "1/instr.proftext"),
+    (check("instr"), "real/gmock.profraw"),
+    (check("instr"), "real/gmock.profdata"),
+    (check("sample"), "1/sample.afdo"),
+    (check("sample"), "1/sample-zlib.afdo"),
+    (check("sample"), "1/sample.txt"),
+    (check("memprof"), "1/memprof-v2.profdata"),
+    (check("memprof"), "1/memprof-v4.profdata"),
+    (check("yaml"), "1/memprof.yaml"),
+    (check("coverage")._replace(title="check the coverage mapping of"), "real/gmock"),
+    (TO_INDEXED, "1/instr.profraw"),
+    (TO_EXT, "1/sample.txt"),
+    (SYMBOLISE, "heap/heap.memprofraw"),
+    (Work("dump", TO_INDEXED.llvm, DUMP), "1/instr.profraw"),
+    (Work("dump", TO_EXT.llvm, DUMP), "1/sample-zlib.afdo"),
 ]
 
 
@@ -90,7 +90,7 @@ def show(cost: Cost) -> str:
     return f"{cost.processor:,.0f} ms, {cost.memory:,.0f} MB"
 
 
-def measure(work: Work, path: Path, aim: float | None, seconds: float) -> tuple[str, chart.Bar]:
+def measure(work: Work, path: Path, seconds: float) -> tuple[str, chart.Bar]:
     """A synthetic workload is also run at a tenth of its size."""
     tenth = [path.parents[1] / "0.1" / path.name] if path.parent.name == "1" else []
     llvm, ours, *small = least_costs([work.llvm(path), *map(work.ours, [path, *tenth])], seconds)
@@ -99,9 +99,9 @@ def measure(work: Work, path: Path, aim: float | None, seconds: float) -> tuple[
         times = megabytes(path) / megabytes(tenth[0])
         growth = (f"{ours.processor / small[0].processor / times:.1f},"
                   f" {ours.memory / small[0].memory / times:.1f}")
-    bar = chart.Bar(f"{work.title} {path.name}", llvm.processor / ours.processor, aim)
+    bar = chart.Bar(f"{work.title} {path.name}", llvm.processor / ours.processor)
     return table_row([bar.label, f"{megabytes(path):.0f} MB", show(llvm), show(ours),
-                      f"{bar.speed_up:.1f}", str(aim or ""), growth]), bar
+                      f"{bar.speed_up:.1f}", growth]), bar
 
 
 def processor_name() -> str:
@@ -112,8 +112,8 @@ def processor_name() -> str:
 def results(workloads: Path, seconds: float, bars: list[chart.Bar]) -> Iterator[str]:
     yield table_row(HEAD)
     yield "|---" * len(HEAD) + "|"
-    for work, name, aim in ROWS:
-        line, bar = measure(work, workloads / name, aim, seconds)
+    for work, name in ROWS:
+        line, bar = measure(work, workloads / name, seconds)
         bars.append(bar)
         yield line
 
