@@ -2,7 +2,7 @@
 import json
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -45,7 +45,7 @@ def is_binary(path: Path) -> bool:
         return file.read(8).startswith(BINARY_STARTS)
 
 
-def with_binaries(binaries: list[Path]) -> list[str]:
+def with_binaries(binaries: Sequence[Path]) -> list[str]:
     return [f"--binary={binary}" for binary in binaries]
 
 
@@ -79,19 +79,19 @@ class Planner:
                        dict(option.split("=", 1) for option in options.split(",")))
 
     def checks(self) -> Iterator[Command]:
-        for options in ([], ["--mergeable"], ["--max-findings=1", "--max-nesting=2"],
-                        *([f"--llvm={major}"] for major in (8, 14, 19, 22, 23)),
-                        *([f"--expect={kind}", "--llvm=19"] for kind in EXPECTED)):
-            yield reporting("check", "check", *options, self.all_files)
+        for options in ("", "--mergeable", "--max-findings=1 --max-nesting=2",
+                        *(f"--llvm={major}" for major in (8, 14, 19, 22, 23)),
+                        *(f"--expect={kind} --llvm=19" for kind in EXPECTED)):
+            yield reporting("check", "check", *options.split(), self.all_files)
         yield Command("check as text", ["check", self.all_files])
 
     def uses(self) -> Iterator[Command]:
         for path, name in self.formats.items():
             yield reporting("info", "info", "--top=5", path)
             yield Command("dump", ["dump", "--format=cbor", path])
-            targets = [f"--to={target}" for target in TARGETS.get(name.split("-")[0], [])]
-            for options in ([], ["--llvm=14"], *([target, "--lossy"] for target in targets)):
-                yield reporting("convert", "convert", *options, path)
+            targets = TARGETS.get(name.split("-")[0], [])
+            for options in ("", "--llvm=14", *(f"--to={target} --lossy" for target in targets)):
+                yield reporting("convert", "convert", *options.split(), path)
 
     def matches(self) -> Iterator[Command]:
         profiles = self.listed("profiles", self.profiles)
@@ -148,10 +148,10 @@ class Planner:
         groups = [[path for path in profiles if path.parent == parent]
                   for parent in sorted({path.parent for path in profiles})]
         choices = {(), tuple(binaries), *combinations(binaries, 1), *combinations(binaries[:5], 2)}
-        for given in map(with_binaries, map(list, sorted(choices))):
+        for given in map(with_binaries, sorted(choices)):
             for group in (profiles, *groups) if profiles else ():
-                for options in ([], ["--max-stale=0", "--expect=coverage"], ["--max-stale=50"]):
-                    yield reporting("check of a run", "check", *given, *options, *group)
+                for options in ("", "--max-stale=0 --expect=coverage", "--max-stale=50"):
+                    yield reporting("check of a run", "check", *given, *options.split(), *group)
                 yield reporting("merge of a run", "merge", *given, "--allow-refused=100%", *group)
 
     def everything(self, runs: list[Path]) -> Iterator[Command]:
