@@ -165,6 +165,18 @@ class Libraries(TestCase):
         for binaries in itertools.permutations([stripped, *self.given("app", "libshelf.so")]):
             self.assertEqual(rules(reports(dump, *binaries)[0]), [])
 
+    def test_a_library_is_named_even_if_the_program_has_no_frames(self):
+        (self.folder / "bare.cpp").write_text(
+            'extern "C" char *idle(int);\nint main() { delete[] idle(400000); }\n')
+        (self.folder / "other.cpp").write_text("int other() { return 1; }\n")
+        tool("clang++-22", "-g", "-c", "other.cpp", cwd=self.folder)
+        tool("clang++-22", *LINK, "bare.cpp", "other.o", self.built / "libshelf.so", "-o", "bare",
+             cwd=self.folder)
+        dump = self.profile("dump", program=self.folder / "bare")
+        self.assertEqual(rules(reports(dump, "--binary", self.folder / "bare")[0]),
+                         ["binary.not-symbolised", "binary.library-left-out"])
+        self.merge(dump, "--binary", self.folder / "bare", *self.given("libshelf.so"))
+
     def test_the_system_s_libraries_are_not_named(self):
         dump = self.profile("dump", 10, "with megabytes in libc and libstdc++")
         for binaries in (["app"], BINARIES):

@@ -248,8 +248,8 @@ static void judge(struct match *match, const struct process *process,
         refuse(match, title.text, "has debug information for none of the dump's addresses", NULL);
     } else {
         match->program = process->program;
-        warn_of_losses(match, process);
     }
+    warn_of_losses(match, process);
 }
 
 void match_heap(struct match *match, const memprof_raw_profiles *profiles)

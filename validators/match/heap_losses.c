@@ -69,7 +69,7 @@ void warn_of_losses(struct match *match, const struct process *process)
          report_libraries(match, process, holders.of_code))) {
         return;
     }
-    if (is_mostly_dropped(shares->contexts, 0) &&
+    if (match->program && is_mostly_dropped(shares->contexts, 0) &&
         is_mostly_dropped(shares->bytes, holders.system_bytes)) {
         report(match->context, RULE_BINARY_MOSTLY_DROPPED, 0,
                "%" PRIu64 " of %" PRIu64 " allocation contexts, with %.1f%% of the bytes, have no "

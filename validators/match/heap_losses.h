@@ -12,7 +12,8 @@ struct process {
     const struct candidate **binaries; /* by segment; NULL for one whose binary was not given */
 };
 
-/* After the comparison has got its symbolised shares. */
+/* After the comparison has got its symbolised shares. Of a dump that was refused, it only names the
+ * libraries. */
 void warn_of_losses(struct match *match, const struct process *process);
 
 #endif

@@ -47,6 +47,7 @@ static void add_record(struct data_sum *sum, const struct data_record *record, c
         return;
     }
     struct data_record *summed = &sum->records.items[place].record;
+    sum->records.items[place].has_several_inputs |= weight > 1;
     if (!add_weighted(&summed->access_count, record->access_count, weight, UINT64_MAX)) {
         note_saturation(sum->summing, record->symbol);
     }
