@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import unittest
+from itertools import product
 
 from command import CASES, SOURCE, TestCase, content, main, reports, rules, run
 from recipe import Field
@@ -88,16 +89,17 @@ class Windows(Builds):
             self.assertEqual(run("--binary", program, "--max-stale=0", other).returncode, 1)
 
     def test_merging_hides_no_record_on_any_machine(self):
-        calls = self.source("calls.c", "int (*p)(void); int f(void) { return p() + p(); }"
-                            "int main(void) { return f() + p(); }")
-        for machine in "i686", "x86_64", "thumbv7", "aarch64":
-            built = self.compile(f"{machine}-windows-msvc", calls, *IR)
-            runtime = self.source("value.c", "void __llvm_profile_instrument_target(void) {}")
+        """The last record has value sites, and only zeros follow it."""
+        runtime = self.source("value.c", "void __llvm_profile_instrument_target(void) {}")
+        last = "int (*p)(void); int main(void) { return p() + p(); }"
+        for machine, count in product(["i686", "x86_64", "thumbv7", "aarch64"], [1, 2]):
+            target = f"{machine}-windows-msvc"
+            calls = self.source("calls.c", "int f(void) { return 1; }" * (count - 1) + last)
             program = self.link(*IR, machine=machine, sources=[calls],
-                                options=[self.compile(f"{machine}-windows-msvc", runtime)])
+                                options=[self.compile(target, runtime)])
             self.assertEqual(reports(program)[0]["findings"], [])
-            self.assertEqual(content(program), content(built))
-            self.assertEqual(len(content(program)["functions"]), 2)
+            self.assertEqual(content(program), content(self.compile(target, calls, *IR)))
+            self.assertEqual(len(content(program)["functions"]), count)
 
     def test_a_correlated_profile_keeps_its_bitmaps(self):
         self.assert_merges_as(self.merged_by_llvm(KEPT / "llvm22-windows-mcdc.profraw"),

@@ -103,6 +103,17 @@ static bool fits(const struct decoder *decoder, size_t shape, struct reader rest
            (before_zeros && read_u64(&rest) == 0);
 }
 
+/* With pointers of 32 bits, a longer shape fits a record that has value sites too: it takes those
+ * for the number of counters, and that number for the pointer before it. No PE image is loaded so
+ * low. */
+static bool takes_count_for_pointer(const struct decoder *decoder, size_t shape,
+                                    struct reader record)
+{
+    enum { LOWEST_ADDRESS = 0x10000 };
+    const uint64_t pointer = field_of(&decoder->shapes[shape], record, RECORD_VALUES);
+    return has_end_marks(decoder->program->object) && pointer != 0 && pointer < LOWEST_ADDRESS;
+}
+
 /* A longer record has zeros where a shorter one would end, so padding is the last guess. Each time
  * the shape of the record before comes first. */
 static size_t choose_shape(const struct decoder *decoder, struct reader rest)
@@ -121,7 +132,7 @@ static size_t choose_shape(const struct decoder *decoder, struct reader rest)
         return last;
     }
     for (size_t shape = SHAPE_COUNT; shape-- > 0;) {
-        if (fits(decoder, shape, rest, true)) {
+        if (fits(decoder, shape, rest, true) && !takes_count_for_pointer(decoder, shape, rest)) {
             return shape;
         }
     }
