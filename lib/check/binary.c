@@ -118,6 +118,7 @@ static void open_part(struct checked *checked, const struct format *format, stru
     check->context.format = facts_of(format);
     check->context.description.wanted = context->description.wanted;
     const void *index = format->part->validate_for_matching(&check->context, binary->file);
+    describe_slices(&check->context, binary->file);
     operation_end(check);
     if (check->budget.system_refused) {
         budget_allocation_failed(context->budget);
@@ -163,7 +164,6 @@ void open_for_matching(struct checked *checked)
         }
     }
     binary->continuous = continuous_mode_in(binary);
-    describe_slices(context, file);
     /* A result that is well formed has a format. */
     if (!checked->format) {
         adopt_format(checked, part_format_at(0));
