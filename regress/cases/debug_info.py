@@ -239,6 +239,12 @@ pair("overlapping-abbreviations",
 pair("empty-attributes",
      linked(*debug_sections(unit(function(b"main"), b"\x64" * 20000), abbreviations=ABBREVIATIONS +
                             abbreviation(100, 0x34, False, [(0x3F, 0x19), (NAME, 0x19)] * 10000))))
+BYTE_ENTRIES = unit(function(b"main"), b"\x64" * 8_000_000)
+pair("inflated-entries", linked(
+    Section(b".debug_info", words(1, len(BYTE_ENTRIES), 1) + zlib.compress(BYTE_ENTRIES),
+            flags=0x800),
+    *debug_sections(abbreviations=ABBREVIATIONS + abbreviation(
+        100, 0x34, False, [(name, 0x19) for name in range(2, 0x78)]))[1:]), LIMITED, "limit.work")
 pair("only-base-addresses",
      with_info(unit(entry("scattered", 0) * 20000),
                Section(b".debug_ranges", struct.pack("<qQ", -1, 1) * 20000 + bytes(16))),

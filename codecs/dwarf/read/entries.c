@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* An entry may take one byte, and a compressed section holds hundreds of those in each of its own.
+ */
+enum { WORK_PER_ENTRY = 8, WORK_PER_STEP = 2 };
+
 static uint64_t place_of(const struct debug_walk *walk)
 {
     return walk->sections.bytes[DEBUG_INFO].offset + walk->offset;
@@ -80,6 +84,9 @@ static bool take_entry(struct debug_walk *walk, struct reader *entries)
         return false;
     }
     const struct item_run steps = abbreviation->steps;
+    if (!spend_work(walk->context, WORK_PER_ENTRY + WORK_PER_STEP * (uint64_t)steps.count)) {
+        return false;
+    }
     for (size_t i = steps.first; i < steps.first + steps.count; i++) {
         if (!take_step(walk, entries, &walk->abbreviations.steps.items[i])) {
             return false;

@@ -2,6 +2,8 @@
 
 #include "codecs/dwarf/read/constants.h"
 
+enum { WORK_PER_UNIT = 256 };
+
 bool expect_known_version(struct context *context, uint64_t place, const char *what,
                           unsigned version)
 {
@@ -70,7 +72,7 @@ bool take_unit(struct context *context, const struct debug_sections *sections,
         *unit = (struct unit){.start = place - section_start,
                               .end = rest->offset - section_start,
                               .encoding = encoding};
-        return spend_work(context, unit->end - unit->start) &&
+        return spend_work(context, WORK_PER_UNIT) &&
                take_abbreviations(context, known, tables, header.abbreviations, encoding,
                                   &unit->abbreviations);
     }
