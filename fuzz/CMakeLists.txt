@@ -117,9 +117,12 @@ endif()
 # Any bytes are an input to any target, so each replays every find, besides its own corpus.
 function(add_replay name)
   file(GLOB saved CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} corpus/${name})
-  add_test(NAME replay_${name} COMMAND fuzz-${name} $<$<STREQUAL:${engine},libfuzzer>:-runs=0>
+  if(engine STREQUAL "libfuzzer")
+    set(only_replay -runs=0)
+  endif()
+  add_test(NAME replay_${name} COMMAND fuzz-${name} ${only_replay}
                    regress/finds regress/edges fuzz/seeds ${saved} ${ARGN}
-           COMMAND_EXPAND_LISTS WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
 if(PROFCHECK_TESTS AND engine MATCHES "replay|libfuzzer")
