@@ -11,7 +11,7 @@ import unittest
 from collections import Counter
 from random import Random
 
-from command import BUILD, TestCase, capped, main, reports, rules
+from command import BUILD, SOURCE, TestCase, capped, content, main, reports, rules, run
 from damage.mutations import OF_BINARY
 from memprof_files import dump, mib
 
@@ -170,6 +170,18 @@ class Producers(WithSources):
                           "-dead_strip", "shelf.o", "main.o", "-o", "program")
                 self.tool("dsymutil-22", "program")
                 self.assert_agrees("program.dSYM/Contents/Resources/DWARF/program")
+
+
+class Bitmaps(TestCase):
+    def test_they_are_those_of_a_build_without_correlation(self):
+        """The files are from two builds of corpus/coverage/programs/vote.c by clang 23."""
+        files, ours, plain = SOURCE / "regress/faults", self.folder / "ours", self.folder / "plain"
+        run("merge", files / "bitmaps-23.profraw", "--binary", files / "bitmaps-23.debug", "-o",
+            ours, check=True)
+        run("merge", files / "bitmaps-23-plain.profraw", "-o", plain, check=True)
+        expected = content(plain)["functions"]
+        self.assertEqual(sum(any(function.get("bitmap", b"")) for function in expected), 2)
+        self.assertEqual(content(ours)["functions"], expected)
 
 
 @needs("clang-22", "ld.lld-22")
