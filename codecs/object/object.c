@@ -206,15 +206,14 @@ void object_find_variables(struct context *context, const struct object *object,
 bool object_take_variable(struct context *context, const struct object *object,
                           const struct object_variable *variable, struct reader *value)
 {
-    enum { SIZE = 8 };
     *value = (struct reader){0};
     if (!variable->is_defined) {
         return true;
     }
     const struct object_section *section = &object->sections[variable->section];
-    const struct file_range range = {"variable", section->offset + variable->start, SIZE,
+    const struct file_range range = {"variable", section->offset + variable->start, VARIABLE_SIZE,
                                      section->header_offset, context->arena};
-    return !section->is_stored || section->is_compressed || section->size < SIZE ||
-           variable->start > section->size - SIZE ||
+    return !section->is_stored || section->is_compressed || section->size < VARIABLE_SIZE ||
+           variable->start > section->size - VARIABLE_SIZE ||
            object_take_range(context, object, range, value);
 }

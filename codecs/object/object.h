@@ -72,7 +72,9 @@ struct object_symbols {
     struct key_map functions; /* from the hash of a defined function's name to its symbol */
 };
 
-/* A variable that is looked for by its name in C. */
+enum { VARIABLE_SIZE = 8 };
+
+/* A variable of that size, which is looked for by its name in C. */
 struct object_variable {
     struct bytes name;
     bool is_defined;
@@ -187,7 +189,7 @@ MUST_USE bool object_read_identity(struct context *context, const struct object 
 void object_find_variables(struct context *context, const struct object *object,
                            struct object_variables variables);
 
-/* The 8 bytes of a variable. They are empty if it is not defined, or the file does not store it. */
+/* The bytes of a variable. They are empty if it is not defined, or the file does not store it. */
 MUST_USE bool object_take_variable(struct context *context, const struct object *object,
                                    const struct object_variable *variable, struct reader *value);
 

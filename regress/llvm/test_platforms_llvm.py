@@ -281,7 +281,7 @@ class RawVersion(Builds):
 
     def test_its_symbol_is_found_among_very_many_sections(self):
         def section(name, value):
-            return f'.section .rodata.{name},"a"\n{name}: .quad {value}\n'
+            return f'.section .rodata.{name},"a"\n{name}: .quad {value}\n.size {name}, 8\n'
         source = self.source("many.s", '.section __llvm_prf_cnts,"aw"\n.quad 0\n' + "".join(
             section(f"v{n}", 8) for n in range(66000)) + section(VERSION, 10))
         report, = reports(self.compile("x86_64-linux", source))

@@ -186,6 +186,15 @@ static bool take_long_indexes(struct context *context, const struct object *obje
     return section == NO_INDEX || object_take_section(context, object, section, indexes);
 }
 
+/* Whether a symbol's size is that of the variables that are looked for. It spares reading the rest.
+ */
+static bool has_variable_size(const struct object *object, const struct reader *entry)
+{
+    const size_t size_at = 2 * (size_t)object->pointer_size;
+    const size_t low_byte = object->big_endian ? object->pointer_size - 1U : 0;
+    return peek_at(entry, size_at + low_byte) == VARIABLE_SIZE;
+}
+
 bool elf_find_variables(struct context *context, const struct object *object,
                         struct object_variables variables)
 {
@@ -196,10 +205,15 @@ bool elf_find_variables(struct context *context, const struct object *object,
         !take_long_indexes(context, object, &long_indexes)) {
         return false;
     }
-    while (table.left > 0) {
+    const size_t entry_size = 8 + 2 * (size_t)object->pointer_size;
+    for (uint64_t index = 0; table.left > 0; index++) {
+        if (!has_variable_size(object, &table)) {
+            read_span(&table, entry_size);
+            continue;
+        }
         const struct symbol_entry entry = read_symbol(object, &table);
-        const uint32_t long_index = read_u32(&long_indexes);
-        const size_t section = entry.section == ELSEWHERE       ? long_index
+        struct reader elsewhere = reader_from(long_indexes, 4 * index);
+        const size_t section = entry.section == ELSEWHERE       ? read_u32(&elsewhere)
                                : entry.section < FIRST_RESERVED ? entry.section
                                                                 : UNDEFINED;
         if (!entry.is_defined_function && section != UNDEFINED && section < object->section_count) {
