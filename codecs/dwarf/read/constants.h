@@ -36,12 +36,12 @@ enum range_entry {
 
 enum line_opcode {
     LNS_COPY = 1,
-    LNS_ADVANCE_PC,
-    LNS_ADVANCE_LINE,
-    LNS_SET_FILE,
-    LNS_SET_COLUMN,
+    LNS_ADVANCE_PC = 2,
+    LNS_ADVANCE_LINE = 3,
+    LNS_SET_FILE = 4,
+    LNS_SET_COLUMN = 5,
     LNS_CONST_ADD_PC = 8,
-    LNS_FIXED_ADVANCE_PC
+    LNS_FIXED_ADVANCE_PC = 9
 };
 
 enum extended_line_opcode { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS, LNE_DEFINE_FILE };
