@@ -62,6 +62,16 @@ bool would_be_mistaken(const profcheck_result *result)
     return starts_as_binary || seems_older;
 }
 
+static const char *entries_difference(struct item ours, struct item theirs, const char *const *keys, size_t count)
+{
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < count; i++) {
+        const struct bytes key = bytes_of_string(keys[i]);
+        fault = item_difference(item_entry(ours, key), item_entry(theirs, key));
+    }
+    return fault;
+}
+
 /* Only a valid profile must convert: a dump may hold a faulty one, and what no release reads
  * cannot always be mended. Some formats cannot say that there is nothing. */
 static const char *refusal_fault(const profcheck_result *source, bool is_valid_profile)
@@ -83,6 +93,34 @@ static const char *refusal_fault(const profcheck_result *source, bool is_valid_p
     return is_excused ? NULL : last->message;
 }
 
+/* An indexed file may lack what llvm-profdata drops too: binary ids before version 9, and uniform
+ * counters. */
+static const char *indexed_difference(struct item before, struct item after, const profcheck_result *copy)
+{
+    enum { BINARY_IDS_SINCE = 9 };
+    static const char *const keys[] = {"flags",  "names",   "vtable_names", "traces", "trace_stream_size",
+                                       "memprof", "correlated"};
+    static const char *const function_keys[] = {"name", "hash", "counters", "bitmap", "call_targets",
+                                                "memory_sizes", "vtables"};
+    uint32_t version = 0;
+    profcheck_format_version(copy, &version);
+    struct item ours = item_entry(before, BYTES("functions"));
+    struct item theirs = item_entry(after, BYTES("functions"));
+    const char *fault = entries_difference(before, after, keys, COUNT_OF(keys));
+    if (!fault && version >= BINARY_IDS_SINCE) {
+        fault = entries_difference(before, after, (const char *[]){"binary_ids"}, 1);
+    }
+    for (uint64_t i = 0; !fault && i < ours.value && ours.value == theirs.value; i++) {
+        const struct item one = read_item(&ours.inside);
+        const struct item other = read_item(&theirs.inside);
+        const bool is_of_gpu = item_entry(one, BYTES("uniform_counters")).whole.size > 0 ||
+                               item_entry(one, BYTES("wave_size")).whole.size > 0;
+        fault = is_of_gpu ? entries_difference(one, other, function_keys, COUNT_OF(function_keys))
+                          : item_difference(one, other);
+    }
+    return fault || ours.value == theirs.value ? fault : "the number of functions differs";
+}
+
 /* An indexed file and YAML differ in what is around their MemProf data. */
 static const char *content_fault(struct item before, profcheck_result *copy)
 {
@@ -96,7 +134,8 @@ static const char *content_fault(struct item before, profcheck_result *copy)
         return item_difference(item_entry(before, BYTES("memprof")),
                                item_entry(after, BYTES("memprof")));
     }
-    return item_difference(before, after);
+    return has_format(copy, "instr-indexed") ? indexed_difference(before, after, copy)
+                                             : item_difference(before, after);
 }
 
 struct source {

@@ -20,6 +20,10 @@ static const struct feature instr_vtables = {"vtable values", RELEASES_SINCE(19)
 static const struct feature instr_loop_entries = {"loop-entry counters", RELEASES_SINCE(20)};
 static const struct feature instr_uniformity = {"uniformity bits", RELEASES_SINCE(23)};
 
+/* What every release that knows it reads, but only these merge with another file that has it too. */
+static const struct feature instr_long_stream = {"a stream of over 2^24 temporal traces",
+                                                 RELEASES_SINCE(22)};
+
 /* In raw and indexed files. */
 static const struct feature instr_indexed_binary_ids = {"binary ids in an indexed file",
                                                         RELEASES_SINCE(16)};

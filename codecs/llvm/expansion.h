@@ -19,7 +19,9 @@ enum {
     EXPANSION_OF_FRAME = 64,  /* of a call stack or a calling context, at each use */
     EXPANSION_OF_BODY = 1024, /* a function or inlinee of a sample profile */
     EXPANSION_OF_LINE = 256,
-    EXPANSION_OF_TARGET = 256
+    EXPANSION_OF_TARGET = 256,
+    EXPANSION_OF_SORTED_SITE = 384, /* a full one, each time that it is sorted */
+    EXPANSION_OF_DECODED_RECORD = 3 /* each time that it is decoded, besides its bytes and sites */
 };
 
 /* Fails by exhausting the budget. */

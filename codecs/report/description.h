@@ -10,6 +10,7 @@
 #include "profcheck.h"
 
 struct context;
+struct feature;
 
 /* The code of a binary, as a profile says that it was loaded. */
 struct mapping {
@@ -32,6 +33,7 @@ struct function_shape {
     uint64_t hash;
     uint32_t counters;
     uint32_t bitmap_size;
+    uint64_t value_sites; /* of all kinds together */
 };
 
 /* One number for a name and a hash. Two that differ share it only by a chance that a file cannot
@@ -46,6 +48,8 @@ struct description {
     uint64_t flags; /* the family's own, for the whole profile */
     bool needs_binary;
     bool spoils_merge;
+    /* What only some releases merge soundly from more than one file; may be NULL. */
+    const struct feature *lone_feature;
     bool is_empty; /* of functions */
     bool has_empty_guest;
     const char *of_no_use; /* why no compiler can use it; completes "the profile" */

@@ -107,7 +107,10 @@ void report_range(struct context *context, enum rule rule, struct suspects suspe
     if (context->budget->exhausted || is_ignored(context, rule)) {
         return;
     }
-    if (findings->policy.max_listed == 0) {
+    if (findings->policy.stops_at_error && rule_catalogue[rule].verdict > PROFCHECK_INCOMPATIBLE) {
+        context->budget->exhausted = true;
+    }
+    if (findings->policy.max_listed == 0 || context->budget->exhausted) {
         worsen(findings, rule);
         return;
     }
@@ -148,6 +151,16 @@ void report_ending(struct context *context, enum rule rule, const char *format, 
     fill(&findings->ending, rule, format, arguments);
     va_end(arguments);
     worsen(findings, rule);
+}
+
+void replace_hint(struct context *context, enum rule rule, const char *hint)
+{
+    const struct findings *findings = &context->findings;
+    struct stored_finding *last =
+        findings->listed.count > 0 ? findings->listed.items[findings->listed.count - 1] : NULL;
+    if (last && cites_rule(&last->finding, rule)) {
+        last->finding.hint = hint;
+    }
 }
 
 void findings_withdraw(struct findings *findings)

@@ -42,6 +42,7 @@ struct inflated_range {
 struct listing_policy {
     uint64_t max_listed; /* 0 keeps only the verdict */
     const bool *ignored; /* by rule; may be NULL */
+    bool stops_at_error; /* by exhausting the budget, where only a sound input is of interest */
 };
 
 struct findings {
@@ -85,6 +86,9 @@ __attribute__((format(printf, 4, 5), cold)) void report_range(struct context *co
 /* Records what ended the work early, such as a limit. Needs no memory. */
 __attribute__((format(printf, 3, 4))) void report_ending(struct context *context, enum rule rule,
                                                          const char *format, ...);
+
+/* Gives another hint to the finding that was just reported under that rule. */
+void replace_hint(struct context *context, enum rule rule, const char *hint);
 
 /* Forgets all findings, when they turn out to be symptoms of one cause. */
 void findings_withdraw(struct findings *findings);

@@ -24,6 +24,7 @@ bool accept_version(struct context *context, uint32_t version, uint64_t offset)
     const struct version_list *known = &context->format.versions;
     context->compatibility.has_version = true;
     context->compatibility.version = version;
+    context->compatibility.version_at = offset;
     for (size_t i = 0; i < known->count; i++) {
         if (known->items[i].number == version) {
             context->compatibility.version_readers = known->items[i].readers;

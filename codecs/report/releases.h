@@ -67,6 +67,7 @@ struct compatibility {
     unsigned wanted; /* the release that must read the file, or 0 */
     bool has_version;
     uint32_t version;
+    uint64_t version_at;      /* the offset of its lowest byte */
     bool has_section_version; /* of a section that has versions of its own */
     uint32_t section_version;
     release_set version_readers;

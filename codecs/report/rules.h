@@ -10,6 +10,10 @@
     "The file is damaged: copy or make it again. If a new one has the same fault, report it to " \
     "the makers of the program that writes it."
 
+#define HINT_LOST_LABEL                                                                           \
+    "In a text profile, add the line :ir at the top. Otherwise the runtime lost the label: link " \
+    "with -fprofile-generate too, and keep the symbol __llvm_profile_raw_version."
+
 enum rule {
 #define RULE(name, id, verdict, summary, hint) RULE_##name,
 #include "all_rules.def"

@@ -2,7 +2,7 @@
 #include "codecs/report/escape.h"
 #include "lib/api/result.h"
 #include "lib/api/sized.h"
-#include "lib/convert/advice.h"
+#include "lib/check/advice.h"
 #include "lib/query/functions.h"
 
 static profcheck_result *result_of(struct input input, const struct profcheck_options *given,

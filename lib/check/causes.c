@@ -1,5 +1,5 @@
-/* The accidents that report_root_cause knows: line-ending conversion, a zeroed tail, and a prefix.
- */
+/* Finds the one accident that explains all the faults of a file. */
+#include "codecs/fields/text.h"
 #include "lib/check/steps.h"
 #include "lib/detect/identify.h"
 
@@ -39,40 +39,96 @@ static struct line_feeds scan_crlf(struct reader file, struct writer *restored)
     return feeds;
 }
 
-/* The file has its verdict, which a limit on this guess at the cause must not replace. */
-static bool is_sound_without_crlf(struct checked *checked)
+static bool undo_crlf(struct context *context, struct writer *mended)
+{
+    const struct line_feeds feeds = scan_crlf(file_reader(context), NULL);
+    if (feeds.count > 0) {
+        scan_crlf(file_reader(context), mended);
+        report(context, RULE_CRLF, feeds.first_offset,
+               "every byte 0x0a (there are %" PRIu64 ") has had a carriage return put before it",
+               feeds.count);
+    }
+    return feeds.count > 0;
+}
+
+/* Reports the accident in place of all else, if the file is sound without it or if it `is_sure`
+ * anyway. */
+static bool report_accident(struct checked *checked, accident_undoer *undo, bool is_sure)
 {
     struct context *context = &checked->check.context;
-    struct writer restored = writer_in(context->arena);
-    scan_crlf(file_reader(context), &restored);
-    if (writer_failed(&restored)) {
+    struct context undoing = context_fork(context);
+    struct writer mended = writer_in(context->arena);
+    if (!undo || !undo(&undoing, &mended) || writer_failed(&mended)) {
         return false;
     }
-    struct checked trial;
-    check_trial(checked, writer_bytes(&restored), 0, &trial);
-    const bool sound = is_well_formed(&trial) && !trial.check.budget.exhausted;
-    if (trial.check.budget.system_refused) {
-        budget_allocation_failed(context->budget);
+    checked->mend = would_be_sound(checked, writer_bytes(&mended)) ? undo : NULL;
+    if (checked->mend || is_sure) {
+        findings_withdraw(&context->findings);
+        adopt_findings(context, &undoing.findings);
     }
-    checked_release(&trial);
-    return sound;
+    return checked->mend || is_sure;
 }
 
 static bool report_crlf(struct checked *checked)
 {
     struct context *context = &checked->check.context;
     const struct line_feeds feeds = scan_crlf(file_reader(context), NULL);
-    const bool conclusive = feeds.count >= CONCLUSIVE_LINE_FEEDS && !is_well_formed(checked);
-    if (feeds.count == 0 || (!conclusive && !is_sound_without_crlf(checked))) {
+    const bool is_sure = feeds.count >= CONCLUSIVE_LINE_FEEDS && !is_well_formed(checked);
+    if (!report_accident(checked, undo_crlf, is_sure)) {
         return false;
     }
-    findings_withdraw(&context->findings);
     /* Version 10 is itself a line feed. */
     context->compatibility.has_version &= feeds.first_offset >= 16;
-    report(context, RULE_CRLF, feeds.first_offset,
-           "every byte 0x0a (there are %" PRIu64 ") has had a carriage return put before it",
-           feeds.count);
     return true;
+}
+
+/* Sets the lowest byte of a version. Profiles that follow one another each state it. */
+static void restamp(struct bytes file, uint64_t offset, uint32_t version, struct writer *copy)
+{
+    enum { MAGIC_AND_VERSION = 16 };
+    patch_uint(copy, offset, version, 1);
+    struct reader rest = reader_over(file, 0);
+    while (offset < MAGIC_AND_VERSION && read_past(&rest, bytes_prefix(file, (size_t)offset + 1))) {
+        patch_uint(copy, rest.offset - 1, version, 1);
+    }
+}
+
+/* Whether the check has found one fault alone, and knows more of it than that bytes are wrong. */
+static bool knows_cause(const struct findings *findings)
+{
+    const struct profcheck_finding *error = first_error(findings);
+    return findings->listed.count == 1 && strcmp(error->hint, HINT_DAMAGED) != 0 &&
+           !cites_rule(error, RULE_TRUNCATED) && !cites_rule(error, RULE_TRAILING_BYTES) &&
+           !cites_rule(error, RULE_INSTR_VALUE_KIND_LAST) &&
+           !cites_rule(error, RULE_INSTR_MIXED_OBJECTS);
+}
+
+/* Reports that the file would be sound if it stated another version. */
+static bool report_wrong_stamp(struct checked *checked)
+{
+    struct context *context = &checked->check.context;
+    const struct bytes file = context->input->bytes;
+    const struct version_list versions = checked->format->versions;
+    const uint32_t stated = context->compatibility.version;
+    const uint64_t offset = context->compatibility.version_at;
+    if (context->findings.verdict != PROFCHECK_INVALID || knows_cause(&context->findings) ||
+        stated == 0 || versions.count < 2 || byte_at(file, (size_t)offset) != stated) {
+        return false;
+    }
+    struct writer copy = writer_in(context->arena);
+    write_bytes(&copy, file);
+    for (size_t i = versions.count; i-- > 0 && !writer_failed(&copy);) {
+        const uint32_t version = versions.items[i].number;
+        restamp(file, offset, version, &copy);
+        if (version != stated && version <= UINT8_MAX &&
+            would_be_sound(checked, writer_bytes(&copy))) {
+            findings_withdraw(&context->findings);
+            report(context, RULE_VERSION_STAMP, offset,
+                   "the file states version %u, but has the layout of version %u", stated, version);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void report_zero_tail(struct context *context)
@@ -137,7 +193,8 @@ void report_root_cause(struct checked *checked)
     const bool refused = !is_well_formed(checked);
     const bool odd_size = checked->format->is_whole_words && context->input->size % 8 != 0;
     const bool crlf = !checked->format->is_text && (refused || odd_size) && report_crlf(checked);
-    if (refused && !crlf) {
+    if (refused && !crlf && !report_accident(checked, checked->format->undo_accident, false) &&
+        !report_wrong_stamp(checked)) {
         report_zero_tail(context);
     }
 }

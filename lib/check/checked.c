@@ -11,6 +11,9 @@ void checked_begin(struct checked *checked, struct input input,
     settings_init(&checked->settings, options);
     operation_begin(&checked->check, &checked->settings, &checked->input);
     struct context *context = &checked->check.context;
+    const char *path = options->path;
+    checked->settings.options.path =
+        path ? arena_copy(context->kept, path, strlen(path) + 1, 1) : NULL;
     context->cache = (struct shelf *)options->cache;
     context->compatibility.wanted = options->llvm;
     context->description.wanted = options->describe;
@@ -172,6 +175,7 @@ static struct profcheck_options options_of_trial(const struct checked *source)
     options.binary = NULL;
     options.binary_count = 0;
     options.cache = NULL;
+    options.path = NULL;
     return options;
 }
 
@@ -185,6 +189,23 @@ void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
     check_in_memory(trial);
     check_expectation(trial);
     checked_end(trial);
+}
+
+bool would_be_sound(struct checked *checked, struct bytes file)
+{
+    struct profcheck_options options = options_of_trial(checked);
+    options.list_shapes = false;
+    struct checked trial;
+    checked_begin(&trial, input_in_memory(file), &options);
+    trial.check.context.findings.policy.stops_at_error = true;
+    check_in_memory(&trial);
+    checked_end(&trial);
+    const bool sound = is_well_formed(&trial);
+    if (trial.check.budget.system_refused) {
+        budget_allocation_failed(&checked->check.budget);
+    }
+    checked_release(&trial);
+    return sound;
 }
 
 void check_stand_in(const struct checked *source, struct bytes file, bool matches,

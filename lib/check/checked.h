@@ -20,6 +20,8 @@ struct checked {
     struct origin origin;              /* only for an input that is well formed */
     uint64_t expansion;                /* what the check found it to become in LLVM */
 
+    accident_undoer *mend; /* set if that makes the damaged input sound, and loses nothing */
+
     /* Where the input was read whole from a source. It does not count against the check's budget.
      */
     struct budget copy_budget;
@@ -89,6 +91,9 @@ static inline bool is_content_alone(const struct checked *checked)
 {
     return checked->format == &dump_format || checked->format == &sum_format;
 }
+
+/* Whether the input is damaged in a way that a target with `salvage` may get over. */
+bool needs_salvage(const struct checked *checked);
 
 /* Begins another operation on the input. */
 void begin_operation_on(const struct checked *checked, struct operation *operation);

@@ -41,6 +41,13 @@ static void report_other_kind(const struct checked *checked, struct context *con
     if (found != 0) {
         report(context, RULE_EXPECT_KIND, 0, "the file holds %s; expected %s",
                kinds[__builtin_ctz(found)].title, expected);
+        /* A profile without the label of IR-level counters counts as front-end. */
+        if ((found & PROFCHECK_EXPECT_FRONT_END) &&
+            (checked->settings.options.expect & (PROFCHECK_EXPECT_IR | PROFCHECK_EXPECT_CS_IR))) {
+            replace_hint(context, RULE_EXPECT_KIND,
+                         "Build with -fprofile-generate, not -fprofile-instr-generate. If it was "
+                         "built so, its label is lost. " HINT_LOST_LABEL);
+        }
     } else if (checked->container || checked->format == &dump_format) {
         report(context, RULE_EXPECT_KIND, 0, "the file is %s, not a profile; expected %s",
                checked->container ? checked->container->title : "a CBOR dump", expected);

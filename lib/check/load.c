@@ -21,6 +21,13 @@ bool expect_loadable(const struct checked *checked, struct context *context)
     return is_loadable;
 }
 
+bool needs_salvage(const struct checked *checked)
+{
+    const struct salvage_ops *ops =
+        checked->format && checked->format->family ? checked->format->family->salvage : NULL;
+    return checked->mend || (ops && ops->applies(checked->format, &check_of(checked)->findings));
+}
+
 bool needs_binary(const struct checked *checked)
 {
     const struct family *family = checked->format->family;

@@ -12,6 +12,7 @@
 struct converter {
     const struct checked *source;
     const struct symbolising_ops *symbolising; /* if that is asked for */
+    struct origin origin;                      /* that the output stays near */
     const struct profcheck_target *target;
     struct context *context;
     struct context attempt; /* only the last one's findings are kept */
@@ -135,11 +136,6 @@ static void name_losses(const struct conversion *conversion)
                   subject);
 }
 
-static const struct origin *origin_of(const struct converter *converter)
-{
-    return converter->symbolising ? &converter->symbolising->origin : &converter->source->origin;
-}
-
 /* Without a conversion, the model keeps the layout that it was loaded with. */
 static bool encode(struct converter *converter, const struct format *format,
                    struct conversion *conversion)
@@ -181,7 +177,7 @@ static size_t attempt(struct converter *converter, const struct format *format)
     }
     struct conversion conversion = {
         .context = context,
-        .origin = origin_of(converter),
+        .origin = &converter->origin,
         .target = converter->target,
         .format = format,
         .allowed = llvm != 0 ? RELEASES(llvm, llvm) : ALL_RELEASES,
@@ -191,13 +187,16 @@ static size_t attempt(struct converter *converter, const struct format *format)
         return FAILED;
     }
     name_losses(&conversion);
+    if (converter->origin.warnings) {
+        repeat_findings(context, converter->origin.warnings);
+    }
     return check_output(converter, format) ? conversion.fitting.losses.count : FAILED;
 }
 
 /* The input's own format unless another loses less. */
 static size_t attempt_nearest(struct converter *converter)
 {
-    const struct format *own = converter->source->origin.format;
+    const struct format *own = converter->origin.format;
     const struct format *best = own;
     const struct format *last = own;
     size_t fewest = attempt(converter, own);
@@ -237,6 +236,27 @@ static const struct symbolising_ops *symbolising_for(const struct checked *sourc
                                                                   : NULL;
 }
 
+static struct origin origin_for(const struct checked *source,
+                                const struct symbolising_ops *symbolising,
+                                const struct profcheck_target *target)
+{
+    if (symbolising) {
+        struct origin origin = symbolising->origin;
+        origin.makers =
+            target->llvm == 0 ? writers_of(source->origin.format, source->origin.version) : 0;
+        return origin;
+    }
+    const bool names_release = target->llvm != 0 || target->version != 0;
+    struct origin origin =
+        names_release && source->origin.newest ? *source->origin.newest : source->origin;
+    if (releases_include(origin.makers, target->llvm)) {
+        origin.version = version_written_by(origin.format, target->llvm);
+        origin.readers = RELEASES_SINCE(target->llvm);
+        origin.warnings = NULL;
+    }
+    return origin;
+}
+
 static bool convert(const struct checked *source, struct context *context,
                     const struct profcheck_target *target, struct writer *writer,
                     struct converted *converted)
@@ -258,6 +278,7 @@ static bool convert(const struct checked *source, struct context *context,
     }
     struct converter converter = {.source = source,
                                   .symbolising = symbolising,
+                                  .origin = origin_for(source, symbolising, target),
                                   .target = target,
                                   .context = context,
                                   .output = writer,
@@ -276,6 +297,19 @@ void report_damaged_rest(struct context *context, const struct checked *rest)
            error->rule->id, error->message);
 }
 
+bool write_salvaged(const struct checked *source, struct context *context, struct writer *whole)
+{
+    if (!source->mend) {
+        return source->family->salvage->write_whole(
+            context, first_error(&check_of(source)->findings), whole);
+    }
+    struct context mending = context_fork_quietly(context, context->arena);
+    source->mend(&mending, whole);
+    report(context, RULE_CONVERT_SALVAGED, 0, "the damage is undone, and nothing is lost");
+    replace_hint(context, RULE_CONVERT_SALVAGED, "The output is a complete profile.");
+    return !context->budget->exhausted;
+}
+
 /* What is whole of the source is an input of its own, which is checked and then converted. */
 static bool salvage(const struct checked *source, struct context *context,
                     const struct profcheck_target *target, struct writer *writer,
@@ -283,8 +317,7 @@ static bool salvage(const struct checked *source, struct context *context,
 {
     struct context salvaging = context_fork(context);
     struct writer whole = writer_in(writer->arena);
-    if (!source->family->salvage->write_whole(&salvaging, first_error(&check_of(source)->findings),
-                                              &whole)) {
+    if (!write_salvaged(source, &salvaging, &whole)) {
         adopt_findings(context, &salvaging.findings);
         return false;
     }
@@ -299,13 +332,6 @@ static bool salvage(const struct checked *source, struct context *context,
     }
     checked_release(&salvaged);
     return done;
-}
-
-bool needs_salvage(const struct checked *source)
-{
-    const struct salvage_ops *ops =
-        source->format && source->format->family ? source->format->family->salvage : NULL;
-    return ops && ops->applies(source->format, &check_of(source)->findings);
 }
 
 bool write_converted(const struct checked *source, struct context *context,

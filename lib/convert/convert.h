@@ -25,8 +25,9 @@ MUST_USE bool send_dump(const struct checked *source, struct context *context,
                         enum profcheck_encoding encoding, struct writer *writer,
                         const struct profcheck_sink *sink);
 
-/* Whether the input lacks its end, so that only a target with `salvage` converts it. */
-bool needs_salvage(const struct checked *source);
+/* For an input that needs salvage: writes what can be recovered, and warns of the rest. */
+MUST_USE bool write_salvaged(const struct checked *source, struct context *context,
+                             struct writer *whole);
 
 /* For a salvaged file that is not well formed. */
 void report_damaged_rest(struct context *context, const struct checked *rest);

@@ -28,10 +28,7 @@ static struct checked *check_made(const struct checked *source, struct context *
 static struct checked *salvaged(const struct checked *file, struct context *context)
 {
     struct writer whole = writer_in(context->kept);
-    return file->family->salvage->write_whole(context, first_error(&check_of(file)->findings),
-                                              &whole)
-               ? check_made(file, context, &whole, true)
-               : NULL;
+    return write_salvaged(file, context, &whole) ? check_made(file, context, &whole, true) : NULL;
 }
 
 static struct checked *completed(const struct checked *file, struct context *context)

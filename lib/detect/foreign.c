@@ -1,8 +1,8 @@
 #include "lib/detect/foreign.h"
 
 #include "codecs/document/dump_reader.h"
-#include "codecs/fields/text.h"
 #include "codecs/llvm/zlib.h"
+#include "lib/detect/foreign_text.h"
 
 struct signature {
     enum rule rule;
@@ -78,86 +78,6 @@ static bool is_pprof(struct context *context, struct bytes file)
     return is_pprof_message(file);
 }
 
-static bool is_markup(struct reader text)
-{
-    static const char *const openings[] = {"<!doctype", "<html", "<head", "<body",  "<title",
-                                           "<?xml",     "<!--",  "<h1",   "<error", "<a href"};
-    for (size_t i = 0; i < COUNT_OF(openings); i++) {
-        if (read_ignoring_case(&text, openings[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_json(struct reader text)
-{
-    const uint8_t opening = read_u8(&text);
-    text = trim_spaces(text);
-    const uint8_t next = read_u8(&text);
-    return (opening == '{' && (next == '"' || next == '}')) ||
-           (opening == '[' && (next == '"' || next == '{' || next == ']'));
-}
-
-static bool has_near_start(struct reader text, struct bytes part)
-{
-    enum { NEAR = 4096 };
-    struct reader start = read_span(&text, text.left < NEAR ? text.left : NEAR);
-    return read_past(&start, part);
-}
-
-/* Also once a program such as jq has spaced it out. */
-static bool is_own_json(struct reader text)
-{
-    read_u8(&text);
-    text = trim_spaces(text);
-    return (read_literal(&text, BYTES("\"schema\"")) &&
-            has_near_start(text, BYTES("\"family\""))) ||
-           (read_literal(&text, BYTES("\"path\"")) && has_near_start(text, BYTES("\"verdict\"")));
-}
-
-static bool read_hex_digits(struct reader *text)
-{
-    size_t count = 0;
-    while (peek_at(text, count) != 0 && strchr("0123456789abcdef", peek_at(text, count))) {
-        count++;
-    }
-    read_span(text, count);
-    return count > 0;
-}
-
-/* Perhaps a context, then a number of ranges such as "5b0-5c8:7", and of branches, with "->". */
-static bool is_unsymbolised(struct reader text)
-{
-    enum { LINES_TRIED = 4 };
-    struct reader line;
-    bool has_count = false;
-    for (int i = 0; i < LINES_TRIED && read_line(&text, &line); i++) {
-        uint64_t number = 0;
-        line = trim_spaces(line);
-        if (parse_number(line, DECIMAL, &number)) {
-            has_count = true;
-        } else if (i > 0 || peek_u8(&line) != '[') {
-            return has_count && read_hex_digits(&line) &&
-                   (read_literal(&line, BYTES("->")) || read_if(&line, '-')) &&
-                   read_hex_digits(&line) && read_if(&line, ':') &&
-                   parse_number(line, DECIMAL, &number);
-        }
-    }
-    return false;
-}
-
-static bool is_memprof_text(struct reader text)
-{
-    struct reader terse = text;
-    uint64_t id = 0;
-    return read_literal(&text, BYTES("Recorded MIBs")) ||
-           read_literal(&text, BYTES("Memory allocation stack id = ")) ||
-           (read_literal(&terse, BYTES("MIB:")) && read_decimal(&terse, &id) &&
-            read_if(&terse, '/')) ||
-           (has_near_start(text, BYTES("Process memory map follows:\n\t0x")));
-}
-
 static bool report_kind(struct context *context, enum rule rule, const char *what)
 {
     report(context, rule, 0, "the file is %s, not %s", what,
@@ -167,9 +87,8 @@ static bool report_kind(struct context *context, enum rule rule, const char *wha
 
 bool report_lookalike(struct context *context, struct bytes file)
 {
-    const struct reader text = reader_over(file, 0);
-    return is_unsymbolised(text) &&
-           report_kind(context, RULE_UNSYMBOLISED, "llvm-profgen's unsymbolised output");
+    const struct foreign_kind kind = recognise_lookalike(file);
+    return kind.what && report_kind(context, kind.rule, kind.what);
 }
 
 bool report_foreign_file(struct context *context, struct bytes file)
@@ -189,18 +108,6 @@ bool report_foreign_file(struct context *context, struct bytes file)
         }
     }
 
-    struct reader text = reader_over(file, 0);
-    read_literal(&text, BYTES(UTF8_BYTE_ORDER_MARK));
-    text = trim_spaces(text);
-    if (is_markup(text)) {
-        return report_kind(context, RULE_HTML, "an HTML or XML page");
-    }
-    if (is_memprof_text(text)) {
-        return report_kind(context, RULE_MEMPROF_TEXT, "MemProf's print_text output");
-    }
-    if (!is_json(text)) {
-        return false;
-    }
-    return is_own_json(text) ? report_kind(context, RULE_OWN_JSON, "profcheck's own JSON")
-                             : report_kind(context, RULE_JSON, "JSON");
+    const struct foreign_kind kind = recognise_text(file);
+    return kind.what && report_kind(context, kind.rule, kind.what);
 }

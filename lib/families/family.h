@@ -38,6 +38,10 @@ struct binary_part_ops {
     bool keeps_all_for_matching; /* so that `load` takes the result of either function */
 };
 
+/* Writes the input as it would be without one kind of accident, and reports that. False if the
+ * input shows no sign of it. It is the true cause only if what was written is sound. */
+typedef bool accident_undoer(struct context *context, struct writer *mended);
+
 struct format {
     const char *name;
     struct version_list versions; /* empty for a format without versions */
@@ -50,6 +54,7 @@ struct format {
     enum likeness (*detect)(struct bytes file);
     void (*validate)(struct context *context);
     const struct binary_part_ops *part;
+    accident_undoer *undo_accident; /* optional: one that befalls only this format */
 
     unsigned options;       /* of enum target_option */
     bool is_whole_words;    /* writers pad it to a multiple of 8 bytes */
@@ -66,6 +71,12 @@ struct origin {
     bool has_guest;
     bool has_guest_version;
     uint32_t guest_version;
+    release_set makers; /* of a profile whose own format and version are no longer those above */
+
+    /* For a sum, whose form is one that the makers of all its inputs read. Otherwise NULL. */
+    const struct findings *warnings; /* that go with writing it in this form */
+    const struct origin
+        *newest; /* the form of the newest input, for a target that names a release */
 };
 
 /* A property that the files of one merge must all have or all lack. */
@@ -176,7 +187,9 @@ struct sum_ops {
 struct salvage_ops {
     /* Whether a file with these findings lacks its end, and has no other error. */
     bool (*applies)(const struct format *format, const struct findings *findings);
-    /* Writes what is whole of the input, and warns of the rest. `cause` is its first error. */
+    /* Whether enough of the input is left for that. `cause` is its first error. */
+    bool (*has_start)(struct context *context, const struct profcheck_finding *cause);
+    /* Writes what is whole of the input, and warns of the rest. */
     bool (*write_whole)(struct context *context, const struct profcheck_finding *cause,
                         struct writer *whole);
 };

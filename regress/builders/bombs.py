@@ -12,6 +12,7 @@ from pathlib import Path
 import instr_files as instr
 import memprof_files as memprof
 import sample_files as sample
+from cases import causes
 from recipe import uleb, words
 from sample_files import Body, numbers
 
@@ -49,6 +50,11 @@ def heap(count):
                       summary=(count, 0, 0, 0, 0, 0)).data
 
 
+def sorted_again(repeats):
+    site = "255\n" + "".join(f"{size}:1\n" for size in range(255))
+    return ("f\n1\n1\n1\n1\n1\n100\n" + site * 100 + "f\n1\n1\n1\n" * repeats).encode()
+
+
 NAMES = [b"%d" % number for number in range(20)]
 
 # Each takes a size, which is raised until the file is refused or too large.
@@ -68,11 +74,15 @@ BOMBS = {
     "raw: a long name": lambda n: raw(n, name=LONG),
     "raw: one name": lambda n: raw(1, name=LONG * n),
     "raw: names": lambda n: raw(1, more_names=[b"g"] * 10000 * n),
+    "text: traces": lambda n: causes.traces(n, 2**62),
+    "text: repeats after sites": sorted_again,
+    "indexed: hashes of a name": causes.one_name,
     "MemProf: a shared stack": heap,
 }
 
 TARGETS = {"sample": ["cbor", "sample-text", "sample-binary"],
            "raw": ["cbor", "instr-text", "instr-indexed", "instr-raw:8"],
+           "text": ["cbor", "instr-indexed"], "indexed": ["cbor", "instr-text"],
            "MemProf": ["cbor", "memprof-yaml"]}
 
 

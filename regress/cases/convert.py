@@ -52,12 +52,14 @@ CASES = [
     case("empty-as-text", corpus("sample/made/llvm8-raw.afdo")[:10] + bytes(5)
          + b"\1\xbf\x84\x3d\0\0\0", "sample-text", "convert.refused-output", "taken for"),
 
-    lost("binary-ids", RAW, "instr-indexed:7", "version 7 for LLVM 14 cannot hold binary ids (1)"),
-    case("binary-ids-dropped", RAW, "instr-indexed:7", "convert.dropped", "binary ids", lossy=1),
+    case("binary-ids-as-llvm-drops-them", RAW, "instr-indexed:7", None),
+    lost("binary-ids", RAW, "instr-raw:5", "version 5 cannot hold binary ids (1)"),
+    case("binary-ids-dropped", RAW, "instr-raw:5", "convert.dropped", "binary ids", lossy=1),
     lost("several", made("llvm22-temporal.profraw"), "instr-raw:5", "temporal traces; binary ids"),
     lost("correlated", made("llvm22-debug-correlated.profraw"), "instr-indexed",
          "records stayed in the binary"),
-    lost("uniform-counters", raw_v11_uniform(), "instr-indexed:14", "uniform counters"),
+    case("uniform-counters-as-bits", raw_v11_uniform(), "instr-indexed:14", None),
+    lost("uniform-counters", raw_v11_uniform(), "instr-indexed:13", "uniform counters"),
     lost("uniformity", indexed(14, [(b"f", record(14, 7, [5], uniformity=b"\xff"))], flags=IR),
          "instr-raw:11", "uniformity bits"),
     lost("large-count", text(f":ir|f|7|1|{2**56 + 1}|"), "instr-raw", "counts above 2^56"),

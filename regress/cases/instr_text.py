@@ -42,7 +42,7 @@ DIRECTIVES = [
     text("entry-first-revoked", f":entry_first|:not_entry_first|{MAIN}"),
     text("second-directive", f":ir|:ir|{MAIN}", llvm=(12, 23)),
     text("byte-coverage", f":ir|:single_byte_coverage|{MAIN}", llvm=(18, 23)),
-    text("unknown-directive", f":ir|:fast|{MAIN}", "instr.directive", line=2),
+    text("unknown-directive", f":ir|:fast|{MAIN}", "instr.unknown-directive", line=2),
     text("directive-with-space", f":ir |{MAIN}", "instr.directive", line=1),
     text("ir-then-fe", f":ir|:fe|{MAIN}", "instr.flags", line=2),
     text("fe-then-ir", f":fe|:ir|{MAIN}", "instr.level-overridden", line=2),

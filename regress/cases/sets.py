@@ -1,6 +1,6 @@
 """What profcheck's own merge and diff refuse and warn of, and what a caller may expect."""
 from cases.merging import FILES
-from instr_files import made
+from instr_files import indexed, made, record
 from recipe import Case, corpus
 
 IR, CS_IR, FRONT_END, COVERAGE, MEMPROF, SAMPLE, CONTEXTUAL = (1 << bit for bit in range(7))
@@ -38,14 +38,18 @@ CASES = [
     Case("base", BASE, None),
     Case("samples", b"f:10:1\n 1: 10\n", None),
     Case("context", context(5), None),
+    Case("ir-17", made("llvm17-ir.profraw"), None),
     Case("front-end-14", made("llvm14-fe.profraw"), None),
 
     added("another-release", made("llvm23-ir.profraw"), "merging.ir"),
     added("another-machine", FILES["ir-32-bit"], "merging.ir"),
     added("other-local-names", FILES["ir-old"], "merging.ir", "convert.changed-meaning",
           says="stay apart"),
-    added("other-hashes", FILES["front-end"], "sets.front-end-14", "convert.changed-meaning",
-          says="front-end hash"),
+    added("same-hashes", FILES["front-end"], "sets.front-end-14"),
+    added("other-hashes", indexed(13, [(b"f", record(13, 2**60 - 1, [5]))]),
+          "sets.front-end-14", "convert.changed-meaning", says="front-end hash"),
+    added("newer-reader", text(("g", 1, [1], "$1", 1)), "sets.ir-17", "merge.newer-reader",
+          says="input 2 has MC/DC bitmaps"),
     added("another-kind", FILES["front-end"], "merging.ir", "merge.kind"),
     added("another-family", CONTEXTS, "merging.ir", "merge.family"),
     added("a-binary", FILES["elf"], "merging.ir", "merge.family", says="profcheck does not merge"),

@@ -1,7 +1,9 @@
 """What a tired person reads in a log: one true cause, and a remedy that works on this file."""
 import re
 
-from command import CASES, CUT, RAW, WARNED, TestCase, content, main, reports, rules, run
+from command import (CASES, CUT, MADE, RAW, SOURCE, WARNED, TestCase, content, main, reports, rules,
+                     run)
+from recipe import Field
 
 
 def fault(name):
@@ -38,6 +40,40 @@ class Advice(TestCase):
             offered.add(works)
         self.assertEqual(offered, {False, True})
         self.assert_hint([fault("pooled-8415118732784790863_0.profraw")], "killed", "salvage")
+
+    def test_salvage_undoes_an_accident_without_loss(self):
+        indexed = MADE / "llvm22-ir.profdata"
+        samples = SOURCE / "corpus/sample/made/llvm14-ext.afdo"
+        damaged = [(RAW, (CASES / f"causes.names-after-{zeros}").read_bytes()) for zeros in (1, 8)]
+        damaged += [(path, path.read_bytes().replace(b"\n", b"\r\n"))
+                    for path in (RAW, indexed, samples, CASES / "causes.noflag.profraw")]
+        for original, data in damaged:
+            (self.folder / "in").write_bytes(data)
+            self.assert_hint([self.folder / "in"], "--salvage", never="[Cc]opy .*again")
+            for command in ("convert", "merge"):
+                run(command, "--salvage", self.folder / "in", "-o", self.folder / "a", check=True)
+                run(command, original, "-o", self.folder / "b", check=True)
+                self.assertEqual(content(self.folder / "a"), content(self.folder / "b"), original)
+                (self.folder / "a").unlink()
+                (self.folder / "b").unlink()
+
+    def test_salvage_does_not_guess(self):
+        """Git leaves a CR LF alone, so the file does not tell which carriage returns were its own."""
+        data = (CASES / "causes.noflag.profraw").read_bytes()
+        (self.folder / "in").write_bytes(re.sub(rb"\r?\n", b"\r\n", Field(0x120).set(data, 0xA0D)))
+        self.assert_hint([self.folder / "in"], "text mode", never="salvage")
+        self.assertEqual(run("convert", "--salvage", self.folder / "in", "-o-").returncode, 1)
+
+    def test_a_cut_pool_may_have_lost_many_runs(self):
+        self.assert_hint([fault("pooled-8415118732784790863_0.profraw")], "many runs")
+        self.assert_hint([CUT], "killed", never="many runs")
+
+    def test_remedies_that_work(self):
+        self.assert_hint([CASES / "causes.interleaved-at-256"], "%m", never="Sanitizer")
+        self.assert_hint([fault("aslr-online-merge.profraw")], "%p beside the %m")
+        self.assert_hint([fault("buffer-api.profraw")], "-disable-vp.*optimised")
+        self.assert_hint([CASES / "files.empty"], "exec.*-fprofile-continuous")
+        self.assert_hint(["--expect=ir", CASES / "causes.noflag.profraw"], "raw_version")
 
     def test_convert_is_offered_only_if_it_works(self):
         self.assert_hint(["--llvm", 14, RAW], "convert")

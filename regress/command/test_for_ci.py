@@ -106,11 +106,11 @@ class Formats(TestCase):
 class WorkflowCommands(TestCase):
     def test_no_name_can_issue_one(self):
         """GitHub's runner obeys ##[ anywhere in a line, and :: after any white space."""
-        for name in ("f##[error]x", "###[error]x", "::error::x", "\u3000::error::x",
+        for name in ("f##[error]x", "f###[error]x", "::error::x", "\u3000::error::x",
                      "x" * 254 + "##[error]", *("w" * n + " ::error::x" for n in range(0, 60, 5))):
             sound, cut = self.folder / f"{name[-200:]}.txt", self.folder / "cut"
-            sound.write_text(f"# profile\n{name}\n1\n1\n9\n1\n0\n1\n1\n{name}:1\n")
-            cut.write_text(f"# profile\n{name}\n1\n2\n9\n")
+            sound.write_text(f":ir\nfirst\n1\n1\n1\n{name}\n1\n1\n9\n1\n0\n1\n1\n{name}:1\n")
+            cut.write_text(f":ir\nfirst\n1\n1\n1\n{name}\n1\n2\n9\n")
             commands = [[*words, "--format", form] for form in ("text", "json", "junit")
                         for words in ([sound, cut, name], ["info", "--top=1", sound],
                                       ["info", f"--function={name[-1]}", sound],
@@ -118,7 +118,7 @@ class WorkflowCommands(TestCase):
             for command in commands + [["dump", sound], ["--write-list=-", sound], ["--" + name]]:
                 done = run(*command)
                 self.assertNotRegex((done.stdout + done.stderr).decode(), r"(?m)##\[|^\s*::")
-            self.assertEqual(json.loads(run("dump", sound).stdout)["content"]["names"], [name])
+            self.assertIn(name, json.loads(run("dump", sound).stdout)["content"]["names"])
 
     def test_a_scope_stays_readable(self):
         self.assertIn(b"a::b", run("a::b").stdout)

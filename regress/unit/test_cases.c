@@ -192,6 +192,8 @@ static profcheck_result *merged(profcheck_result *result, const struct majority 
     free(file.data);
     const bool added = profcheck_merge_add(merge, result, majority->weight);
     profcheck_result *sum = profcheck_merge_finish(merge);
+    struct profcheck_output output;
+    (void)(added && profcheck_convert(sum, NULL, &output));
     profcheck_free(added ? result : sum);
     return added ? sum : result;
 }

@@ -144,7 +144,10 @@ static void check_target(const char *name, profcheck_result *source, const char 
     }
     assert_form(there.result, &target);
     assert_quiet(name, there.result, target.lossy);
-    if (!target.lossy && !cites(source, "convert.merged")) {
+    /* llvm-profdata drops those too; the fuzzers' property compares the rest. */
+    const bool drops_binary_ids = strcmp(target.format, "instr-indexed") == 0 && target.version < 9 &&
+                                  strstr(content, "\"binary_ids\": [\"");
+    if (!target.lossy && !drops_binary_ids && !cites(source, "convert.merged")) {
         const struct profile back = converted(there.result, &own);
         if (!back.result) {
             fail_msg("%s from %s:%u: %s", name, target.format, target.version,

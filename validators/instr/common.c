@@ -1,5 +1,7 @@
 #include "validators/instr/common.h"
 
+#include "codecs/llvm/expansion.h"
+
 void describe_flags(struct context *context, uint64_t flags)
 {
     context->description.flags |= flags;
@@ -88,6 +90,19 @@ void check_has_functions(struct context *context, const struct totals *totals)
     }
 }
 
+/* LLVM 17 to 21 draw a random number for each trace of a stream that they add to another. */
+enum { LARGEST_MERGED_STREAM = 1 << 24 };
+
+/* Bounds the random numbers that LLVM 22 draws to sample the traces. It goes through the stream
+ * until each has had its turn, which takes twice as long with every 69 more of them. */
+static uint64_t draws_to_sample(uint64_t count, uint64_t stream_size)
+{
+    enum { TRACES_PER_DOUBLING = 69, FIRST_DOUBLINGS = 8 };
+    const uint64_t doublings = FIRST_DOUBLINGS + count / TRACES_PER_DOUBLING;
+    const uint64_t draws = doublings < 64 ? UINT64_C(1) << doublings : UINT64_MAX;
+    return draws < stream_size ? draws : stream_size;
+}
+
 void check_trace_count(struct context *context, uint64_t count, uint64_t stream_size,
                        uint64_t offset)
 {
@@ -96,6 +111,10 @@ void check_trace_count(struct context *context, uint64_t count, uint64_t stream_
         report(context, RULE_INSTR_TRACE_COUNT, offset,
                "there are %" PRIu64 " traces; expected at most the stream size, %" PRIu64, count,
                stream_size);
+    }
+    charge_expansion(context, draws_to_sample(count, stream_size));
+    if (stream_size > LARGEST_MERGED_STREAM) {
+        context->description.lone_feature = &instr_long_stream;
     }
 }
 

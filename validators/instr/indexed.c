@@ -1,5 +1,6 @@
 #include "codecs/instr/binary_ids.h"
 #include "codecs/instr/symbols.h"
+#include "codecs/llvm/expansion.h"
 #include "validators/instr/common.h"
 #include "validators/instr/summary.h"
 #include "validators/instr/validate.h"
@@ -107,6 +108,7 @@ static void check_record(struct validator *validator, const struct table_item *i
                "there are %zu uniformity bytes for %zu counters; expected 0 or %zu",
                record->uniformity.left, counter_count, (counter_count + 7) / 8);
     }
+    const uint64_t sites_before = validator->totals.value_sites;
     if (record->has_values) {
         check_value_block(context, &record->values, &validator->totals);
         count_calls(&validator->totals.usefulness.calls,
@@ -118,7 +120,7 @@ static void check_record(struct validator *validator, const struct table_item *i
     check_counts(validator, record);
     const struct function_shape shape = {
         item->hash, record->hash, (uint32_t)counter_count,
-        (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left)};
+        (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left), validator->totals.value_sites - sites_before};
     note_function(context, &validator->totals.usefulness, &shape, CANNOT_REPEAT, record->offset);
     validator->totals.functions++;
     if (context->description.wanted) {
@@ -133,16 +135,24 @@ static void check_name(struct validator *validator, struct table_item *item)
         report(context, RULE_NAME_EMPTY, item->key_size_at, "the function's name is empty");
     }
     validator->hashes.count = 0;
+    const uint64_t size = item->data.left;
+    const uint64_t sites_before = validator->totals.value_sites;
     struct indexed_record record;
     while (indexed_next_record(context, &validator->file, item, &record) &&
            LIST_PUSH(context->arena, &validator->hashes,
                      (struct placed_number){record.hash, record.offset})) {
         check_record(validator, item, &record);
     }
-    const struct placed_number *repeat =
-        validator->hashes.count > 1
-            ? find_repeated_number(validator->hashes.items, validator->hashes.count)
-            : NULL;
+    const size_t count = validator->hashes.count;
+    if (count <= 1) {
+        return;
+    }
+    /* To get at each record, LLVM decodes all those of its name. */
+    const uint64_t decoding = EXPANSION_OF_DECODED_RECORD * (count + validator->totals.value_sites - sites_before) + size / 16;
+    for (size_t i = 1; i < count; i++) {
+        charge_expansion(context, decoding);
+    }
+    const struct placed_number *repeat = find_repeated_number(validator->hashes.items, count);
     if (repeat) {
         now_at_item(context, 0, "functions", validator->file.names_read - 1);
         now_in_function(context, reader_bytes(item->key));

@@ -59,6 +59,7 @@ static void check_record(struct context *context, const struct text_record *reco
             check_plausible_count(context, record->counters.items[i], record->count_offset);
         }
     }
+    const uint64_t sites_before = totals->value_sites;
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         totals->value_sites += record->kinds[kind].site_sizes.count;
         totals->values += record->kinds[kind].values.count;
@@ -71,7 +72,7 @@ static void check_record(struct context *context, const struct text_record *reco
                    calls->values.items[i].name.size == 0);
     }
     const struct function_shape shape = {name, record->hash, (uint32_t)record->counters.count,
-                                         (uint32_t)record->bitmap.count};
+                                         (uint32_t)record->bitmap.count, totals->value_sites - sites_before};
     note_function(context, &totals->usefulness, &shape, MAY_REPEAT, record->hash_offset);
 }
 

@@ -1,6 +1,7 @@
 #include "validators/instr/usefulness.h"
 
 #include "codecs/instr/indexed/tally.h"
+#include "codecs/llvm/expansion.h"
 
 /* What IR-level instrumentation gives a function of one block, from LLVM 12 on and before. */
 #define IR_LEAF_HASH UINT64_C(0x0a4d0ad3efffffff)
@@ -16,6 +17,10 @@ static bool is_first(struct context *context, struct usefulness *usefulness,
             context, RULE_INSTR_TWO_SHAPES, offset,
             "this record has %u counters and %u bytes of bitmap, but one before it with the same hash has %u and %u",
             shape->counters, shape->bitmap_size, first->counters, first->bitmap_size);
+    }
+    /* LLVM sorts the sites of the first again after each repeat, however small that is. */
+    if (first && first->value_sites > shape->value_sites) {
+        charge_expansion(context, EXPANSION_OF_SORTED_SITE * (first->value_sites - shape->value_sites));
     }
     return !first;
 }

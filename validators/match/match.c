@@ -25,16 +25,6 @@ struct binary_title title_of(const struct match *match, const struct candidate *
     return title;
 }
 
-void replace_hint(struct context *context, enum rule rule, const char *hint)
-{
-    const struct findings *findings = &context->findings;
-    struct stored_finding *last =
-        findings->listed.count > 0 ? findings->listed.items[findings->listed.count - 1] : NULL;
-    if (last && cites_rule(&last->finding, rule)) {
-        last->finding.hint = hint;
-    }
-}
-
 void report_unusable(const struct match *match, const struct candidate *candidate,
                      const struct binary_part *part)
 {

@@ -64,9 +64,6 @@ void match_end(struct match *match);
 /* NULL if the binary lacks that part. */
 const struct binary_part *find_binary_part(const struct candidate *candidate, const char *format);
 
-/* Gives another hint to the finding that was just reported under that rule. */
-void replace_hint(struct context *context, enum rule rule, const char *hint);
-
 /* For a part with a fault. */
 void report_unusable(const struct match *match, const struct candidate *candidate,
                      const struct binary_part *part);

@@ -36,6 +36,7 @@ bool raw_open(struct context *context, struct raw_file *file)
         !accept_version(context, word.version, VERSION_WORD_OFFSET)) {
         return false;
     }
+    context->compatibility.version_at += magic.big_endian ? sizeof(uint64_t) - 1 : 0;
     file->shape = raw_shape_of(word.version, magic.pointer_size, magic.big_endian);
     return true;
 }
@@ -154,6 +155,16 @@ bool raw_find_sections(struct context *context, struct raw_profile *profile)
     }
     profile->values_offset = file->rest.offset;
     return check_values_fit(context, profile);
+}
+
+bool raw_next_named_profile(struct context *context, struct raw_file *file,
+                            struct raw_profile *profile)
+{
+    if (!raw_next_profile(context, file, profile)) {
+        return false;
+    }
+    raw_find_sections(context, profile);
+    return raw_has_section(profile, RAW_NAMES);
 }
 
 void raw_finish_profile(struct context *context, struct raw_profile *profile)

@@ -79,6 +79,17 @@ bool raw_find_sections(struct context *context, struct raw_profile *profile);
 MUST_USE bool raw_next_record(struct context *context, struct raw_profile *profile,
                               struct raw_record *record);
 
+/* Takes the next profile and its sections, for a file that may be cut. False unless it is whole up
+ * to the end of its names. */
+MUST_USE bool raw_next_named_profile(struct context *context, struct raw_file *file,
+                                     struct raw_profile *profile);
+
+/* Whether raw_find_sections found all of the section. */
+static inline bool raw_has_section(const struct raw_profile *profile, enum raw_section section)
+{
+    return profile->sections[section].offset > 0 && !profile->sections[section].failed;
+}
+
 /* In place of raw_next_record, for a caller that knows which records have value sites. It must take
  * all of those in order, and then call raw_finish_profile. Of `record`, only the offset, the
  * numbers of sites and the values are set. */

@@ -94,25 +94,49 @@ void add_values_to(struct instr_sum *sum, struct summed_function *function,
     }
 }
 
-/* A block is uniform if it was so in every run that says. */
-static void add_uniformity(struct instr_sum *sum, struct summed_function *summed,
-                           const struct instr_content *content,
-                           const struct instr_function *function)
+static struct summed_uniformity *new_uniformity(struct arena *arena, size_t count)
 {
-    const size_t size = (function->counters.count + 7) / 8;
+    const struct summed_uniformity empty = {{arena_alloc(arena, count, sizeof(uint64_t)), count},
+                                            {arena_alloc(arena, count, sizeof(uint64_t)), count},
+                                            arena_alloc(arena, (count + 7) / 8, 1)};
+    struct summed_uniformity *uniformity = arena_copy(arena, &empty, 1, sizeof empty);
+    if (uniformity) {
+        memset(uniformity->bits, 0xff, (count + 7) / 8);
+    }
+    return uniformity;
+}
+
+static void add_uniformity(struct instr_sum *sum, struct summed_function *summed,
+                           const struct instr_function *function, uint64_t weight)
+{
     const struct function_extras *extras = extras_of(function);
-    const struct bytes bits = extras->uniform_counters.count == function->counters.count
-                                  ? uniformity_of(content->arena, function)
-                                  : extras->uniformity;
-    if (bits.size != size) {
-        return;
+    const size_t count = function->counters.count;
+    const bool has_counters = extras->uniform_counters.count == count;
+    const bool has_bits = extras->uniformity.size == (count + 7) / 8;
+    if (!summed->uniformity && (has_counters || has_bits)) {
+        summed->uniformity = new_uniformity(sum->summing->arena, count);
     }
-    if (!summed->uniformity) {
-        summed->uniformity = arena_copy(sum->summing->arena, bits.data, size, 1);
+    struct summed_uniformity *uniformity = summed->uniformity;
+    for (size_t i = 0; uniformity && has_counters && i < count; i++) {
+        add_weighted(&uniformity->counters.items[i], function->counters.items[i], weight,
+                     SMALLEST_PSEUDO_COUNT - 1);
+        add_weighted(&uniformity->uniform_counters.items[i], extras->uniform_counters.items[i],
+                     weight, SMALLEST_PSEUDO_COUNT - 1);
     }
-    for (size_t i = 0; summed->uniformity && i < size; i++) {
-        summed->uniformity[i] &= byte_at(bits, i);
+    for (size_t i = 0; uniformity && has_bits && i < extras->uniformity.size; i++) {
+        uniformity->bits[i] &= byte_at(extras->uniformity, i);
     }
+}
+
+/* A block is uniform if the summed counters say so, and so does every record that has only bits. */
+static struct bytes load_uniformity(struct arena *arena, const struct summed_uniformity *summed)
+{
+    uint8_t *bits = summed ? uniformity_bits(arena, summed->counters, summed->uniform_counters) : NULL;
+    const size_t size = bits ? (summed->counters.count + 7) / 8 : 0;
+    for (size_t i = 0; i < size; i++) {
+        bits[i] &= summed->bits[i];
+    }
+    return (struct bytes){bits, size};
 }
 
 static bool is_marked(struct numbers counters)
@@ -160,8 +184,7 @@ static size_t enter_function(struct instr_sum *sum, const struct hashed_name *na
 
 /* False unless all of the record was added. */
 static bool add_record(struct instr_sum *sum, struct summed_function *summed,
-                       const struct instr_content *content, const struct instr_function *function,
-                       uint64_t weight)
+                       const struct instr_function *function, uint64_t weight)
 {
     const struct bytes name = name_in(sum, summed);
     if (!has_shape_of(summed, function)) {
@@ -186,7 +209,7 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
         add_count_to(sum, summed, i, function->counters.items[i], weight);
     }
     add_bitmap_to(summed, function->bitmap);
-    add_uniformity(sum, summed, content, function);
+    add_uniformity(sum, summed, function, weight);
     const struct value_sites *values = extras_of(function)->values;
     add_values_to(sum, summed, values, weight);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
@@ -210,7 +233,7 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
         if (place == NO_INDEX) {
             return;
         }
-        places[i] = add_record(sum, &sum->functions.items[place], content, function, weight)
+        places[i] = add_record(sum, &sum->functions.items[place], function, weight)
                         ? place
                         : NO_INDEX;
     }
@@ -234,8 +257,7 @@ static void load_function(struct instr_content *content, const struct summed_fun
         .bitmap = {summed->bitmap, summed->bitmap_size},
     };
     struct function_extras extras = {
-        .uniformity = {summed->uniformity,
-                       summed->uniformity ? (summed->counters.count + 7) / 8 : 0},
+        .uniformity = load_uniformity(content->arena, summed->uniformity),
     };
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         extras.values[kind] =

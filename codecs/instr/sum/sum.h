@@ -8,13 +8,21 @@
 #include "codecs/instr/sum/sites.h"
 #include "codecs/instr/sum/traces.h"
 
+/* How often the blocks of a GPU function ran alike in all lanes. Raw profiles count that, and
+ * indexed ones keep a bit for each block. */
+struct summed_uniformity {
+    struct numbers counters; /* of the records that have uniform counters */
+    struct numbers uniform_counters;
+    uint8_t *bits; /* that all the other records have set */
+};
+
 struct summed_function {
     size_t name;
     uint64_t hash;
     struct numbers counters;
     uint8_t *bitmap;
     size_t bitmap_size;
-    uint8_t *uniformity; /* a bit for each counter, or NULL */
+    struct summed_uniformity *uniformity; /* NULL unless a record says */
     struct summed_sites values[VALUE_KIND_COUNT];
     bool has_several_records;
     uint64_t last_input; /* that was checked against it */

@@ -130,13 +130,30 @@ static bool read_traces(struct context *context, struct text_file *file)
     return true;
 }
 
+/* Whether a directive is spelt as one of a later release could be. */
+static bool is_one_word(struct reader directive)
+{
+    read_u8(&directive);
+    bool is_word = directive.left > 0;
+    while (directive.left > 0) {
+        const uint8_t byte = read_u8(&directive);
+        is_word &= byte == '_' || byte == '-' || is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    }
+    return is_word;
+}
+
 static bool apply_directive(struct context *context, struct text_file *file, struct reader line,
                             bool *front_end)
 {
     const struct text_directive *directive = find_directive(line);
+    if (!directive && file->rest.left > 0 && is_one_word(line)) {
+        report(context, RULE_INSTR_UNKNOWN_DIRECTIVE, line.offset, "the directive %s is unknown",
+               quote(reader_bytes(line)).text);
+        return false;
+    }
     if (!directive || (directive->sets & file->flags & FLAG_TEMPORAL)) {
         report(context, RULE_INSTR_DIRECTIVE, line.offset, "the directive %s is %s",
-               quote(reader_bytes(line)).text, directive ? "repeated" : "unknown");
+               quote(reader_bytes(line)).text, directive ? "repeated" : "malformed");
         return false;
     }
     require_feature(context, directive->feature, line.offset);

@@ -23,17 +23,17 @@ static void fit_flags(struct fitting *fitting, struct instr_content *content, ui
     }
 }
 
-struct bytes uniformity_of(struct arena *arena, const struct instr_function *function)
+uint8_t *uniformity_bits(struct arena *arena, struct numbers counters, struct numbers uniform)
 {
-    const size_t size = (function->counters.count + 7) / 8;
+    const size_t size = (counters.count + 7) / 8;
     uint8_t *bits = arena_alloc(arena, size, 1);
     for (size_t i = 0; bits && i < 8 * size; i++) {
-        const uint64_t count = i < function->counters.count ? function->counters.items[i] : 0;
-        if (count == 0 || extras_of(function)->uniform_counters.items[i] >= count - count / 10) {
+        const uint64_t count = i < counters.count ? counters.items[i] : 0;
+        if (count == 0 || uniform.items[i] >= count - count / 10) {
             bits[i / 8] |= (uint8_t)(1U << i % 8);
         }
     }
-    return (struct bytes){bits, bits ? size : 0};
+    return bits;
 }
 
 static void fit_uniformity(struct fitting *fitting, const struct instr_content *content,
@@ -49,9 +49,12 @@ static void fit_uniformity(struct fitting *fitting, const struct instr_content *
         return;
     }
     if (room->uniformity && extras->uniform_counters.count == function->counters.count) {
-        extras->uniformity = uniformity_of(content->arena, function);
+        const uint8_t *bits = uniformity_bits(content->arena, function->counters, extras->uniform_counters);
+        extras->uniformity = (struct bytes){bits, bits ? (function->counters.count + 7) / 8 : 0};
     }
-    note_named_loss(fitting, "uniform counters and wave sizes", name);
+    if (!room->uniformity || !room->is_as_merged) {
+        note_named_loss(fitting, "uniform counters and wave sizes", name);
+    }
     extras->uniform_counters.count = 0;
     extras->wave_size = 0;
 }
@@ -153,7 +156,7 @@ bool instr_fit(struct fitting *fitting, struct instr_content *content, struct in
     content->binary_ids.count =
         distinct_strings(content->binary_ids.items, content->binary_ids.count);
     if (!room.binary_ids) {
-        note_losses(fitting, "binary ids", content->binary_ids.count);
+        note_losses(fitting, "binary ids", room.is_as_merged ? 0 : content->binary_ids.count);
         content->binary_ids.count = 0;
     }
     if (!room.correlated) {
@@ -208,27 +211,29 @@ void keep_vtable_names(struct fitting *fitting, struct instr_content *content, c
     }
 }
 
-static void keep_readers(release_set *readers, bool is_used, const struct feature *feature)
+static void note_use(const struct feature **newest, bool is_used, const struct feature *feature)
 {
-    *readers &= is_used ? feature->readers : ALL_RELEASES;
+    if (is_used && oldest_release(feature->readers) > oldest_release((*newest)->readers)) {
+        *newest = feature;
+    }
 }
 
-unsigned instr_oldest_release(const struct instr_content *content)
+const struct feature *instr_newest_feature(const struct instr_content *content)
 {
-    release_set readers = ALL_RELEASES;
+    static const struct feature counters = {"counters", ALL_RELEASES};
+    const struct feature *newest = &counters;
     for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
-        keep_readers(&readers, (content->flags & instr_flags[i].bit) != 0, instr_flags[i].feature);
+        note_use(&newest, (content->flags & instr_flags[i].bit) != 0, instr_flags[i].feature);
     }
-    keep_readers(&readers, content->binary_ids.count > 0, &instr_indexed_binary_ids);
-    keep_readers(&readers, content->vtable_names.symbols.count > 0, &instr_vtables);
+    note_use(&newest, content->vtable_names.symbols.count > 0, &instr_vtables);
     for (size_t i = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
-        keep_readers(&readers, function->bitmap.size > 0, &instr_bitmaps);
-        keep_readers(&readers, has_uniformity(extras_of(function)), &instr_uniformity);
+        note_use(&newest, function->bitmap.size > 0, &instr_bitmaps);
+        note_use(&newest, has_uniformity(extras_of(function)), &instr_uniformity);
         for (int kind = 0; function->extras && kind < VALUE_KIND_COUNT; kind++) {
-            keep_readers(&readers, function->extras->values[kind].site_count > 0,
-                         feature_of_kind((unsigned)kind));
+            note_use(&newest, function->extras->values[kind].site_count > 0,
+                     feature_of_kind((unsigned)kind));
         }
     }
-    return oldest_release(readers);
+    return newest;
 }

@@ -19,6 +19,7 @@ struct instr_room {
     bool names_once; /* a name is stored once, however many functions have it */
     bool any_order;  /* the target puts the names in an order of its own */
     bool correlated;
+    bool is_as_merged; /* so what llvm-profdata merge itself leaves out of it is no loss */
 };
 
 /* Drops all that has no room, and sorts or groups the functions as in order.h. False when the
@@ -38,11 +39,11 @@ void keep_vtable_names(struct fitting *fitting, struct instr_content *content, c
 /* Adds up the functions that share a name and a hash, in a content that was fitted. */
 void merge_repeats(struct fitting *fitting, struct instr_content *content);
 
-/* From uniform counters: a bit is set where at least nine tenths of the count were uniform. Spare
- * bits are set too. */
-struct bytes uniformity_of(struct arena *arena, const struct instr_function *function);
+/* Makes a bit for each counter, which is set where at least nine tenths of the count were uniform.
+ * Spare bits are set too. NULL when memory ran out. */
+uint8_t *uniformity_bits(struct arena *arena, struct numbers counters, struct numbers uniform);
 
-/* The oldest release that knows all of the content. */
-unsigned instr_oldest_release(const struct instr_content *content);
+/* What in the content the fewest releases know. Binary ids do not count: no compiler needs them. */
+const struct feature *instr_newest_feature(const struct instr_content *content);
 
 #endif

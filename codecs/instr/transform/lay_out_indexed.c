@@ -68,6 +68,7 @@ void indexed_lay_out(struct fitting *fitting, struct instr_model *model)
         .uniformity = version >= INDEXED_PACKED_BITS_SINCE,
         .names_once = true,
         .any_order = true,
+        .is_as_merged = true,
     };
     if (!instr_fit(fitting, &model->content, room)) {
         return;

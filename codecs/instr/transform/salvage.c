@@ -17,11 +17,6 @@ static void copy_range(struct salvager *salvager, uint64_t start, uint64_t end)
     salvager->kept.end = end;
 }
 
-static bool is_whole(struct reader section)
-{
-    return section.offset > 0 && !section.failed;
-}
-
 static void set_header(const struct salvager *salvager, size_t start, enum raw_header_field field,
                        uint64_t value)
 {
@@ -53,7 +48,7 @@ static void copy_profile(struct salvager *salvager)
     struct raw_profile *profile = &salvager->profile;
     struct writer *writer = salvager->writer;
     const enum raw_section last =
-        is_whole(profile->sections[RAW_VTABLE_NAMES]) ? RAW_VTABLE_NAMES : RAW_NAMES;
+        raw_has_section(profile, RAW_VTABLE_NAMES) ? RAW_VTABLE_NAMES : RAW_NAMES;
     write_padding(writer, 0);
     const size_t start = writer->size;
     copy_range(salvager, profile->offset, reader_end(profile->sections[last]));
@@ -82,11 +77,7 @@ struct salvage instr_raw_salvage(struct context *context, struct writer *writer)
     for (bool more = salvager.empty_sites && raw_open(context, &file);
          more && file.rest.left > 0;) {
         writer->big_endian = file.shape.big_endian;
-        more = raw_next_profile(context, &file, &salvager.profile);
-        if (more) {
-            raw_find_sections(context, &salvager.profile);
-            more = is_whole(salvager.profile.sections[RAW_NAMES]);
-        }
+        more = raw_next_named_profile(context, &file, &salvager.profile);
         salvager.kept.profile_lost = !more;
         if (more) {
             copy_profile(&salvager);

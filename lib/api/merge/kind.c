@@ -3,7 +3,7 @@
  * without a word. regress/llvm/test_merge_llvm.py shows each. */
 #include "lib/api/merge/kind.h"
 
-#include "lib/convert/advice.h"
+#include "lib/check/advice.h"
 
 /* A kind is a release_set in its low half. Its high half has the traits of its family, then the
  * bits below, and then the family's place in the registry, counted from 1. */

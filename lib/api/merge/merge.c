@@ -76,6 +76,7 @@ bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint6
         return true; /* the sum has failed, not the file */
     }
     merge->summing.input_number++;
+    merge->summing.input_path = result->checked.settings.options.path;
     const bool added = merge->ops->add(merge->sum, begin_requirement(result, subject),
                                        &subject->origin, weight != 0 ? weight : 1);
     operation_end(&result->requirement);

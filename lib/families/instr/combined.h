@@ -29,9 +29,6 @@ extern const struct sum_ops combined_sum_ops;
 
 enum { USUAL_MEMPROF_VERSION = 3, FULL_MEMPROF_VERSION = 4 };
 
-/* The oldest release that may have made the profile, and can write all of it. */
-unsigned natural_release(const struct origin *origin, const struct combined_model *model);
-
 /* Makes a zeroed model an empty one in the context's arena. */
 void combined_init(struct context *context, struct combined_model *model);
 

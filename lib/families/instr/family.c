@@ -4,6 +4,7 @@
 #include "lib/families/instr/combined.h"
 #include "lib/families/instr/release_changes.h"
 #include "lib/families/instr/salvage.h"
+#include "validators/instr/raw_accidents.h"
 #include "validators/instr/validate.h"
 #include "validators/match/counters.h"
 #include "validators/memprof/validate.h"
@@ -191,6 +192,7 @@ static const struct format raw_format = {
     .magics = {"\x81rforpl\xff", "\x81Rforpl\xff", "\xfflprofr\x81", "\xfflprofR\x81"},
     .detect = instr_raw_detect,
     .validate = instr_raw_validate,
+    .undo_accident = undo_padded_names,
     .options = TAKES_MACHINE | TAKES_COMPRESSION | TAKES_SPARSE,
     .is_whole_words = true,
 };

@@ -1,23 +1,7 @@
 /* Conversion among the instrumentation formats and MemProf YAML. */
 #include "codecs/memprof/transform/fit.h"
 #include "codecs/instr/transform/lay_out.h"
-#include "lib/families/instr/combined.h"
-#include "lib/families/instr/release_changes.h"
-
-/* For an input that does not say when it was made: the first release that writes the version
- * which is read by the most releases still in use. */
-enum { USUAL_LLVM = 19 };
-
-unsigned natural_release(const struct origin *origin, const struct combined_model *model)
-{
-    const release_set makers = makers_of(origin, &model->instr.content);
-    uint64_t release = makers != 0 ? oldest_release(makers) : USUAL_LLVM;
-    keep_larger(&release, instr_oldest_release(&model->instr.content));
-    if (model->has_memprof && memprof_needs_version_4(&model->memprof.content)) {
-        keep_larger(&release, oldest_release(memprof_version_readers(FULL_MEMPROF_VERSION)));
-    }
-    return (unsigned)release;
-}
+#include "lib/families/instr/version_choice.h"
 
 static uint32_t section_version(const struct conversion *conversion,
                                 const struct memprof_content *content)
@@ -116,7 +100,7 @@ bool combined_fit(struct conversion *conversion, void *erased)
     if (target->hot_cold_fields) {
         memprof_keep_hot_cold_fields(&model->memprof.content);
     }
-    const unsigned natural = natural_release(conversion->origin, model);
+    const unsigned natural = natural_release(conversion->origin, model, target->llvm);
     model->instr.content.flags &= ~FLAG_MEMPROF;
     conversion->fitting.sparse = target->sparse;
     return choose_version(conversion, version_written_by(conversion->format, natural)) &&

@@ -11,7 +11,7 @@ enum {
     PSEUDO_COUNTS = 1 << 2,
     FILE_PREFIXES = 1 << 3,    /* "file;name" */
     LONG_HASHES = 1 << 4,      /* which clang has cut to 60 bits since 22 */
-    DIGEST_HASHES = 1 << 5,    /* too large for the plain list of statements in a small function */
+    DIGEST_HASHES = 1 << 5,    /* not the plain list of statements that a small function has */
     OLD_FILE_PREFIXES = 1 << 6 /* "file:name" */
 };
 
@@ -30,6 +30,19 @@ static const struct {
     {SHORT_HASHES_LLVM, FRONT_END, "changed the front-end hash" MISMATCH},
 };
 
+/* Whether a front-end hash lists up to ten kinds of statement, in six bits each. With more, it is
+ * their MD5, of which one in 1400 looks like such a list. */
+static bool is_statement_list(uint64_t hash)
+{
+    enum { KIND_BITS = 6, LAST_KIND = 31 };
+    bool is_list = hash >> 60 == 0;
+    for (; is_list && hash != 0; hash >>= KIND_BITS) {
+        const uint64_t kind = hash % (1 << KIND_BITS);
+        is_list = kind >= 1 && kind <= LAST_KIND;
+    }
+    return is_list;
+}
+
 static unsigned traits_of_functions(const struct instr_content *content)
 {
     const bool is_front_end = !(content->flags & FLAG_IR);
@@ -41,7 +54,7 @@ static unsigned traits_of_functions(const struct instr_content *content)
         traits |= function->counters.items[0] >= SMALLEST_PSEUDO_COUNT ? PSEUDO_COUNTS : 0;
         if (is_front_end) {
             traits |= FRONT_END | (function->hash >> 60 != 0 ? LONG_HASHES : 0) |
-                      (function->hash >> 54 != 0 ? DIGEST_HASHES : 0);
+                      (is_statement_list(function->hash) ? 0 : DIGEST_HASHES);
         }
     }
     return traits;
@@ -85,7 +98,29 @@ struct numbers_source source_of(const struct origin *origin, const struct instr_
 {
     const unsigned traits = traits_of_functions(content) | traits_of_names(content);
     return (struct numbers_source){origin->format, origin->version, makers_with(origin, traits),
-                                   traits};
+                                   traits, 0};
+}
+
+release_set front_end_makers(const struct numbers_source *sources, size_t count)
+{
+    release_set makers = count > 0 ? ALL_RELEASES : 0;
+    for (size_t i = 0; i < count; i++) {
+        makers &= sources[i].traits & FRONT_END ? sources[i].makers : 0;
+    }
+    return makers;
+}
+
+unsigned oldest_maker_among(const struct numbers_source *source,
+                            const struct numbers_source *sources, size_t count)
+{
+    for (const struct numbers_source *other = sources; other < sources + count; other++) {
+        if (!(source->traits & DIGEST_HASHES) && other->format == source->format &&
+            other->version == source->version && !(other->makers & source->makers) &&
+            other->oldest_maker > source->oldest_maker) {
+            return oldest_release(other->makers);
+        }
+    }
+    return source->oldest_maker;
 }
 
 static void warn_of_changes(struct context *context, const struct numbers_source *source,
@@ -159,8 +194,9 @@ void warn_of_changed_meaning(const struct conversion *conversion, const struct i
     }
 
     const unsigned traits = traits_of_functions(content);
-    const release_set from = makers_with(origin, traits);
-    const struct numbers_source source = {origin->format, origin->version, from, traits};
+    const release_set makers = makers_with(origin, traits);
+    const release_set from = releases_include(makers, llvm) ? RELEASES(llvm, llvm) : makers;
+    const struct numbers_source source = {origin->format, origin->version, from, traits, 0};
     release_set to = writers_of(format, version);
     if (labelling == LABELLED_BY_MERGE) {
         to &= llvm != 0 ? conversion->allowed : (to & from ? from : ALL_RELEASES);

@@ -15,9 +15,18 @@ struct numbers_source {
     uint32_t version;
     release_set makers;
     unsigned traits;
+    unsigned oldest_maker; /* of those that know all that it has */
 };
 
 struct numbers_source source_of(const struct origin *origin, const struct instr_content *content);
+
+/* The releases that may have made all of these, if they hold front-end counters. Only with those
+ * does it matter which one did. */
+release_set front_end_makers(const struct numbers_source *sources, size_t count);
+
+/* The source's oldest maker, unless its hashes leave open what those of the same version tell. */
+unsigned oldest_maker_among(const struct numbers_source *source,
+                            const struct numbers_source *sources, size_t count);
 
 /* For a merge that is labelled with that version: warns of each change that lies between it and a
  * source, or between two sources. */

@@ -1,5 +1,6 @@
 #include "lib/families/instr/salvage.h"
 
+#include "codecs/instr/raw/raw.h"
 #include "codecs/instr/transform/salvage.h"
 #include "lib/families/instr/combined.h"
 
@@ -39,14 +40,30 @@ static void report_salvage(struct context *context, const struct salvage *kept)
            kept->sites_without_values);
 }
 
-static bool write_whole(struct context *context, const struct profcheck_finding *cause,
-                        struct writer *whole)
+/* The input without any zeros that may stand for data which never reached the disk. */
+static struct input written_part(const struct context *context,
+                                 const struct profcheck_finding *cause)
 {
-    /* Any of the zeros may stand for data that never reached the disk. */
     const struct bytes file = context->input->bytes;
     const size_t zeros =
         cites_rule(cause, RULE_ZERO_TAIL) ? reader_trailing_zeros(file_reader(context)) : 0;
-    const struct input written = input_in_memory(bytes_prefix(file, file.size - zeros));
+    return input_in_memory(bytes_prefix(file, file.size - zeros));
+}
+
+static bool has_start(struct context *context, const struct profcheck_finding *cause)
+{
+    const struct input written = written_part(context, cause);
+    struct context decoding = context_fork_quietly(context, context->arena);
+    decoding.input = &written;
+    struct raw_file file;
+    struct raw_profile profile;
+    return raw_open(&decoding, &file) && raw_next_named_profile(&decoding, &file, &profile);
+}
+
+static bool write_whole(struct context *context, const struct profcheck_finding *cause,
+                        struct writer *whole)
+{
+    const struct input written = written_part(context, cause);
     struct context decoding = context_fork_quietly(context, context->arena);
     decoding.input = &written;
     const struct salvage kept = instr_raw_salvage(&decoding, whole);
@@ -59,4 +76,4 @@ static bool write_whole(struct context *context, const struct profcheck_finding 
     return !context->budget->exhausted;
 }
 
-const struct salvage_ops instr_salvage_ops = {applies, write_whole};
+const struct salvage_ops instr_salvage_ops = {applies, has_start, write_whole};
