@@ -20,10 +20,6 @@ static const struct feature instr_vtables = {"vtable values", RELEASES_SINCE(19)
 static const struct feature instr_loop_entries = {"loop-entry counters", RELEASES_SINCE(20)};
 static const struct feature instr_uniformity = {"uniformity bits", RELEASES_SINCE(23)};
 
-/* What every release that knows it reads, but only these merge with another file that has it too. */
-static const struct feature instr_long_stream = {"a stream of over 2^24 temporal traces",
-                                                 RELEASES_SINCE(22)};
-
 /* In raw and indexed files. */
 static const struct feature instr_indexed_binary_ids = {"binary ids in an indexed file",
                                                         RELEASES_SINCE(16)};
@@ -50,5 +46,13 @@ static const struct feature instr_blank_targets = {"call targets with an empty n
 static const struct feature instr_unknown_targets = {"unknown call targets", RELEASES_SINCE(7)};
 static const struct feature instr_dollar_names = {"a function name that starts with '$'",
                                                   RELEASES_UNTIL(17)};
+
+/* In a merge with other files. */
+static const struct feature instr_long_stream = {"a stream of over 2^24 temporal traces",
+                                                 RELEASES_SINCE(22)};
+static const struct feature instr_entries_first = {"function-entry coverage in entry-first order",
+                                                   NO_RELEASES};
+static const struct feature instr_text_after_bitmap = {
+    "text in which a function without an MC/DC bitmap follows one with", NO_RELEASES};
 
 #endif

@@ -14,6 +14,7 @@ typedef uint64_t release_set;
 #define RELEASES(first, last) ((UINT64_C(2) << (last)) - (UINT64_C(1) << (first)))
 #define RELEASES_SINCE(first) RELEASES(first, PROFCHECK_NEWEST_LLVM)
 #define RELEASES_UNTIL(last) RELEASES(PROFCHECK_OLDEST_LLVM, last)
+#define NO_RELEASES UINT64_C(0)
 #define ALL_RELEASES RELEASES_SINCE(PROFCHECK_OLDEST_LLVM)
 
 static inline bool releases_include(release_set releases, unsigned major)

@@ -153,7 +153,8 @@ class Limits(TestCase):
                         b"- GUID: %#x\n  AllocSites: []\n  CallSites: []\n" % key for key in keys)),
                     ("hashes", indexed(3, [(b"f", records)]))]:
                 with self.subTest(name, pattern=pattern):
-                    self.assert_quick(data, "valid")
+                    # LLVM itself is quadratic in the hashes of one name.
+                    self.assert_quick(data, "over-limit limit.exp" if name == "hashes" else "valid")
 
     @only_if(not SANITIZED)  # a sanitizer needs more addresses
     def test_one_full_bucket(self):

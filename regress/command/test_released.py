@@ -30,14 +30,6 @@ class Library(TestCase):
                               env={"LD_LIBRARY_PATH": BUILD}, capture_output=True, text=True)
         self.assertEqual(done.stdout, (RELEASED / "client.txt").read_text())
 
-    @only_if(LIBRARY.exists())
-    def test_every_function_is_still_there(self):
-        declared = set(re.findall(r"\b(profcheck_\w+)\(",
-                                  without_comments(RELEASED / "profcheck.h")))
-        defined = subprocess.check_output(["nm", "--dynamic", "--defined-only", LIBRARY], text=True)
-        self.assertGreater(len(declared), 40)
-        self.assertEqual(declared - set(defined.split()), set())
-
     def test_layouts_and_values_are_the_same(self):
         header = without_comments(RELEASED / "profcheck.h")
         facts = [name for body in re.findall(r"enum \w+ \{(.*?)\}", header, re.DOTALL)

@@ -19,7 +19,7 @@ def feature_table(header):
                                (r"RELEASES_UNTIL\((\d+)\)", r"up to \1"),
                                (r"RELEASES\((\d+), \1\)", r"only \1"),
                                (r"RELEASES\((\d+), (\d+)\)", r"\1 to \2"),
-                               (r"ALL_RELEASES & ~", "all but ")):
+                               (r"NO_RELEASES", "none"), (r"ALL_RELEASES & ~", "all but ")):
             readers = re.sub(pattern, words, readers)
         if name:
             rows.append(f"| {name} | {scope} | {readers} |")

@@ -45,7 +45,8 @@ class Instrumentation(Merges):
         kept = [path for path in CORPUS if re.search(r"kept/llvm22-.*-ir.profraw", str(path))]
         self.assertTrue(kept)
         self.assert_same([MADE / "llvm22-dso.profraw", MADE / "llvm22-ir.profraw",
-                          MADE / "llvm22-cs.profraw", MADE / "llvm14-ir.profdata", *kept])
+                          MADE / "llvm22-cs.profraw", MADE / "llvm14-ir.profdata", *kept],
+                         ours=["--llvm=22"])
 
     def test_traces(self):
         raw = MADE / "llvm22-temporal.profraw"

@@ -5,6 +5,9 @@
 void describe_flags(struct context *context, uint64_t flags)
 {
     context->description.flags |= flags;
+    if ((flags & FLAG_ENTRIES_ONLY) && (flags & FLAG_ENTRY_FIRST)) {
+        context->description.lone_feature = &instr_entries_first;
+    }
     if (!(flags & (FLAG_IR | FLAG_MEMPROF))) {
         describe_trait(context, "front-end");
     }
@@ -113,7 +116,7 @@ void check_trace_count(struct context *context, uint64_t count, uint64_t stream_
                stream_size);
     }
     charge_expansion(context, draws_to_sample(count, stream_size));
-    if (stream_size > LARGEST_MERGED_STREAM) {
+    if (stream_size > LARGEST_MERGED_STREAM && !context->description.lone_feature) {
         context->description.lone_feature = &instr_long_stream;
     }
 }

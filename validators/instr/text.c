@@ -49,6 +49,11 @@ static void check_record(struct context *context, const struct text_record *reco
     }
     check_memory_sites(context, &record->kinds[VALUE_MEMORY_SIZE]);
 
+    /* LLVM's reader leaves the bitmap of a function that it has added up in the next record. */
+    if (record->bitmap.count == 0 && totals->bitmap_bytes > 0) {
+        context->description.lone_feature = &instr_text_after_bitmap;
+    }
+
     totals->functions++;
     totals->bitmap_bytes += record->bitmap.count;
     const uint64_t largest = record->largest_counter;
@@ -72,7 +77,8 @@ static void check_record(struct context *context, const struct text_record *reco
                    calls->values.items[i].name.size == 0);
     }
     const struct function_shape shape = {name, record->hash, (uint32_t)record->counters.count,
-                                         (uint32_t)record->bitmap.count, totals->value_sites - sites_before};
+                                         (uint32_t)record->bitmap.count,
+                                         totals->value_sites - sites_before};
     note_function(context, &totals->usefulness, &shape, MAY_REPEAT, record->hash_offset);
 }
 
