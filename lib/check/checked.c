@@ -2,6 +2,7 @@
 #include "lib/check/debug_reader.h"
 #include "lib/check/steps.h"
 #include "lib/detect/identify.h"
+#include "validators/match/blank.h"
 
 void checked_begin(struct checked *checked, struct input input,
                    const struct profcheck_options *options)
@@ -238,11 +239,14 @@ void match_with_candidates(struct checked *checked)
 {
     struct context *context = &checked->check.context;
     struct match *match = &checked->match;
+    match->context = context;
+    if (checked->input.size == 0) {
+        explain_empty_file(match);
+    }
     if (!is_well_formed(checked) || context->budget->exhausted) {
         return;
     }
     checked->was_matched = true;
-    match->context = context;
     match->limit_stale = checked->settings.options.limit_stale;
     match->max_stale_percent = checked->settings.options.max_stale_percent;
     now_at_whole_file(context);

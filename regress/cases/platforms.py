@@ -192,6 +192,7 @@ CASES += [
     Case("longer-records-with-a-bad-name", records_of_size(80, b"gone"), "records.unknown"),
 
     Case("not-continuous", with_symbols((BIAS, 1, 8), (BIAS + b"_default", 1, 8))),
+    Case("empty-file", b"", "file.empty", says="%c", options=against("not-continuous")),
     Case("sections-not-found", NO_FUNCTIONS, "instr.no-functions", says="did not find its sections",
          options=against("not-continuous")),
 ]

@@ -289,6 +289,20 @@ class RawVersion(Builds):
 
 
 class Causes(Builds):
+    def test_an_empty_file_is_explained_where_the_runtime_leaves_one(self):
+        for flags in COVERAGE, IR, [*COVERAGE, "-fprofile-continuous"], [
+                *IR, "-mllvm", "-runtime-counter-relocation"]:
+            self.tool("clang", *flags, VOTE, "-o", "vote")
+            profile = self.folder / "run.profraw"
+            profile.unlink(missing_ok=True)
+            subprocess.run([self.folder / "vote"], capture_output=True, check=True,
+                           env={"LLVM_PROFILE_FILE": self.folder / "%crun.profraw"})
+            was_empty = profile.stat().st_size == 0
+            self.assertEqual(was_empty, flags in (COVERAGE, IR))
+            profile.write_bytes(b"")
+            report, = reports("--binary", self.folder / "vote", profile)
+            self.assertEqual("%c" in report["findings"][0]["message"], was_empty)
+
     def test_a_runtime_that_misses_its_sections_is_named(self):
         bounds = [f"-Wl,--defsym=__{end}___llvm_prf_{name}=0" for end in ("start", "stop")
                   for name in ("data", "cnts", "names")]

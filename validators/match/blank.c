@@ -37,7 +37,7 @@ void explain_empty_file(const struct match *match)
                 match->context, RULE_EMPTY,
                 "If LLVM_PROFILE_FILE has %c, take that out, or compile with -fprofile-continuous "
                 "(before clang 21: -mllvm -runtime-counter-relocation). Otherwise the program was "
-                "killed or left through _exit, or the disk was full: let it exit normally, or leave "
+                "killed or left through _exit or exec, or the disk was full: let it exit normally, or leave "
                 "the file out.");
             return;
         }
