@@ -20,9 +20,9 @@ static struct bytes report_of(profcheck_result *result)
 
 static struct bytes shapes_of(const profcheck_result *result)
 {
-    const struct description *description = &check_of(&result->checked)->description;
-    return (struct bytes){(const uint8_t *)description->shapes.items,
-                          description->shapes.count * sizeof *description->shapes.items};
+    const struct facts *facts = &check_of(&result->checked)->facts;
+    return (struct bytes){(const uint8_t *)facts->shapes.items,
+                          facts->shapes.count * sizeof *facts->shapes.items};
 }
 
 const char *cache_fault(struct bytes file, struct profcheck_options options, profcheck_cache *cache)

@@ -8,7 +8,7 @@
 const char *probe_encoding_fault(profcheck_result *result)
 {
     const struct checked *checked = &result->checked;
-    const struct probe_indexes *indexes = checked->part;
+    const struct probe_indexes *indexes = checked->held;
     /* The model has one width and byte order, which the members of an archive need not share. */
     if (indexes->count > 1) {
         return NULL;

@@ -18,6 +18,7 @@ bool attempt_end(struct attempt *attempt, bool succeeded)
     if (succeeded && is_spotless(&attempt->context)) {
         arena_take_over(parent->kept, &attempt->kept);
         parent->compatibility = attempt->context.compatibility;
+        parent->facts = attempt->context.facts;
         parent->description = attempt->context.description;
         return true;
     }

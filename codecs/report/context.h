@@ -7,6 +7,7 @@
 #include "codecs/base/reader.h"
 #include "codecs/base/sorting.h"
 #include "codecs/report/description.h"
+#include "codecs/report/facts.h"
 #include "codecs/report/findings.h"
 #include "codecs/report/releases.h"
 
@@ -14,7 +15,7 @@
 enum likeness { UNLIKE, SOMEWHAT_LIKE, LIKE };
 
 /* What a pass needs to know of the input's format. */
-struct format_facts {
+struct format_outline {
     const char *name;
     struct version_list versions; /* empty for a format without versions */
     bool is_text;
@@ -22,7 +23,7 @@ struct format_facts {
 
 struct context {
     const struct input *input;
-    struct format_facts format;
+    struct format_outline format;
 
     struct budget *budget;
     struct arena *arena; /* for all that the pass decodes or builds */
@@ -35,6 +36,7 @@ struct context {
     struct path path;
     struct findings findings;
     struct compatibility compatibility;
+    struct facts facts;
     struct description description;
 };
 

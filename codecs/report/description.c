@@ -70,9 +70,8 @@ void sort_sections(struct context *context)
     LIST_SORT(&context->description.sections, compare_sections);
 }
 
-void note_build_id(struct context *context, struct reader id)
+void describe_build_id(struct context *context, struct reader id)
 {
-    struct provenance *provenance = &context->description.provenance;
     if (context->description.wanted && id.left > 0) {
         struct writer hex = writer_in(context->kept);
         for (struct reader rest = id; rest.left > 0;) {
@@ -81,10 +80,6 @@ void note_build_id(struct context *context, struct reader id)
         write_u8(&hex, 0);
         (void)(!writer_failed(&hex) &&
                LIST_PUSH(context->kept, &context->description.build_ids, (const char *)hex.data));
-    }
-    if (provenance->wanted && id.left > 0) {
-        (void)LIST_PUSH(context->arena, &provenance->build_ids,
-                        (struct placed_bytes){reader_bytes(id), id.offset});
     }
 }
 
@@ -104,12 +99,4 @@ void sort_build_ids(struct description *description)
         }
     }
     description->build_ids.count = kept;
-}
-
-void note_mapping(struct context *context, struct mapping mapping)
-{
-    struct provenance *provenance = &context->description.provenance;
-    if (provenance->wanted) {
-        (void)LIST_PUSH(context->arena, &provenance->mappings, mapping);
-    }
 }

@@ -120,21 +120,31 @@ static bool index_data(const struct memprof_content *content, profcheck_memprof 
     return indexed;
 }
 
+/* In the context's kept arena. NULL when its budget is exhausted. */
+static const struct memprof_content *load_content(const struct checked *checked,
+                                                  struct context *context)
+{
+    if (!checked->match.program) {
+        const struct combined_model *model = load_model(checked, context, context->kept);
+        return model ? &model->memprof.content : NULL;
+    }
+    struct context loading = context_fork_quietly(context, context->arena);
+    struct memprof_content *content = arena_copy(
+        context->kept, &(struct memprof_content){.arena = context->kept}, 1, sizeof *content);
+    return content && load_symbolised(&checked->match, &loading, content) ? content : NULL;
+}
+
 static const profcheck_memprof *build_profile(const struct checked *checked,
                                               struct context *context)
 {
-    struct context loading = context_fork_quietly(context, context->arena);
-    struct memprof_model model = {.content.arena = context->kept};
+    const struct memprof_content *content = load_content(checked, context);
     profcheck_memprof *profile = arena_alloc(context->kept, 1, sizeof *profile);
-    const bool is_loaded = checked->match.program
-                               ? load_symbolised(&checked->match, &loading, &model.content)
-                               : load_memprof_part(&loading, checked->format, &model);
-    if (!profile || !is_loaded || !index_records(&model.content, profile) ||
-        !index_data(&model.content, profile)) {
+    if (!profile || !content || !index_records(content, profile) || !index_data(content, profile)) {
         return NULL;
     }
-    profile->schema = model.content.schema;
-    profile->symbol_rule = symbol_rule_of(check_of(checked));
+    profile->schema = content->schema;
+    profile->symbol_rule = checked->format ? symbol_rule_of(check_of(checked))
+                                           : symbol_rule_for(checked->origin.readers);
     return profile;
 }
 
@@ -143,7 +153,7 @@ const profcheck_memprof *profcheck_memprof_of(profcheck_result *result)
     const struct checked *checked = &result->checked;
     const bool has_records =
         checked->origin.has_guest || (checked->match.program && is_well_formed(checked));
-    if (!result->memprof && has_records && checked->format != &dump_format) {
+    if (!result->memprof && has_records) {
         restart_operation(result, &result->query);
         const profcheck_memprof *profile = build_profile(checked, &result->query.context);
         result->memprof = operation_end(&result->query) ? profile : NULL;

@@ -64,10 +64,9 @@ bool profcheck_system_refused(const profcheck_result *result)
     return refused;
 }
 
-/* A sum has no form of its own, and so shows that of the file that was last made of it. */
 static bool shows_output(const profcheck_result *result)
 {
-    return result->checked.format == &sum_format && result->converted.format;
+    return result->converted.format && result->checked.source->shows_output;
 }
 
 static const struct compatibility *compatibility_of(const profcheck_result *result)
@@ -80,7 +79,8 @@ const char *profcheck_format(const profcheck_result *result)
 {
     const struct format *format =
         shows_output(result) ? result->converted.format : result->checked.format;
-    return format && format != &sum_format ? format->name : NULL;
+    const struct source *source = result->checked.source;
+    return format ? format->name : (source ? source->name : NULL);
 }
 
 bool profcheck_format_version(const profcheck_result *result, uint32_t *version)

@@ -44,7 +44,8 @@ static void advise_on_damage(const struct checked *checked, struct context *cont
     }
     if (checked->mend) {
         extend_hint(context, finding, "profcheck convert --salvage mends this one without loss.");
-    } else if (needs_salvage(checked) && checked->family->salvage->has_start(context, finding)) {
+    } else if (needs_salvage(checked) &&
+               checked->family->convert.salvage->has_start(context, finding)) {
         extend_hint(context, finding,
                     "profcheck convert --salvage keeps the counters of this one.");
     }
@@ -62,7 +63,7 @@ static bool has_version_for(const struct format *format, unsigned llvm)
 static bool can_convert_for(const struct checked *checked, unsigned llvm)
 {
     bool can = has_version_for(checked->format, llvm);
-    for (const struct format *const *other = checked->family->fallbacks; *other; other++) {
+    for (const struct format *const *other = checked->family->convert.fallbacks; *other; other++) {
         can |= has_version_for(*other, llvm);
     }
     return can && find_target(checked->family, bytes_of_string(checked->format->name));
@@ -73,8 +74,8 @@ static void advise_on_release(const struct checked *checked, struct context *con
 {
     if (check_of(checked)->compatibility.readers == 0) {
         finding->hint = "Make the file again without what the message names.";
-    } else if (checked->family->release_advice && !cites_rule(finding, RULE_MERGE_VERSION)) {
-        extend_hint(context, finding, checked->family->release_advice);
+    } else if (checked->family->check.release_advice && !cites_rule(finding, RULE_MERGE_VERSION)) {
+        extend_hint(context, finding, checked->family->check.release_advice);
     }
     if (is_well_formed(checked) && can_convert_for(checked, llvm)) {
         char offer[MESSAGE_SIZE];

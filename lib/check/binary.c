@@ -39,7 +39,7 @@ static void check_later_part(struct context *context, const struct object_file *
                              const struct format *format)
 {
     struct context later = context_fork(context);
-    later.format = facts_of(format);
+    later.format = outline_of(format);
     format->part->validate(&later, file);
     adopt_findings(context, &later.findings);
 }
@@ -65,7 +65,7 @@ void check_parts(struct checked *checked, const struct container *container)
     const struct format *format = NULL;
     for (size_t i = 0; (format = part_format_at(i)) != NULL; i++) {
         if (format == checked->format) {
-            checked->part = format->part->validate(context, file);
+            checked->held = format->part->validate(context, file);
         } else if (format->part->is_in(file)) {
             check_later_part(context, file, format);
         }
@@ -115,7 +115,7 @@ static void open_part(struct checked *checked, const struct format *format, stru
         return;
     }
     operation_begin(check, &checked->settings, &checked->input);
-    check->context.format = facts_of(format);
+    check->context.format = outline_of(format);
     check->context.description.wanted = context->description.wanted;
     const void *index = format->part->validate_for_matching(&check->context, binary->file);
     describe_slices(&check->context, binary->file);
@@ -130,8 +130,9 @@ static void open_part(struct checked *checked, const struct format *format, stru
         adopt_findings(context, &check->context.findings);
     }
     if (!fault && format == checked->format) {
-        checked->part = format->part->keeps_all_for_matching ? index : NULL;
+        checked->held = format->part->keeps_all_for_matching ? index : NULL;
         context->compatibility = check->context.compatibility;
+        context->facts = check->context.facts;
         context->description = check->context.description;
     }
 }

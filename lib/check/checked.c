@@ -18,8 +18,8 @@ void checked_begin(struct checked *checked, struct input input,
     context->cache = (struct shelf *)options->cache;
     context->compatibility.wanted = options->llvm;
     context->description.wanted = options->describe;
-    context->description.wants_shapes = options->list_shapes;
-    context->description.provenance.wanted = options->binary || options->binary_count > 0;
+    context->facts.wants_shapes = options->list_shapes;
+    context->facts.provenance.wanted = options->binary || options->binary_count > 0;
 }
 
 void checked_end(struct checked *checked)
@@ -41,11 +41,24 @@ void checked_release(struct checked *checked)
     arena_clear(&checked->copy);
 }
 
+static bool load_file(const struct checked *checked, struct context *context, void *model)
+{
+    return checked->family->load(context, checked->format, model);
+}
+
+static bool load_part(const struct checked *checked, struct context *context, void *model)
+{
+    return checked->held && checked->format->part->load(context, checked->held, model);
+}
+
 void adopt_format(struct checked *checked, const struct format *format)
 {
+    static const struct source file = {.load = load_file};
+    static const struct source part = {.load = load_part};
+    checked->source = format && format->part ? &part : (format ? &file : NULL);
     checked->format = format;
     checked->family = format ? format->family : NULL;
-    checked->check.context.format = format ? facts_of(format) : (struct format_facts){0};
+    checked->check.context.format = format ? outline_of(format) : (struct format_outline){0};
 }
 
 bool check_size(struct checked *checked)
@@ -215,7 +228,7 @@ void check_stand_in(const struct checked *source, struct bytes file, bool matche
     const struct profcheck_options options = options_of_trial(source);
     checked_begin(stand_in, input_in_memory(file), &options);
     matches = matches && source->match.candidates.count > 0;
-    stand_in->check.context.description.provenance.wanted = matches;
+    stand_in->check.context.facts.provenance.wanted = matches;
     check_in_memory(stand_in);
     if (matches) {
         for (size_t i = 0; i < source->match.candidates.count; i++) {
@@ -256,7 +269,8 @@ void match_with_candidates(struct checked *checked)
         return;
     }
     match_begin(match);
-    if (!checked->family->match || !checked->family->match(match, checked->format)) {
+    if (!checked->family->match.compare ||
+        !checked->family->match.compare(match, checked->format)) {
         report(context, RULE_BINARY_NOT_COMPARED, 0,
                "this %s file has neither build ids nor checksums to compare",
                checked->format->name);

@@ -6,19 +6,33 @@
 #include "lib/check/operation.h"
 #include "lib/families/registry.h"
 
+struct checked;
+
+/* Where the profile of a result is: in a file, a part of a binary, a dump or a sum. */
+struct source {
+    /* Fills a zeroed model of the result's family, in the context's arena. */
+    bool (*load)(const struct checked *checked, struct context *context, void *model);
+    const char *name;  /* in reports, in place of a format's; may be NULL */
+    const char *title; /* completes "the file is"; NULL for a profile */
+    bool shows_output; /* having had no check, it shows that of the file that was last made of it */
+};
+
+#define DUMP_FORMAT_NAME "cbor"
+
 /* It points into itself, so it must not move. */
 struct checked {
     struct settings settings;
     struct input input;
     struct operation check;
 
-    const struct format *format; /* NULL if it has none; dump_format for a dump */
+    /* The first two are NULL if it holds no known profile; the third also if no file holds it. */
+    const struct source *source;
     const struct family *family;
+    const struct format *format;
     const struct container *container; /* NULL unless it is a binary */
-    const void *part;                  /* of a binary: what the validator of `format` has read */
-    const struct sum_ops *sum_ops;     /* for sum_format, where `part` is the sum */
-    struct origin origin;              /* only for an input that is well formed */
-    uint64_t expansion;                /* what the check found it to become in LLVM */
+    const void *held;     /* for the source: what the validator of a part has read, or the sum */
+    struct origin origin; /* only for an input that is well formed */
+    uint64_t expansion;   /* what the check found it to become in LLVM */
 
     accident_undoer *mend; /* set if that makes the damaged input sound, and loses nothing */
 
@@ -84,12 +98,6 @@ static inline const struct context *check_of(const struct checked *checked)
 static inline bool is_well_formed(const struct checked *checked)
 {
     return check_of(checked)->findings.verdict <= PROFCHECK_INCOMPATIBLE;
-}
-
-/* Whether the input is a dump or a sum, which have a content but no layout. */
-static inline bool is_content_alone(const struct checked *checked)
-{
-    return checked->format == &dump_format || checked->format == &sum_format;
 }
 
 /* Whether the input is damaged in a way that a target with `salvage` may get over. */

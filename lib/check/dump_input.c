@@ -10,7 +10,7 @@ static const char *next_family_name(const char *previous)
     const char *next = NULL;
     for (size_t i = 0; family_at(i); i++) {
         const char *name = family_at(i)->name;
-        if (family_at(i)->load_dump && strcmp(name, previous) > 0 &&
+        if (family_at(i)->dump.load && strcmp(name, previous) > 0 &&
             (!next || strcmp(name, next) < 0)) {
             next = name;
         }
@@ -38,16 +38,16 @@ static const struct family *find_family(struct dump_value content)
     for (size_t i = 0; family_at(i); i++) {
         const struct family *family = family_at(i);
         if (bytes_equal(name, bytes_of_string(family->name)) &&
-            (family->dump_key ? dump_has(dump_field(content, family->dump_key)) : !found)) {
+            (family->dump.key ? dump_has(dump_field(content, family->dump.key)) : !found)) {
             found = family;
         }
     }
-    if (found && found->load_dump) {
+    if (found && found->dump.load) {
         return found;
     }
     if (found) {
         report(content.context, RULE_CONVERT_TARGET, value.bytes.offset, "%s",
-               found->why_not_from_dump);
+               found->dump.why_not_loaded);
     }
     refuse_family(value);
     dump_refuse(content, "one with a \"family\"");
@@ -74,6 +74,15 @@ static void read_format(struct dump_value layout, struct origin *origin)
     }
 }
 
+static bool load(const struct checked *checked, struct context *context, void *model)
+{
+    checked->family->dump.load(context, dump_open(context), model);
+    return !dump_failed(context);
+}
+
+static const struct source dump_source = {load, DUMP_FORMAT_NAME, "a CBOR dump",
+                                          .is_unchecked = true};
+
 void check_dump(struct checked *checked)
 {
     if (!check_size(checked)) {
@@ -84,15 +93,15 @@ void check_dump(struct checked *checked)
     const struct family *family = find_family(dump.content);
     void *model = family ? arena_alloc(context->arena, 1, family->model_size) : NULL;
     if (model) {
-        adopt_format(checked, &dump_format);
+        checked->source = &dump_source;
         checked->family = family;
-        family->load_dump(context, dump, model);
-        checked->origin =
-            (struct origin){.format = family->usual, .readers = context->compatibility.readers};
+        family->dump.load(context, dump, model);
+        checked->origin = (struct origin){.format = family->convert.usual,
+                                          .readers = context->compatibility.readers};
         now_at(context, 0, "layout");
         read_format(dump.layout, &checked->origin);
-        if (family->read_origin) {
-            family->read_origin(dump, &checked->origin);
+        if (family->dump.take_origin) {
+            family->dump.take_origin(dump, &checked->origin);
         }
     }
     context->compatibility.readers = 0;

@@ -48,9 +48,9 @@ static void report_other_kind(const struct checked *checked, struct context *con
                          "Build with -fprofile-generate, not -fprofile-instr-generate. If it was "
                          "built so, its label is lost. " HINT_LOST_LABEL);
         }
-    } else if (checked->container || checked->format == &dump_format) {
+    } else if (checked->container || checked->source->title) {
         report(context, RULE_EXPECT_KIND, 0, "the file is %s, not a profile; expected %s",
-               checked->container ? checked->container->title : "a CBOR dump", expected);
+               checked->container ? checked->container->title : checked->source->title, expected);
     } else {
         report(context, RULE_EXPECT_KIND, 0, "the profile is empty; expected %s", expected);
     }
@@ -58,14 +58,14 @@ static void report_other_kind(const struct checked *checked, struct context *con
 
 static unsigned kinds_of(const struct checked *checked)
 {
-    const struct description *description = &check_of(checked)->description;
-    if (checked->container || checked->format == &dump_format) {
+    const struct facts *facts = &check_of(checked)->facts;
+    if (checked->container || checked->source->title) {
         return 0;
     }
-    if (checked->family->kinds) {
-        return checked->family->kinds(description);
+    if (checked->family->check.kinds) {
+        return checked->family->check.kinds(facts);
     }
-    return description->is_empty ? 0 : checked->family->expected_as;
+    return facts->is_empty ? 0 : checked->family->check.expected_as;
 }
 
 static bool has_mapping(const struct match *match)
@@ -80,9 +80,9 @@ static bool has_mapping(const struct match *match)
 
 static void check_use(const struct checked *checked, struct context *context, unsigned llvm)
 {
-    const char *reason = context->description.of_no_use;
-    if (!reason && checked->family->why_unusable) {
-        reason = checked->family->why_unusable(context, checked->format, llvm);
+    const char *reason = context->facts.of_no_use;
+    if (!reason && checked->family->check.why_unusable) {
+        reason = checked->family->check.why_unusable(context, checked->format, llvm);
     }
     if (reason) {
         report(context, RULE_EXPECT_UNUSABLE, 0,

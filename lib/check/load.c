@@ -10,10 +10,10 @@ void begin_operation_on(const struct checked *checked, struct operation *operati
 
 bool expect_loadable(const struct checked *checked, struct context *context)
 {
-    if (!checked->format) {
+    if (!checked->source) {
         return false; /* a merge of nothing */
     }
-    const bool is_loadable = !checked->format->part || checked->part;
+    const bool is_loadable = !checked->container || checked->held;
     if (!is_loadable) {
         report(context, RULE_CONVERT_TARGET, 0,
                "the binary was opened to hold profiles against; check it to dump or convert it");
@@ -23,16 +23,15 @@ bool expect_loadable(const struct checked *checked, struct context *context)
 
 bool needs_salvage(const struct checked *checked)
 {
-    const struct salvage_ops *ops =
-        checked->format && checked->format->family ? checked->format->family->salvage : NULL;
+    const struct salvage_ops *ops = checked->format ? checked->family->convert.salvage : NULL;
     return checked->mend || (ops && ops->applies(checked->format, &check_of(checked)->findings));
 }
 
 bool needs_binary(const struct checked *checked)
 {
-    const struct family *family = checked->format->family;
-    return family && family->kind &&
-           family->kind(checked->format, &check_of(checked)->description).records >=
+    const struct family *family = checked->family;
+    return family && family->merge.kind &&
+           family->merge.kind(checked->origin.format, &check_of(checked)->facts).records >=
                RECORDS_IN_BINARY;
 }
 
@@ -46,21 +45,6 @@ bool expect_binary(const struct checked *checked, struct context *context)
     return !lacks_it;
 }
 
-static bool load(const struct checked *checked, struct context *context, void *model)
-{
-    if (checked->format == &dump_format) {
-        checked->family->load_dump(context, dump_open(context), model);
-        return !dump_failed(context);
-    }
-    if (checked->format == &sum_format) {
-        return checked->sum_ops->load(checked->part, context, model);
-    }
-    if (checked->format->part) {
-        return checked->part && checked->format->part->load(context, checked->part, model);
-    }
-    return checked->family->load(context, checked->format, model);
-}
-
 void *load_model(const struct checked *checked, const struct context *context, struct arena *arena)
 {
     assert(is_well_formed(checked));
@@ -68,5 +52,7 @@ void *load_model(const struct checked *checked, const struct context *context, s
     loading.input = &checked->input;
     loading.format = check_of(checked)->format;
     void *model = arena_alloc(arena, 1, checked->family->model_size);
-    return model && load(checked, &loading, model) && !context->budget->exhausted ? model : NULL;
+    return model && checked->source->load(checked, &loading, model) && !context->budget->exhausted
+               ? model
+               : NULL;
 }

@@ -95,7 +95,7 @@ bool operation_end(struct operation *operation)
     now_at_whole_file(context);
     zlib_release(&operation->zlib);
     arena_clear(&operation->scratch);
-    context->description.provenance = (struct provenance){0};
+    context->facts.provenance = (struct provenance){0};
     if (budget->system_refused) {
         report_ending(context, RULE_LIMIT_MEMORY,
                       "the system has no more memory to give, although --max-memory allows it");

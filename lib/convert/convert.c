@@ -49,8 +49,8 @@ static const char *misplaced_option(const struct profcheck_target *target,
 static bool takes_from_binary(const struct converter *converter)
 {
     const struct checked *source = converter->source;
-    return converter->target->from_binaries && source->was_matched && source->family->complete &&
-           check_of(source)->description.needs_binary;
+    return converter->target->from_binaries && source->was_matched &&
+           source->family->match.complete && check_of(source)->facts.needs_binary;
 }
 
 /* Whether only the input's own layout is asked for. */
@@ -102,8 +102,7 @@ static bool check_output(struct converter *converter, const struct format *forma
     }
     *converter->converted =
         (struct converted){format, check_of(&trial)->compatibility, converter->output->size};
-    /* A sum has had no check of its own. */
-    if (valid && converter->source->format == &sum_format) {
+    if (valid && converter->source->source->shows_output) {
         repeat_findings(context, &check_of(&trial)->findings);
     }
     checked_release(&trial);
@@ -148,13 +147,14 @@ static bool encode(struct converter *converter, const struct format *format,
                       ? symbolising->load(&converter->source->match, context, converter->target)
                       : load_model(converter->source, context, context->arena);
     if (model && takes_from_binary(converter) &&
-        !family->complete(&converter->source->match, context, model)) {
+        !family->match.complete(&converter->source->match, context, model)) {
         return false;
     }
-    if (!model || (conversion && !family->fit(conversion, model)) || context->budget->exhausted) {
+    if (!model || (conversion && !family->convert.fit(conversion, model)) ||
+        context->budget->exhausted) {
         return false;
     }
-    family->encode(context, format, model, converter->output);
+    family->convert.encode(context, format, model, converter->output);
     return !context->budget->exhausted;
 }
 
@@ -200,7 +200,7 @@ static size_t attempt_nearest(struct converter *converter)
     const struct format *best = own;
     const struct format *last = own;
     size_t fewest = attempt(converter, own);
-    for (const struct format *const *other = own->family->fallbacks; *other && fewest > 0;
+    for (const struct format *const *other = own->family->convert.fallbacks; *other && fewest > 0;
          other++) {
         if (*other != own && !converter->context->budget->exhausted) {
             last = *other;
@@ -219,7 +219,8 @@ static const struct format *find_format(struct context *context, const struct fo
     const struct family *family = own->family;
     const struct bytes wanted = bytes_of_string(name ? name : own->name);
     const struct format *format = find_target(family, wanted);
-    if (!format && !(family->refuse_target && family->refuse_target(context, name))) {
+    if (!format &&
+        !(family->convert.refuse_target && family->convert.refuse_target(context, name))) {
         report(context, RULE_CONVERT_TARGET, 0, "%s is not a format of the family of %s",
                quote(wanted).text, own->name);
     }
@@ -232,8 +233,9 @@ static const struct symbolising_ops *symbolising_for(const struct checked *sourc
 {
     const bool stays =
         target->format && find_target(source->family, bytes_of_string(target->format));
-    return target->from_binaries && source->was_matched && !stays ? source->family->symbolising
-                                                                  : NULL;
+    return target->from_binaries && source->was_matched && !stays
+               ? source->family->convert.symbolising
+               : NULL;
 }
 
 static struct origin origin_for(const struct checked *source,
@@ -261,7 +263,7 @@ static bool convert(const struct checked *source, struct context *context,
                     const struct profcheck_target *target, struct writer *writer,
                     struct converted *converted)
 {
-    if (target->format && strcmp(target->format, dump_format.name) == 0) {
+    if (target->format && strcmp(target->format, DUMP_FORMAT_NAME) == 0) {
         return write_dump(source, context, PROFCHECK_CBOR, writer);
     }
     if (target->llvm != 0 && !releases_include(ALL_RELEASES, target->llvm)) {
@@ -300,7 +302,7 @@ void report_damaged_rest(struct context *context, const struct checked *rest)
 bool write_salvaged(const struct checked *source, struct context *context, struct writer *whole)
 {
     if (!source->mend) {
-        return source->family->salvage->write_whole(
+        return source->family->convert.salvage->write_whole(
             context, first_error(&check_of(source)->findings), whole);
     }
     struct context mending = context_fork_quietly(context, context->arena);

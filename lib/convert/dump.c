@@ -14,15 +14,16 @@ bool send_dump(const struct checked *source, struct context *context,
     struct node *dump = document_new(context->arena);
     add_number(dump, "schema", DUMP_SCHEMA);
     struct node *content = add_map(dump, "content");
-    /* Of a dump only the content is read, and so only that is written again. */
-    const bool is_dump = is_content_alone(source);
-    struct node *layout = is_dump ? NULL : add_map(dump, "layout");
+    /* Only a file has a layout. Of a dump only the content is read, and so written again. */
+    struct node *layout = source->format ? add_map(dump, "layout") : NULL;
     const struct compatibility *stated = &check_of(source)->compatibility;
-    add_text(layout, "format", source->format->name);
+    if (source->format) {
+        add_text(layout, "format", source->format->name);
+    }
     if (stated->has_version) {
         add_number(layout, "version", stated->version);
     }
-    return source->family->dump(context, is_dump ? NULL : source->format, model, content, layout) &&
+    return source->family->dump.write(context, source->format, model, content, layout) &&
            send_document(writer, dump, encoding, sink);
 }
 

@@ -25,7 +25,8 @@ static bool pass_version(const struct origin *origin, const struct format *forma
 
 bool target_at(const struct origin *origin, size_t index, struct profcheck_target *target)
 {
-    for (const struct format *const *format = origin->format->family->targets; *format; format++) {
+    for (const struct format *const *format = origin->format->family->convert.targets; *format;
+         format++) {
         const struct version_list versions = (*format)->versions;
         if ((*format)->is_guest_alone && !origin->has_guest) {
             continue;

@@ -80,7 +80,7 @@ static bool report_byte_order_mark(struct context *context, struct identity *ide
         return false;
     }
     identity->format = format;
-    context->format = facts_of(format);
+    context->format = outline_of(format);
     report(context, RULE_TEXT_BYTE_ORDER_MARK, 0,
            "the file starts with a UTF-8 byte-order mark; expected none");
     return true;
@@ -138,7 +138,7 @@ bool identify(struct context *context, struct identity *identity)
         return false;
     }
     identity->format = format;
-    context->format = facts_of(format);
+    context->format = outline_of(format);
     return true;
 }
 

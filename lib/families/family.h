@@ -101,32 +101,41 @@ struct merge_kind {
     uint64_t flags_offset; /* where to report a trait that differs */
 };
 
-/* A model is a family's own structure for one profile in memory. Operations that return false have
- * made a finding or exhausted the budget. Those marked optional may be NULL. */
-struct family {
-    const char *name;           /* in dumps */
-    const char *title;          /* in messages */
+/* The parts of a family's table follow. A model is the family's own structure for one profile in
+ * memory. An operation that returns false has made a finding or exhausted the budget. One that is
+ * marked optional may be NULL, and a family that lacks a whole part leaves it all zeros. */
+
+/* What a sound file is good for. */
+struct check_ops {
+    /* Of enum profcheck_expected: the kinds that its files are of, unless `kinds` says for each. */
+    unsigned expected_as;
+    unsigned (*kinds)(const struct facts *facts);
+    /* Optional: why that release's compiler cannot use a valid file, or NULL. */
+    const char *(*why_unusable)(struct context *context, const struct format *format,
+                                unsigned llvm);
     const char *release_advice; /* optional: how else to get the right release, for a hint */
+};
+
+/* Between a model and our own CBOR or JSON. */
+struct dump_ops {
+    /* `format` and `layout` are NULL for a model that no file holds. */
+    bool (*write)(struct context *context, const struct format *format, const void *model,
+                  struct node *content, struct node *layout);
+    /* Fills a zeroed model. A family without it says why its dumps cannot become files again. */
+    void (*load)(struct context *context, struct dump_parts dump, void *model);
+    const char *why_not_loaded;
+    /* Optional: a key by which its dumps differ from those of another family of the same name. */
+    const char *key;
+    /* Optional: adds to the origin of a dump what only the family can read from it. */
+    void (*take_origin)(struct dump_parts dump, struct origin *origin);
+};
+
+/* From a model to a file. */
+struct convert_ops {
     /* These lists end in NULL. */
-    const struct format *formats[8];
-    const struct format *targets[8];   /* what it converts to */
+    const struct format *targets[8];
     const struct format *fallbacks[4]; /* for a release that cannot read the input's own format */
     const struct format *usual;        /* what a dump without a layout becomes */
-
-    /* Both fill a zeroed model in the context's arena: from a well-formed file, and from a dump. */
-    size_t model_size;
-    bool (*load)(struct context *context, const struct format *format, void *model);
-    void (*load_dump)(struct context *context, struct dump_parts dump, void *model);
-    /* For a family without load_dump: why its dumps cannot become files again. */
-    const char *why_not_from_dump;
-    /* Optional: a key by which its dumps differ from those of another family of the same name. */
-    const char *dump_key;
-    /* Optional: adds to the origin of a dump what only the family can read from it. */
-    void (*read_origin)(struct dump_parts dump, struct origin *origin);
-
-    /* `format` and `layout` are NULL for a model that came from a dump. */
-    bool (*dump)(struct context *context, const struct format *format, const void *model,
-                 struct node *content, struct node *layout);
 
     /* Calls choose_version, drops what the target cannot hold, and lays the model out for it. */
     bool (*fit)(struct conversion *conversion, void *model);
@@ -138,35 +147,52 @@ struct family {
     bool (*refuse_target)(struct context *context, const char *name);
     const struct salvage_ops *salvage;         /* optional */
     const struct symbolising_ops *symbolising; /* optional */
+};
 
+/* Which files go together, and their sum. */
+struct merge_ops {
     /* Optional, for what llvm-profdata merges. The first trait that differs is reported. */
-    struct merge_kind (*kind)(const struct format *format, const struct description *description);
+    struct merge_kind (*kind)(const struct format *format, const struct facts *facts);
     const struct merge_trait *traits;
     size_t trait_count;
-    /* Optional: the family with whose files this one's merge too, if those have its first trait. */
+    /* Optional: a family with the same sum, whose files it joins if they have its first trait. */
     const struct family *host;
-
-    const struct sum_ops *sum; /* optional: for profcheck's own merge */
-
-    /* Of enum profcheck_expected: the kinds that its files are of, unless `kinds` says for each. */
-    unsigned expected_as;
-    unsigned (*kinds)(const struct description *description);
-    /* Optional: why that release's compiler cannot use a valid file, or NULL. */
-    const char *(*why_unusable)(struct context *context, const struct format *format,
-                                unsigned llvm);
-
-    /* Optional. It may change the model. Without a `unit` in the list, the model has no functions
-     * to show. Failure shows in the budget. */
-    void (*list_functions)(struct context *context, void *model, struct binary_names *names,
-                           struct function_list *list);
-
+    const struct sum_ops *sum;
     /* Optional, for a family that lists shapes: the name of the function with that hash. */
     struct bytes (*function_name)(const void *model, uint64_t name_hash);
+};
 
-    /* Optional: holds a well-formed file against a binary. False if it has nothing to compare. */
-    bool (*match)(struct match *match, const struct format *format);
+/* Between a profile and its binaries. */
+struct match_ops {
+    /* Holds a well-formed file against them. False if it has nothing to compare. */
+    bool (*compare)(struct match *match, const struct format *format);
     /* Optional: adds to the model of a file that needs its binary what the match found there. */
     bool (*complete)(const struct match *match, struct context *context, void *model);
+};
+
+/* Looking into a model. */
+struct query_ops {
+    /* It may change the model. Without a `unit` in the list, the model has no functions to show.
+     * Failure shows in the budget. */
+    void (*list_functions)(struct context *context, void *model, struct binary_names *names,
+                           struct function_list *list);
+};
+
+struct family {
+    const char *name;                /* in dumps */
+    const char *title;               /* in messages */
+    const struct format *formats[8]; /* ends in NULL */
+
+    /* Fills a zeroed model in the context's arena from a well-formed file. */
+    size_t model_size;
+    bool (*load)(struct context *context, const struct format *format, void *model);
+
+    struct check_ops check;
+    struct dump_ops dump;
+    struct convert_ops convert;
+    struct merge_ops merge;
+    struct match_ops match;
+    struct query_ops query;
 };
 
 /* Adding up the profiles of a family. A sum starts as all zeros, and its failures show in the
@@ -203,9 +229,9 @@ struct symbolising_ops {
                   const struct profcheck_target *target);
 };
 
-static inline struct format_facts facts_of(const struct format *format)
+static inline struct format_outline outline_of(const struct format *format)
 {
-    return (struct format_facts){format->name, format->versions, format->is_text};
+    return (struct format_outline){format->name, format->versions, format->is_text};
 }
 
 #endif

@@ -1,8 +1,5 @@
 #include "lib/families/registry.h"
 
-const struct format dump_format = {.name = "cbor"};
-const struct format sum_format = {.name = "merge"};
-
 const struct family *family_at(size_t index)
 {
     static const struct family *const families[] = {
@@ -35,7 +32,7 @@ const struct format *format_at(size_t index)
 
 const struct format *find_target(const struct family *family, struct bytes name)
 {
-    const struct format *const *format = family->targets;
+    const struct format *const *format = family->convert.targets;
     while (*format && !bytes_equal(name, bytes_of_string((*format)->name))) {
         format++;
     }

@@ -9,12 +9,6 @@
 #include "lib/families/families.def"
 #undef FAMILY
 
-/* Stands for a CBOR dump as input, whatever its family. It is not in the list. */
-extern const struct format dump_format;
-
-/* Stands for the sum of a merge, which no file holds yet. */
-extern const struct format sum_format;
-
 /* Both return NULL past the last. Binary formats come before text, as their magics leave no doubt.
  */
 const struct family *family_at(size_t index);

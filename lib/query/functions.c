@@ -28,7 +28,7 @@ static uint64_t total_of(const struct function_list *list)
 static profcheck_functions *list_unsorted(const struct checked *checked, struct context *context)
 {
     const struct family *family = checked->family;
-    if (!is_well_formed(checked) || !family || !family->list_functions ||
+    if (!is_well_formed(checked) || !family || !family->query.list_functions ||
         !expect_binary(checked, context)) {
         return NULL;
     }
@@ -37,12 +37,12 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
     loading.skips_layout = true;
     void *model = load_model(checked, &loading, context->arena);
     if (!functions || !model ||
-        (needs_binary(checked) && family->complete &&
-         !family->complete(&checked->match, context, model))) {
+        (needs_binary(checked) && family->match.complete &&
+         !family->match.complete(&checked->match, context, model))) {
         return NULL;
     }
     struct binary_names names = {.context = context, .match = &checked->match};
-    family->list_functions(context, model, &names, &functions->list);
+    family->query.list_functions(context, model, &names, &functions->list);
     functions->activity.functions = functions->list.functions.count;
     for (size_t i = 0; i < functions->list.functions.count; i++) {
         functions->activity.executed += functions->list.functions.items[i].ran;
@@ -64,7 +64,7 @@ void describe_activity(struct checked *checked)
 {
     struct context *context = &checked->check.context;
     const bool has_counts =
-        checked->family && (checked->family->expected_as & PROFCHECK_EXPECT_MEMPROF) == 0;
+        checked->family && (checked->family->check.expected_as & PROFCHECK_EXPECT_MEMPROF) == 0;
     if (!context->description.wanted || context->budget->exhausted || !has_counts) {
         return;
     }

@@ -57,7 +57,7 @@ static void fail_each_allocation(const char *name, struct file file,
 static void check_file(const char *name, struct file file)
 {
     fail_each_allocation(name, file, dump);
-    if (family_of_file(file)->usual) {
+    if (family_of_file(file)->convert.usual) {
         fail_each_allocation(name, file, convert);
     }
     if (strstr(name, "memprof/") && !strstr(name, ".memprofraw")) {

@@ -145,8 +145,8 @@ static void check_target(const char *name, profcheck_result *source, const char 
     assert_form(there.result, &target);
     assert_quiet(name, there.result, target.lossy);
     /* llvm-profdata drops those too; the fuzzers' property compares the rest. */
-    const bool drops_binary_ids = strcmp(target.format, "instr-indexed") == 0 && target.version < 9 &&
-                                  strstr(content, "\"binary_ids\": [\"");
+    const bool drops_binary_ids = strcmp(target.format, "instr-indexed") == 0 &&
+                                  target.version < 9 && strstr(content, "\"binary_ids\": [\"");
     if (!target.lossy && !drops_binary_ids && !cites(source, "convert.merged")) {
         const struct profile back = converted(there.result, &own);
         if (!back.result) {
@@ -169,7 +169,7 @@ static void check_all_targets(const char *name, struct file file)
         check_target(name, source, content, target);
         count++;
     }
-    const struct format *usual = family_of_file(file)->usual;
+    const struct format *usual = family_of_file(file)->convert.usual;
     assert_true(usual ? count > 0 && count >= usual->versions.count : count == 0);
     free(content);
     profcheck_free(source);
@@ -184,7 +184,7 @@ static bool reads_as_file(const profcheck_result *source, unsigned major)
 
 static void check_dump(const char *name, struct file file)
 {
-    if (!family_of_file(file)->load_dump) {
+    if (!family_of_file(file)->dump.load) {
         return;
     }
     profcheck_result *source = profcheck_check(file.data, file.size, NULL);
@@ -220,7 +220,7 @@ static bool predates(unsigned llvm, const struct format *format)
 
 static void check_all_releases(const char *name, struct file file)
 {
-    const struct format *usual = family_of_file(file)->usual;
+    const struct format *usual = family_of_file(file)->convert.usual;
     if (!usual) {
         return;
     }

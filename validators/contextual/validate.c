@@ -102,16 +102,16 @@ static void check_model(struct context *context, const struct contextual_model *
         }
         now_at_contextual_node(context, model, i);
         check_node(context, &model->nodes.items[i], &model->nodes.items[first]);
-        if (first == i && context->description.wants_shapes) {
+        if (first == i && context->facts.wants_shapes) {
             const struct function_shape shape = {
                 .name_hash = model->nodes.items[i].guid,
                 .counters = (uint32_t)model->nodes.items[i].counters.count};
-            (void)LIST_PUSH(context->kept, &context->description.shapes, shape);
+            (void)LIST_PUSH(context->kept, &context->facts.shapes, shape);
         }
     }
     now_at_whole_file(context);
     if (model->nodes.count == 0) {
-        context->description.is_empty = true;
+        context->facts.is_empty = true;
         report(context, RULE_CONTEXTUAL_NO_PROFILES, 0, "the profile holds no functions");
     }
     describe_nodes(context, model, firsts.count);

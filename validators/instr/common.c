@@ -4,9 +4,9 @@
 
 void describe_flags(struct context *context, uint64_t flags)
 {
-    context->description.flags |= flags;
+    context->facts.flags |= flags;
     if ((flags & FLAG_ENTRIES_ONLY) && (flags & FLAG_ENTRY_FIRST)) {
-        context->description.lone_feature = &instr_entries_first;
+        context->facts.lone_feature = &instr_entries_first;
     }
     if (!(flags & (FLAG_IR | FLAG_MEMPROF))) {
         describe_trait(context, "front-end");
@@ -87,7 +87,7 @@ void check_function_hash(struct context *context, uint64_t hash, uint64_t offset
 void check_has_functions(struct context *context, const struct totals *totals)
 {
     if (totals->functions == 0 && context->findings.verdict <= PROFCHECK_INCOMPATIBLE) {
-        context->description.is_empty = true;
+        context->facts.is_empty = true;
         now_at_whole_file(context);
         report(context, RULE_INSTR_NO_FUNCTIONS, 0, "the profile has no functions");
     }
@@ -116,8 +116,8 @@ void check_trace_count(struct context *context, uint64_t count, uint64_t stream_
                stream_size);
     }
     charge_expansion(context, draws_to_sample(count, stream_size));
-    if (stream_size > LARGEST_MERGED_STREAM && !context->description.lone_feature) {
-        context->description.lone_feature = &instr_long_stream;
+    if (stream_size > LARGEST_MERGED_STREAM && !context->facts.lone_feature) {
+        context->facts.lone_feature = &instr_long_stream;
     }
 }
 

@@ -120,7 +120,8 @@ static void check_record(struct validator *validator, const struct table_item *i
     check_counts(validator, record);
     const struct function_shape shape = {
         item->hash, record->hash, (uint32_t)counter_count,
-        (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left), validator->totals.value_sites - sites_before};
+        (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left),
+        validator->totals.value_sites - sites_before};
     note_function(context, &validator->totals.usefulness, &shape, CANNOT_REPEAT, record->offset);
     validator->totals.functions++;
     if (context->description.wanted) {
@@ -148,7 +149,9 @@ static void check_name(struct validator *validator, struct table_item *item)
         return;
     }
     /* To get at each record, LLVM decodes all those of its name. */
-    const uint64_t decoding = EXPANSION_OF_DECODED_RECORD * (count + validator->totals.value_sites - sites_before) + size / 16;
+    const uint64_t decoding =
+        EXPANSION_OF_DECODED_RECORD * (count + validator->totals.value_sites - sites_before) +
+        size / 16;
     for (size_t i = 1; i < count; i++) {
         charge_expansion(context, decoding);
     }
@@ -214,7 +217,7 @@ bool indexed_validate(struct context *context, struct reader *memprof)
     check_tail(&validator, &tail);
     const bool has_memprof = (file->flags & FLAG_MEMPROF) != 0;
     if (has_memprof) {
-        context->description.is_empty = validator.totals.functions == 0;
+        context->facts.is_empty = validator.totals.functions == 0;
     } else {
         check_has_functions(context, &validator.totals);
     }

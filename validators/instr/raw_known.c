@@ -23,7 +23,7 @@ static void copy_fixed_header(const struct raw_profile *profile,
 static struct check_wishes wishes_of(const struct context *context)
 {
     struct check_wishes wishes = {.description = context->description.wanted,
-                                  .shapes = context->description.wants_shapes};
+                                  .shapes = context->facts.wants_shapes};
     for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
         wishes.ignored[rule] = is_ignored(context, rule);
     }
@@ -34,8 +34,7 @@ bool begin_program_search(const struct context *context, struct shelf_search *se
 {
     enum { TELLING_BYTES = 64 };
     /* With a binary, or an odd size, more steps follow, and have only the memory that is left. */
-    if (!context->cache || context->description.provenance.wanted ||
-        context->input->size % 8 != 0) {
+    if (!context->cache || context->facts.provenance.wanted || context->input->size % 8 != 0) {
         return false;
     }
     struct context looking = context_fork_quietly(context, context->arena);
@@ -128,9 +127,9 @@ void take_known_totals(struct context *context, const struct known_program *prog
     const size_t size = program->shape_count * sizeof *program->shapes;
     struct function_shape *shapes = size > 0 ? arena_alloc_unset(context->kept, size) : NULL;
     if (shapes) {
-        context->description.shapes.items = memcpy(shapes, program->shapes, size);
-        context->description.shapes.count = program->shape_count;
-        context->description.shapes.capacity = program->shape_count;
+        context->facts.shapes.items = memcpy(shapes, program->shapes, size);
+        context->facts.shapes.count = program->shape_count;
+        context->facts.shapes.capacity = program->shape_count;
     }
 }
 
@@ -187,7 +186,7 @@ struct lesson {
 static const void *learn_program(struct arena *arena, const void *source)
 {
     const struct lesson *lesson = source;
-    const struct description *description = &lesson->check->description;
+    const struct facts *facts = &lesson->check->facts;
     struct context context = context_fork_quietly(lesson->check, arena);
     context.budget = arena->budget;
     struct known_program *program = arena_alloc(arena, 1, sizeof *program);
@@ -202,9 +201,9 @@ static const void *learn_program(struct arena *arena, const void *source)
         .bitmap_bytes = lesson->totals->bitmap_bytes,
         .has_plain_function = lesson->totals->usefulness.has_plain_function,
         .ir_only_content = lesson->totals->usefulness.ir_only_content,
-        .shapes = arena_copy(arena, description->shapes.items, description->shapes.count,
-                             sizeof *program->shapes),
-        .shape_count = description->shapes.count,
+        .shapes =
+            arena_copy(arena, facts->shapes.items, facts->shapes.count, sizeof *program->shapes),
+        .shape_count = facts->shapes.count,
     };
     memcpy(program->cost, lesson->cost, sizeof program->cost);
     for (struct raw_profile profile;

@@ -35,8 +35,8 @@ static uint64_t hash_next_name(const struct context *context, struct reader rest
 {
     struct reader name;
     read_line(&rest, &name);
-    return context->description.wants_shapes ? name_hash(reader_bytes(name))
-                                             : keyed_hash(context->hash_seed, reader_bytes(name));
+    return context->facts.wants_shapes ? name_hash(reader_bytes(name))
+                                       : keyed_hash(context->hash_seed, reader_bytes(name));
 }
 
 static void check_record(struct context *context, const struct text_record *record, uint64_t name,
@@ -51,7 +51,7 @@ static void check_record(struct context *context, const struct text_record *reco
 
     /* LLVM's reader leaves the bitmap of a function that it has added up in the next record. */
     if (record->bitmap.count == 0 && totals->bitmap_bytes > 0) {
-        context->description.lone_feature = &instr_text_after_bitmap;
+        context->facts.lone_feature = &instr_text_after_bitmap;
     }
 
     totals->functions++;

@@ -20,7 +20,8 @@ static bool is_first(struct context *context, struct usefulness *usefulness,
     }
     /* LLVM sorts the sites of the first again after each repeat, however small that is. */
     if (first && first->value_sites > shape->value_sites) {
-        charge_expansion(context, EXPANSION_OF_SORTED_SITE * (first->value_sites - shape->value_sites));
+        charge_expansion(context,
+                         EXPANSION_OF_SORTED_SITE * (first->value_sites - shape->value_sites));
     }
     return !first;
 }
@@ -33,8 +34,8 @@ void note_function(struct context *context, struct usefulness *usefulness,
         usefulness->ir_only_content = "function hashes";
     }
     if ((repeats == CANNOT_REPEAT || is_first(context, usefulness, shape, offset)) &&
-        context->description.wants_shapes) {
-        (void)LIST_PUSH(context->kept, &context->description.shapes, *shape);
+        context->facts.wants_shapes) {
+        (void)LIST_PUSH(context->kept, &context->facts.shapes, *shape);
     }
 }
 
@@ -85,7 +86,7 @@ void check_plausible_count(struct context *context, uint64_t count, uint64_t off
         report(context, RULE_INSTR_COUNTER_SUSPICIOUS, offset,
                "a counter is 0x%" PRIx64 " (%" PRIu64 "), which looks like %s", count, count,
                looks_like_fill(count) ? "a fill pattern" : "a pointer");
-        context->description.spoils_merge |= !is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
+        context->facts.spoils_merge |= !is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
     }
 }
 
@@ -116,7 +117,7 @@ static void check_label(struct context *context, const struct usefulness *useful
         }
     }
     if (content && !(flags & FLAG_IR)) {
-        context->description.of_no_use = "is labelled front-end, but has IR-level counters";
+        context->facts.of_no_use = "is labelled front-end, but has IR-level counters";
         report(context, RULE_INSTR_FRONT_END_LABEL, 0,
                "the profile is labelled front-end, but has the %s of an IR-level one", content);
     }
@@ -125,25 +126,25 @@ static void check_label(struct context *context, const struct usefulness *useful
 void warn_if_useless(struct context *context, const struct usefulness *usefulness,
                      bool has_counters, bool any_count, enum stage stage)
 {
-    const uint64_t flags = context->description.flags;
+    const uint64_t flags = context->facts.flags;
     if (!has_counters || context->findings.verdict != PROFCHECK_VALID) {
         return;
     }
     now_at_whole_file(context);
     if (!any_count) {
-        context->description.of_no_use = "has no count above 0";
+        context->facts.of_no_use = "has no count above 0";
         report(context, RULE_INSTR_ALL_ZERO, 0, "every count is 0, so nothing ran");
     }
     check_calls(context, &usefulness->calls);
     check_label(context, usefulness, flags);
     if (stage == AFTER_MERGE && (flags & FLAG_CONTEXT_SENSITIVE) &&
         !usefulness->has_plain_function) {
-        context->description.of_no_use = "lacks the counts of the first stage";
+        context->facts.of_no_use = "lacks the counts of the first stage";
         report(context, RULE_INSTR_CS_ONLY, 0,
                "all counts are context-sensitive: the first stage was not merged in");
     }
     if (flags & FLAG_ENTRIES_ONLY) {
-        context->description.of_no_use = "only says which functions were entered";
+        context->facts.of_no_use = "only says which functions were entered";
     }
     if (stage == AFTER_MERGE && (flags & FLAG_ENTRIES_ONLY)) {
         report(context, RULE_INSTR_ENTRY_COVERAGE, 0,

@@ -8,7 +8,7 @@
 /* Leaves each id once in the provenance. */
 static struct interner distinct_ids(struct context *context)
 {
-    struct provenance *provenance = &context->description.provenance;
+    struct provenance *provenance = &context->facts.provenance;
     struct interner ids = interner_in(context->arena, context->hash_seed);
     size_t kept = 0;
     for (size_t i = 0; i < provenance->build_ids.count; i++) {
@@ -53,7 +53,7 @@ void match_begin(struct match *match)
 void report_other_build_id(const struct match *match, const struct candidate *candidate)
 {
     enum { SHOWN = 3 };
-    const struct provenance *provenance = &match->context->description.provenance;
+    const struct provenance *provenance = &match->context->facts.provenance;
     const struct placed_bytes *ids = provenance->build_ids.items;
     char list[SHOWN * (sizeof(struct quoted) + sizeof ", ")] = "";
     for (size_t i = 0; i < provenance->build_ids.count && i < SHOWN; i++) {
@@ -79,8 +79,8 @@ static void compare_mappings(struct match *match, const struct object_identity *
     if (program->code_segment_count != 1) {
         return;
     }
-    for (size_t i = 0; i < context->description.provenance.mappings.count; i++) {
-        const struct mapping *mapping = &context->description.provenance.mappings.items[i];
+    for (size_t i = 0; i < context->facts.provenance.mappings.count; i++) {
+        const struct mapping *mapping = &context->facts.provenance.mappings.items[i];
         if (bytes_equal(mapping->build_id, program->build_id) &&
             (mapping->address != program->code_address || mapping->size != program->code_size)) {
             match->comparison.matches = false;

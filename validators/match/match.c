@@ -96,7 +96,7 @@ static const char *keep_hex(struct arena *arena, struct bytes id)
 void match_end(struct match *match)
 {
     struct arena *arena = match->context->kept;
-    const struct provenance *provenance = &match->context->description.provenance;
+    const struct provenance *provenance = &match->context->facts.provenance;
     for (size_t i = 0; i < provenance->build_ids.count; i++) {
         const char *id = keep_hex(arena, provenance->build_ids.items[i].value);
         (void)(id && LIST_PUSH(arena, &match->build_ids, id));

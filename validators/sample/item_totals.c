@@ -60,11 +60,11 @@ void finish_totals(struct context *context, const struct item_totals *item_total
 {
     const uint64_t functions = item_totals->items[SAMPLE_FUNCTION];
     now_at_whole_file(context);
-    context->description.is_empty = functions == 0;
+    context->facts.is_empty = functions == 0;
     if (functions == 0) {
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "the profile has no functions");
     } else if (!item_totals->any_count && item_totals->samples == 0) {
-        context->description.of_no_use = "has no count above 0";
+        context->facts.of_no_use = "has no count above 0";
         report(context, RULE_SAMPLE_NO_SAMPLES, 0, "every count in the profile is 0");
     }
 
@@ -77,7 +77,7 @@ void finish_totals(struct context *context, const struct item_totals *item_total
     if (flags & SAMPLE_PROBES) {
         check_call_sites(context, item_totals);
     }
-    context->description.flags = flags;
+    context->facts.flags = flags;
     for (unsigned bit = 0; bit < SAMPLE_FLAG_COUNT; bit++) {
         if (flags >> bit & 1) {
             describe_trait(context, sample_flag_names[bit]);

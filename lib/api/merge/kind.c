@@ -22,8 +22,9 @@ static_assert(ALL_RELEASES <= READERS, "the releases must fit half of a kind");
 static struct merge_kind merge_kind_of(const struct checked *checked)
 {
     const struct family *family = checked->format->family;
-    return family && family->kind ? family->kind(checked->format, &check_of(checked)->description)
-                                  : (struct merge_kind){0};
+    return family && family->merge.kind
+               ? family->merge.kind(checked->format, &check_of(checked)->facts)
+               : (struct merge_kind){0};
 }
 
 /* Our own merge also takes families that llvm-profdata does not, and every record is in the file.
@@ -31,10 +32,10 @@ static struct merge_kind merge_kind_of(const struct checked *checked)
 static struct merge_kind own_kind_of(const struct checked *checked)
 {
     const struct family *family = checked->format->family;
-    if (family && family->kind) {
+    if (family && family->merge.kind) {
         family = merge_kind_of(checked).family;
     }
-    return (struct merge_kind){.family = family && family->sum ? family : NULL};
+    return (struct merge_kind){.family = family && family->merge.sum ? family : NULL};
 }
 
 const struct checked *subject_of(const profcheck_result *result)
@@ -71,9 +72,9 @@ static profcheck_kind pack(struct merge_kind kind, uint64_t flags)
     while (family_of(packed) != kind.family) {
         packed += UINT64_C(1) << FAMILY_SHIFT;
     }
-    assert(kind.family->trait_count <= MAX_TRAITS);
-    for (size_t i = 0; i < kind.family->trait_count; i++) {
-        packed |= flags & kind.family->traits[i].flag ? TRAIT(i) : 0;
+    assert(kind.family->merge.trait_count <= MAX_TRAITS);
+    for (size_t i = 0; i < kind.family->merge.trait_count; i++) {
+        packed |= flags & kind.family->merge.traits[i].flag ? TRAIT(i) : 0;
     }
     return packed;
 }
@@ -81,7 +82,7 @@ static profcheck_kind pack(struct merge_kind kind, uint64_t flags)
 profcheck_kind profcheck_kind_of(const profcheck_result *result)
 {
     const struct checked *subject = subject_of(result);
-    if (!subject || check_of(subject)->description.spoils_merge) {
+    if (!subject || check_of(subject)->facts.spoils_merge) {
         return 0;
     }
     const struct context *check = check_of(subject);
@@ -98,8 +99,9 @@ profcheck_kind profcheck_kind_of(const profcheck_result *result)
         return 0;
     }
     /* llvm-profdata drops a guest that already is a section of its host's format. */
-    const bool is_guest = kind.family->host && (result->is_prepared || !subject->format->guest);
-    return pack(kind, check->description.flags) | (is_guest ? GUEST : 0) | readers;
+    const bool is_guest =
+        kind.family->merge.host && (result->is_prepared || !subject->format->guest);
+    return pack(kind, check->facts.flags) | (is_guest ? GUEST : 0) | readers;
 }
 
 profcheck_kind traits_of_kind(profcheck_kind kind)
@@ -109,7 +111,7 @@ profcheck_kind traits_of_kind(profcheck_kind kind)
 
 static bool could_be_guest(profcheck_kind kind, profcheck_kind other)
 {
-    return (kind & GUEST) && family_of(kind) && family_of(kind)->host == family_of(other);
+    return (kind & GUEST) && family_of(kind) && family_of(kind)->merge.host == family_of(other);
 }
 
 bool joins_as_guest(profcheck_kind kind, profcheck_kind other)
@@ -170,10 +172,10 @@ static const struct merge_trait *first_conflict(profcheck_kind kind, profcheck_k
     static const struct merge_trait needs_debug_info = {0, "its records in debug info",
                                                         "its records in sections of the binary"};
     const profcheck_kind conflicting = conflicts(kind, majority);
-    for (size_t i = 0; i < family_of(kind)->trait_count; i++) {
+    for (size_t i = 0; i < family_of(kind)->merge.trait_count; i++) {
         *bit = TRAIT(i);
         if (conflicting & *bit) {
-            return &family_of(kind)->traits[i];
+            return &family_of(kind)->merge.traits[i];
         }
     }
     *bit = conflicting & NEEDS_BINARY ? NEEDS_BINARY : NEEDS_DEBUG_INFO;
@@ -187,7 +189,7 @@ static void report_conflict(struct context *context, profcheck_kind kind, profch
                             uint64_t offset)
 {
     if (conflicts(kind, majority) != 0 && could_be_guest(kind, majority)) {
-        const struct merge_trait *needed = family_of(majority)->traits;
+        const struct merge_trait *needed = family_of(majority)->merge.traits;
         report(context, RULE_MERGE_FAMILY, 0,
                "the file holds %s data, which goes only with %s; the majority has %s",
                family_of(kind)->title, needed->with, needed->without);
@@ -219,7 +221,7 @@ void profcheck_require_merge(profcheck_result *result, profcheck_kind majority)
         return;
     }
     struct context *context = begin_requirement(result, subject);
-    if (check_of(subject)->description.spoils_merge) {
+    if (check_of(subject)->facts.spoils_merge) {
         report(context, RULE_MERGE_SUSPECT, 0, "an overwritten counter would spoil the merge");
     } else if (kind == 0) {
         report(context, RULE_MERGE_FAMILY, 0, "%s does not merge this %s file",

@@ -72,7 +72,7 @@ bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint6
     struct checked *total = &merge->result->checked;
     add_saturating(&total->input.size, subject->input.size);
     operation_rescale(&total->check, &total->settings, total->input.size);
-    if (!begin_sum(merge, family_of(kind)->sum)) {
+    if (!begin_sum(merge, family_of(kind)->merge.sum)) {
         return true; /* the sum has failed, not the file */
     }
     merge->summing.input_number++;
@@ -83,6 +83,13 @@ bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint6
     merge->kind = added && !joins_as_guest(kind, merge->kind) ? kind : merge->kind;
     return added;
 }
+
+static bool load_sum(const struct checked *checked, struct context *context, void *model)
+{
+    return checked->family->merge.sum->load(checked->held, context, model);
+}
+
+static const struct source sum_source = {load_sum, .shows_output = true};
 
 profcheck_result *profcheck_merge_finish(profcheck_merge *merge)
 {
@@ -95,10 +102,9 @@ profcheck_result *profcheck_merge_finish(profcheck_merge *merge)
     } else if (!context->budget->exhausted) {
         report_sum_notes(context, &merge->summing);
         total->origin = merge->ops->finish(merge->sum, context);
-        total->format = &sum_format;
+        total->source = &sum_source;
         total->family = total->origin.format->family;
-        total->part = merge->sum;
-        total->sum_ops = merge->ops;
+        total->held = merge->sum;
     }
     checked_end(total);
     return merge->result;

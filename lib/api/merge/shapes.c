@@ -114,13 +114,11 @@ static struct shape_list shapes_of(const profcheck_shapes *shapes, const profche
     if (profcheck_kind_of(result) == 0) {
         return (struct shape_list){0};
     }
-    const struct description *description = &check_of(subject_of(result))->description;
+    const struct facts *facts = &check_of(subject_of(result))->facts;
     /* Files of different kinds are not merged anyway, so they do not vote against each other. */
     const uint64_t seed = shapes->seed ^ traits_of_kind(profcheck_kind_of(result));
-    return (struct shape_list){.items = description->shapes.items,
-                               .count = description->shapes.count,
-                               .seed = seed,
-                               .files = 1};
+    return (struct shape_list){
+        .items = facts->shapes.items, .count = facts->shapes.count, .seed = seed, .files = 1};
 }
 
 bool profcheck_shapes_add(profcheck_shapes *shapes, const profcheck_result *result, uint64_t rank)
@@ -155,8 +153,8 @@ static void report_shape(profcheck_result *result, const struct function_shape *
     const struct checked *checked = subject_of(result);
     struct context *context = begin_requirement(result, checked);
     const void *model =
-        checked->family->function_name ? load_model(checked, context, context->arena) : NULL;
-    if (!checked->family->function_name) {
+        checked->family->merge.function_name ? load_model(checked, context, context->arena) : NULL;
+    if (!checked->family->merge.function_name) {
         report(context, RULE_MERGE_SHAPE, 0,
                "the function with GUID %" PRIu64 " has %u counters here, but %u in the majority",
                own->name_hash, own->counters, usual->counters);
@@ -164,7 +162,7 @@ static void report_shape(profcheck_result *result, const struct function_shape *
         report(
             context, RULE_MERGE_SHAPE, 0,
             "function %s has %u counters and %u bytes of MC/DC bitmap here, but %u and %u in the majority",
-            quote(checked->family->function_name(model, own->name_hash)).text, own->counters,
+            quote(checked->family->merge.function_name(model, own->name_hash)).text, own->counters,
             own->bitmap_size, usual->counters, usual->bitmap_size);
     }
     operation_end(&result->requirement);

@@ -170,13 +170,12 @@ const struct family coverage_family = {
     .name = "coverage",
     .title = "coverage mapping",
     .formats = {&mapping_format},
-    .targets = {&mapping_format},
-    .usual = &mapping_format,
     .model_size = sizeof(struct coverage_model),
-    .load_dump = load_dump,
-    .dump = dump_mapping,
-    .fit = fit,
-    .encode = encode,
+    .dump = {.load = load_dump, .write = dump_mapping},
+    .convert = {.targets = {&mapping_format},
+                .usual = &mapping_format,
+                .fit = fit,
+                .encode = encode},
 };
 
 /* ---- Without a mapping ---- */
@@ -254,7 +253,8 @@ const struct family records_family = {
     .title = "instrumented binary",
     .formats = {&records_format},
     .model_size = sizeof(struct checked_objects),
-    .why_not_from_dump = "data records are part of a binary, which cannot be made from their dump",
-    .dump = dump_records,
-    .refuse_target = refuse_target,
+    .dump = {.why_not_loaded =
+                 "data records are part of a binary, which cannot be made from their dump",
+             .write = dump_records},
+    .convert = {.refuse_target = refuse_target},
 };

@@ -1,25 +1,9 @@
 #include "lib/families/instr/combined.h"
 
-#include "codecs/memprof/yaml/yaml.h"
-
 void combined_init(struct context *context, struct combined_model *model)
 {
     model->instr.content = instr_content_in(context);
     model->memprof.content.arena = context->arena;
-}
-
-bool load_memprof_part(struct context *context, const struct format *format,
-                       struct memprof_model *model)
-{
-    if (format->is_guest_alone) {
-        struct data_keys keys = {0};
-        return memprof_read_yaml(context, model, &keys);
-    }
-    struct indexed_file file;
-    struct indexed_tail tail;
-    return indexed_read_header(context, &file) && indexed_find_table(context, &file) &&
-           indexed_read_tail(context, &file, &tail) &&
-           memprof_load_section(context, tail.memprof, model);
 }
 
 bool combined_load(struct context *context, const struct format *format, void *model)

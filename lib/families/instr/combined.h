@@ -32,10 +32,6 @@ enum { USUAL_MEMPROF_VERSION = 3, FULL_MEMPROF_VERSION = 4 };
 /* Makes a zeroed model an empty one in the context's arena. */
 void combined_init(struct context *context, struct combined_model *model);
 
-/* Only the MemProf part of a well-formed file that has one, into a model whose arena is set. */
-MUST_USE bool load_memprof_part(struct context *context, const struct format *format,
-                                struct memprof_model *model);
-
 /* The operations that the two families share; see family.h. */
 bool combined_load(struct context *context, const struct format *format, void *model);
 void combined_read_origin(struct dump_parts dump, struct origin *origin);

@@ -38,8 +38,14 @@ static bool load_indexed(struct context *context, struct combined_model *model)
 {
     const bool loaded = indexed_load(context, &model->instr);
     model->has_memprof = (model->instr.content.flags & FLAG_MEMPROF) != 0;
-    return loaded && (!model->has_memprof ||
-                      load_memprof_part(context, &instr_indexed_format, &model->memprof));
+    if (!loaded || !model->has_memprof) {
+        return loaded;
+    }
+    struct indexed_file file;
+    struct indexed_tail tail;
+    return indexed_read_header(context, &file) && indexed_find_table(context, &file) &&
+           indexed_read_tail(context, &file, &tail) &&
+           memprof_load_section(context, tail.memprof, &model->memprof);
 }
 
 static void encode_raw(struct context *context, const struct combined_model *model,
@@ -106,28 +112,28 @@ static const struct merge_trait traits[] = {
     {FLAG_LOOP_ENTRIES, "loop-entry counters", "no loop-entry counters"},
 };
 
-static struct merge_kind kind(const struct format *format, const struct description *description)
+static struct merge_kind kind(const struct format *format, const struct facts *facts)
 {
     const struct combined_codec *codec = format->codec;
-    const uint64_t flags = description->flags;
-    if ((flags & FLAG_MEMPROF) && !(flags & FLAG_IR) && description->is_empty) {
+    const uint64_t flags = facts->flags;
+    if ((flags & FLAG_MEMPROF) && !(flags & FLAG_IR) && facts->is_empty) {
         return (struct merge_kind){.family = &memprof_family};
     }
     struct merge_kind kind = {&instr_family, codec->is_raw ? RECORDS_IN_RAW_FILE : RECORDS_IN_FILE,
                               format->is_text ? 0 : VERSION_WORD_OFFSET};
     /* Where only a part is correlated with debug info, the other records are read by themselves. */
-    if (description->needs_binary) {
+    if (facts->needs_binary) {
         kind.records = flags & FLAG_DEBUG_INFO ? RECORDS_IN_DEBUG_INFO : RECORDS_IN_BINARY;
     }
     return kind;
 }
 
-static unsigned kinds(const struct description *description)
+static unsigned kinds(const struct facts *facts)
 {
-    const uint64_t flags = description->flags;
+    const uint64_t flags = facts->flags;
     const unsigned guest =
-        (flags & FLAG_MEMPROF) && !description->has_empty_guest ? PROFCHECK_EXPECT_MEMPROF : 0;
-    if (description->is_empty || (flags & (FLAG_MEMPROF | FLAG_IR)) == FLAG_MEMPROF) {
+        (flags & FLAG_MEMPROF) && !facts->has_empty_guest ? PROFCHECK_EXPECT_MEMPROF : 0;
+    if (facts->is_empty || (flags & (FLAG_MEMPROF | FLAG_IR)) == FLAG_MEMPROF) {
         return guest;
     }
     if (!(flags & FLAG_IR)) {
@@ -225,27 +231,24 @@ static const struct format text_format = {
 const struct family instr_family = {
     .name = "instr",
     .title = "instrumentation",
-    .release_advice = "For Rust, rustup component add llvm-tools installs it.",
     .formats = {&raw_format, &instr_indexed_format, &text_format},
-    .targets = {&raw_format, &instr_indexed_format, &text_format, &memprof_yaml_format},
-    .fallbacks = {&instr_indexed_format},
-    .usual = &instr_indexed_format,
     .model_size = sizeof(struct combined_model),
     .load = combined_load,
-    .load_dump = load_dump,
-    .read_origin = combined_read_origin,
-    .dump = dump,
-    .fit = combined_fit,
-    .encode = combined_encode,
-    .salvage = &instr_salvage_ops,
-    .kind = kind,
-    .traits = traits,
-    .trait_count = COUNT_OF(traits),
-    .sum = &combined_sum_ops,
-    .kinds = kinds,
-    .why_unusable = why_unusable,
-    .list_functions = list_combined_functions,
-    .function_name = function_name,
-    .match = match,
-    .complete = complete,
+    .check = {.release_advice = "For Rust, rustup component add llvm-tools installs it.",
+              .kinds = kinds,
+              .why_unusable = why_unusable},
+    .dump = {.load = load_dump, .take_origin = combined_read_origin, .write = dump},
+    .convert = {.targets = {&raw_format, &instr_indexed_format, &text_format, &memprof_yaml_format},
+                .fallbacks = {&instr_indexed_format},
+                .usual = &instr_indexed_format,
+                .fit = combined_fit,
+                .encode = combined_encode,
+                .salvage = &instr_salvage_ops},
+    .merge = {.kind = kind,
+              .traits = traits,
+              .trait_count = COUNT_OF(traits),
+              .sum = &combined_sum_ops,
+              .function_name = function_name},
+    .match = {.compare = match, .complete = complete},
+    .query = {.list_functions = list_combined_functions},
 };

@@ -8,7 +8,8 @@
 static bool load_yaml(struct context *context, struct combined_model *model)
 {
     model->has_memprof = true;
-    return load_memprof_part(context, &memprof_yaml_format, &model->memprof);
+    struct data_keys keys = {0};
+    return memprof_read_yaml(context, &model->memprof, &keys);
 }
 
 static void encode_yaml(struct context *context, const struct combined_model *model,
@@ -40,10 +41,10 @@ static bool dump(struct context *context, const struct format *format, const voi
     return memprof_dump(&model->memprof, add_map(content, "memprof"), NULL);
 }
 
-static struct merge_kind kind(const struct format *format, const struct description *description)
+static struct merge_kind kind(const struct format *format, const struct facts *facts)
 {
     (void)format;
-    (void)description;
+    (void)facts;
     return (struct merge_kind){.family = &memprof_family};
 }
 
@@ -63,19 +64,17 @@ const struct family memprof_family = {
     .name = "memprof",
     .title = "MemProf",
     .formats = {&memprof_yaml_format},
-    .targets = {&instr_indexed_format, &memprof_yaml_format},
-    .fallbacks = {&instr_indexed_format},
-    .usual = &memprof_yaml_format,
     .model_size = sizeof(struct combined_model),
     .load = combined_load,
-    .load_dump = load_dump,
-    .read_origin = combined_read_origin,
-    .dump = dump,
-    .fit = combined_fit,
-    .encode = combined_encode,
-    .kind = kind,
-    .host = &instr_family, /* clang refuses front-end counters beside MemProf */
-    .sum = &combined_sum_ops,
-    .list_functions = list_combined_functions,
-    .expected_as = PROFCHECK_EXPECT_MEMPROF,
+    .check = {.expected_as = PROFCHECK_EXPECT_MEMPROF},
+    .dump = {.load = load_dump, .take_origin = combined_read_origin, .write = dump},
+    .convert = {.targets = {&instr_indexed_format, &memprof_yaml_format},
+                .fallbacks = {&instr_indexed_format},
+                .usual = &memprof_yaml_format,
+                .fit = combined_fit,
+                .encode = combined_encode},
+    .merge = {.kind = kind,
+              .host = &instr_family, /* clang refuses front-end counters beside MemProf */
+              .sum = &combined_sum_ops},
+    .query = {.list_functions = list_combined_functions},
 };

@@ -95,10 +95,10 @@ static bool refuse_target(struct context *context, const char *name)
     return is_symbolised;
 }
 
-static struct merge_kind kind(const struct format *format, const struct description *description)
+static struct merge_kind kind(const struct format *format, const struct facts *facts)
 {
     (void)format;
-    (void)description;
+    (void)facts;
     return (struct merge_kind){.family = &memprof_family, .records = RECORDS_IN_BINARY};
 }
 
@@ -126,19 +126,17 @@ const struct family memprof_raw_family = {
     .name = "memprof",
     .title = "MemProf",
     .formats = {&raw_format},
-    .targets = {&raw_format},
-    .usual = &raw_format,
     .model_size = sizeof(memprof_raw_profiles),
     .load = load,
-    .load_dump = load_dump,
-    .dump_key = "dumps",
-    .dump = dump,
-    .fit = fit,
-    .encode = encode,
-    .refuse_target = refuse_target,
-    .symbolising = &memprof_symbolising_ops,
-    .list_functions = list_symbolised_functions,
-    .kind = kind,
-    .expected_as = PROFCHECK_EXPECT_MEMPROF,
-    .match = match,
+    .check = {.expected_as = PROFCHECK_EXPECT_MEMPROF},
+    .dump = {.load = load_dump, .key = "dumps", .write = dump},
+    .convert = {.targets = {&raw_format},
+                .usual = &raw_format,
+                .fit = fit,
+                .encode = encode,
+                .refuse_target = refuse_target,
+                .symbolising = &memprof_symbolising_ops},
+    .merge = {.kind = kind},
+    .match = {.compare = match},
+    .query = {.list_functions = list_symbolised_functions},
 };

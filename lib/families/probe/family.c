@@ -74,8 +74,7 @@ const struct family probe_family = {
     .title = "pseudo-probe",
     .formats = {&probe_format},
     .model_size = sizeof(struct probe_model),
-    .why_not_from_dump = "probes are part of a binary, which cannot be made from their dump",
-    .dump = dump,
-    .encode = encode,
-    .refuse_target = refuse_target,
+    .dump = {.why_not_loaded = "probes are part of a binary, which cannot be made from their dump",
+             .write = dump},
+    .convert = {.encode = encode, .refuse_target = refuse_target},
 };

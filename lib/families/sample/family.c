@@ -96,10 +96,10 @@ static const struct merge_trait traits[] = {
     {SAMPLE_HASHED_NAMES, "MD5 names", "plain names"},
 };
 
-static struct merge_kind kind(const struct format *format, const struct description *description)
+static struct merge_kind kind(const struct format *format, const struct facts *facts)
 {
     (void)format;
-    (void)description;
+    (void)facts;
     return (struct merge_kind){.family = &sample_family};
 }
 
@@ -122,9 +122,9 @@ static struct origin finish_sum(void *sum, struct context *context)
 {
     (void)sum;
     (void)context;
-    return (struct origin){.format = sample_family.usual,
+    return (struct origin){.format = sample_family.convert.usual,
                            .version = USUAL_VERSION,
-                           .readers = writers_of(sample_family.usual, USUAL_VERSION)};
+                           .readers = writers_of(sample_family.convert.usual, USUAL_VERSION)};
 }
 
 static bool load_sum(const void *sum, struct context *context, void *model)
@@ -135,7 +135,7 @@ static bool load_sum(const void *sum, struct context *context, void *model)
 static bool match(struct match *match, const struct format *format)
 {
     struct context *context = match->context;
-    if (!(context->description.flags & SAMPLE_PROBES)) {
+    if (!(context->facts.flags & SAMPLE_PROBES)) {
         return false;
     }
     struct context loading = context_fork_quietly(context, context->arena);
@@ -216,21 +216,21 @@ const struct family sample_family = {
     .name = "sample",
     .title = "sample",
     .formats = {&binary_format, &compact_format, &ext_format, &gcc_format, &text_format},
-    .targets = {&ext_format, &binary_format, &compact_format, &text_format, &gcc_format},
-    .fallbacks = {&ext_format, &binary_format, &compact_format},
-    .usual = &ext_format,
     .model_size = sizeof(struct sample_model),
     .load = load,
-    .load_dump = load_dump,
-    .dump = dump,
-    .fit = fit,
-    .encode = encode,
-    .kind = kind,
-    .traits = traits,
-    .trait_count = COUNT_OF(traits),
-    .sum = &(const struct sum_ops){sizeof(struct sample_sum), init_sum, add_to_sum, finish_sum,
-                                   load_sum},
-    .expected_as = PROFCHECK_EXPECT_SAMPLE,
-    .list_functions = list_sample_functions,
-    .match = match,
+    .check = {.expected_as = PROFCHECK_EXPECT_SAMPLE},
+    .dump = {.load = load_dump, .write = dump},
+    .convert = {.targets = {&ext_format, &binary_format, &compact_format, &text_format,
+                            &gcc_format},
+                .fallbacks = {&ext_format, &binary_format, &compact_format},
+                .usual = &ext_format,
+                .fit = fit,
+                .encode = encode},
+    .merge = {.kind = kind,
+              .traits = traits,
+              .trait_count = COUNT_OF(traits),
+              .sum = &(const struct sum_ops){sizeof(struct sample_sum), init_sum, add_to_sum,
+                                             finish_sum, load_sum}},
+    .match = {.compare = match},
+    .query = {.list_functions = list_sample_functions},
 };

@@ -1,0 +1,63 @@
+/* What a check learns that later decisions rest on: what the file merges with, what it is good for,
+ * and which programs it is from. All zeros to begin with. */
+#ifndef CODECS_REPORT_FACTS_H
+#define CODECS_REPORT_FACTS_H
+
+#include "codecs/base/arena.h"
+#include "codecs/base/key_map.h"
+#include "codecs/base/reader.h"
+#include "codecs/base/sorting.h"
+#include "codecs/report/releases.h"
+
+/* The code of a binary, as a profile says that it was loaded. */
+struct mapping {
+    struct bytes build_id;
+    uint64_t address; /* as linked */
+    uint64_t size;
+    uint64_t place;
+};
+
+/* Which programs a profile says that it is from, with the offsets where it says so. */
+struct provenance {
+    bool wanted;
+    LIST(struct placed_bytes) build_ids;
+    LIST(struct mapping) mappings;
+};
+
+/* What records of one function must agree on to be added up. */
+struct function_shape {
+    uint64_t name_hash;
+    uint64_t hash;
+    uint32_t counters;
+    uint32_t bitmap_size;
+    uint64_t value_sites; /* of all kinds together */
+};
+
+/* One number for a name and a hash. Two that differ share it only by a chance that a file cannot
+ * raise, as it does not know the seed. */
+static inline uint64_t function_key(const struct function_shape *shape, uint64_t seed)
+{
+    return scatter_widely(shape->name_hash, seed) ^ shape->hash;
+}
+
+struct facts {
+    uint64_t flags; /* the family's own, for the whole profile */
+    bool needs_binary;
+    bool is_empty; /* of functions */
+    bool has_empty_guest;
+    const char *of_no_use; /* why no compiler can use it; completes "the profile" */
+
+    bool spoils_merge;
+    /* What only some releases merge soundly with other files; may be NULL. */
+    const struct feature *lone_feature;
+    bool wants_shapes;
+    LIST(struct function_shape) shapes;
+
+    struct provenance provenance; /* lasts until the check ends */
+};
+
+/* These add to the provenance. An empty id is left out. */
+void note_build_id(struct context *context, struct reader id);
+void note_mapping(struct context *context, struct mapping mapping);
+
+#endif
