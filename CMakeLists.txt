@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(profcheck VERSION 0.1.0 LANGUAGES C
+project(profcheck VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "Tells whether an LLVM profile is sound, and if not, what is wrong and where")
 
 option(PROFCHECK_TESTS "Build the tests (needs cmocka)" OFF)

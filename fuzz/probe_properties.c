@@ -18,7 +18,7 @@ const char *probe_encoding_fault(profcheck_result *result)
     struct writer writer = writer_in(&encoding.scratch);
     const void *model = load_model(checked, &encoding.context, &encoding.scratch);
     if (model) {
-        checked->family->encode(&encoding.context, checked->format, model, &writer);
+        checked->family->convert.encode(&encoding.context, checked->format, model, &writer);
     }
     struct reader encoded = reader_over(writer_bytes(&writer), 0);
     const struct probe_sections *sections = &indexes->items[0].sections;

@@ -35,7 +35,7 @@ bool is_part_of_binary(const profcheck_result *result)
 
 bool is_never_converted(const profcheck_result *result)
 {
-    return result->checked.family->targets[0] == NULL;
+    return result->checked.family->convert.targets[0] == NULL;
 }
 
 static const char *list_fault(const profcheck_result *result, size_t file_size)

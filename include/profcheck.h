@@ -9,7 +9,7 @@
  * gain fields at its end.
  *
  * A structure that the caller fills starts with its size, so that it can grow too. A size of 0
- * stands for the structure as it was first released. If the caller's is larger than the library's,
+ * stands for the library's own. If the caller's is larger than the library's,
  * and any of the extra bytes is not 0, the call is refused with "library.unknown-option".
  *
  * SPDX-License-Identifier: Apache-2.0 */
@@ -29,7 +29,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define PROFCHECK_VERSION "0.1.0"
+#define PROFCHECK_VERSION "0.2.0"
 
 /* The version of the library that is running, which may differ from that of this header. */
 const char *profcheck_version(void);
@@ -590,9 +590,8 @@ struct profcheck_target {
     enum profcheck_choice big_endian; /* instr-raw */
     enum profcheck_choice compress;   /* instr-raw, instr-indexed and sample-ext */
     bool md5_names;                   /* sample-ext; needs `lossy` unless they are hashed already */
-    unsigned : 24;      /* older callers leave these bytes unset, so no later field may use them */
-    bool from_binaries; /* use the binaries of the check to correlate, or to symbolise MemProf */
-    bool sparse;        /* leave out the functions that never ran, in instrumentation */
+    bool from_binaries;   /* use the binaries of the check to correlate, or to symbolise MemProf */
+    bool sparse;          /* leave out the functions that never ran, in instrumentation */
     bool hot_cold_fields; /* of MemProf, keep only the four fields that LLVM keeps by default */
 };
 

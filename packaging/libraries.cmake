@@ -3,7 +3,7 @@
 
 add_library(profcheck_shared SHARED $<TARGET_OBJECTS:profcheck_objects>)
 set_target_properties(profcheck_shared PROPERTIES
-  EXPORT_NAME profcheck VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  EXPORT_NAME profcheck VERSION ${PROJECT_VERSION} SOVERSION 1)
 add_library(profcheck::profcheck ALIAS profcheck_shared)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)

@@ -11,7 +11,7 @@ bool check_binary_ids_size(struct context *context, uint64_t size, uint64_t stat
     return size % 8 == 0;
 }
 
-bool read_binary_ids(struct context *context, struct arena *arena, struct reader section,
+bool take_binary_ids(struct context *context, struct arena *arena, struct reader section,
                      enum id_padding padding, binary_id_list *ids)
 {
     while (section.left > 0) {

@@ -14,7 +14,7 @@ enum id_padding { IDS_PADDED, IDS_UNPADDED };
 MUST_USE bool check_binary_ids_size(struct context *context, uint64_t size, uint64_t stated_at);
 
 /* Appends the section's ids. False, with a finding or an exhausted budget, on failure. */
-bool read_binary_ids(struct context *context, struct arena *arena, struct reader section,
+bool take_binary_ids(struct context *context, struct arena *arena, struct reader section,
                      enum id_padding padding, binary_id_list *ids);
 
 void write_binary_id(struct writer *writer, struct bytes id, enum id_padding padding);

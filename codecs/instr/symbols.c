@@ -45,7 +45,7 @@ static bool list_chunk(struct context *context, struct symbol_table *table, stru
                        stored_chunks *chunks)
 {
     struct name_chunk chunk;
-    if (!read_name_chunk(context, table->arena, section, &chunk)) {
+    if (!take_name_chunk(context, table->arena, section, &chunk)) {
         return false;
     }
     const size_t first = table->symbols.count;
@@ -80,7 +80,7 @@ bool symbols_list(struct context *context, struct symbol_table *table, struct re
     return sound;
 }
 
-bool symbols_read(struct context *context, struct symbol_table *table, struct reader section,
+bool symbols_take(struct context *context, struct symbol_table *table, struct reader section,
                   stored_chunks *chunks)
 {
     const bool sound = symbols_list(context, table, section, chunks);

@@ -37,7 +37,7 @@ static inline size_t symbols_find(const struct symbol_table *table, uint64_t has
 
 /* Appends the names in a section of chunks. False, with a finding or an exhausted budget, when
  * some of them could not be read. */
-MUST_USE bool symbols_read(struct context *context, struct symbol_table *table,
+MUST_USE bool symbols_take(struct context *context, struct symbol_table *table,
                            struct reader section, stored_chunks *chunks);
 
 /* The same, for a table that only symbols_seek searches. */

@@ -30,7 +30,7 @@ void report_bad_value_kind(struct context *context, uint64_t offset, uint64_t ki
            kind < VALUE_KIND_COUNT ? "repeated" : "unknown");
 }
 
-static bool read_kind(struct context *context, struct reader *bytes, struct value_block *block)
+static bool take_kind(struct context *context, struct reader *bytes, struct value_block *block)
 {
     const struct reader start = *bytes;
     const uint32_t kind = read_u32(bytes);
@@ -61,7 +61,7 @@ static bool read_kind(struct context *context, struct reader *bytes, struct valu
     return true;
 }
 
-bool read_value_block(struct context *context, struct reader bytes, struct value_block *block)
+bool take_value_kinds(struct context *context, struct reader bytes, struct value_block *block)
 {
     *block = (struct value_block){.offset = bytes.offset};
     const uint32_t size = read_u32(&bytes);
@@ -77,7 +77,7 @@ bool read_value_block(struct context *context, struct reader bytes, struct value
                    "the value data's %u bytes end after %u of its %u kinds", size, i, kind_count);
             return false;
         }
-        if (!read_kind(context, &bytes, block)) {
+        if (!take_kind(context, &bytes, block)) {
             return false;
         }
     }

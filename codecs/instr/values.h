@@ -27,7 +27,7 @@ struct value_block {
 uint32_t peek_value_block_size(struct context *context, struct reader from);
 
 /* Decodes a block that fills `bytes`. False, with a finding, when it is malformed. */
-MUST_USE bool read_value_block(struct context *context, struct reader bytes,
+MUST_USE bool take_value_kinds(struct context *context, struct reader bytes,
                                struct value_block *block);
 
 const struct feature *feature_of_kind(unsigned kind);

@@ -37,7 +37,7 @@ bool has_compressed_chunk(struct reader section)
     return compressed;
 }
 
-bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
+bool take_name_chunk(struct context *context, struct arena *arena, struct reader *section,
                      struct name_chunk *chunk)
 {
     const uint64_t start = section->offset;

@@ -37,7 +37,7 @@ bool has_compressed_chunk(struct reader section);
 
 /* Takes the next chunk from a section that is not yet empty, inflating it into `arena`. False,
  * with a finding or an exhausted budget, when it is malformed. */
-MUST_USE bool read_name_chunk(struct context *context, struct arena *arena, struct reader *section,
+MUST_USE bool take_name_chunk(struct context *context, struct arena *arena, struct reader *section,
                               struct name_chunk *chunk);
 
 /* The chunk's next name, which may be empty. False after the last. */

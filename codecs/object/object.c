@@ -150,30 +150,30 @@ bool object_add_prefixed_function(struct context *context, struct object_symbols
             object_add_function(context, symbols, reader_bytes(name), symbol));
 }
 
-bool object_read_symbols(struct context *context, const struct object *object,
+bool object_take_symbols(struct context *context, const struct object *object,
                          struct object_symbols *symbols)
 {
     *symbols = (struct object_symbols){.functions = key_map_in(context->kept, context->hash_seed)};
-    return !object->container->read_symbols ||
-           object->container->read_symbols(context, object, symbols);
+    return !object->container->take_symbols ||
+           object->container->take_symbols(context, object, symbols);
 }
 
-bool object_read_relocations(struct context *context, const struct object *object,
+bool object_take_relocations(struct context *context, const struct object *object,
                              const struct object_symbols *symbols, const bool *wanted,
                              struct object_relocations *relocations)
 {
     *relocations =
         (struct object_relocations){.by_offset = key_map_in(context->kept, context->hash_seed)};
-    return !object->is_relocatable || !object->container->read_relocations ||
-           object->container->read_relocations(context, object, symbols, wanted, relocations);
+    return !object->is_relocatable || !object->container->take_relocations ||
+           object->container->take_relocations(context, object, symbols, wanted, relocations);
 }
 
-bool object_read_identity(struct context *context, const struct object *object,
+bool object_take_identity(struct context *context, const struct object *object,
                           struct object_identity *identity)
 {
     *identity = (struct object_identity){0};
-    return !object->container->read_identity ||
-           object->container->read_identity(context, object, identity);
+    return !object->container->take_identity ||
+           object->container->take_identity(context, object, identity);
 }
 
 void object_note_variable(struct object_variables variables, struct reader name, size_t section,

@@ -128,10 +128,10 @@ struct container {
     bool (*list_members)(struct context *, const struct object *, object_list *);
 
     /* Optional. */
-    bool (*read_symbols)(struct context *, const struct object *, struct object_symbols *);
-    bool (*read_relocations)(struct context *, const struct object *, const struct object_symbols *,
+    bool (*take_symbols)(struct context *, const struct object *, struct object_symbols *);
+    bool (*take_relocations)(struct context *, const struct object *, const struct object_symbols *,
                              const bool *wanted, struct object_relocations *);
-    bool (*read_identity)(struct context *, const struct object *, struct object_identity *);
+    bool (*take_identity)(struct context *, const struct object *, struct object_identity *);
     bool (*find_variables)(struct context *, const struct object *, struct object_variables);
     bool (*take_loaded)(struct context *, const struct object *, size_t section, struct arena *,
                         struct reader *bytes);
@@ -173,15 +173,15 @@ MUST_USE bool object_take_loaded(struct context *context, const struct object *o
 void object_describe_section(struct context *context, const struct object *object, size_t index,
                              const char *name);
 
-MUST_USE bool object_read_symbols(struct context *context, const struct object *object,
+MUST_USE bool object_take_symbols(struct context *context, const struct object *object,
                                   struct object_symbols *symbols);
 
 /* Those of the sections for which `wanted` is true. A linked file has none. */
-MUST_USE bool object_read_relocations(struct context *context, const struct object *object,
+MUST_USE bool object_take_relocations(struct context *context, const struct object *object,
                                       const struct object_symbols *symbols, const bool *wanted,
                                       struct object_relocations *relocations);
 
-MUST_USE bool object_read_identity(struct context *context, const struct object *object,
+MUST_USE bool object_take_identity(struct context *context, const struct object *object,
                                    struct object_identity *identity);
 
 /* Fills in the variables that the object's symbols define. No tool needs the symbols to use a

@@ -76,7 +76,7 @@ bool take_probe_symbols(struct context *context, struct probe_sections *sections
     for (size_t i = 0; i < object->section_count; i++) {
         has_probes[i] = holds_probes(&object->sections[i]);
     }
-    return object_read_symbols(context, object, &sections->symbols) &&
-           object_read_relocations(context, object, &sections->symbols, has_probes,
+    return object_take_symbols(context, object, &sections->symbols) &&
+           object_take_relocations(context, object, &sections->symbols, has_probes,
                                    &sections->relocations);
 }

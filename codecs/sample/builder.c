@@ -49,7 +49,7 @@ static void add_node(void *state, const struct sample_item *item)
         name = model->tables.names.count;
         (void)LIST_PUSH(builder->arena, &model->tables.names, item->name.text);
     }
-    if (item->kind == SAMPLE_FUNCTION && model->gcov.shape.has_sources) {
+    if (item->kind == SAMPLE_FUNCTION && model->gcov.geometry.has_sources) {
         (void)LIST_PUSH(builder->arena, &model->timestamps, item->timestamp);
     }
     count_in_parent(builder, item);

@@ -36,7 +36,7 @@ static void load_contents(struct context *context, struct sample_model *model,
         take_sample_functions(&fields, &model->tables, model->ext.has_vtables,
                               sink_into(context, model, &model->profiles, &builder));
     } else if (stored->type == EXT_METADATA) {
-        take_sample_metadata(&fields, &model->tables, model->ext.metadata_shape,
+        take_sample_metadata(&fields, &model->tables, model->ext.metadata_geometry,
                              sink_into(context, model, &model->ext.metadata, &builder));
     } else if (stored->type == EXT_OFFSETS) {
         take_sample_offsets(&fields, &model->tables, &section->offsets);
@@ -61,7 +61,7 @@ bool sample_ext_load(struct context *context, struct sample_model *model)
         .tables = file.tables,
         .summary = file.stated,
         .ext = {.has_vtables = (file.summary->flags & EXT_SUMMARY_VTABLES) != 0,
-                .metadata_shape = file.metadata_shape},
+                .metadata_geometry = file.metadata_geometry},
     };
     for (size_t i = 0; i < file.section_count && !context->budget->exhausted; i++) {
         const struct ext_section *stored = &file.sections[i];

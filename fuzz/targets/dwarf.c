@@ -5,7 +5,7 @@
 
 #include "codecs/base/numbers.h"
 #include "codecs/instr/flags.h"
-#include "codecs/instr/raw/shape.h"
+#include "codecs/instr/raw/geometry.h"
 #include "codecs/memprof/raw/raw.h"
 #include "codecs/object/instrumented.h"
 #include "fuzz/libdw/reference.h"

@@ -9,7 +9,7 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
                                    void (*examine)(struct checked *))
 {
     struct profcheck_options options;
-    const bool is_understood = import_options(given, &options);
+    const bool is_understood = import_sized(&options, sizeof options, given);
     profcheck_result *result = new_result(input, &options);
     if (!result) {
         return NULL;

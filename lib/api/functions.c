@@ -63,7 +63,7 @@ const struct profcheck_diff *profcheck_diff(profcheck_result *before, profcheck_
     struct context *context = &after->comparing.context;
     struct profcheck_diff_options known;
     const struct profcheck_diff *diff = NULL;
-    if (import_diff_options(options, &known)) {
+    if (import_sized(&known, sizeof known, options)) {
         const profcheck_functions *old_ones = functions_to_compare(before, context, "old");
         const profcheck_functions *new_ones =
             old_ones ? functions_to_compare(after, context, "new") : NULL;

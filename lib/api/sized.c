@@ -1,68 +1,31 @@
 #include "lib/api/sized.h"
 
-#include <stdalign.h>
-
-/* The size of a structure that ends with this field. A caller's padding holds anything, so a later
- * field must start past it. */
-#define SIZE_UNTIL(type, field)                                                                    \
-    ((offsetof(type, field) + sizeof(((type *)NULL)->field) + alignof(type) - 1) / alignof(type) * \
-     alignof(type))
-
-/* As first released, which is what a size of 0 stands for. */
-#define FIRST_OPTIONS_SIZE SIZE_UNTIL(struct profcheck_options, ignored_rules)
-#define FIRST_TARGET_SIZE SIZE_UNTIL(struct profcheck_target, md5_names)
-#define FIRST_DIFF_SIZE SIZE_UNTIL(struct profcheck_diff_options, max_drop_percent)
-#define FIRST_REPORT_SIZE SIZE_UNTIL(struct profcheck_report_options, function)
-
-static size_t smaller(size_t a, size_t b)
+/* Gives the size that a structure states in its first field. 0 stands for the library's own. */
+static size_t size_of(const void *given, size_t our_size)
 {
-    return a < b ? a : b;
+    const size_t stated = *(const size_t *)given;
+    return stated != 0 ? stated : our_size;
 }
 
-static bool import(void *ours, size_t our_size, const void *theirs, size_t their_size)
+static size_t shared_size(const void *given, size_t our_size)
+{
+    return size_of(given, our_size) < our_size ? size_of(given, our_size) : our_size;
+}
+
+bool import_sized(void *ours, size_t our_size, const void *given)
 {
     memset(ours, 0, our_size);
-    if (!theirs) {
+    if (!given) {
         return true;
     }
-    memcpy(ours, theirs, smaller(our_size, their_size));
-    const struct reader all = reader_over((struct bytes){theirs, their_size}, 0);
-    return reader_is_zeros(reader_from(all, smaller(our_size, their_size)));
+    memcpy(ours, given, shared_size(given, our_size));
+    const struct reader all = reader_over((struct bytes){given, size_of(given, our_size)}, 0);
+    return reader_is_zeros(reader_from(all, shared_size(given, our_size)));
 }
 
-bool import_options(const struct profcheck_options *given, struct profcheck_options *options)
+void export_sized(const void *ours, size_t our_size, void *given)
 {
-    const size_t size = given && given->struct_size != 0 ? given->struct_size : FIRST_OPTIONS_SIZE;
-    return import(options, sizeof *options, given, size);
-}
-
-static size_t size_of_target(const struct profcheck_target *given)
-{
-    return given && given->struct_size != 0 ? given->struct_size : FIRST_TARGET_SIZE;
-}
-
-bool import_target(const struct profcheck_target *given, struct profcheck_target *target)
-{
-    return import(target, sizeof *target, given, size_of_target(given));
-}
-
-bool import_diff_options(const struct profcheck_diff_options *given,
-                         struct profcheck_diff_options *options)
-{
-    const size_t size = given && given->struct_size != 0 ? given->struct_size : FIRST_DIFF_SIZE;
-    return import(options, sizeof *options, given, size);
-}
-
-bool import_report_options(const struct profcheck_report_options *given,
-                           struct profcheck_report_options *options)
-{
-    const size_t size = given && given->struct_size != 0 ? given->struct_size : FIRST_REPORT_SIZE;
-    return import(options, sizeof *options, given, size);
-}
-
-void export_target(const struct profcheck_target *target, struct profcheck_target *given)
-{
-    memcpy(given, target, smaller(sizeof *target, size_of_target(given)));
+    memcpy(given, ours, shared_size(given, our_size));
 }
 
 void report_unknown_field(struct context *context, const char *structure, size_t given_size)

@@ -5,18 +5,12 @@
 
 #include "codecs/report/context.h"
 
-/* These copy the fields that caller and library share, and zero the rest; NULL gives all zeros.
- * They are false if the caller has set a field that the library does not know. */
-MUST_USE bool import_options(const struct profcheck_options *given,
-                             struct profcheck_options *options);
-MUST_USE bool import_target(const struct profcheck_target *given, struct profcheck_target *target);
-MUST_USE bool import_diff_options(const struct profcheck_diff_options *given,
-                                  struct profcheck_diff_options *options);
-MUST_USE bool import_report_options(const struct profcheck_report_options *given,
-                                    struct profcheck_report_options *options);
+/* Copies the fields that caller and library share, and zeroes the rest; NULL gives all zeros. False
+ * if the caller has set a field that the library does not know. */
+MUST_USE bool import_sized(void *ours, size_t our_size, const void *given);
 
 /* The reverse, which leaves alone what only the caller knows. */
-void export_target(const struct profcheck_target *target, struct profcheck_target *given);
+void export_sized(const void *ours, size_t our_size, void *given);
 
 /* For a failed import. `structure` is its name. */
 void report_unknown_field(struct context *context, const char *structure, size_t given_size);

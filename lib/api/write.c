@@ -45,7 +45,7 @@ bool profcheck_convert(profcheck_result *result, const struct profcheck_target *
     struct context *context = &result->writing.context;
     struct converted converted = {0};
     struct profcheck_target known;
-    const bool is_understood = import_target(target, &known);
+    const bool is_understood = import_sized(&known, sizeof known, target);
     if (!is_understood) {
         report_unknown_field(context, "profcheck_target", target->struct_size);
     }
@@ -61,9 +61,10 @@ bool profcheck_target_at(const profcheck_result *result, size_t index,
 {
     const struct origin *origin = &result->checked.origin;
     struct profcheck_target known;
-    if (!import_target(target, &known) || !origin->format || !target_at(origin, index, &known)) {
+    if (!import_sized(&known, sizeof known, target) || !origin->format ||
+        !target_at(origin, index, &known)) {
         return false;
     }
-    export_target(&known, target);
+    export_sized(&known, sizeof known, target);
     return true;
 }

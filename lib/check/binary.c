@@ -152,7 +152,7 @@ void open_for_matching(struct checked *checked)
         arena_alloc(context->kept, (uint64_t)file->objects.count + 1, sizeof *identities);
     bool sound = binary && identities;
     for (size_t i = 0; sound && i < file->objects.count; i++) {
-        sound = object_read_identity(context, &file->objects.items[i], &identities[i]);
+        sound = object_take_identity(context, &file->objects.items[i], &identities[i]);
     }
     if (!sound) {
         return;
@@ -165,10 +165,6 @@ void open_for_matching(struct checked *checked)
         }
     }
     binary->continuous = continuous_mode_in(binary);
-    /* A result that is well formed has a format. */
-    if (!checked->format) {
-        adopt_format(checked, part_format_at(0));
-    }
     open_debug_reader(checked, binary);
     checked->binary = binary;
     checked->origin = (struct origin){.format = checked->format,

@@ -124,7 +124,7 @@ bool take_start(struct context *context, struct bytes *start)
 
 /* Reads on until `read` has the first `size` bytes of an input in pieces. No byte is read twice, so
  * a file that changes meanwhile cannot be one thing when it is detected and another later. */
-static bool read_up_to(struct checked *checked, uint64_t size, struct bytes *read)
+static bool take_up_to(struct checked *checked, uint64_t size, struct bytes *read)
 {
     struct context *context = &checked->check.context;
     const struct profcheck_source *source = &checked->input.source;
@@ -151,14 +151,14 @@ static bool read_up_to(struct checked *checked, uint64_t size, struct bytes *rea
 
 /* Makes the input one in memory, before anything is decoded from it. False, with a finding, if it
  * cannot be read or is not worth it. */
-static bool read_whole(struct checked *checked, struct bytes read)
+static bool take_whole(struct checked *checked, struct bytes read)
 {
     enum { LARGE_FILE = 64 << 20, TELLING_START = 4 << 20 };
     struct context *context = &checked->check.context;
     const uint64_t size = checked->input.size;
     if ((size > LARGE_FILE &&
-         (!read_up_to(checked, TELLING_START, &read) || refuse_by_start(context, read))) ||
-        !read_up_to(checked, size, &read)) {
+         (!take_up_to(checked, TELLING_START, &read) || refuse_by_start(context, read))) ||
+        !take_up_to(checked, size, &read)) {
         return false;
     }
     checked->input = input_in_memory(read);
@@ -176,7 +176,7 @@ void check_anything(struct checked *checked)
     if (detect_container(start)) {
         check_parts(checked, detect_container(start));
         finish_check(checked);
-    } else if (check_size(checked) && read_whole(checked, start)) {
+    } else if (check_size(checked) && take_whole(checked, start)) {
         check_in_memory(checked);
         report_root_cause(checked);
     }

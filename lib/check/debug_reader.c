@@ -36,8 +36,8 @@ static struct debug_answer build(const struct lazy_reader *reader, struct operat
     return (struct debug_answer){.index = fault ? NULL : index, .fault = fault};
 }
 
-static struct debug_answer read_index(struct debug_reader *visible, size_t object,
-                                      enum debug_use use, struct budget *budget)
+static struct debug_answer decode_index(struct debug_reader *visible, size_t object,
+                                        enum debug_use use, struct budget *budget)
 {
     struct lazy_reader *reader = (struct lazy_reader *)visible;
     struct indexing *indexing = &reader->indexings[object * DEBUG_USE_COUNT + use];
@@ -59,7 +59,7 @@ static struct debug_answer read_index(struct debug_reader *visible, size_t objec
 
 /* Without a source that lasts, it is now or never. A program without any part serves little but
  * MemProf, and counters without records are correlated. */
-static void read_what_may_be_needed(struct lazy_reader *reader, const struct binary *binary,
+static void take_what_may_be_needed(struct lazy_reader *reader, const struct binary *binary,
                                     struct budget *budget)
 {
     for (size_t i = 0; i < binary->file->objects.count; i++) {
@@ -68,9 +68,9 @@ static void read_what_may_be_needed(struct lazy_reader *reader, const struct bin
         const size_t records = find_role(object, ROLE_RECORDS);
         if (has_counters && (records == NO_INDEX || object->sections[records].size == 0) &&
             find_role(object, ROLE_CORRELATED_RECORDS) == NO_INDEX) {
-            read_index(&reader->visible, i, DEBUG_FOR_COUNTERS, budget);
+            decode_index(&reader->visible, i, DEBUG_FOR_COUNTERS, budget);
         } else if (binary->parts.count == 0 && binary->identities[i].is_x86) {
-            read_index(&reader->visible, i, DEBUG_FOR_FRAMES, budget);
+            decode_index(&reader->visible, i, DEBUG_FOR_FRAMES, budget);
         }
     }
 }
@@ -98,7 +98,7 @@ void open_debug_reader(struct checked *checked, struct binary *binary)
     if (!reader || !indexings) {
         return;
     }
-    *reader = (struct lazy_reader){.visible = {read_index},
+    *reader = (struct lazy_reader){.visible = {decode_index},
                                    .checked = checked,
                                    .file = binary->file,
                                    .may_read = true,
@@ -109,7 +109,7 @@ void open_debug_reader(struct checked *checked, struct binary *binary)
     }
     binary->debug_reader = &reader->visible;
     if (!checked->settings.options.source_lasts) {
-        read_what_may_be_needed(reader, binary, context->budget);
+        take_what_may_be_needed(reader, binary, context->budget);
         reader->may_read = false;
     }
 }

@@ -54,7 +54,7 @@ static const struct family *find_family(struct dump_value content)
     return NULL;
 }
 
-static void read_format(struct dump_value layout, struct origin *origin)
+static void take_format(struct dump_value layout, struct origin *origin)
 {
     const struct dump_value name = dump_field(layout, "format");
     const struct format *format = find_target(origin->format->family, dump_string(name));
@@ -80,8 +80,7 @@ static bool load(const struct checked *checked, struct context *context, void *m
     return !dump_failed(context);
 }
 
-static const struct source dump_source = {load, DUMP_FORMAT_NAME, "a CBOR dump",
-                                          .is_unchecked = true};
+static const struct source dump_source = {load, DUMP_FORMAT_NAME, "a CBOR dump", false};
 
 void check_dump(struct checked *checked)
 {
@@ -99,7 +98,7 @@ void check_dump(struct checked *checked)
         checked->origin = (struct origin){.format = family->convert.usual,
                                           .readers = context->compatibility.readers};
         now_at(context, 0, "layout");
-        read_format(dump.layout, &checked->origin);
+        take_format(dump.layout, &checked->origin);
         if (family->dump.take_origin) {
             family->dump.take_origin(dump, &checked->origin);
         }

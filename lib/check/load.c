@@ -10,8 +10,8 @@ void begin_operation_on(const struct checked *checked, struct operation *operati
 
 bool expect_loadable(const struct checked *checked, struct context *context)
 {
-    if (!checked->source) {
-        return false; /* a merge of nothing */
+    if (!checked->source && !checked->container) {
+        return false; /* a merge of nothing, which has said so */
     }
     const bool is_loadable = !checked->container || checked->held;
     if (!is_loadable) {

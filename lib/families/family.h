@@ -95,7 +95,7 @@ enum record_source {
 };
 
 /* What decides which files llvm-profdata can merge with this one. */
-struct merge_kind {
+struct merge_class {
     const struct family *family; /* whose merge it joins */
     enum record_source records;
     uint64_t flags_offset; /* where to report a trait that differs */
@@ -152,7 +152,7 @@ struct convert_ops {
 /* Which files go together, and their sum. */
 struct merge_ops {
     /* Optional, for what llvm-profdata merges. The first trait that differs is reported. */
-    struct merge_kind (*kind)(const struct format *format, const struct facts *facts);
+    struct merge_class (*kind)(const struct format *format, const struct facts *facts);
     const struct merge_trait *traits;
     size_t trait_count;
     /* Optional: a family with the same sum, whose files it joins if they have its first trait. */

@@ -233,8 +233,8 @@ class Convert(TestCase):
                          run("dump", "--format", "cbor", RAW).stdout)
 
     def test_a_refusal_leaves_the_old_file(self):
-        for arguments in ([CUT], [INCOMPATIBLE], [RAW, "--llvm", 9], [RAW, "--to", "instr-raw:6"],
-                          [WARNED, "--strict"]):
+        for arguments in ([CUT], [INCOMPATIBLE], [RAW, "--llvm", 9, "--to", "instr-raw"],
+                          [RAW, "--to", "instr-raw:6"], [WARNED, "--strict"]):
             with self.subTest(arguments):
                 self.assertEqual(run("convert", *arguments, "-o", self.out).returncode, 1)
                 self.assert_untouched()

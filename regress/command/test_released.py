@@ -1,16 +1,11 @@
 """What users built on, and stored with, the last release keeps working. See regress/released."""
-import re
 import subprocess
 
 import cbor2
 from command import BUILD, CASES, RAW, SOURCE, TestCase, content, main, only_if, run
 
 RELEASED = SOURCE / "regress/released"
-LIBRARY = BUILD / "libprofcheck.so.0"
-
-
-def without_comments(header):
-    return re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.DOTALL)
+LIBRARY = BUILD / "libprofcheck.so.1"
 
 
 def without_prose(report):
@@ -21,32 +16,15 @@ def without_prose(report):
 
 class Library(TestCase):
     @only_if(LIBRARY.exists())  # a sanitized build makes none
-    def test_an_old_program_runs(self):
+    def test_a_program_of_the_first_manual_compiles_and_runs(self):
         client, stale = self.folder / "client", self.folder / "stale.txt"
         stale.write_text("main:9:1\n 1: 9\n !CFGChecksum: 1\n")
-        subprocess.run(["cc", RELEASED / "client.c", LIBRARY, "-o", client], check=True)
+        subprocess.run(["cc", "-Werror", f"-I{SOURCE}/include", RELEASED / "client.c", LIBRARY,
+                        "-o", client], check=True)
         done = subprocess.run([client, RAW, SOURCE / "corpus/memprof/made/llvm22-v4.profdata",
                                CASES / "merging.elf", stale],
                               env={"LD_LIBRARY_PATH": BUILD}, capture_output=True, text=True)
         self.assertEqual(done.stdout, (RELEASED / "client.txt").read_text())
-
-    def test_layouts_and_values_are_the_same(self):
-        header = without_comments(RELEASED / "profcheck.h")
-        facts = [name for body in re.findall(r"enum \w+ \{(.*?)\}", header, re.DOTALL)
-                 for name in re.findall(r"PROFCHECK_\w+", body)]
-        for name, body in re.findall(r"^(struct \w+) \{(.*?)^\}", header, re.DOTALL | re.MULTILINE):
-            for field in re.findall(r"(\w+)(?:\)\(.*\))?;", body):
-                facts += [f"offsetof({name}, {field})", f"sizeof((({name} *)0)->{field})"]
-        self.assertGreater(len(facts), 150)
-        program = self.folder / "facts.c"
-        start = "#include <profcheck.h>\n#include <stdio.h>\nint main(void) {\n"
-        program.write_text(start + "".join(
-            f'printf("{fact} %d\\n", (int){fact});\n' for fact in facts) + "}\n")
-
-        def facts_with(folder):
-            subprocess.run(["cc", f"-I{folder}", program, "-o", self.folder / "facts"], check=True)
-            return subprocess.check_output(self.folder / "facts", text=True)
-        self.assertEqual(facts_with(SOURCE / "include"), facts_with(RELEASED))
 
 
 class Command(TestCase):

@@ -49,6 +49,7 @@ class Structure(TestCase):
                 ("lib/families/a.c", '#include "lib/check/checked.h"', True),
                 ("cli/a.c", '#include "codecs/base/bytes.h"', True),
                 ("cli/a.c", 'printf("%ju", count);', True),
+                ("codecs/instr/a.c", "void read_a(void)\n{\n    report(c);\n}", True),
                 ("codecs/instr/a.c", "first = name.data[0];", True)):
             with self.subTest(path=path, line=line):
                 file = self.folder / path

@@ -79,11 +79,7 @@ static void describe_and_convert(const struct file *raw)
            profcheck_trait_at(result, 0), total->name, total->value, section->name, section->offset,
            section->size);
 
-    /* With its padding unset, as on a caller's stack. */
-    struct profcheck_target target;
-    memset(&target, 0xff, sizeof target);
-    memset(&target, 0, offsetof(struct profcheck_target, md5_names) + 1);
-    target.struct_size = sizeof target;
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
     target.version = 8;
     target.pointer_size = 4;
     target.big_endian = PROFCHECK_YES;
@@ -94,8 +90,6 @@ static void describe_and_convert(const struct file *raw)
     if (profcheck_target_at(result, 0, &target)) {
         printf("first target: %s %" PRIu32 "\n", target.format, target.version);
     }
-    const struct profcheck_vote vote = {profcheck_kind_of(result), 1};
-    printf("merges: %d\n", profcheck_merges_with(vote.kind, profcheck_majority(&vote, 1)));
     profcheck_free(result);
 }
 

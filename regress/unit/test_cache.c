@@ -66,9 +66,9 @@ static void a_program_is_known_from_its_third_shard(void **state)
         file.data[section->offset] += section_is_named(section, "counters");
     }
     /* These follow the load address. */
-    const struct raw_shape shape = raw_shape_of(10, 8, false);
-    file.data[shape.header[HEADER_NAMES_DELTA].offset + 2]++;
-    file.data[shape.header[HEADER_BITMAP_DELTA].offset + 2]--;
+    const struct raw_geometry geometry = raw_geometry_of(10, 8, false);
+    file.data[geometry.header[HEADER_NAMES_DELTA].offset + 2]++;
+    file.data[geometry.header[HEADER_BITMAP_DELTA].offset + 2]--;
     assert_true(takes_shortcut(file, cache));
     profcheck_free(result);
     profcheck_cache_free(cache);

@@ -123,7 +123,7 @@ static void the_deciding_finding_is_listed_within_the_limit(void **state)
     profcheck_free(result);
 }
 
-static void a_size_of_zero_is_the_first_release(void **state)
+static void a_size_of_zero_is_the_librarys_own(void **state)
 {
     (void)state;
     const struct subject small =
@@ -227,7 +227,7 @@ int main(void)
         cmocka_unit_test(a_failed_conversion_leaves_the_file_sound),
         cmocka_unit_test(a_dump_past_a_limit_spoils_nothing),
         cmocka_unit_test(the_deciding_finding_is_listed_within_the_limit),
-        cmocka_unit_test(a_size_of_zero_is_the_first_release),
+        cmocka_unit_test(a_size_of_zero_is_the_librarys_own),
         cmocka_unit_test(a_newer_caller_is_refused_only_for_what_it_sets),
         cmocka_unit_test(a_source_gets_the_report_of_its_bytes),
         cmocka_unit_test(a_source_that_fails_is_unreadable),

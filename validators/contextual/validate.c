@@ -120,7 +120,7 @@ static void check_model(struct context *context, const struct contextual_model *
 void contextual_validate_bitstream(struct context *context)
 {
     struct contextual_model model = {0};
-    if (contextual_read_bitstream(context, &model)) {
+    if (contextual_take_bitstream(context, &model)) {
         check_model(context, &model);
     }
 }
@@ -128,7 +128,7 @@ void contextual_validate_bitstream(struct context *context)
 void contextual_validate_yaml(struct context *context)
 {
     struct contextual_model model = {0};
-    if (contextual_read_yaml(context, &model)) {
+    if (contextual_take_yaml(context, &model)) {
         check_model(context, &model);
     }
 }

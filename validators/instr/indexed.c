@@ -178,7 +178,7 @@ static void check_tail(struct validator *validator, const struct indexed_tail *t
     struct context *context = validator->context;
     binary_id_list ids = {0};
     now_at(context, 0, "binary_ids");
-    read_binary_ids(context, context->arena, tail->binary_ids, IDS_PADDED, &ids);
+    take_binary_ids(context, context->arena, tail->binary_ids, IDS_PADDED, &ids);
 
     struct symbol_table names = symbol_table_in(context, context->arena);
     stored_chunks chunks = {0};
@@ -199,7 +199,7 @@ bool indexed_validate(struct context *context, struct reader *memprof)
         .tallies = arena_alloc(context->arena, 1, sizeof *validator.tallies),
     };
     struct indexed_file *file = &validator.file;
-    if (!validator.tallies || !indexed_read_header(context, file) || !check_header(context, file) ||
+    if (!validator.tallies || !indexed_take_header(context, file) || !check_header(context, file) ||
         !indexed_find_table(context, file)) {
         return false;
     }
@@ -213,7 +213,7 @@ bool indexed_validate(struct context *context, struct reader *memprof)
     }
 
     struct indexed_tail tail;
-    const bool whole = indexed_read_tail(context, file, &tail);
+    const bool whole = indexed_take_tail(context, file, &tail);
     check_tail(&validator, &tail);
     const bool has_memprof = (file->flags & FLAG_MEMPROF) != 0;
     if (has_memprof) {

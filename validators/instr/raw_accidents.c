@@ -37,7 +37,7 @@ bool undo_padded_names(struct context *context, struct writer *mended)
     struct context decoding = context_fork_quietly(context, context->arena);
     struct raw_file file;
     struct raw_profile profile;
-    if (raw_open(&decoding, &file) && !file.shape.has_name_pointers) {
+    if (raw_open(&decoding, &file) && !file.geometry.has_name_pointers) {
         while (pass_profile(&decoding, &file, &profile)) {
             unpad_names(context, profile.sections[RAW_NAMES], mended);
             unpad_names(context, profile.sections[RAW_VTABLE_NAMES], mended);

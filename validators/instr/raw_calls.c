@@ -27,8 +27,8 @@ static struct key_set called_functions(struct context *context, struct arena *ar
             bit_set_add(marks, mark_of(read_u64(&pairs), bits));
         }
     }
-    const size_t record_size = profile->file->shape.record_size;
-    const struct field_place pointer = profile->file->shape.record[RECORD_FUNCTION_POINTER];
+    const size_t record_size = profile->file->geometry.record_size;
+    const struct field_place pointer = profile->file->geometry.record[RECORD_FUNCTION_POINTER];
     LIST(uint64_t) addresses = {0};
     for (struct reader rest = profile->sections[RAW_RECORDS]; rest.left >= record_size;) {
         const uint64_t address = raw_read_field(read_span(&rest, record_size), &pointer);

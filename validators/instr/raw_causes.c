@@ -3,7 +3,7 @@
 struct survey {
     struct context *context;
     const struct raw_profile *profile;
-    const struct raw_shape *shape;
+    const struct raw_geometry *geometry;
     struct symbol_table *names;
     struct reader records;
 };
@@ -15,29 +15,29 @@ struct guess {
     bool has_counters; /* at least one, and no more than the profile has */
 };
 
-static struct guess guess_record(const struct survey *survey, const struct raw_shape *shape,
+static struct guess guess_record(const struct survey *survey, const struct raw_geometry *geometry,
                                  uint64_t offset)
 {
     const uint64_t *header = survey->profile->header;
     struct guess guess;
-    raw_read_fields(reader_from(survey->records, offset), shape->record, RECORD_FIELD_COUNT,
+    raw_read_fields(reader_from(survey->records, offset), geometry->record, RECORD_FIELD_COUNT,
                     guess.field);
-    const uint64_t count = guess.field[shape->counter_count_field];
+    const uint64_t count = guess.field[geometry->counter_count_field];
     guess.has_counters = count > 0 && count <= header[HEADER_NUM_COUNTERS];
-    guess.counters_size = count * raw_item_size(shape, header, RAW_COUNTERS);
+    guess.counters_size = count * raw_item_size(geometry, header, RAW_COUNTERS);
     return guess;
 }
 
 static uint64_t counters_start(const struct survey *survey, const struct guess *guess,
                                uint64_t offset)
 {
-    return raw_locate(survey->shape, survey->profile->header, guess->field,
-                      offset / survey->shape->record_size, RAW_COUNTERS);
+    return raw_locate(survey->geometry, survey->profile->header, guess->field,
+                      offset / survey->geometry->record_size, RAW_COUNTERS);
 }
 
 static bool has_sound_counters(const struct survey *survey, uint64_t offset)
 {
-    const struct guess guess = guess_record(survey, survey->shape, offset);
+    const struct guess guess = guess_record(survey, survey->geometry, offset);
     return guess.has_counters &&
            !reader_slice(survey->profile->sections[RAW_COUNTERS],
                          counters_start(survey, &guess, offset), guess.counters_size, 1)
@@ -69,35 +69,36 @@ static struct context *in_place_of_all(const struct survey *survey)
 }
 
 /* The runtime rounds the section up to whole records of its own size. */
-static bool has_layout(const struct survey *survey, const struct raw_shape *shape, uint64_t offset,
-                       uint64_t next)
+static bool has_layout(const struct survey *survey, const struct raw_geometry *geometry,
+                       uint64_t offset, uint64_t next)
 {
     const uint64_t room = next - offset;
-    const uint64_t slack = next == survey->records.left ? survey->shape->record_size : 1;
-    const struct guess guess = guess_record(survey, shape, offset);
+    const uint64_t slack = next == survey->records.left ? survey->geometry->record_size : 1;
+    const struct guess guess = guess_record(survey, geometry, offset);
     /* An object's counters are near its records, and never at the very top of memory. */
-    const uint64_t top = shape->pointer_size == 8 ? UINT64_MAX : UINT32_MAX;
+    const uint64_t top = geometry->pointer_size == 8 ? UINT64_MAX : UINT32_MAX;
     const uint64_t pointer = guess.field[RECORD_COUNTER_PTR];
     const bool is_near = pointer <= INT32_MAX / 128 || pointer >= top - INT32_MAX / 128;
-    const bool pointer_suits = shape->has_relative_pointers
-                                   ? is_near || shape->record_size != survey->shape->record_size
-                                   : pointer < top - INT32_MAX / 128 && pointer >> 48 == 0;
-    return room >= shape->record_size && room - shape->record_size < slack && guess.has_counters &&
-           pointer_suits;
+    const bool pointer_suits =
+        geometry->has_relative_pointers
+            ? is_near || geometry->record_size != survey->geometry->record_size
+            : pointer < top - INT32_MAX / 128 && pointer >> 48 == 0;
+    return room >= geometry->record_size && room - geometry->record_size < slack &&
+           guess.has_counters && pointer_suits;
 }
 
 /* The releases whose compilers write records like this one, other than like the header's. */
 static release_set other_writers(const struct survey *survey, uint64_t offset, uint64_t next)
 {
     const struct version_list versions = survey->context->format.versions;
-    const struct raw_shape *own = survey->shape;
+    const struct raw_geometry *own = survey->geometry;
     release_set writers = 0;
     for (size_t i = 0; i < versions.count; i++) {
-        const struct raw_shape shape =
-            raw_shape_of(versions.items[i].number, own->pointer_size, own->big_endian);
-        const bool differs = shape.record_size != own->record_size ||
-                             shape.has_relative_pointers != own->has_relative_pointers;
-        if (differs && !shape.has_name_pointers && has_layout(survey, &shape, offset, next)) {
+        const struct raw_geometry geometry =
+            raw_geometry_of(versions.items[i].number, own->pointer_size, own->big_endian);
+        const bool differs = geometry.record_size != own->record_size ||
+                             geometry.has_relative_pointers != own->has_relative_pointers;
+        if (differs && !geometry.has_name_pointers && has_layout(survey, &geometry, offset, next)) {
             writers |= versions.items[i].readers;
         }
     }
@@ -107,20 +108,20 @@ static release_set other_writers(const struct survey *survey, uint64_t offset, u
 /* Where only the kind of pointer differs, one record alone could be damage. */
 static bool is_telling(const struct survey *survey, uint64_t offset, uint64_t next)
 {
-    const struct guess guess = guess_record(survey, survey->shape, offset);
+    const struct guess guess = guess_record(survey, survey->geometry, offset);
     const uint64_t pointer = guess.field[RECORD_COUNTER_PTR];
     const uint64_t names_address = survey->profile->header[HEADER_NAMES_DELTA];
     const uint64_t distance =
         pointer > names_address ? pointer - names_address : names_address - pointer;
-    return next - offset != survey->shape->record_size ||
-           (survey->shape->has_relative_pointers ? distance <= INT32_MAX && pointer > UINT16_MAX
-                                                 : distance > INT32_MAX);
+    return next - offset != survey->geometry->record_size ||
+           (survey->geometry->has_relative_pointers ? distance <= INT32_MAX && pointer > UINT16_MAX
+                                                    : distance > INT32_MAX);
 }
 
 static bool report_mixed_objects(const struct survey *survey)
 {
     enum { MOST_TRIED = 64 };
-    const size_t size = survey->shape->record_size;
+    const size_t size = survey->geometry->record_size;
     uint64_t offset = next_record_start(survey, 0);
     for (int tried = 0; offset < survey->records.left && tried < MOST_TRIED;) {
         const uint64_t next = next_record_start(survey, offset + 8);
@@ -148,14 +149,14 @@ static bool report_mixed_objects(const struct survey *survey)
 /* The records' counters would fill the section exactly, if only they all moved alike. */
 static bool report_wrong_delta(const struct survey *survey)
 {
-    const size_t size = survey->shape->record_size;
-    const struct guess first = guess_record(survey, survey->shape, 0);
+    const size_t size = survey->geometry->record_size;
+    const struct guess first = guess_record(survey, survey->geometry, 0);
     /* Counted from the middle of the range, so that nothing wraps. */
     const uint64_t origin = counters_start(survey, &first, 0) - INT64_MAX;
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
     for (uint64_t offset = 0; offset < survey->records.left; offset += size) {
-        const struct guess guess = guess_record(survey, survey->shape, offset);
+        const struct guess guess = guess_record(survey, survey->geometry, offset);
         const uint64_t start = counters_start(survey, &guess, offset) - origin;
         if (!guess.has_counters || !starts_record(survey, offset)) {
             return false;
@@ -182,7 +183,7 @@ static bool report_leading_zeros(const struct survey *survey)
 {
     struct reader rest = survey->records;
     const size_t zeros = read_zeros(&rest) / 8 * 8;
-    const bool is_record = guess_record(survey, survey->shape, zeros).has_counters &&
+    const bool is_record = guess_record(survey, survey->geometry, zeros).has_counters &&
                            (survey->names ? starts_record(survey, zeros) : rest.left > 0);
     /* One zeroed name hash is no shift. */
     if (zeros == 0 || !is_record || has_sound_counters(survey, 0)) {
@@ -195,7 +196,7 @@ static bool report_leading_zeros(const struct survey *survey)
 
 static void report_foreign_records(const struct survey *survey)
 {
-    const size_t size = survey->shape->record_size;
+    const size_t size = survey->geometry->record_size;
     uint64_t count = 0;
     uint64_t first = 0;
     for (uint64_t offset = 0; offset < survey->records.left; offset += size) {
@@ -220,9 +221,9 @@ static void report_foreign_records(const struct survey *survey)
 void report_cause_of_records(struct context *context, const struct raw_profile *profile,
                              struct symbol_table *names)
 {
-    const struct survey survey = {context, profile, &profile->file->shape, names,
+    const struct survey survey = {context, profile, &profile->file->geometry, names,
                                   profile->sections[RAW_RECORDS]};
-    if (survey.shape->has_name_pointers || survey.records.left == 0 ||
+    if (survey.geometry->has_name_pointers || survey.records.left == 0 ||
         report_leading_zeros(&survey) || !names) {
         return;
     }

@@ -12,12 +12,12 @@ static void copy_fixed_header(const struct raw_profile *profile,
 {
     memcpy(header, profile->header, sizeof profile->header);
     header[HEADER_NAMES_DELTA] %= 2;
-    header[HEADER_COUNTERS_DELTA] *= profile->file->shape.has_relative_pointers;
+    header[HEADER_COUNTERS_DELTA] *= profile->file->geometry.has_relative_pointers;
     /* A section that a program lacks is at address 0, and so at any distance from the records. */
     header[HEADER_BITMAP_DELTA] *= header[HEADER_NUM_BITMAP_BYTES] > 0;
     header[HEADER_UNIFORM_DELTA] *= header[HEADER_NUM_UNIFORM_COUNTERS] > 0;
     /* The magic reads the same in either byte order. */
-    header[HEADER_MAGIC] += profile->file->shape.big_endian;
+    header[HEADER_MAGIC] += profile->file->geometry.big_endian;
 }
 
 static struct check_wishes wishes_of(const struct context *context)
@@ -40,7 +40,7 @@ bool begin_program_search(const struct context *context, struct shelf_search *se
     struct context looking = context_fork_quietly(context, context->arena);
     struct raw_file file;
     struct raw_profile first;
-    if (!raw_open(&looking, &file) || file.shape.has_name_pointers ||
+    if (!raw_open(&looking, &file) || file.geometry.has_name_pointers ||
         !raw_next_profile(&looking, &file, &first) || !raw_find_sections(&looking, &first)) {
         return false;
     }
@@ -81,16 +81,17 @@ const struct known_program *next_known_program(const struct context *context,
 static bool counters_moved_alike(const struct known_profile *known,
                                  const struct raw_profile *profile)
 {
-    const struct raw_shape *shape = &profile->file->shape;
-    const struct field_place *pointer = &shape->record[RECORD_COUNTER_PTR];
+    const struct raw_geometry *geometry = &profile->file->geometry;
+    const struct field_place *pointer = &geometry->record[RECORD_COUNTER_PTR];
     const uint64_t distance = profile->header[HEADER_COUNTERS_DELTA] - known->counters_address;
     struct reader records = profile->sections[RAW_RECORDS];
     struct reader known_records = reader_over(known->sections[RAW_RECORDS], 0);
-    known_records.big_endian = shape->big_endian;
+    known_records.big_endian = geometry->big_endian;
     bool alike = true;
     while (records.left > 0) {
-        alike &= raw_read_field(read_span(&records, shape->record_size), pointer) ==
-                 raw_read_field(read_span(&known_records, shape->record_size), pointer) + distance;
+        alike &=
+            raw_read_field(read_span(&records, geometry->record_size), pointer) ==
+            raw_read_field(read_span(&known_records, geometry->record_size), pointer) + distance;
     }
     return alike;
 }
@@ -112,7 +113,7 @@ const struct known_profile *match_known_profile(const struct known_program *prog
     same = same &&
            equal_under_mask(reader_bytes(profile->sections[RAW_RECORDS]),
                             known->sections[RAW_RECORDS], program->record_mask) &&
-           (profile->file->shape.has_relative_pointers || counters_moved_alike(known, profile));
+           (profile->file->geometry.has_relative_pointers || counters_moved_alike(known, profile));
     return same ? known : NULL;
 }
 
@@ -196,7 +197,7 @@ static const void *learn_program(struct arena *arena, const void *source)
     }
     *program = (struct known_program){
         .wishes = wishes_of(lesson->check),
-        .record_mask = raw_steady_record_mask(arena, &file.shape),
+        .record_mask = raw_steady_record_mask(arena, &file.geometry),
         .functions = lesson->totals->functions,
         .bitmap_bytes = lesson->totals->bitmap_bytes,
         .has_plain_function = lesson->totals->usefulness.has_plain_function,

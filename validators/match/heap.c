@@ -165,7 +165,7 @@ static bool load_process(struct match *match, const struct choice *principal,
     if (!process->program || !process->binaries) {
         return false;
     }
-    for (size_t i = 0; first->shape.has_build_ids && i < first->segments.count; i++) {
+    for (size_t i = 0; first->geometry.has_build_ids && i < first->segments.count; i++) {
         process->binaries[i] = choose_for(match, &first->segments.items[i]).candidate;
     }
     process->binaries[principal_segment] = principal->candidate;
@@ -256,7 +256,7 @@ void match_heap(struct match *match, const memprof_raw_profiles *profiles)
 {
     const struct memprof_raw_profile *first = profiles->items;
     const struct choice choice =
-        first->shape.has_build_ids ? find_by_id(match, first) : take_on_trust(match, first);
+        first->geometry.has_build_ids ? find_by_id(match, first) : take_on_trust(match, first);
     if (!choice.candidate || !check_binary(match, choice.candidate)) {
         return;
     }

@@ -65,7 +65,7 @@ void warn_of_losses(struct match *match, const struct process *process)
     const struct profcheck_symbolised *shares = &match->comparison.symbolised;
     struct heap_holders holders;
     if (!find_holders(match->context, process->profiles, process->program, &holders) ||
-        (process->profiles->items[0].shape.has_build_ids &&
+        (process->profiles->items[0].geometry.has_build_ids &&
          report_libraries(match, process, holders.of_code))) {
         return;
     }

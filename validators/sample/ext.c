@@ -66,7 +66,7 @@ void sample_ext_validate(struct context *context)
     check.has_offsets = true;
     bool complete =
         !file.metadata ||
-        index_metadata(&check.metadata, ext_fields(context, file.metadata), file.metadata_shape);
+        index_metadata(&check.metadata, ext_fields(context, file.metadata), file.metadata_geometry);
     uint64_t most_functions = 0; /* in one section */
     for (size_t i = 0; i < file.section_count; i++) {
         if (file.sections[i].type == EXT_OFFSETS && file.sections[i].size > 0) {

@@ -118,7 +118,7 @@ static void require_generation(struct context *context, const struct ext_file *f
     if (!file->metadata || (file->flags & SAMPLE_CONTEXTS)) {
         return;
     }
-    if (file->metadata_shape.has_inlinees) {
+    if (file->metadata_geometry.has_inlinees) {
         require_feature(context, &sample_nested_metadata, file->metadata->offset);
     } else {
         require_feature(context, &sample_flat_metadata, file->metadata->offset);

@@ -56,9 +56,9 @@ static void take_item(void *state, const struct sample_item *item)
 }
 
 bool index_metadata(struct metadata_index *index, struct fields fields,
-                    struct sample_metadata_shape shape)
+                    struct sample_metadata_geometry geometry)
 {
-    return take_sample_metadata(&fields, index->identities->tables, shape,
+    return take_sample_metadata(&fields, index->identities->tables, geometry,
                                 (struct sample_sink){take_item, index});
 }
 

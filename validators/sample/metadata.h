@@ -34,7 +34,7 @@ static inline struct metadata_index metadata_index_in(struct context *context,
 }
 
 MUST_USE bool index_metadata(struct metadata_index *index, struct fields fields,
-                             struct sample_metadata_shape shape);
+                             struct sample_metadata_geometry geometry);
 
 /* Takes each body of the profiles in turn. NULL if it has no metadata. */
 const struct metadata_entry *match_metadata(struct metadata_index *index,

@@ -281,7 +281,7 @@ static bool take_header(struct decoder *decoder)
     return bits_ok(&decoder->bits);
 }
 
-bool contextual_read_bitstream(struct context *context, struct contextual_model *model)
+bool contextual_take_bitstream(struct context *context, struct contextual_model *model)
 {
     struct decoder decoder = {.bits = {.context = context, .rest = file_reader(context)},
                               .context = context,

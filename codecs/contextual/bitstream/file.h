@@ -44,7 +44,7 @@ static inline enum block_id block_of_role(enum contextual_form form, enum contex
 enum likeness contextual_bitstream_detect(struct bytes file);
 
 /* False, with a finding or an exhausted budget, when the file is not a whole profile. */
-MUST_USE bool contextual_read_bitstream(struct context *context, struct contextual_model *model);
+MUST_USE bool contextual_take_bitstream(struct context *context, struct contextual_model *model);
 
 void contextual_write_bitstream(struct arena *arena, const struct contextual_model *model,
                                 struct writer *writer);

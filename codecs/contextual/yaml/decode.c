@@ -148,7 +148,7 @@ static void take_document(struct decoder *decoder)
     }
 }
 
-bool contextual_read_yaml(struct context *context, struct contextual_model *model)
+bool contextual_take_yaml(struct context *context, struct contextual_model *model)
 {
     static const struct yaml_rules rules = {
         RULE_CONTEXTUAL_YAML_SYNTAX,  RULE_CONTEXTUAL_YAML_KEY,    RULE_CONTEXTUAL_YAML_VALUE,

@@ -9,7 +9,7 @@
 /* An object without these sections has no functions. False, with a finding or an exhausted budget,
  * if they cannot be read, or are of a later raw version. Before LLVM 3.9 names are bare bytes, and
  * only the version is read. */
-MUST_USE bool read_instrumented(struct context *context, const struct object *object,
+MUST_USE bool take_instrumented(struct context *context, const struct object *object,
                                 bool has_bare_names, struct instrumented *program);
 
 /* Whether the first data record points at its name, as before LLVM 3.9. */

@@ -154,14 +154,14 @@ static void produce_raw_records(struct node *array, const void *source, size_t p
     }
 }
 
-static void add_unclaimed(struct node *map, const struct raw_shape *shape,
+static void add_unclaimed(struct node *map, const struct raw_geometry *geometry,
                           const struct raw_profile_layout *profile)
 {
     struct node *unclaimed = add_map(map, "unclaimed");
     for (enum raw_section section = 0; section < RAW_SECTION_COUNT; section++) {
         const struct bytes bytes = profile->unclaimed[section];
         /* No other field gives the size of the bare names. */
-        const bool gives_size = section == RAW_NAMES && shape->has_name_pointers;
+        const bool gives_size = section == RAW_NAMES && geometry->has_name_pointers;
         if (gives_size || !reader_is_zeros(reader_over(bytes, 0))) {
             add_blob(unclaimed, raw_sections[section].key, bytes);
         }
@@ -179,7 +179,7 @@ static void add_raw_profile(struct node *map, const struct instr_model *model,
     add_stream(map, "vtables", produce_raw_vtables, profile->vtables, profile->vtable_count);
     add_chunks(map, "vtable_name_chunks", &profile->vtable_name_chunks,
                &model->content.vtable_names, order->vtable_name);
-    add_unclaimed(map, &model->layout.raw.shape, profile);
+    add_unclaimed(map, &model->layout.raw.geometry, profile);
     if (profile->detached != NO_INDEX) {
         add_number(map, "correlated", profile->detached);
     }
@@ -189,8 +189,8 @@ static void add_raw_profile(struct node *map, const struct instr_model *model,
 void instr_raw_dump_layout(const struct instr_model *model, const struct content_order *order,
                            struct node *layout)
 {
-    add_number(layout, "pointer_size", model->layout.raw.shape.pointer_size);
-    add_bool(layout, "big_endian", model->layout.raw.shape.big_endian);
+    add_number(layout, "pointer_size", model->layout.raw.geometry.pointer_size);
+    add_bool(layout, "big_endian", model->layout.raw.geometry.big_endian);
     struct node *profiles = add_array(layout, "profiles");
     for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
         add_raw_profile(add_map(profiles, NULL), model, order, i);

@@ -142,9 +142,9 @@ static void load_raw_choices(struct dump_value profile, struct instr_model *mode
  * once the content is edited. */
 static void load_choices(struct dump_value layout, struct instr_model *model)
 {
-    model->layout.raw.shape.pointer_size =
+    model->layout.raw.geometry.pointer_size =
         (uint8_t)dump_number(dump_field(layout, "pointer_size"), 8);
-    model->layout.raw.shape.big_endian = dump_bool(dump_field(layout, "big_endian"));
+    model->layout.raw.geometry.big_endian = dump_bool(dump_field(layout, "big_endian"));
     load_each(dump_field(layout, "profiles"), model, load_raw_choices);
     struct dump_value item;
     for (struct dump_items list = dump_items_of(dump_field(layout, "other_names"));

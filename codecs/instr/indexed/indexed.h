@@ -1,9 +1,9 @@
 /* Decodes .profdata files into views, as LLVM's IndexedInstrProfReader does:
  *
- *     if (indexed_read_header(context, &file) && indexed_find_table(context, &file)) {
+ *     if (indexed_take_header(context, &file) && indexed_find_table(context, &file)) {
  *         while (indexed_next_name(context, &file, &item))
  *             while (indexed_next_record(context, &file, &item, &record))
- *         indexed_read_tail(context, &file, &tail);
+ *         indexed_take_tail(context, &file, &tail);
  *     }
  */
 #ifndef CODECS_INSTR_INDEXED_INDEXED_H
@@ -116,7 +116,7 @@ MUST_USE bool indexed_has_section(uint32_t version, uint64_t flags, enum indexed
 enum likeness indexed_detect(struct bytes file);
 
 /* Reads the version and the flags, which say how to read the rest. */
-MUST_USE bool indexed_read_header(struct context *context, struct indexed_file *file);
+MUST_USE bool indexed_take_header(struct context *context, struct indexed_file *file);
 
 /* Then finds the summaries and the hash table. */
 MUST_USE bool indexed_find_table(struct context *context, struct indexed_file *file);
@@ -129,7 +129,7 @@ MUST_USE bool indexed_next_record(struct context *context, struct indexed_file *
                                   struct table_item *item, struct indexed_record *record);
 
 /* Takes all that follows the hash table. After a fault, `tail` has the sections before it. */
-MUST_USE bool indexed_read_tail(struct context *context, const struct indexed_file *file,
+MUST_USE bool indexed_take_tail(struct context *context, const struct indexed_file *file,
                                 struct indexed_tail *tail);
 
 #endif

@@ -62,9 +62,9 @@ static bool load_tail(struct context *context, const struct indexed_tail *tail,
             return false;
         }
     }
-    return read_binary_ids(context, model->content.arena, tail->binary_ids, IDS_PADDED,
+    return take_binary_ids(context, model->content.arena, tail->binary_ids, IDS_PADDED,
                            &model->content.binary_ids) &&
-           symbols_read(context, &model->content.vtable_names, tail->vtable_names,
+           symbols_take(context, &model->content.vtable_names, tail->vtable_names,
                         &model->layout.indexed.vtable_name_chunks);
 }
 
@@ -72,10 +72,10 @@ bool indexed_load(struct context *context, struct instr_model *model)
 {
     struct indexed_file file;
     struct indexed_tail tail;
-    if (!indexed_read_header(context, &file) || !indexed_find_table(context, &file)) {
+    if (!indexed_take_header(context, &file) || !indexed_find_table(context, &file)) {
         return false;
     }
     model->content.flags = file.flags;
     return load_layout(&file, model) && load_functions(context, &file, model) &&
-           indexed_read_tail(context, &file, &tail) && load_tail(context, &tail, model);
+           indexed_take_tail(context, &file, &tail) && load_tail(context, &tail, model);
 }

@@ -36,7 +36,7 @@ static void report_counted(struct context *context, struct reader data, const ch
 }
 
 /* A 64-bit count, that many items, and padding. */
-static inline bool read_counted(struct context *context, struct reader *data, const char *name,
+static inline bool take_counted(struct context *context, struct reader *data, const char *name,
                                 size_t item_size, struct reader *items)
 {
     struct reader rest = little_endian_copy(data);
@@ -53,7 +53,7 @@ static inline bool read_counted(struct context *context, struct reader *data, co
     return true;
 }
 
-static bool read_values(struct context *context, struct reader *data, struct value_block *block)
+static bool take_values(struct context *context, struct reader *data, struct value_block *block)
 {
     const struct reader start = *data;
     if (start.left == 0) {
@@ -68,10 +68,10 @@ static bool read_values(struct context *context, struct reader *data, struct val
                "the value data takes %u bytes, but the records have %zu left", size, start.left);
         return false;
     }
-    return size > 0 && read_value_block(context, bytes, block);
+    return size > 0 && take_value_kinds(context, bytes, block);
 }
 
-static bool read_record(struct context *context, uint32_t version, struct reader *data,
+static bool take_record(struct context *context, uint32_t version, struct reader *data,
                         struct indexed_record *record)
 {
     record->hash = read_u64(data);
@@ -79,21 +79,21 @@ static bool read_record(struct context *context, uint32_t version, struct reader
         record->counters = read_span(data, data->left);
         return true;
     }
-    if (!read_counted(context, data, "counters", 8, &record->counters)) {
+    if (!take_counted(context, data, "counters", 8, &record->counters)) {
         return false;
     }
     if (version >= INDEXED_PACKED_BITS_SINCE) {
-        if (!read_counted(context, data, "bitmap bytes", 1, &record->bitmap) ||
-            !read_counted(context, data, "uniformity bytes", 1, &record->uniformity)) {
+        if (!take_counted(context, data, "bitmap bytes", 1, &record->bitmap) ||
+            !take_counted(context, data, "uniformity bytes", 1, &record->uniformity)) {
             return false;
         }
     } else if (version >= INDEXED_BITMAP_SINCE &&
-               !read_counted(context, data, "bitmap bytes", 8, &record->bitmap)) {
+               !take_counted(context, data, "bitmap bytes", 8, &record->bitmap)) {
         return false;
     }
     record->has_values =
         version >= INDEXED_VALUES_SINCE && !read_literal(data, BYTES(EMPTY_VALUE_BLOCK));
-    return !record->has_values || read_values(context, data, &record->values);
+    return !record->has_values || take_values(context, data, &record->values);
 }
 
 bool indexed_next_record(struct context *context, struct indexed_file *file,
@@ -109,7 +109,7 @@ bool indexed_next_record(struct context *context, struct indexed_file *file,
     record->bitmap = record->uniformity = (struct reader){0};
     record->bitmap_item_size = file->version >= INDEXED_PACKED_BITS_SINCE ? 1 : 8;
     record->has_values = false;
-    if (!read_record(context, file->version, &item->data, record)) {
+    if (!take_record(context, file->version, &item->data, record)) {
         reader_fail(&item->data);
     }
     return !item->data.failed;

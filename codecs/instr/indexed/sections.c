@@ -57,7 +57,7 @@ enum likeness indexed_detect(struct bytes file)
     return read_u64(&reader) == INDEXED_MAGIC ? LIKE : UNLIKE;
 }
 
-bool indexed_read_header(struct context *context, struct indexed_file *file)
+bool indexed_take_header(struct context *context, struct indexed_file *file)
 {
     *file = (struct indexed_file){.rest = file_reader(context)};
     now_at(context, 0, "header");
@@ -94,7 +94,7 @@ static uint64_t last_landmark(const struct context *context, const struct indexe
     return landmark;
 }
 
-static bool read_summary(struct context *context, struct indexed_file *file, const char *key)
+static bool take_summary(struct context *context, struct indexed_file *file, const char *key)
 {
     struct summary_view *summary = &file->summaries[file->summary_count];
     *summary = (struct summary_view){.key = key, .offset = file->rest.offset};
@@ -122,13 +122,13 @@ static bool read_summary(struct context *context, struct indexed_file *file, con
     return true;
 }
 
-static bool read_summaries(struct context *context, struct indexed_file *file)
+static bool take_summaries(struct context *context, struct indexed_file *file)
 {
     if (file->version < INDEXED_SUMMARY_SINCE) {
         return true;
     }
-    return read_summary(context, file, "summary") &&
-           (!(file->flags & FLAG_CONTEXT_SENSITIVE) || read_summary(context, file, "cs_summary"));
+    return take_summary(context, file, "summary") &&
+           (!(file->flags & FLAG_CONTEXT_SENSITIVE) || take_summary(context, file, "cs_summary"));
 }
 
 /* Whether a directory at the stated offset would end where the next section starts. */
@@ -169,7 +169,7 @@ static bool check_directory_offset(struct context *context, const struct indexed
 
 bool indexed_find_table(struct context *context, struct indexed_file *file)
 {
-    if (!read_summaries(context, file) || !check_directory_offset(context, file)) {
+    if (!take_summaries(context, file) || !check_directory_offset(context, file)) {
         return false;
     }
     now_at(context, 0, "buckets");
@@ -212,7 +212,7 @@ static bool check_section_offset(struct context *context, const struct indexed_f
 }
 
 /* The section has no size of its own: it reaches to the binary ids, or to the end. */
-static bool read_memprof(struct context *context, const struct indexed_file *file,
+static bool take_memprof(struct context *context, const struct indexed_file *file,
                          struct reader *rest, struct indexed_tail *tail)
 {
     now_at(context, 0, "memprof");
@@ -232,7 +232,7 @@ static bool read_memprof(struct context *context, const struct indexed_file *fil
 }
 
 /* A 64-bit size, that many bytes, and padding. */
-static bool read_sized(struct context *context, const struct indexed_file *file,
+static bool take_sized(struct context *context, const struct indexed_file *file,
                        enum indexed_field field, struct reader *rest, struct reader *contents)
 {
     const bool is_ids = field == INDEXED_BINARY_IDS_OFFSET;
@@ -258,7 +258,7 @@ static bool read_sized(struct context *context, const struct indexed_file *file,
     return true;
 }
 
-static bool read_traces(struct context *context, const struct indexed_file *file,
+static bool take_traces(struct context *context, const struct indexed_file *file,
                         struct reader *rest, struct indexed_tail *tail)
 {
     const char *name = "temporal traces";
@@ -289,23 +289,23 @@ static bool read_traces(struct context *context, const struct indexed_file *file
     return true;
 }
 
-bool indexed_read_tail(struct context *context, const struct indexed_file *file,
+bool indexed_take_tail(struct context *context, const struct indexed_file *file,
                        struct indexed_tail *tail)
 {
     *tail = (struct indexed_tail){0};
     struct reader rest = file->rest;
-    if (has_section(file, INDEXED_MEMPROF_OFFSET) && !read_memprof(context, file, &rest, tail)) {
+    if (has_section(file, INDEXED_MEMPROF_OFFSET) && !take_memprof(context, file, &rest, tail)) {
         return false;
     }
     if (has_section(file, INDEXED_BINARY_IDS_OFFSET) &&
-        !read_sized(context, file, INDEXED_BINARY_IDS_OFFSET, &rest, &tail->binary_ids)) {
+        !take_sized(context, file, INDEXED_BINARY_IDS_OFFSET, &rest, &tail->binary_ids)) {
         return false;
     }
     if (has_section(file, INDEXED_VTABLE_NAMES_OFFSET) &&
-        !read_sized(context, file, INDEXED_VTABLE_NAMES_OFFSET, &rest, &tail->vtable_names)) {
+        !take_sized(context, file, INDEXED_VTABLE_NAMES_OFFSET, &rest, &tail->vtable_names)) {
         return false;
     }
-    if (has_section(file, INDEXED_TRACES_OFFSET) && !read_traces(context, file, &rest, tail)) {
+    if (has_section(file, INDEXED_TRACES_OFFSET) && !take_traces(context, file, &rest, tail)) {
         return false;
     }
     if (rest.left > 0) {

@@ -8,7 +8,7 @@ struct encoder {
     struct context *context;
     struct writer *writer;
     const struct instr_model *model;
-    const struct raw_shape *shape;
+    const struct raw_geometry *geometry;
     const struct raw_profile_layout *layout;
     uint64_t header[HEADER_FIELD_COUNT];
     size_t section_offset[RAW_SECTION_COUNT];
@@ -26,7 +26,7 @@ static const struct raw_record_layout *record_at(const struct encoder *encoder, 
 
 static size_t counter_size(const struct encoder *encoder)
 {
-    return raw_item_size(encoder->shape, encoder->header, RAW_COUNTERS);
+    return raw_item_size(encoder->geometry, encoder->header, RAW_COUNTERS);
 }
 
 static size_t timestamp_size(const struct encoder *encoder)
@@ -51,7 +51,7 @@ static void write_record(const struct encoder *encoder, size_t index)
     field[RECORD_NAME_SIZE] = name->name.size;
     field[RECORD_NAME_REF] = name->hash;
     field[RECORD_FUNC_HASH] = function->hash;
-    field[encoder->shape->counter_count_field] =
+    field[encoder->geometry->counter_count_field] =
         function->counters.count + raw_timestamp_slots(encoder->header[HEADER_VERSION]);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         field[RECORD_CALL_SITES + kind] += extras_of(function)->values[kind].site_count;
@@ -60,15 +60,15 @@ static void write_record(const struct encoder *encoder, size_t index)
     field[RECORD_NUM_BITMAP_BYTES] = function->bitmap.size;
 
     const size_t start = encoder->writer->size;
-    write_zeros(encoder->writer, encoder->shape->record_size);
-    patch_fields(encoder->writer, start, encoder->shape->record, RECORD_FIELD_COUNT, field);
+    write_zeros(encoder->writer, encoder->geometry->record_size);
+    patch_fields(encoder->writer, start, encoder->geometry->record, RECORD_FIELD_COUNT, field);
 }
 
 static void write_vtable(const struct encoder *encoder, const struct raw_vtable *vtable)
 {
     const size_t start = encoder->writer->size;
     write_u64(encoder->writer, vtable->name_hash);
-    write_uint(encoder->writer, vtable->address, encoder->shape->pointer_size);
+    write_uint(encoder->writer, vtable->address, encoder->geometry->pointer_size);
     write_u32(encoder->writer, vtable->size);
     write_padding(encoder->writer, start);
 }
@@ -83,7 +83,7 @@ static void write_section(const struct encoder *encoder, enum raw_section sectio
     case RAW_BINARY_IDS:
         for (size_t i = 0; i < layout->binary_ids.count; i++) {
             write_binary_id(writer, model->content.binary_ids.items[layout->binary_ids.first + i],
-                            raw_id_padding(encoder->shape));
+                            raw_id_padding(encoder->geometry));
         }
         break;
     case RAW_RECORDS:
@@ -110,7 +110,7 @@ static void write_section(const struct encoder *encoder, enum raw_section sectio
 
 static uint64_t place_of(const struct encoder *encoder, size_t index, enum raw_section section)
 {
-    return encoder->section_offset[section] + raw_locate(encoder->shape, encoder->header,
+    return encoder->section_offset[section] + raw_locate(encoder->geometry, encoder->header,
                                                          record_at(encoder, index)->field, index,
                                                          section);
 }
@@ -139,7 +139,7 @@ static void place_function_data(const struct encoder *encoder, size_t index)
     patch_bytes(writer, place_of(encoder, index, RAW_BITMAP), function->bitmap);
     patch_numbers(writer, place_of(encoder, index, RAW_UNIFORM),
                   extras_of(function)->uniform_counters, 8);
-    if (encoder->shape->has_name_pointers) {
+    if (encoder->geometry->has_name_pointers) {
         patch_bytes(writer, place_of(encoder, index, RAW_NAMES),
                     name_of(&encoder->model->content, function)->name);
     }
@@ -167,21 +167,21 @@ static void place_data(const struct encoder *encoder)
 
 static void write_profile(struct encoder *encoder)
 {
-    const struct raw_shape *shape = encoder->shape;
+    const struct raw_geometry *geometry = encoder->geometry;
     const struct raw_profile_layout *layout = encoder->layout;
     struct writer *writer = encoder->writer;
     uint64_t *header = encoder->header;
     const size_t start = writer->size;
     memcpy(header, layout->header, sizeof encoder->header);
-    header[HEADER_MAGIC] = raw_magic(shape);
-    write_zeros(writer, shape->header_size);
+    header[HEADER_MAGIC] = raw_magic(geometry);
+    write_zeros(writer, geometry->header_size);
 
     for (enum raw_section section = 0; section < RAW_SECTION_COUNT; section++) {
         encoder->section_offset[section] = writer->size;
         write_section(encoder, section);
         header[raw_sections[section].count] = (writer->size - encoder->section_offset[section]) /
-                                              raw_item_size(shape, header, section);
-        write_zeros(writer, raw_padding_after(shape, header, section));
+                                              raw_item_size(geometry, header, section);
+        write_zeros(writer, raw_padding_after(geometry, header, section));
     }
     place_data(encoder);
 
@@ -193,19 +193,19 @@ static void write_profile(struct encoder *encoder)
         }
     }
     header[HEADER_VALUE_DATA_SIZE] = writer->size - values_start;
-    patch_fields(writer, start, shape->header, HEADER_FIELD_COUNT, header);
+    patch_fields(writer, start, geometry->header, HEADER_FIELD_COUNT, header);
     write_zeros(writer, layout->zeros_after);
 }
 
 void instr_raw_encode(struct context *context, const struct instr_model *model,
                       struct writer *writer)
 {
-    writer->big_endian = model->layout.raw.shape.big_endian;
+    writer->big_endian = model->layout.raw.geometry.big_endian;
     for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
         struct encoder encoder = {.context = context,
                                   .writer = writer,
                                   .model = model,
-                                  .shape = &model->layout.raw.shape,
+                                  .geometry = &model->layout.raw.geometry,
                                   .layout = &model->layout.raw.profiles.items[i]};
         write_padding(writer, 0);
         write_profile(&encoder);

@@ -29,7 +29,8 @@ static void copy_layout_fields(const struct raw_field *fields, size_t count, con
 static bool begin_unclaimed(struct loader *loader)
 {
     const struct raw_profile *profile = &loader->profile;
-    const enum raw_section last = profile->file->shape.has_name_pointers ? RAW_NAMES : RAW_UNIFORM;
+    const enum raw_section last =
+        profile->file->geometry.has_name_pointers ? RAW_NAMES : RAW_UNIFORM;
     for (enum raw_section section = RAW_COUNTERS; section <= last; section++) {
         const size_t size = profile->sections[section].left;
         loader->unclaimed[section] = arena_alloc(loader->model->content.arena, size, 1);
@@ -101,7 +102,7 @@ static bool load_function(struct loader *loader, const struct raw_record *record
 {
     struct instr_model *model = loader->model;
     struct instr_function function = {
-        .name = loader->profile.file->shape.has_name_pointers
+        .name = loader->profile.file->geometry.has_name_pointers
                     ? symbols_add(loader->context, &model->content.names,
                                   reader_bytes(record->data[RAW_NAMES]))
                     : symbols_find(&model->content.names, record->field[RECORD_NAME_REF]),
@@ -132,7 +133,7 @@ static bool load_detached(struct loader *loader)
     claim(loader, RAW_BITMAP, profile->sections[RAW_BITMAP]);
     loader->layout.detached = model->content.detached.count;
     return load_numbers(model->content.arena, profile->sections[RAW_COUNTERS],
-                        raw_item_size(&profile->file->shape, profile->header, RAW_COUNTERS),
+                        raw_item_size(&profile->file->geometry, profile->header, RAW_COUNTERS),
                         &data.slots) &&
            LIST_PUSH(model->content.arena, &model->content.detached, data);
 }
@@ -226,7 +227,7 @@ static bool load_tables(struct loader *loader)
     struct context *context = loader->context;
     struct instr_model *model = loader->model;
     const struct raw_profile *profile = &loader->profile;
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     struct raw_profile_layout *layout = &loader->layout;
 
     const uint64_t records = profile->header[HEADER_NUM_DATA];
@@ -237,12 +238,12 @@ static bool load_tables(struct loader *loader)
     layout->vtables = raw_read_vtables(model->content.arena, profile);
     layout->vtable_count = (size_t)profile->header[HEADER_NUM_VTABLES];
     return layout->vtables &&
-           read_binary_ids(context, model->content.arena, profile->sections[RAW_BINARY_IDS],
-                           raw_id_padding(shape), &model->content.binary_ids) &&
-           (shape->has_name_pointers ||
-            symbols_read(context, &model->content.names, profile->sections[RAW_NAMES],
+           take_binary_ids(context, model->content.arena, profile->sections[RAW_BINARY_IDS],
+                           raw_id_padding(geometry), &model->content.binary_ids) &&
+           (geometry->has_name_pointers ||
+            symbols_take(context, &model->content.names, profile->sections[RAW_NAMES],
                          &layout->name_chunks)) &&
-           symbols_read(context, &model->content.vtable_names, profile->sections[RAW_VTABLE_NAMES],
+           symbols_take(context, &model->content.vtable_names, profile->sections[RAW_VTABLE_NAMES],
                         &layout->vtable_name_chunks);
 }
 
@@ -321,7 +322,7 @@ bool instr_raw_load(struct context *context, struct instr_model *model)
     if (!raw_open(context, &file)) {
         return false;
     }
-    model->layout.raw.shape = file.shape;
+    model->layout.raw.geometry = file.geometry;
     struct loader loader = {.context = context, .model = model};
     while (raw_next_profile(context, &file, &loader.profile)) {
         if (file.profile_count == 1) {

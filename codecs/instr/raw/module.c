@@ -20,13 +20,13 @@ struct module_text raw_describe_module(struct context *context, struct reader st
     binary_id_list ids = {0};
     struct symbol_table names = symbol_table_in(&trial, trial.arena);
     stored_chunks chunks = {0};
-    if (read_binary_ids(&trial, trial.arena, profile.sections[RAW_BINARY_IDS],
-                        raw_id_padding(&file.shape), &ids) &&
+    if (take_binary_ids(&trial, trial.arena, profile.sections[RAW_BINARY_IDS],
+                        raw_id_padding(&file.geometry), &ids) &&
         ids.count > 0) {
         snprintf(module.text, sizeof module.text, "; its build id is %s",
                  hex_text(ids.items[0]).text);
     }
-    if (!file.shape.has_name_pointers &&
+    if (!file.geometry.has_name_pointers &&
         symbols_list(&trial, &names, profile.sections[RAW_NAMES], &chunks) &&
         names.symbols.count > 0) {
         const size_t length = strlen(module.text);

@@ -37,11 +37,11 @@ bool raw_open(struct context *context, struct raw_file *file)
         return false;
     }
     context->compatibility.version_at += magic.big_endian ? sizeof(uint64_t) - 1 : 0;
-    file->shape = raw_shape_of(word.version, magic.pointer_size, magic.big_endian);
+    file->geometry = raw_geometry_of(word.version, magic.pointer_size, magic.big_endian);
     return true;
 }
 
-/* Whether what follows a profile is another of the same shape. */
+/* Whether what follows a profile is another of the same geometry. */
 static bool check_sequel(struct context *context, const struct raw_file *file)
 {
     const struct reader rest = file->rest;
@@ -55,8 +55,8 @@ static bool check_sequel(struct context *context, const struct raw_file *file)
                rest.left);
         return false;
     }
-    if (!cut_magic && (magic.pointer_size != file->shape.pointer_size ||
-                       magic.big_endian != file->shape.big_endian)) {
+    if (!cut_magic && (magic.pointer_size != file->geometry.pointer_size ||
+                       magic.big_endian != file->geometry.big_endian)) {
         report(context, RULE_INSTR_MIXED_PROFILES, rest.offset,
                "this profile is %d-bit %s-endian, unlike the first%s", 8 * magic.pointer_size,
                magic.big_endian ? "big" : "little", raw_describe_module(context, rest).text);
@@ -66,15 +66,15 @@ static bool check_sequel(struct context *context, const struct raw_file *file)
     if (!peek_version_word(context, rest, &word)) {
         return false;
     }
-    if (word.version != file->shape.version) {
+    if (word.version != file->geometry.version) {
         report(context, RULE_INSTR_MIXED_PROFILES, rest.offset + VERSION_WORD_OFFSET,
                "this profile has version %u, but the first has %u%s", word.version,
-               file->shape.version, raw_describe_module(context, rest).text);
+               file->geometry.version, raw_describe_module(context, rest).text);
     }
-    return word.version == file->shape.version;
+    return word.version == file->geometry.version;
 }
 
-static bool read_sections(struct context *context, struct raw_profile *profile)
+static bool take_sections(struct context *context, struct raw_profile *profile)
 {
     struct raw_file *file = profile->file;
     for (enum raw_section section = 0; section < RAW_SECTION_COUNT; section++) {
@@ -83,7 +83,7 @@ static bool read_sections(struct context *context, struct raw_profile *profile)
         const struct section_claim contents = {
             .name = spec->name,
             .count = profile->header[spec->count],
-            .item_size = raw_item_size(&file->shape, profile->header, section),
+            .item_size = raw_item_size(&file->geometry, profile->header, section),
             .stated_at = raw_header_offset(profile, spec->count),
         };
         if (!take_section(context, &file->rest, contents, &profile->sections[section])) {
@@ -93,7 +93,7 @@ static bool read_sections(struct context *context, struct raw_profile *profile)
 
         const struct section_claim padding = {
             .name = "padding",
-            .count = raw_padding_after(&file->shape, profile->header, section),
+            .count = raw_padding_after(&file->geometry, profile->header, section),
             .item_size = 1,
             .stated_at = spec->padding != NO_PADDING_FIELD
                              ? raw_header_offset(profile, spec->padding)
@@ -122,11 +122,11 @@ bool raw_take_header(struct context *context, struct raw_file *file, struct raw_
 {
     *profile = (struct raw_profile){.file = file, .offset = file->rest.offset};
     struct reader header;
-    if (!take_fixed_section(context, &file->rest, "header", file->shape.header_size, &header)) {
+    if (!take_fixed_section(context, &file->rest, "header", file->geometry.header_size, &header)) {
         return false;
     }
     describe_span(context, "header", header);
-    raw_read_fields(header, file->shape.header, HEADER_FIELD_COUNT, profile->header);
+    raw_read_fields(header, file->geometry.header, HEADER_FIELD_COUNT, profile->header);
     profile->flags = profile->header[HEADER_VERSION] & ~INSTR_VERSION_MASK;
     return true;
 }
@@ -145,12 +145,12 @@ bool raw_next_profile(struct context *context, struct raw_file *file, struct raw
 bool raw_find_sections(struct context *context, struct raw_profile *profile)
 {
     const struct raw_file *file = profile->file;
-    if (raw_id_padding(&file->shape) == IDS_PADDED &&
+    if (raw_id_padding(&file->geometry) == IDS_PADDED &&
         !check_binary_ids_size(context, profile->header[HEADER_BINARY_IDS_SIZE],
                                raw_header_offset(profile, HEADER_BINARY_IDS_SIZE))) {
         return false;
     }
-    if (!read_sections(context, profile)) {
+    if (!take_sections(context, profile)) {
         return false;
     }
     profile->values_offset = file->rest.offset;
@@ -177,7 +177,7 @@ void raw_finish_profile(struct context *context, struct raw_profile *profile)
     const uint64_t values_size = end - profile->values_offset;
     describe_section(context, "values", profile->values_offset, end);
     now_at(context, 1, "values");
-    if (profile->file->shape.header[HEADER_VALUE_DATA_SIZE].width > 0 &&
+    if (profile->file->geometry.header[HEADER_VALUE_DATA_SIZE].width > 0 &&
         values_size != profile->header[HEADER_VALUE_DATA_SIZE]) {
         report(context, RULE_INSTR_VALUE_BLOCK, raw_header_offset(profile, HEADER_VALUE_DATA_SIZE),
                "the header states %" PRIu64 " bytes of value data, but the functions have %" PRIu64,
@@ -190,7 +190,7 @@ void raw_finish_profile(struct context *context, struct raw_profile *profile)
     describe_section(context, "padding", end, rest->offset);
     if (rest->offset % 8 != 0 && peek_magic(*rest).pointer_size > 0) {
         /* LLVM 13 left binary ids unpadded, and 14 to 16 one-byte counters. */
-        const bool by_runtime = profile->zeros_after == 0 && profile->file->shape.version <= 8;
+        const bool by_runtime = profile->zeros_after == 0 && profile->file->geometry.version <= 8;
         now_at_item(context, 0, "profiles", profile->file->profile_count);
         report(context, by_runtime ? RULE_INSTR_UNPADDED_PROFILE : RULE_INSTR_MISALIGNED_PROFILE,
                rest->offset,
@@ -208,15 +208,15 @@ bool raw_is_correlated(const uint64_t header[HEADER_FIELD_COUNT])
 
 struct raw_vtable *raw_read_vtables(struct arena *arena, const struct raw_profile *profile)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     struct reader section = profile->sections[RAW_VTABLES];
     struct raw_vtable *vtables =
         arena_alloc(arena, profile->header[HEADER_NUM_VTABLES], sizeof *vtables);
     for (size_t i = 0; vtables && section.left > 0; i++) {
-        struct reader entry = read_span(&section, shape->vtable_size);
+        struct reader entry = read_span(&section, geometry->vtable_size);
         vtables[i].offset = entry.offset;
         vtables[i].name_hash = read_u64(&entry);
-        vtables[i].address = read_uint(&entry, shape->pointer_size);
+        vtables[i].address = read_uint(&entry, geometry->pointer_size);
         vtables[i].size = read_u32(&entry);
     }
     return vtables;

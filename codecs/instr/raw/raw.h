@@ -12,7 +12,7 @@
 
 #include "codecs/instr/binary_ids.h"
 #include "codecs/instr/flags.h"
-#include "codecs/instr/raw/shape.h"
+#include "codecs/instr/raw/geometry.h"
 #include "codecs/instr/values.h"
 
 enum { RAW_TIMESTAMP_SIZE = 8 };
@@ -31,7 +31,7 @@ static inline bool raw_has_run(uint64_t timestamp)
 }
 
 struct raw_file {
-    struct raw_shape shape;
+    struct raw_geometry geometry;
     struct reader rest; /* failed once a fault hides where things go on */
     uint64_t profile_count;
 };
@@ -120,22 +120,22 @@ void raw_sort_vtables(struct raw_vtable *vtables, size_t count);
 /* Whether the records and names stayed in the binary. */
 MUST_USE bool raw_is_correlated(const uint64_t header[HEADER_FIELD_COUNT]);
 
-static inline enum id_padding raw_id_padding(const struct raw_shape *shape)
+static inline enum id_padding raw_id_padding(const struct raw_geometry *geometry)
 {
-    return shape->version == 7 ? IDS_UNPADDED : IDS_PADDED;
+    return geometry->version == 7 ? IDS_UNPADDED : IDS_PADDED;
 }
 
 static inline uint64_t raw_header_offset(const struct raw_profile *profile,
                                          enum raw_header_field field)
 {
-    return profile->offset + profile->file->shape.header[field].offset;
+    return profile->offset + profile->file->geometry.header[field].offset;
 }
 
 static inline uint64_t raw_record_offset(const struct raw_profile *profile,
                                          const struct raw_record *record,
                                          enum raw_record_field field)
 {
-    return record->offset + profile->file->shape.record[field].offset;
+    return record->offset + profile->file->geometry.record[field].offset;
 }
 
 static inline uint64_t raw_read_field(struct reader structure, const struct field_place *place)
@@ -164,11 +164,11 @@ static inline uint64_t raw_value_site_count(const struct raw_record *record)
 static inline uint64_t raw_field_of_record(const struct raw_profile *profile, uint64_t index,
                                            enum raw_record_field field)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     return index < profile->header[HEADER_NUM_DATA]
                ? raw_read_field(
-                     reader_from(profile->sections[RAW_RECORDS], index * shape->record_size),
-                     &shape->record[field])
+                     reader_from(profile->sections[RAW_RECORDS], index * geometry->record_size),
+                     &geometry->record[field])
                : 0;
 }
 

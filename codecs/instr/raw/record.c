@@ -8,12 +8,12 @@ follow_pointer(struct context *context, const struct raw_profile *profile,
                const struct raw_record *record, enum raw_section section,
                enum raw_record_field count_field, enum rule rule)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     const struct reader whole = profile->sections[section];
     const uint64_t start =
-        raw_locate(shape, profile->header, record->field, record->index, section);
+        raw_locate(geometry, profile->header, record->field, record->index, section);
     const uint64_t count = (uint32_t)record->field[count_field]; /* so the size cannot wrap */
-    const size_t item_size = raw_item_size(shape, profile->header, section);
+    const size_t item_size = raw_item_size(geometry, profile->header, section);
     const struct reader data = reader_slice(whole, start, count * item_size, 1);
     if (data.failed) {
         const enum raw_record_field at_fault =
@@ -31,14 +31,14 @@ follow_pointer(struct context *context, const struct raw_profile *profile,
 static void find_counters(struct context *context, const struct raw_profile *profile,
                           struct raw_record *record)
 {
-    const struct raw_shape *shape = &profile->file->shape;
-    const uint64_t count = record->field[shape->counter_count_field];
+    const struct raw_geometry *geometry = &profile->file->geometry;
+    const uint64_t count = record->field[geometry->counter_count_field];
     const bool temporal = (profile->flags & FLAG_TEMPORAL) != 0;
 
     struct reader counters = {0};
     if (count > raw_timestamp_slots(profile->flags)) {
         counters = follow_pointer(context, profile, record, RAW_COUNTERS,
-                                  shape->counter_count_field, RULE_INSTR_COUNTER_RANGE);
+                                  geometry->counter_count_field, RULE_INSTR_COUNTER_RANGE);
     }
     record->data[RAW_COUNTERS] = counters;
     record->timestamp = temporal ? read_u64(&counters) : 0;
@@ -48,7 +48,7 @@ static void find_counters(struct context *context, const struct raw_profile *pro
 static void find_data(struct context *context, const struct raw_profile *profile,
                       struct raw_record *record)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     find_counters(context, profile, record);
     if (record->field[RECORD_NUM_BITMAP_BYTES] > 0) {
         record->data[RAW_BITMAP] = follow_pointer(context, profile, record, RAW_BITMAP,
@@ -56,10 +56,10 @@ static void find_data(struct context *context, const struct raw_profile *profile
     }
     if (profile->header[HEADER_NUM_UNIFORM_COUNTERS] > 0) {
         record->data[RAW_UNIFORM] =
-            follow_pointer(context, profile, record, RAW_UNIFORM, shape->counter_count_field,
+            follow_pointer(context, profile, record, RAW_UNIFORM, geometry->counter_count_field,
                            RULE_INSTR_UNIFORM_RANGE);
     }
-    if (shape->has_name_pointers) {
+    if (geometry->has_name_pointers) {
         record->data[RAW_NAMES] = follow_pointer(context, profile, record, RAW_NAMES,
                                                  RECORD_NAME_SIZE, RULE_INSTR_NAME_RANGE);
     }
@@ -99,7 +99,7 @@ static bool take_value_block(struct context *context, struct reader *rest,
     }
     const uint32_t size = peek_value_block_size(context, bytes);
     return size > 0 && take_fixed_section(context, rest, "value data", size, &bytes) &&
-           read_value_block(context, bytes, block);
+           take_value_kinds(context, bytes, block);
 }
 
 static void find_values(struct context *context, struct raw_profile *profile,
@@ -124,12 +124,12 @@ static void find_values(struct context *context, struct raw_profile *profile,
 void raw_take_values(struct context *context, struct raw_profile *profile, uint64_t index,
                      struct raw_record *record)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     const struct reader bytes =
-        reader_from(profile->sections[RAW_RECORDS], index * shape->record_size);
+        reader_from(profile->sections[RAW_RECORDS], index * geometry->record_size);
     record->offset = bytes.offset;
     record->has_values = false;
-    raw_read_fields(bytes, &shape->record[RECORD_CALL_SITES], VALUE_KIND_COUNT,
+    raw_read_fields(bytes, &geometry->record[RECORD_CALL_SITES], VALUE_KIND_COUNT,
                     &record->field[RECORD_CALL_SITES]);
     now_at_item(context, 1, "records", index);
     find_values(context, profile, record);
@@ -138,7 +138,7 @@ void raw_take_values(struct context *context, struct raw_profile *profile, uint6
 bool raw_next_record(struct context *context, struct raw_profile *profile,
                      struct raw_record *record)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     if (context->budget->exhausted) {
         return false;
     }
@@ -148,14 +148,14 @@ bool raw_next_record(struct context *context, struct raw_profile *profile,
     }
     const uint64_t index = profile->records_read++;
     const struct reader bytes =
-        reader_from(profile->sections[RAW_RECORDS], index * shape->record_size);
+        reader_from(profile->sections[RAW_RECORDS], index * geometry->record_size);
     /* Clearing all of it would take longer than decoding it. */
     record->offset = bytes.offset;
     record->index = index;
     record->data[RAW_BITMAP] = record->data[RAW_UNIFORM] = record->data[RAW_NAMES] =
         (struct reader){0};
     record->has_values = false;
-    raw_read_fields(bytes, shape->record, RECORD_FIELD_COUNT, record->field);
+    raw_read_fields(bytes, geometry->record, RECORD_FIELD_COUNT, record->field);
 
     now_at_item(context, 1, "records", index);
     find_data(context, profile, record);

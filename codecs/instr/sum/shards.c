@@ -14,7 +14,7 @@ struct route {
 };
 
 struct known_program {
-    struct raw_shape shape;
+    struct raw_geometry geometry;
     uint64_t header[HEADER_FIELD_COUNT];
     struct bytes binary_ids;
     struct bytes records;
@@ -41,8 +41,8 @@ struct recognised {
 /* The rest take the general way. Before relative pointers, no two runs had the same records. */
 static bool is_plain(const struct raw_profile *profile)
 {
-    const struct raw_shape *shape = &profile->file->shape;
-    return shape->has_relative_pointers && !(profile->flags & FLAG_TEMPORAL) &&
+    const struct raw_geometry *geometry = &profile->file->geometry;
+    return geometry->has_relative_pointers && !(profile->flags & FLAG_TEMPORAL) &&
            profile->header[HEADER_NUM_VTABLES] == 0 &&
            profile->sections[RAW_VTABLE_NAMES].left == 0 &&
            profile->sections[RAW_UNIFORM].left == 0 &&
@@ -64,14 +64,14 @@ static void steady_header(const struct raw_profile *profile, uint64_t header[HEA
 static struct known_program *find_program(const struct known_programs *known,
                                           const struct raw_profile *profile)
 {
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     uint64_t header[HEADER_FIELD_COUNT];
     steady_header(profile, header);
     for (size_t i = 0; i < known->programs.count; i++) {
         struct known_program *program = known->programs.items[i];
         if (memcmp(header, program->header, sizeof header) == 0 &&
-            shape->pointer_size == program->shape.pointer_size &&
-            shape->big_endian == program->shape.big_endian &&
+            geometry->pointer_size == program->geometry.pointer_size &&
+            geometry->big_endian == program->geometry.big_endian &&
             bytes_equal(reader_bytes(profile->sections[RAW_BINARY_IDS]), program->binary_ids) &&
             bytes_equal(reader_bytes(profile->sections[RAW_NAMES]), program->names) &&
             equal_under_mask(reader_bytes(profile->sections[RAW_RECORDS]), program->records,
@@ -154,12 +154,12 @@ void remember_programs(struct known_programs *known, struct instr_sum *sum, stru
         }
         going = !context->budget->exhausted && !arena->budget->exhausted;
         if (going && program && !profile.values_missing) {
-            program->shape = file.shape;
+            program->geometry = file.geometry;
             steady_header(&profile, program->header);
             program->binary_ids = copy_of(arena, profile.sections[RAW_BINARY_IDS]);
             program->records = copy_of(arena, profile.sections[RAW_RECORDS]);
             program->names = copy_of(arena, profile.sections[RAW_NAMES]);
-            program->record_mask = raw_steady_record_mask(arena, &file.shape);
+            program->record_mask = raw_steady_record_mask(arena, &file.geometry);
             LIST_SORT(&program->routes, by_counters);
             going = !arena->budget->exhausted && LIST_PUSH(arena, &known->programs, program);
         }
@@ -183,15 +183,15 @@ static bool resolve_targets(struct context *context, const struct raw_profile *p
     if (!hashes || !key_map_reserve(&targets, 8 * targets.count) || context->budget->exhausted) {
         return false;
     }
-    const struct raw_shape *shape = &profile->file->shape;
+    const struct raw_geometry *geometry = &profile->file->geometry;
     for (size_t i = recognised->program->routes.count; targets.count > 0 && i-- > 0;) {
         const struct reader record =
-            reader_from(profile->sections[RAW_RECORDS], i * (uint64_t)shape->record_size);
+            reader_from(profile->sections[RAW_RECORDS], i * (uint64_t)geometry->record_size);
         uint64_t address = 0;
-        raw_read_fields(record, &shape->record[RECORD_FUNCTION_POINTER], 1, &address);
+        raw_read_fields(record, &geometry->record[RECORD_FUNCTION_POINTER], 1, &address);
         const size_t target = address != 0 ? key_map_find(&targets, address) : NO_INDEX;
         if (target != NO_INDEX) {
-            raw_read_fields(record, &shape->record[RECORD_NAME_REF], 1, &hashes[target]);
+            raw_read_fields(record, &geometry->record[RECORD_NAME_REF], 1, &hashes[target]);
         }
     }
     for (size_t i = 0; i < recognised->values.count; i++) {
@@ -217,7 +217,7 @@ static bool load_values(struct context *context, struct raw_profile *profile,
         const uint32_t size = peek_value_block_size(context, *rest);
         const struct reader bytes = read_span(rest, size);
         struct value_block block;
-        if (size == 0 || bytes.failed || !read_value_block(context, bytes, &block)) {
+        if (size == 0 || bytes.failed || !take_value_kinds(context, bytes, &block)) {
             return false;
         }
         size_t pairs_size = 0;

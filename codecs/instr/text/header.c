@@ -105,7 +105,7 @@ bool text_next_trace_name(struct reader *names, struct bytes *name)
     return false;
 }
 
-static bool read_traces(struct context *context, struct text_file *file)
+static bool take_traces(struct context *context, struct text_file *file)
 {
     static const struct text_number trace_count = {"the number of traces", true, UINT32_MAX};
     static const struct text_number stream_size = {"the trace stream size", true, UINT64_MAX};
@@ -137,7 +137,8 @@ static bool is_one_word(struct reader directive)
     bool is_word = directive.left > 0;
     while (directive.left > 0) {
         const uint8_t byte = read_u8(&directive);
-        is_word &= byte == '_' || byte == '-' || is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+        is_word &= byte == '_' || byte == '-' || is_digit(byte) ||
+                   ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
     }
     return is_word;
 }
@@ -170,7 +171,7 @@ static bool apply_directive(struct context *context, struct text_file *file, str
                "the front-end profile is now declared IR-level; expected one of the two");
     }
     file->flags = (file->flags | directive->sets) & ~directive->clears;
-    return !(directive->sets & FLAG_TEMPORAL) || read_traces(context, file);
+    return !(directive->sets & FLAG_TEMPORAL) || take_traces(context, file);
 }
 
 bool text_open(struct context *context, struct text_file *file)

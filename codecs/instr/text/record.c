@@ -68,7 +68,7 @@ static bool read_counters(struct context *context, struct text_file *file)
     return true;
 }
 
-static bool read_bitmap(struct context *context, struct text_file *file)
+static bool take_bitmap(struct context *context, struct text_file *file)
 {
     static const struct text_number bitmap_byte = {"a bitmap byte", true, UINT64_MAX};
 
@@ -121,7 +121,7 @@ static bool parse_target(struct context *context, struct text_file *file, enum v
     return true;
 }
 
-static bool read_value(struct context *context, struct text_file *file, enum value_kind kind)
+static bool take_value(struct context *context, struct text_file *file, enum value_kind kind)
 {
     struct reader line;
     if (!text_expect_line(context, file, "a value and its count", &line)) {
@@ -142,7 +142,7 @@ static bool read_value(struct context *context, struct text_file *file, enum val
     return LIST_PUSH(context->arena, &file->record.kinds[kind].values, value);
 }
 
-static bool read_site(struct context *context, struct text_file *file, enum value_kind kind)
+static bool take_site(struct context *context, struct text_file *file, enum value_kind kind)
 {
     static const struct text_number value_count = {"a site's number of values", false, UINT32_MAX};
 
@@ -157,14 +157,14 @@ static bool read_site(struct context *context, struct text_file *file, enum valu
         return false;
     }
     for (uint64_t i = 0; i < count; i++) {
-        if (!read_value(context, file, kind)) {
+        if (!take_value(context, file, kind)) {
             return false;
         }
     }
     return LIST_PUSH(context->arena, &file->record.kinds[kind].site_sizes, (uint8_t)count);
 }
 
-static bool read_kind(struct context *context, struct text_file *file)
+static bool take_kind(struct context *context, struct text_file *file)
 {
     static const struct text_number kind_number = {"a value kind", false, UINT32_MAX};
     static const struct text_number site_count = {"the number of value sites", false, UINT32_MAX};
@@ -187,14 +187,14 @@ static bool read_kind(struct context *context, struct text_file *file)
         return false;
     }
     for (uint64_t i = 0; i < count; i++) {
-        if (!read_site(context, file, kind)) {
+        if (!take_site(context, file, kind)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_values(struct context *context, struct text_file *file)
+static bool take_values(struct context *context, struct text_file *file)
 {
     if (!find_line(&file->rest) || !is_digit(peek_u8(&file->rest))) {
         return true;
@@ -215,7 +215,7 @@ static bool read_values(struct context *context, struct text_file *file)
     }
     file->rest = ahead;
     for (uint64_t i = 0; i < count; i++) {
-        if (!read_kind(context, file)) {
+        if (!take_kind(context, file)) {
             return false;
         }
     }
@@ -249,5 +249,5 @@ bool text_next_record(struct context *context, struct text_file *file)
     /* Without counters, what the next lines mean is anyone's guess. */
     return read_counters(context, file) &&
            (record->counters.count == 0 ||
-            (read_bitmap(context, file) && read_values(context, file)));
+            (take_bitmap(context, file) && take_values(context, file)));
 }

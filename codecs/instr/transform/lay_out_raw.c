@@ -13,7 +13,7 @@ enum {
 struct placer {
     struct fitting *fitting;
     struct instr_model *model;
-    const struct raw_shape *shape;
+    const struct raw_geometry *geometry;
     struct key_map functions; /* the first with each name hash */
     struct raw_profile_layout profile;
     uint64_t sizes[RAW_SECTION_COUNT];
@@ -51,22 +51,23 @@ static bool has_all_uniform_counters(const struct instr_content *content)
     return true;
 }
 
-static struct instr_room room_of(const struct instr_model *model, const struct raw_shape *shape)
+static struct instr_room room_of(const struct instr_model *model,
+                                 const struct raw_geometry *geometry)
 {
     struct instr_room room = {
         .flags = ~FLAG_MEMPROF,
         .sites = UINT16_MAX,
-        .bitmap_size = shape->record[RECORD_NUM_BITMAP_BYTES].width > 0 ? UINT32_MAX : 0,
-        .binary_ids = shape->header[HEADER_BINARY_IDS_SIZE].width > 0,
-        .vtable_names = shape->header[HEADER_NUM_VTABLES].width > 0,
-        .uniform_counters = shape->header[HEADER_NUM_UNIFORM_COUNTERS].width > 0 &&
+        .bitmap_size = geometry->record[RECORD_NUM_BITMAP_BYTES].width > 0 ? UINT32_MAX : 0,
+        .binary_ids = geometry->header[HEADER_BINARY_IDS_SIZE].width > 0,
+        .vtable_names = geometry->header[HEADER_NUM_VTABLES].width > 0,
+        .uniform_counters = geometry->header[HEADER_NUM_UNIFORM_COUNTERS].width > 0 &&
                             has_all_uniform_counters(&model->content),
         .correlated =
-            shape->version >=
+            geometry->version >=
             (model->layout.from_debug_info ? DEBUG_INFO_VERSION : BINARY_CORRELATION_VERSION),
     };
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        room.value_kinds += shape->record[RECORD_CALL_SITES + kind].width > 0;
+        room.value_kinds += geometry->record[RECORD_CALL_SITES + kind].width > 0;
     }
     return room;
 }
@@ -127,8 +128,9 @@ static const uint64_t *address_targets(struct fitting *fitting, const struct val
 static void place(struct placer *placer, size_t index, enum raw_section section, uint64_t size)
 {
     const struct raw_reference reference = raw_reference_to(section);
-    const uint64_t own_offset =
-        placer->shape->has_relative_pointers ? index * (uint64_t)placer->shape->record_size : 0;
+    const uint64_t own_offset = placer->geometry->has_relative_pointers
+                                    ? index * (uint64_t)placer->geometry->record_size
+                                    : 0;
     if (size > 0) {
         placer->model->layout.raw.records.items[index].field[reference.pointer] =
             placer->profile.header[reference.delta] + placer->sizes[section] - own_offset;
@@ -141,7 +143,7 @@ static void place_function(struct placer *placer, size_t index)
     struct instr_model *model = placer->model;
     const struct instr_function *function = &model->content.functions.items[index];
     const uint64_t slots = function->counters.count + raw_timestamp_slots(model->content.flags);
-    const size_t slot_size = raw_item_size(placer->shape, placer->profile.header, RAW_COUNTERS);
+    const size_t slot_size = raw_item_size(placer->geometry, placer->profile.header, RAW_COUNTERS);
     if (model->content.flags & FLAG_TEMPORAL) {
         placer->sizes[RAW_COUNTERS] += padding_to_8(placer->sizes[RAW_COUNTERS]);
     }
@@ -149,7 +151,7 @@ static void place_function(struct placer *placer, size_t index)
     place(placer, index, RAW_BITMAP, function->bitmap.size);
     place(placer, index, RAW_UNIFORM, 8 * (uint64_t)extras_of(function)->uniform_counters.count);
     place(placer, index, RAW_NAMES,
-          placer->shape->has_name_pointers ? name_of(&model->content, function)->name.size : 0);
+          placer->geometry->has_name_pointers ? name_of(&model->content, function)->name.size : 0);
     struct raw_record_layout *record = &model->layout.raw.records.items[index];
     record->field[RECORD_FUNCTION_POINTER] = address_of(index);
     fit_counters(placer, function);
@@ -192,14 +194,14 @@ static void stamp_functions(struct placer *placer)
 
 static void begin_profile(struct placer *placer, uint64_t flags)
 {
-    const struct raw_shape *shape = placer->shape;
+    const struct raw_geometry *geometry = placer->geometry;
     placer->profile = (struct raw_profile_layout){.detached = NO_INDEX};
     memset(placer->sizes, 0, sizeof placer->sizes);
     uint64_t *header = placer->profile.header;
-    header[HEADER_VERSION] = shape->version | flags;
+    header[HEADER_VERSION] = geometry->version | flags;
     for (int kind = 1;
          kind < VALUE_KIND_COUNT && release_reads(placer->fitting, &instr_memory_sizes); kind++) {
-        header[HEADER_VALUE_KIND_LAST] += shape->record[RECORD_CALL_SITES + kind].width > 0;
+        header[HEADER_VALUE_KIND_LAST] += geometry->record[RECORD_CALL_SITES + kind].width > 0;
     }
 }
 
@@ -237,7 +239,7 @@ static void add_main_profile(struct placer *placer)
     /* Past the records, so that no relative pointer is negative. */
     for (enum raw_section section = RAW_COUNTERS; section <= RAW_NAMES; section++) {
         profile->header[raw_reference_to(section).delta] =
-            FIRST_ADDRESS + count * (uint64_t)placer->shape->record_size;
+            FIRST_ADDRESS + count * (uint64_t)placer->geometry->record_size;
     }
     for (size_t i = 0; i < count; i++) {
 
@@ -253,7 +255,7 @@ static void add_main_profile(struct placer *placer)
     profile->vtables = vtables;
     profile->vtable_count = vtable_count;
     profile->vtable_name_chunks = chunk_of_all(model, &model->content.vtable_names);
-    if (!placer->shape->has_name_pointers) {
+    if (!placer->geometry->has_name_pointers) {
         profile->name_chunks = chunk_of_all(model, &model->content.names);
     }
     end_profile(placer);
@@ -267,8 +269,8 @@ static void add_correlated_profile(struct placer *placer, size_t index)
                   model->content.flags | (model->layout.from_debug_info ? FLAG_DEBUG_INFO : 0));
     placer->profile.detached = index;
     placer->sizes[RAW_COUNTERS] =
-        data->slots.count * raw_item_size(placer->shape, placer->profile.header, RAW_COUNTERS);
-    if (placer->shape->header[HEADER_NUM_BITMAP_BYTES].width > 0) {
+        data->slots.count * raw_item_size(placer->geometry, placer->profile.header, RAW_COUNTERS);
+    if (placer->geometry->header[HEADER_NUM_BITMAP_BYTES].width > 0) {
         placer->sizes[RAW_BITMAP] = data->bitmap.size;
     } else if (data->bitmap.size > 0) {
         note_losses(placer->fitting, "MC/DC bitmaps", 1);
@@ -279,19 +281,19 @@ static void add_correlated_profile(struct placer *placer, size_t index)
 
 void instr_raw_lay_out(struct fitting *fitting, struct instr_model *model)
 {
-    const struct raw_shape *shape = &model->layout.raw.shape;
+    const struct raw_geometry *geometry = &model->layout.raw.geometry;
     model->layout.raw = (struct raw_layout){
-        .shape =
-            raw_shape_of(fitting->version, shape->pointer_size == 4 ? 4 : 8, shape->big_endian)};
+        .geometry = raw_geometry_of(fitting->version, geometry->pointer_size == 4 ? 4 : 8,
+                                    geometry->big_endian)};
     struct placer placer = {.fitting = fitting,
                             .model = model,
-                            .shape = shape,
+                            .geometry = geometry,
                             .functions =
                                 key_map_in(model->content.arena, fitting->context->hash_seed)};
-    if (!instr_fit(fitting, &model->content, room_of(model, shape))) {
+    if (!instr_fit(fitting, &model->content, room_of(model, geometry))) {
         return;
     }
-    if (!shape->has_name_pointers) {
+    if (!geometry->has_name_pointers) {
         keep_functions(fitting, &model->content,
                        "functions whose name has the byte 0x01 or another's hash",
                        has_listable_name);

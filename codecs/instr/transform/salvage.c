@@ -20,7 +20,7 @@ static void copy_range(struct salvager *salvager, uint64_t start, uint64_t end)
 static void set_header(const struct salvager *salvager, size_t start, enum raw_header_field field,
                        uint64_t value)
 {
-    const struct field_place place = salvager->profile.file->shape.header[field];
+    const struct field_place place = salvager->profile.file->geometry.header[field];
     patch_uint(salvager->writer, start + place.offset, value, place.width);
 }
 
@@ -52,7 +52,7 @@ static void copy_profile(struct salvager *salvager)
     write_padding(writer, 0);
     const size_t start = writer->size;
     copy_range(salvager, profile->offset, reader_end(profile->sections[last]));
-    write_zeros(writer, raw_padding_after(&profile->file->shape, profile->header, last));
+    write_zeros(writer, raw_padding_after(&profile->file->geometry, profile->header, last));
     if (last == RAW_NAMES) {
         set_header(salvager, start, HEADER_NUM_VTABLES, 0);
         set_header(salvager, start, HEADER_VNAMES_SIZE, 0);
@@ -76,7 +76,7 @@ struct salvage instr_raw_salvage(struct context *context, struct writer *writer)
 
     for (bool more = salvager.empty_sites && raw_open(context, &file);
          more && file.rest.left > 0;) {
-        writer->big_endian = file.shape.big_endian;
+        writer->big_endian = file.geometry.big_endian;
         more = raw_next_named_profile(context, &file, &salvager.profile);
         salvager.kept.profile_lost = !more;
         if (more) {

@@ -9,7 +9,7 @@ static void produce_allocations(struct node *array, const void *source, size_t c
         const struct raw_allocation *allocation = &profile->allocations.items[i];
         struct node *entry = add_map(array, NULL);
         add_number(entry, "stack_id", allocation->stack_id);
-        add_mib(entry, &profile->shape.schema, &allocation->mib);
+        add_mib(entry, &profile->geometry.schema, &allocation->mib);
         if (allocation->histogram.count > 0) {
             add_numbers(entry, "histogram", allocation->histogram.items,
                         allocation->histogram.count);
@@ -44,7 +44,7 @@ static void add_raw_profile(struct node *map, const struct memprof_raw_profile *
 
 void memprof_raw_dump(const memprof_raw_profiles *profiles, struct node *content)
 {
-    add_field_names(add_array(content, "fields"), &profiles->items[0].shape.schema);
+    add_field_names(add_array(content, "fields"), &profiles->items[0].geometry.schema);
     struct node *array = add_array(content, "dumps");
     for (size_t i = 0; i < profiles->count; i++) {
         add_raw_profile(add_map(array, NULL), &profiles->items[i]);
@@ -77,7 +77,7 @@ static void load_allocations(struct dump_value value, struct memprof_raw_profile
     for (struct dump_items list = dump_items_of(value);
          dump_next_at(&list, 1, &item) && DUMP_FIELDS(item, keys, field);) {
         struct raw_allocation allocation = {.stack_id = dump_number(field[0], UINT64_MAX)};
-        allocation.mib = load_mib(field[1], &profile->shape.schema);
+        allocation.mib = load_mib(field[1], &profile->geometry.schema);
         allocation.histogram = dump_numbers(field[2], UINT64_MAX);
         if (allocation.mib.value[PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE] !=
             allocation.histogram.count) {
@@ -111,7 +111,7 @@ void memprof_raw_load_dump(struct dump_value content, memprof_raw_profiles *prof
     struct dump_value item;
     for (struct dump_items list = dump_items_of(top[2]);
          dump_next_at(&list, 0, &item) && DUMP_FIELDS(item, keys, field);) {
-        struct memprof_raw_profile profile = {.shape.schema = schema};
+        struct memprof_raw_profile profile = {.geometry.schema = schema};
         load_segments(field[0], &profile);
         load_allocations(field[1], &profile);
         load_raw_stacks(field[2], &profile);

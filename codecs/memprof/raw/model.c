@@ -20,9 +20,9 @@ uint64_t pack_cell(uint64_t count)
 static bool load_allocation(struct arena *arena, const struct mib_view *view,
                             struct memprof_raw_profile *profile)
 {
-    const size_t cell_size = profile->shape.histogram_cell_size;
+    const size_t cell_size = profile->geometry.histogram_cell_size;
     struct raw_allocation allocation = {.stack_id = view->stack_id};
-    read_mib(view->fields, &profile->shape.schema, &allocation.mib);
+    read_mib(view->fields, &profile->geometry.schema, &allocation.mib);
     if (cell_size > 0 && !load_numbers(arena, view->histogram, cell_size, &allocation.histogram)) {
         return false;
     }
@@ -36,7 +36,7 @@ static bool load_profile(struct context *context, struct memprof_raw_view *view,
                          struct memprof_raw_profile *profile)
 {
     struct arena *arena = context->arena;
-    *profile = (struct memprof_raw_profile){.shape = view->shape};
+    *profile = (struct memprof_raw_profile){.geometry = view->geometry};
     for (struct segment segment; next_segment(context, view, &segment);) {
         segment.build_id = read_span(&segment.build_id, segment.build_id_size);
         if (!LIST_PUSH(arena, &profile->segments, segment)) {
@@ -80,7 +80,7 @@ static void write_segments(struct writer *writer, const struct memprof_raw_profi
         write_u64(writer, segment->start);
         write_u64(writer, segment->end);
         write_u64(writer, segment->offset);
-        if (profile->shape.has_build_ids) {
+        if (profile->geometry.has_build_ids) {
             write_u64(writer, segment->build_id.left);
         }
         write_bytes(writer, reader_bytes(segment->build_id));
@@ -90,12 +90,12 @@ static void write_segments(struct writer *writer, const struct memprof_raw_profi
 
 static void write_allocations(struct writer *writer, const struct memprof_raw_profile *profile)
 {
-    const size_t cell_size = profile->shape.histogram_cell_size;
+    const size_t cell_size = profile->geometry.histogram_cell_size;
     write_u64(writer, profile->allocations.count);
     for (size_t i = 0; i < profile->allocations.count; i++) {
         const struct raw_allocation *allocation = &profile->allocations.items[i];
         write_u64(writer, allocation->stack_id);
-        write_mib(writer, &profile->shape.schema, &allocation->mib);
+        write_mib(writer, &profile->geometry.schema, &allocation->mib);
         for (size_t n = 0; n < allocation->histogram.count; n++) {
             const uint64_t count = allocation->histogram.items[n];
             write_uint(writer, cell_size == 2 ? pack_cell(count) : count, cell_size);
@@ -122,7 +122,7 @@ void memprof_raw_encode(const memprof_raw_profiles *profiles, struct writer *wri
     for (size_t i = 0; i < profiles->count; i++) {
         const size_t start = writer->size;
         write_bytes(writer, BYTES(MEMPROF_RAW_MAGIC));
-        write_u64(writer, profiles->items[i].shape.version);
+        write_u64(writer, profiles->items[i].geometry.version);
         const size_t size_at = writer->size;
         write_zeros(writer, MEMPROF_RAW_HEADER_SIZE - (size_at - start));
         for (size_t list = 0; list < MEMPROF_RAW_LIST_COUNT; list++) {

@@ -15,7 +15,7 @@ enum likeness memprof_raw_detect(struct bytes file)
     return bytes_start_with(file, BYTES(MEMPROF_RAW_MAGIC)) ? LIKE : UNLIKE;
 }
 
-struct memprof_raw_shape memprof_raw_shape_of(uint32_t version)
+struct memprof_raw_geometry memprof_raw_geometry_of(uint32_t version)
 {
     static const struct {
         uint8_t last_tag;
@@ -29,9 +29,9 @@ struct memprof_raw_shape memprof_raw_shape_of(uint32_t version)
         [5] = {PROFCHECK_MIB_ACCESS_HISTOGRAM, true, 2},
     };
     const size_t row = version < sizeof versions / sizeof *versions ? version : 0;
-    return (struct memprof_raw_shape){version, schema_until(versions[row].last_tag),
-                                      versions[row].has_build_ids,
-                                      versions[row].histogram_cell_size};
+    return (struct memprof_raw_geometry){version, schema_until(versions[row].last_tag),
+                                         versions[row].has_build_ids,
+                                         versions[row].histogram_cell_size};
 }
 
 static bool check_magic(struct context *context, struct reader rest)
@@ -46,7 +46,7 @@ static bool check_magic(struct context *context, struct reader rest)
     return false;
 }
 
-static bool read_version(struct context *context, struct reader *header, uint64_t index,
+static bool take_version(struct context *context, struct reader *header, uint64_t index,
                          struct memprof_raw_view *profile)
 {
     const uint64_t offset = header->offset;
@@ -62,7 +62,7 @@ static bool read_version(struct context *context, struct reader *header, uint64_
         context->compatibility.version = first_version;
         return false;
     }
-    profile->shape = memprof_raw_shape_of(version);
+    profile->geometry = memprof_raw_geometry_of(version);
     return true;
 }
 
@@ -107,7 +107,7 @@ static bool take_profile(struct context *context, struct reader *file, uint64_t 
     }
     describe_span(context, "header", header);
     read_span(&header, VERSION_AT);
-    if (!read_version(context, &header, index, profile)) {
+    if (!take_version(context, &header, index, profile)) {
         return false;
     }
     const struct section_claim claim = {"dump", read_u64(&header), 1, start + SIZE_AT, 0};
@@ -180,7 +180,7 @@ bool next_segment(struct context *context, struct memprof_raw_view *profile,
     segment->start = read_u64(rest);
     segment->end = read_u64(rest);
     segment->offset = read_u64(rest);
-    segment->build_id_size = profile->shape.has_build_ids ? read_u64(rest) : 0;
+    segment->build_id_size = profile->geometry.has_build_ids ? read_u64(rest) : 0;
     segment->build_id = read_span(rest, BUILD_ID_ROOM);
     return finish_entry(context, profile, SEGMENTS, 0);
 }
@@ -196,12 +196,12 @@ bool next_mib(struct context *context, struct memprof_raw_view *profile, struct 
     struct reader *rest = &profile->lists[MIBS].rest;
     *mib = (struct mib_view){.place = rest->offset};
     mib->stack_id = read_u64(rest);
-    mib->fields = read_span(rest, profile->shape.schema.size);
+    mib->fields = read_span(rest, profile->geometry.schema.size);
     uint64_t size_at = 0;
-    if (profile->shape.histogram_cell_size > 0 && !rest->failed) {
+    if (profile->geometry.histogram_cell_size > 0 && !rest->failed) {
         struct reader size = reader_from(mib->fields, mib->fields.left - HISTOGRAM_FIELDS_SIZE);
         size_at = size.offset;
-        mib->histogram = read_array(rest, read_u32(&size), profile->shape.histogram_cell_size);
+        mib->histogram = read_array(rest, read_u32(&size), profile->geometry.histogram_cell_size);
     }
     return finish_entry(context, profile, MIBS, size_at);
 }

@@ -14,14 +14,14 @@
 enum { MEMPROF_RAW_HEADER_SIZE = 48, BUILD_ID_ROOM = 32 };
 
 /* What differs between the versions. */
-struct memprof_raw_shape {
+struct memprof_raw_geometry {
     uint32_t version;
     struct mib_schema schema;
     bool has_build_ids;
     size_t histogram_cell_size; /* 0 without histograms */
 };
 
-struct memprof_raw_shape memprof_raw_shape_of(uint32_t version);
+struct memprof_raw_geometry memprof_raw_geometry_of(uint32_t version);
 
 enum memprof_raw_list { SEGMENTS, MIBS, STACKS, MEMPROF_RAW_LIST_COUNT };
 
@@ -34,7 +34,7 @@ struct entry_list {
 };
 
 struct memprof_raw_view {
-    struct memprof_raw_shape shape;
+    struct memprof_raw_geometry geometry;
     struct entry_list lists[MEMPROF_RAW_LIST_COUNT];
 };
 
@@ -87,7 +87,7 @@ struct raw_stack {
 };
 
 struct memprof_raw_profile {
-    struct memprof_raw_shape shape;
+    struct memprof_raw_geometry geometry;
     LIST(struct segment) segments;
     LIST(struct raw_allocation) allocations;
     LIST(struct raw_stack) stacks;

@@ -6,7 +6,7 @@
 enum { STRING_COUNTS_SIZE = 16, RECORD_START_SIZE = 17 };
 
 /* A 64-bit count, and that many items. */
-static bool read_counted(struct context *context, struct reader *rest, const char *name,
+static bool take_counted(struct context *context, struct reader *rest, const char *name,
                          size_t item_size, struct reader *items)
 {
     const uint64_t count_at = rest->offset;
@@ -17,12 +17,12 @@ static bool read_counted(struct context *context, struct reader *rest, const cha
                         items);
 }
 
-static bool read_strings(struct context *context, struct arena *arena, struct reader blob,
+static bool take_strings(struct context *context, struct arena *arena, struct reader blob,
                          struct data_access_view *view)
 {
     while (blob.left > 0) {
         struct name_chunk chunk;
-        if (!read_name_chunk(context, arena, &blob, &chunk)) {
+        if (!take_name_chunk(context, arena, &blob, &chunk)) {
             return false;
         }
         const size_t first = view->strings.count;
@@ -51,9 +51,9 @@ bool data_access_open(struct context *context, struct arena *arena, struct reade
     struct reader padding;
     now_at(context, 1, "data_strings");
     if (!take_fixed_section(context, rest, "data-access profile", STRING_COUNTS_SIZE, &counts) ||
-        !read_counted(context, rest, "data-access strings", 1, &blob) ||
+        !take_counted(context, rest, "data-access strings", 1, &blob) ||
         !take_fixed_section(context, rest, "padding", padding_to_8(blob.left), &padding) ||
-        !read_strings(context, arena, blob, view)) {
+        !take_strings(context, arena, blob, view)) {
         return false;
     }
     check_padding(context, padding);
@@ -69,7 +69,7 @@ bool data_access_open(struct context *context, struct arena *arena, struct reade
     view->indexed_count = (size_t)indexed;
 
     now_at(context, 1, "cold_hashes");
-    if (!read_counted(context, rest, "cold hashes", 8, &view->cold_hashes)) {
+    if (!take_counted(context, rest, "cold hashes", 8, &view->cold_hashes)) {
         return false;
     }
     now_at(context, 1, "data_records");
@@ -104,5 +104,5 @@ bool data_access_next_record(struct context *context, struct data_access_view *v
     record->id = read_u64(&start);
     record->is_literal = read_u8(&start);
     record->access_count = read_u64(&start);
-    return read_counted(context, rest, "source locations", LOCATION_SIZE, &record->locations);
+    return take_counted(context, rest, "source locations", LOCATION_SIZE, &record->locations);
 }

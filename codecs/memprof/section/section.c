@@ -19,7 +19,7 @@ struct parser {
     uint64_t start;
 };
 
-static bool read_offsets(struct parser *parser, struct offset_field *fields, size_t count)
+static bool take_offsets(struct parser *parser, struct offset_field *fields, size_t count)
 {
     struct reader header;
     if (!take_fixed_section(parser->context, &parser->rest, "MemProf header", 8 * count, &header)) {
@@ -32,7 +32,7 @@ static bool read_offsets(struct parser *parser, struct offset_field *fields, siz
     return true;
 }
 
-static bool read_summary(struct parser *parser)
+static bool take_summary(struct parser *parser)
 {
     struct context *context = parser->context;
     const uint64_t count_at = parser->rest.offset;
@@ -72,7 +72,7 @@ static bool add_tag(struct context *context, struct mib_schema *schema, struct r
 }
 
 /* The last part of every version's header. */
-static bool read_schema(struct parser *parser)
+static bool take_schema(struct parser *parser)
 {
     struct context *context = parser->context;
     const uint64_t count_at = parser->rest.offset;
@@ -118,7 +118,7 @@ struct part {
 };
 
 /* Takes the whole items that lie before the offset in `end`. */
-static bool read_until_offset(struct parser *parser, struct offset_field end, struct part part,
+static bool take_until_offset(struct parser *parser, struct offset_field end, struct part part,
                               size_t item_size, struct reader *bytes)
 {
     struct context *context = parser->context;
@@ -140,11 +140,11 @@ static bool read_until_offset(struct parser *parser, struct offset_field end, st
     return take_section(context, &parser->rest, claim, bytes);
 }
 
-static bool read_array_part(struct parser *parser, struct offset_field end, struct part part,
+static bool take_array_part(struct parser *parser, struct offset_field end, struct part part,
                             size_t item_size, struct reader *array)
 {
     now_at(parser->context, 1, "header");
-    if (!read_until_offset(parser, end, part, item_size, array)) {
+    if (!take_until_offset(parser, end, part, item_size, array)) {
         return false;
     }
     describe_span(parser->context, part.key, *array);
@@ -152,7 +152,7 @@ static bool read_array_part(struct parser *parser, struct offset_field end, stru
 }
 
 /* `next` is where the header puts the part after the table. */
-static bool read_table(struct parser *parser, struct offset_field directory, uint64_t next,
+static bool take_table(struct parser *parser, struct offset_field directory, uint64_t next,
                        struct part part, enum table_keys keys, struct on_disk_table *table)
 {
     struct context *context = parser->context;
@@ -176,7 +176,7 @@ static bool read_table(struct parser *parser, struct offset_field directory, uin
         return false;
     }
     struct reader buckets;
-    if (!read_until_offset(parser, directory, part, 1, &buckets)) {
+    if (!take_until_offset(parser, directory, part, 1, &buckets)) {
         return false;
     }
     now_at(context, 1, part.label);
@@ -193,69 +193,69 @@ static const struct part stacks_part = {"call stacks", "stacks", "memprof_stacks
 
 enum { RECORD_DIRECTORY, FRAME_BUCKETS, FRAME_DIRECTORY, STACK_BUCKETS, STACK_DIRECTORY };
 
-static bool read_records_and_frames(struct parser *parser, const struct offset_field *header,
+static bool take_records_and_frames(struct parser *parser, const struct offset_field *header,
                                     uint64_t next)
 {
     struct memprof_section *section = parser->section;
-    return read_schema(parser) &&
-           read_table(parser, header[RECORD_DIRECTORY], header[FRAME_BUCKETS].value, records_part,
+    return take_schema(parser) &&
+           take_table(parser, header[RECORD_DIRECTORY], header[FRAME_BUCKETS].value, records_part,
                       NUMBER_KEYS, &section->records) &&
            check_start(parser, header[FRAME_BUCKETS], frames_part.name) &&
-           read_table(parser, header[FRAME_DIRECTORY], next, frames_part, NUMBER_KEYS,
+           take_table(parser, header[FRAME_DIRECTORY], next, frames_part, NUMBER_KEYS,
                       &section->frames);
 }
 
-static bool read_v0_or_v1(struct parser *parser)
+static bool take_v0_or_v1(struct parser *parser)
 {
     struct offset_field header[FRAME_DIRECTORY + 1];
-    return read_offsets(parser, header, COUNT_OF(header)) &&
-           read_records_and_frames(parser, header, reader_end(parser->rest));
+    return take_offsets(parser, header, COUNT_OF(header)) &&
+           take_records_and_frames(parser, header, reader_end(parser->rest));
 }
 
-static bool read_v2(struct parser *parser)
+static bool take_v2(struct parser *parser)
 {
     struct offset_field header[STACK_DIRECTORY + 1];
-    return read_offsets(parser, header, COUNT_OF(header)) &&
-           read_records_and_frames(parser, header, header[STACK_BUCKETS].value) &&
+    return take_offsets(parser, header, COUNT_OF(header)) &&
+           take_records_and_frames(parser, header, header[STACK_BUCKETS].value) &&
            check_start(parser, header[STACK_BUCKETS], stacks_part.name) &&
-           read_table(parser, header[STACK_DIRECTORY], reader_end(parser->rest), stacks_part,
+           take_table(parser, header[STACK_DIRECTORY], reader_end(parser->rest), stacks_part,
                       BARE_NUMBER_KEYS, &parser->section->stacks);
 }
 
 enum { RADIX_ARRAY, RADIX_RECORD_BUCKETS, RADIX_RECORD_DIRECTORY, DATA_ACCESS };
 
-static bool read_arrays_and_records(struct parser *parser, const struct offset_field *header,
+static bool take_arrays_and_records(struct parser *parser, const struct offset_field *header,
                                     uint64_t next)
 {
     struct memprof_section *section = parser->section;
-    return read_schema(parser) &&
-           read_array_part(parser, header[RADIX_ARRAY], frames_part, FRAME_SIZE,
+    return take_schema(parser) &&
+           take_array_part(parser, header[RADIX_ARRAY], frames_part, FRAME_SIZE,
                            &section->frame_array) &&
-           read_array_part(parser, header[RADIX_RECORD_BUCKETS], stacks_part, RADIX_WORD_SIZE,
+           take_array_part(parser, header[RADIX_RECORD_BUCKETS], stacks_part, RADIX_WORD_SIZE,
                            &section->radix_array) &&
-           read_table(parser, header[RADIX_RECORD_DIRECTORY], next, records_part, NUMBER_KEYS,
+           take_table(parser, header[RADIX_RECORD_DIRECTORY], next, records_part, NUMBER_KEYS,
                       &section->records);
 }
 
-static bool read_v3(struct parser *parser)
+static bool take_v3(struct parser *parser)
 {
     struct offset_field header[RADIX_RECORD_DIRECTORY + 1];
-    return read_offsets(parser, header, COUNT_OF(header)) &&
-           read_arrays_and_records(parser, header, reader_end(parser->rest));
+    return take_offsets(parser, header, COUNT_OF(header)) &&
+           take_arrays_and_records(parser, header, reader_end(parser->rest));
 }
 
-static bool read_v4(struct parser *parser)
+static bool take_v4(struct parser *parser)
 {
     struct memprof_section *section = parser->section;
     struct offset_field header[DATA_ACCESS + 1];
-    if (!read_offsets(parser, header, COUNT_OF(header)) || !read_summary(parser)) {
+    if (!take_offsets(parser, header, COUNT_OF(header)) || !take_summary(parser)) {
         return false;
     }
     section->has_data_access = header[DATA_ACCESS].value != 0;
     if (!section->has_data_access) {
-        return read_arrays_and_records(parser, header, reader_end(parser->rest));
+        return take_arrays_and_records(parser, header, reader_end(parser->rest));
     }
-    if (!read_arrays_and_records(parser, header, header[DATA_ACCESS].value) ||
+    if (!take_arrays_and_records(parser, header, header[DATA_ACCESS].value) ||
         !check_start(parser, header[DATA_ACCESS], "data-access profile")) {
         return false;
     }
@@ -268,11 +268,11 @@ static const struct {
     bool (*read)(struct parser *);
     struct feature feature;
 } versions[] = {
-    {read_v0_or_v1, {"MemProf version 0", RELEASES(15, 19)}},
-    {read_v0_or_v1, {"MemProf version 1", RELEASES(19, 19)}},
-    {read_v2, {"MemProf version 2", RELEASES_SINCE(19)}},
-    {read_v3, {"MemProf version 3", RELEASES_SINCE(19)}},
-    {read_v4, {"MemProf version 4", RELEASES_SINCE(21)}},
+    {take_v0_or_v1, {"MemProf version 0", RELEASES(15, 19)}},
+    {take_v0_or_v1, {"MemProf version 1", RELEASES(19, 19)}},
+    {take_v2, {"MemProf version 2", RELEASES_SINCE(19)}},
+    {take_v3, {"MemProf version 3", RELEASES_SINCE(19)}},
+    {take_v4, {"MemProf version 4", RELEASES_SINCE(21)}},
 };
 
 release_set memprof_version_readers(uint32_t version)
@@ -280,7 +280,7 @@ release_set memprof_version_readers(uint32_t version)
     return version < COUNT_OF(versions) ? versions[version].feature.readers : 0;
 }
 
-static bool read_version(struct parser *parser)
+static bool take_version(struct parser *parser)
 {
     struct context *context = parser->context;
     struct reader ahead = parser->rest;
@@ -318,7 +318,7 @@ bool memprof_open_section(struct context *context, struct reader bytes,
     struct parser parser = {context, section, bytes, bytes.offset};
     now_at(context, 0, "memprof");
     now_at(context, 1, "header");
-    if (!read_version(&parser) || !versions[section->version].read(&parser)) {
+    if (!take_version(&parser) || !versions[section->version].read(&parser)) {
         return false;
     }
     if (parser.rest.left > 0) {

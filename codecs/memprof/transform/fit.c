@@ -156,20 +156,20 @@ void memprof_lay_out_yaml(struct fitting *fitting, struct memprof_model *model)
     charge_for_stacks(fitting->context, &model->content);
 }
 
-static void fit_allocation(struct fitting *fitting, const struct memprof_raw_shape *shape,
+static void fit_allocation(struct fitting *fitting, const struct memprof_raw_geometry *geometry,
                            struct raw_allocation *allocation)
 {
     for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
-        if (!schema_has(&shape->schema, tag) && allocation->mib.value[tag] != 0) {
+        if (!schema_has(&geometry->schema, tag) && allocation->mib.value[tag] != 0) {
             note_named_loss(fitting, "values of fields", bytes_of_string(mib_fields[tag].name));
         }
     }
-    if (shape->histogram_cell_size == 0) {
+    if (geometry->histogram_cell_size == 0) {
         note_losses(fitting, "histograms", allocation->histogram.count > 0);
         allocation->histogram.count = 0;
     }
     allocation->mib.value[PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE] = allocation->histogram.count;
-    for (size_t i = 0; shape->histogram_cell_size == 2 && i < allocation->histogram.count; i++) {
+    for (size_t i = 0; geometry->histogram_cell_size == 2 && i < allocation->histogram.count; i++) {
         const uint64_t count = allocation->histogram.items[i];
         note_losses(fitting, "histogram counts to more than 12 bits",
                     unpack_cell(pack_cell(count)) != count);
@@ -180,19 +180,19 @@ void memprof_lay_out_raw(struct fitting *fitting, memprof_raw_profiles *profiles
 {
     /* A histogram that is absent is rightly one of no cells. */
     const uint32_t measured = (UINT32_C(1) << PROFCHECK_MIB_ACCESS_HISTOGRAM_SIZE) - 1;
-    const struct memprof_raw_shape shape = memprof_raw_shape_of(fitting->version);
+    const struct memprof_raw_geometry geometry = memprof_raw_geometry_of(fitting->version);
     for (size_t i = 0; i < profiles->count; i++) {
         struct memprof_raw_profile *profile = &profiles->items[i];
-        for (size_t n = 0; n < profile->segments.count && !shape.has_build_ids; n++) {
+        for (size_t n = 0; n < profile->segments.count && !geometry.has_build_ids; n++) {
             note_losses(fitting, "build ids", profile->segments.items[n].build_id.left > 0);
             profile->segments.items[n].build_id.left = 0;
         }
         for (size_t n = 0; n < profile->allocations.count; n++) {
-            fit_allocation(fitting, &shape, &profile->allocations.items[n]);
+            fit_allocation(fitting, &geometry, &profile->allocations.items[n]);
         }
-        if (shape.schema.present & ~profile->shape.schema.present & measured) {
+        if (geometry.schema.present & ~profile->geometry.schema.present & measured) {
             note_losses(fitting, FIELDS_MISSING, profile->allocations.count);
         }
-        profile->shape = shape;
+        profile->geometry = geometry;
     }
 }

@@ -273,7 +273,7 @@ bool memprof_symbolise(struct context *context, const memprof_raw_profiles *prof
     struct symboliser symboliser = symboliser_for(context, content->arena, profiles, program);
     symboliser.content = content;
     for (size_t i = 0; i < profiles->count; i++) {
-        const struct mib_schema *schema = &profiles->items[i].shape.schema;
+        const struct mib_schema *schema = &profiles->items[i].geometry.schema;
         content->schema = schema->count > content->schema.count ? *schema : content->schema;
     }
     for (size_t i = 0; i < symboliser.contexts.count && !has_failed(&symboliser); i++) {

@@ -97,7 +97,7 @@ static void take_cold_hash(struct yaml_reader *yaml, struct memprof_content *con
     (void)LIST_PUSH(content->arena, &content->data.cold_hashes, hash);
 }
 
-void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_content *content,
+void memprof_take_yaml_data(struct yaml_reader *yaml, struct memprof_content *content,
                             struct data_keys *keys)
 {
     enum { RECORDS, COLD_SYMBOLS, COLD_HASHES };

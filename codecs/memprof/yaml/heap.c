@@ -259,13 +259,13 @@ static void take_document(struct decoder *decoder, struct data_keys *data_keys)
             }
         } else {
             require_feature(yaml->context, &memprof_yaml_data_access, yaml->offset);
-            memprof_read_yaml_data(yaml, &decoder->model->content, data_keys);
+            memprof_take_yaml_data(yaml, &decoder->model->content, data_keys);
         }
         now_at_whole_file(yaml->context);
     }
 }
 
-bool memprof_read_yaml(struct context *context, struct memprof_model *model, struct data_keys *keys)
+bool memprof_take_yaml(struct context *context, struct memprof_model *model, struct data_keys *keys)
 {
     static const struct yaml_rules rules = {
         RULE_MEMPROF_YAML_SYNTAX,  RULE_MEMPROF_YAML_KEY,       RULE_MEMPROF_YAML_VALUE,

@@ -16,12 +16,12 @@ struct data_keys {
 enum likeness memprof_yaml_detect(struct bytes file);
 
 /* False, with a finding or an exhausted budget, when the file is not a whole profile. */
-MUST_USE bool memprof_read_yaml(struct context *context, struct memprof_model *model,
+MUST_USE bool memprof_take_yaml(struct context *context, struct memprof_model *model,
                                 struct data_keys *keys);
 
 /* The data-access part of the same. */
 struct yaml_reader;
-void memprof_read_yaml_data(struct yaml_reader *yaml, struct memprof_content *content,
+void memprof_take_yaml_data(struct yaml_reader *yaml, struct memprof_content *content,
                             struct data_keys *keys);
 
 #endif

@@ -80,7 +80,7 @@ static void read_optional_header(struct reader header, struct object *object,
 }
 
 /* Each of these three says where the section table is. */
-static bool read_header(struct context *context, struct object *object, struct coff_file *coff,
+static bool take_header(struct context *context, struct object *object, struct coff_file *coff,
                         uint64_t offset, struct file_range *table)
 {
     struct reader header;
@@ -106,7 +106,7 @@ static bool read_header(struct context *context, struct object *object, struct c
     return true;
 }
 
-static bool read_image_header(struct context *context, struct object *object,
+static bool take_image_header(struct context *context, struct object *object,
                               struct coff_file *coff, struct file_range *table)
 {
     struct reader bytes;
@@ -124,10 +124,10 @@ static bool read_image_header(struct context *context, struct object *object,
                offset);
         return false;
     }
-    return read_header(context, object, coff, offset + 4, table);
+    return take_header(context, object, coff, offset + 4, table);
 }
 
-static bool read_big_header(struct context *context, struct object *object, struct coff_file *coff,
+static bool take_big_header(struct context *context, struct object *object, struct coff_file *coff,
                             struct file_range *table)
 {
     struct reader header;
@@ -199,7 +199,7 @@ static void read_extent(const struct object *object, struct reader entry,
     }
 }
 
-static bool read_sections(struct context *context, struct object *object, struct file_range range)
+static bool take_sections(struct context *context, struct object *object, struct file_range range)
 {
     struct reader table;
     struct reader strings = {0};
@@ -229,15 +229,15 @@ static bool open_coff(struct context *context, struct object *object)
     object->is_relocatable = !is_image(reader_bytes(start));
     bool sound = false;
     if (!object->is_relocatable) {
-        sound = read_image_header(context, object, coff, &table);
+        sound = take_image_header(context, object, coff, &table);
     } else if (is_big_object(reader_bytes(start))) {
-        sound = read_big_header(context, object, coff, &table);
+        sound = take_big_header(context, object, coff, &table);
     } else {
-        sound = read_header(context, object, coff, 0, &table);
+        sound = take_header(context, object, coff, 0, &table);
     }
     /* The file may have changed since it was detected. */
     object->pointer_size = object->pointer_size == 4 ? 4 : 8;
-    return sound && read_sections(context, object, table);
+    return sound && take_sections(context, object, table);
 }
 
 const struct container coff_container = {
@@ -246,7 +246,7 @@ const struct container coff_container = {
     .magic = "",
     .detect = detect_coff,
     .open = open_coff,
-    .read_symbols = coff_read_symbols,
-    .read_identity = coff_read_identity,
+    .take_symbols = coff_take_symbols,
+    .take_identity = coff_take_identity,
     .find_variables = coff_find_variables,
 };

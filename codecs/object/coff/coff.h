@@ -26,9 +26,9 @@ MUST_USE bool coff_take_strings(struct context *context, const struct object *ob
                                 struct reader *strings);
 
 /* The container's operations; see object.h. */
-MUST_USE bool coff_read_symbols(struct context *context, const struct object *object,
+MUST_USE bool coff_take_symbols(struct context *context, const struct object *object,
                                 struct object_symbols *symbols);
-MUST_USE bool coff_read_identity(struct context *context, const struct object *object,
+MUST_USE bool coff_take_identity(struct context *context, const struct object *object,
                                  struct object_identity *identity);
 MUST_USE bool coff_find_variables(struct context *context, const struct object *object,
                                   struct object_variables variables);

@@ -66,7 +66,7 @@ static struct symbol_entry read_symbol(const struct object *object, struct symbo
     return entry;
 }
 
-bool coff_read_symbols(struct context *context, const struct object *object,
+bool coff_take_symbols(struct context *context, const struct object *object,
                        struct object_symbols *symbols)
 {
     struct symbols table;
@@ -117,7 +117,7 @@ static struct file_range locate_debug_directory(const struct object *object)
 }
 
 /* The runtime takes for a build id the GUID by which a debugger finds the PDB file. */
-bool coff_read_identity(struct context *context, const struct object *object,
+bool coff_take_identity(struct context *context, const struct object *object,
                         struct object_identity *identity)
 {
     struct reader directory;

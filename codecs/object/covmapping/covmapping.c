@@ -19,7 +19,7 @@ static bool refuse_header(struct context *context, const struct object *object, 
     return false;
 }
 
-static bool read_names(struct context *context, struct object *object, struct object_section *names)
+static bool take_names(struct context *context, struct object *object, struct object_section *names)
 {
     struct reader header;
     if (!object_take_some(context, object, 0, LONGEST_HEADER, &header)) {
@@ -47,7 +47,7 @@ static bool read_names(struct context *context, struct object *object, struct ob
 
 /* The first revision states no size: it has one unit if function records follow, or else only
  * units. */
-static bool read_units(struct context *context, const struct object *object, uint64_t start,
+static bool take_units(struct context *context, const struct object *object, uint64_t start,
                        struct object_section *units, bool *has_records_apart)
 {
     struct reader header;
@@ -83,8 +83,8 @@ static bool open_covmapping(struct context *context, struct object *object)
     struct object_section *sections = arena_alloc(context->kept, SECTION_COUNT, sizeof *sections);
     bool has_records_apart = true;
     object->pointer_size = 8;
-    if (!sections || !read_names(context, object, &sections[NAMES]) ||
-        !read_units(context, object, sections[NAMES].offset + sections[NAMES].size,
+    if (!sections || !take_names(context, object, &sections[NAMES]) ||
+        !take_units(context, object, sections[NAMES].offset + sections[NAMES].size,
                     &sections[UNITS], &has_records_apart)) {
         return false;
     }

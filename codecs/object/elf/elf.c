@@ -45,7 +45,7 @@ static struct file_range header_range(const struct object *object, uint64_t size
     return (struct file_range){.name = "ELF header", .size = size, .stated_at = object->start};
 }
 
-static bool read_ident(struct context *context, struct object *object)
+static bool take_ident(struct context *context, struct object *object)
 {
     struct reader ident;
     if (!object_take_range(context, object, header_range(object, IDENT_SIZE), &ident)) {
@@ -74,7 +74,7 @@ static enum data_model data_model_of(uint16_t machine)
     return machine == MACHINE_68K ? DATA_ALIGNED_TO_2 : DATA_USUAL;
 }
 
-static bool read_header(struct context *context, struct object *object, struct elf_file *elf,
+static bool take_header(struct context *context, struct object *object, struct elf_file *elf,
                         struct table *table)
 {
     const size_t pointer = object->pointer_size;
@@ -125,7 +125,7 @@ static struct object_section read_section_header(const struct object *object, st
     return section;
 }
 
-static bool read_table(struct context *context, struct object *object, struct elf_file *elf,
+static bool take_table(struct context *context, struct object *object, struct elf_file *elf,
                        struct table *table)
 {
     const size_t entry_size = section_header_size(object);
@@ -206,13 +206,13 @@ static bool open_elf(struct context *context, struct object *object)
     struct elf_file *elf = arena_alloc(context->kept, 1, sizeof *elf);
     struct table table;
     object->native = elf;
-    if (!elf || !read_ident(context, object) || !read_header(context, object, elf, &table)) {
+    if (!elf || !take_ident(context, object) || !take_header(context, object, elf, &table)) {
         return false;
     }
     if (table.offset == 0) {
         return true;
     }
-    if (!read_table(context, object, elf, &table)) {
+    if (!take_table(context, object, elf, &table)) {
         return false;
     }
     for (size_t i = 0; i < object->section_count; i++) {
@@ -229,9 +229,9 @@ const struct container elf_container = {
     .title = "an ELF binary",
     .magic = "\177ELF",
     .open = open_elf,
-    .read_symbols = elf_read_symbols,
-    .read_relocations = elf_read_relocations,
-    .read_identity = elf_read_identity,
+    .take_symbols = elf_take_symbols,
+    .take_relocations = elf_take_relocations,
+    .take_identity = elf_take_identity,
     .find_variables = elf_find_variables,
     .inflate = elf_inflate,
 };

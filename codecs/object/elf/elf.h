@@ -31,12 +31,12 @@ MUST_USE bool elf_take_strings(struct context *context, const struct object *obj
                                struct reader *strings);
 
 /* The container's operations; see object.h. */
-MUST_USE bool elf_read_symbols(struct context *context, const struct object *object,
+MUST_USE bool elf_take_symbols(struct context *context, const struct object *object,
                                struct object_symbols *symbols);
-MUST_USE bool elf_read_relocations(struct context *context, const struct object *object,
+MUST_USE bool elf_take_relocations(struct context *context, const struct object *object,
                                    const struct object_symbols *symbols, const bool *wanted,
                                    struct object_relocations *relocations);
-MUST_USE bool elf_read_identity(struct context *context, const struct object *object,
+MUST_USE bool elf_take_identity(struct context *context, const struct object *object,
                                 struct object_identity *identity);
 MUST_USE bool elf_find_variables(struct context *context, const struct object *object,
                                  struct object_variables variables);

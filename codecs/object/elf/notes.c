@@ -37,7 +37,7 @@ static bool search_notes(struct context *context, struct object_identity *identi
     return true;
 }
 
-static bool read_segment(struct context *context, const struct object *object,
+static bool take_segment(struct context *context, const struct object *object,
                          struct object_identity *identity, struct reader header)
 {
     const size_t pointer = object->pointer_size;
@@ -63,7 +63,7 @@ static bool read_segment(struct context *context, const struct object *object,
             search_notes(context, identity, notes, read_uint(&header, pointer)));
 }
 
-static bool read_segments(struct context *context, const struct object *object,
+static bool take_segments(struct context *context, const struct object *object,
                           struct object_identity *identity)
 {
     const size_t entry_size = 8 + 6 * (size_t)object->pointer_size;
@@ -74,12 +74,12 @@ static bool read_segments(struct context *context, const struct object *object,
     now_at(context, 0, "segments");
     bool sound = object_take_range(context, object, range, &table);
     while (sound && table.left > 0) {
-        sound = read_segment(context, object, identity, read_span(&table, entry_size));
+        sound = take_segment(context, object, identity, read_span(&table, entry_size));
     }
     return sound;
 }
 
-bool elf_read_identity(struct context *context, const struct object *object,
+bool elf_take_identity(struct context *context, const struct object *object,
                        struct object_identity *identity)
 {
     for (size_t i = 0; i < object->section_count && identity->build_id.size == 0; i++) {
@@ -97,5 +97,5 @@ bool elf_read_identity(struct context *context, const struct object *object,
         identity->lacks_debug_info = !object_has_section(object, BYTES(".debug_info")) &&
                                      !object_has_section(object, BYTES(".zdebug_info"));
     }
-    return read_segments(context, object, identity);
+    return take_segments(context, object, identity);
 }

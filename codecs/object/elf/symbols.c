@@ -93,7 +93,7 @@ static bool take_symbol_table(struct context *context, const struct object *obje
            fetch_table(context, object, index, 8 + 2 * (size_t)object->pointer_size, table);
 }
 
-static bool read_relocation_table(struct context *context, const struct object *object,
+static bool take_relocation_table(struct context *context, const struct object *object,
                                   size_t index, const struct object_symbols *symbols,
                                   struct object_relocations *relocations)
 {
@@ -124,7 +124,7 @@ static bool read_relocation_table(struct context *context, const struct object *
     return true;
 }
 
-bool elf_read_relocations(struct context *context, const struct object *object,
+bool elf_take_relocations(struct context *context, const struct object *object,
                           const struct object_symbols *symbols, const bool *wanted,
                           struct object_relocations *relocations)
 {
@@ -132,7 +132,7 @@ bool elf_read_relocations(struct context *context, const struct object *object,
         const struct elf_section *section = &elf_of(object)->sections[i];
         if ((section->type == SECTION_RELA || section->type == SECTION_REL) &&
             section->info < object->section_count && wanted[section->info] &&
-            !read_relocation_table(context, object, i, symbols, relocations)) {
+            !take_relocation_table(context, object, i, symbols, relocations)) {
             return false;
         }
     }
@@ -162,7 +162,7 @@ static bool take_symbols(struct context *context, const struct object *object, s
            (all == NO_INDEX || take_symbol_table(context, object, all, table, names));
 }
 
-bool elf_read_symbols(struct context *context, const struct object *object,
+bool elf_take_symbols(struct context *context, const struct object *object,
                       struct object_symbols *symbols)
 {
     struct reader table;

@@ -77,7 +77,7 @@ static struct file_range read_table_range(struct reader *command, const char *na
     return range;
 }
 
-static bool read_command(struct context *context, const struct object *object,
+static bool take_command(struct context *context, const struct object *object,
                          struct reader *commands, struct mach_o_file *file, section_list *sections)
 {
     const struct reader start = *commands;
@@ -134,7 +134,7 @@ static bool open_mach_o(struct context *context, struct object *object)
     bool sound = object_take_range(context, object, range, &commands);
     for (uint32_t i = 0; sound && i < count; i++) {
         now_at_item(context, 0, "commands", i);
-        sound = read_command(context, object, &commands, file, &sections);
+        sound = take_command(context, object, &commands, file, &sections);
     }
     return sound && object_adopt_sections(context, object, sections);
 }
@@ -171,8 +171,8 @@ static struct symbol_entry read_symbol(const struct object *object, struct symbo
 }
 
 /* Nothing marks a function, so every symbol in a section counts. */
-static bool read_symbols(struct context *context, const struct object *object,
-                         struct object_symbols *symbols)
+static bool decode_symbols(struct context *context, const struct object *object,
+                           struct object_symbols *symbols)
 {
     struct symbol_table table;
     bool sound = take_symbols(context, object, &table);
@@ -203,7 +203,7 @@ static bool find_variables(struct context *context, const struct object *object,
     return true;
 }
 
-static bool read_identity(struct context *context, const struct object *object,
+static bool take_identity(struct context *context, const struct object *object,
                           struct object_identity *identity)
 {
     (void)context;
@@ -219,8 +219,8 @@ const struct container mach_o_container = {
     .magic = "\xcf\xfa\xed\xfe",
     .detect = detect_mach_o,
     .open = open_mach_o,
-    .read_symbols = read_symbols,
-    .read_identity = read_identity,
+    .take_symbols = decode_symbols,
+    .take_identity = take_identity,
     .find_variables = find_variables,
     .take_loaded = mach_o_take_unchained,
 };

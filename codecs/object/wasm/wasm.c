@@ -68,7 +68,7 @@ static uint64_t read_address(struct reader *header, struct object *object)
     return address;
 }
 
-static bool read_segment(struct module *module, struct extent *rest)
+static bool take_segment(struct module *module, struct extent *rest)
 {
     struct reader header;
     if (!take_header(module, *rest, &header)) {
@@ -91,7 +91,7 @@ static bool read_segment(struct module *module, struct extent *rest)
     return LIST_PUSH(module->context->kept, &module->sections, segment);
 }
 
-static bool read_segments(struct module *module, struct reader header, struct extent rest)
+static bool take_segments(struct module *module, struct reader header, struct extent rest)
 {
     const uint64_t place = header.offset;
     const uint64_t count = read_uleb128(&header);
@@ -101,7 +101,7 @@ static bool read_segments(struct module *module, struct reader header, struct ex
     bool sound = (!header.failed && rest.offset <= rest.end) ||
                  refuse(module, place, "the count of data segments");
     for (uint64_t i = 0; sound && i < count; i++) {
-        sound = read_segment(module, &rest);
+        sound = take_segment(module, &rest);
     }
     return sound;
 }
@@ -157,7 +157,7 @@ static bool find_segment_names(struct module *module, struct extent rest, bool i
     return true;
 }
 
-static bool read_custom_section(struct module *module, struct reader header, struct extent body)
+static bool take_custom_section(struct module *module, struct reader header, struct extent body)
 {
     struct object_section section = {.is_stored = true, .header_offset = header.offset};
     const uint64_t name_size = read_uleb128(&header);
@@ -232,7 +232,7 @@ static bool take_memory(const struct module *module, struct file_range range, ui
     return true;
 }
 
-static bool read_section(struct module *module, struct extent *rest)
+static bool decode_section(struct module *module, struct extent *rest)
 {
     struct reader header;
     if (!take_header(module, *rest, &header)) {
@@ -258,9 +258,9 @@ static bool read_section(struct module *module, struct extent *rest)
         return take_memory(module, range, id);
     }
     if (id == SECTION_DATA) {
-        return read_segments(module, header, body);
+        return take_segments(module, header, body);
     }
-    return id != SECTION_CUSTOM || read_custom_section(module, header, body);
+    return id != SECTION_CUSTOM || take_custom_section(module, header, body);
 }
 
 static bool take_version(struct context *context, const struct object *object)
@@ -294,7 +294,7 @@ static bool open_wasm(struct context *context, struct object *object)
     bool sound = take_version(context, object);
     for (uint64_t index = 0; sound && rest.offset < rest.end; index++) {
         now_at_item(context, 0, "sections", index);
-        sound = read_section(&module, &rest);
+        sound = decode_section(&module, &rest);
     }
     return sound && object_adopt_sections(context, object, module.sections);
 }

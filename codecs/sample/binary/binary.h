@@ -59,7 +59,7 @@ bool take_sample_offsets(struct fields *fields, const struct sample_tables *tabl
 bool take_sample_functions(struct fields *fields, const struct sample_tables *tables,
                            bool has_vtables, struct sample_sink sink);
 
-struct sample_metadata_shape {
+struct sample_metadata_geometry {
     bool has_checksums;
     bool has_attributes;
     bool has_inlinees;
@@ -68,7 +68,7 @@ struct sample_metadata_shape {
 /* Takes entries of metadata until no bytes are left. Yields bodies without counts, each followed by
  * its checksum and attributes. */
 bool take_sample_metadata(struct fields *fields, const struct sample_tables *tables,
-                          struct sample_metadata_shape shape, struct sample_sink sink);
+                          struct sample_metadata_geometry geometry, struct sample_sink sink);
 
 /* Names the function in findings, unless all that is known of it is a hash. */
 void now_in_sample_function(struct context *context, const struct sample_tables *tables,

@@ -161,35 +161,35 @@ bool take_sample_functions(struct fields *fields, const struct sample_tables *ta
 }
 
 static void take_properties(struct walk *walk, enum sample_kind kind,
-                            struct sample_metadata_shape shape)
+                            struct sample_metadata_geometry geometry)
 {
     walk->item.value = 0;
     yield(walk, kind);
-    if (shape.has_checksums) {
+    if (geometry.has_checksums) {
         walk->item.value = take_uleb64(walk->fields, "a checksum");
         yield(walk, SAMPLE_CHECKSUM);
     }
-    if (shape.has_attributes) {
+    if (geometry.has_attributes) {
         walk->item.value = take_uleb32(walk->fields, "a set of attributes");
         yield(walk, SAMPLE_ATTRIBUTES);
     }
-    if (shape.has_inlinees) {
+    if (geometry.has_inlinees) {
         await_inlinees(walk);
     }
 }
 
 bool take_sample_metadata(struct fields *fields, const struct sample_tables *tables,
-                          struct sample_metadata_shape shape, struct sample_sink sink)
+                          struct sample_metadata_geometry geometry, struct sample_sink sink)
 {
     struct walk walk = {.fields = fields, .tables = tables, .sink = sink};
     for (uint64_t index = 0; fields_remain(fields); index++) {
         begin_function(&walk, index);
         take_key(&walk);
-        take_properties(&walk, SAMPLE_FUNCTION, shape);
+        take_properties(&walk, SAMPLE_FUNCTION, geometry);
         while (is_in_function(&walk)) {
             if (nesting_next_child(&walk.nesting)) {
                 take_call_site(&walk);
-                take_properties(&walk, SAMPLE_INLINEE, shape);
+                take_properties(&walk, SAMPLE_INLINEE, geometry);
             }
         }
     }

@@ -117,7 +117,7 @@ static void add_section(const struct sample_model *model, const struct sample_se
         add_function_keys(&model->profiles, section->first_node, section->end_node, map);
     } else if (section->type == EXT_METADATA) {
         add_function_keys(&model->ext.metadata, 0, model->ext.metadata.nodes.count, map);
-        add_bool(map, "has_inlinees", model->ext.metadata_shape.has_inlinees);
+        add_bool(map, "has_inlinees", model->ext.metadata_geometry.has_inlinees);
     } else if (!ext_type_is_known(section->type)) {
         add_blob(map, "bytes", section->unknown);
     }
@@ -154,7 +154,7 @@ void sample_gcov_dump_layout(const struct sample_model *model, struct node *layo
     add_name_table(&model->tables, layout);
     add_number(layout, "names_length", extras->names_length);
     add_number(layout, "functions_length", extras->functions_length);
-    if (extras->shape.has_sources) {
+    if (extras->geometry.has_sources) {
         add_blob(layout, "summary", extras->summary);
         add_sample_names(layout, "sources", extras->sources.items, extras->sources.count, false);
         add_numbers(layout, "name_sources", extras->name_sources.items, extras->name_sources.count);

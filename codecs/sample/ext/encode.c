@@ -17,7 +17,7 @@ static void write_contexts(struct writer *writer, const struct sample_tables *ta
 
 static void write_metadata(struct writer *writer, const struct sample_model *model)
 {
-    const struct sample_metadata_shape shape = model->ext.metadata_shape;
+    const struct sample_metadata_geometry geometry = model->ext.metadata_geometry;
     const struct sample_tree *tree = &model->ext.metadata;
     for (size_t i = 0; i < tree->nodes.count;) {
         const struct sample_node *body = &tree->nodes.items[i++];
@@ -28,7 +28,7 @@ static void write_metadata(struct writer *writer, const struct sample_model *mod
         for (; i < tree->nodes.count && !sample_is_body(tree->nodes.items[i].kind); i++) {
             write_uleb128(writer, tree->nodes.items[i].value);
         }
-        if (shape.has_inlinees) {
+        if (geometry.has_inlinees) {
             write_uleb128(writer, body->lengths[SAMPLE_INLINEES]);
         }
     }

@@ -69,11 +69,11 @@ struct ext_file {
     unsigned flags;
     struct sample_summary stated;
     struct sample_tables tables;
-    struct sample_metadata_shape metadata_shape;
+    struct sample_metadata_geometry metadata_geometry;
 };
 
 /* Reads the table, and proves that the sections fill the rest of the file. */
-MUST_USE bool ext_read_table(struct context *context, struct ext_file *file);
+MUST_USE bool ext_take_table(struct context *context, struct ext_file *file);
 
 /* Finds out which section does what, and proves that LLVM would meet them in a workable order. */
 MUST_USE bool ext_assign_roles(struct context *context, struct ext_file *file);

@@ -93,7 +93,7 @@ static bool choose_key_form(struct context *context, struct ext_file *file)
     return true;
 }
 
-static bool read_tables(struct context *context, struct ext_file *file)
+static bool take_tables(struct context *context, struct ext_file *file)
 {
     struct fields fields = ext_fields(context, file->summary);
     if (!take_sample_summary(&fields, &file->stated) || !expect_end(&fields)) {
@@ -157,43 +157,44 @@ static void discard(void *state, const struct sample_item *item)
 
 static bool metadata_fits(struct context *context, const struct ext_file *file, bool has_inlinees)
 {
-    struct sample_metadata_shape shape = file->metadata_shape;
-    shape.has_inlinees = has_inlinees;
+    struct sample_metadata_geometry geometry = file->metadata_geometry;
+    geometry.has_inlinees = has_inlinees;
     struct context trial = context_fork_quietly(context, context->arena);
     struct fields fields = ext_fields(&trial, file->metadata);
-    return take_sample_metadata(&fields, &file->tables, shape, (struct sample_sink){discard, NULL});
+    return take_sample_metadata(&fields, &file->tables, geometry,
+                                (struct sample_sink){discard, NULL});
 }
 
 /* LLVM 14 added inlinees to the metadata, with no flag or version to say so. The section of
  * contexts came with them, but split files lack it, so without one the bytes must decide. */
-static void choose_metadata_shape(struct context *context, struct ext_file *file)
+static void choose_metadata_geometry(struct context *context, struct ext_file *file)
 {
-    struct sample_metadata_shape *shape = &file->metadata_shape;
-    shape->has_checksums = (file->metadata->flags & EXT_METADATA_PROBES) != 0;
-    shape->has_attributes = (file->metadata->flags & EXT_METADATA_ATTRIBUTES) != 0;
+    struct sample_metadata_geometry *geometry = &file->metadata_geometry;
+    geometry->has_checksums = (file->metadata->flags & EXT_METADATA_PROBES) != 0;
+    geometry->has_attributes = (file->metadata->flags & EXT_METADATA_ATTRIBUTES) != 0;
     if (file->flags & SAMPLE_CONTEXTS) {
         return;
     }
     const bool likely = file->contexts || file->is_split;
     const bool other_fits_better = !file->contexts && !metadata_fits(context, file, likely) &&
                                    metadata_fits(context, file, !likely);
-    shape->has_inlinees = other_fits_better ? !likely : likely;
+    geometry->has_inlinees = other_fits_better ? !likely : likely;
 }
 
 bool ext_open(struct context *context, struct ext_file *file)
 {
     *file = (struct ext_file){0};
-    if (!ext_read_table(context, file) || !ext_assign_roles(context, file) ||
+    if (!ext_take_table(context, file) || !ext_assign_roles(context, file) ||
         !inflate_sections(context, file)) {
         return false;
     }
     file->flags = profile_flags(file);
-    if (!choose_key_form(context, file) || !read_tables(context, file)) {
+    if (!choose_key_form(context, file) || !take_tables(context, file)) {
         return false;
     }
     recognise_unflagged_contexts(context, file);
     if (file->metadata) {
-        choose_metadata_shape(context, file);
+        choose_metadata_geometry(context, file);
     }
     return !context->budget->exhausted;
 }

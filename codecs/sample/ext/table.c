@@ -2,7 +2,7 @@
 #include "codecs/fields/sections.h"
 #include "codecs/sample/ext/ext.h"
 
-static bool read_entry(struct context *context, struct reader *table, struct ext_section *section)
+static bool decode_entry(struct context *context, struct reader *table, struct ext_section *section)
 {
     section->entry_offset = table->offset;
     section->type = read_u64(table);
@@ -100,7 +100,7 @@ static bool place_sections(struct context *context, struct ext_file *file, struc
     return expect_end(fields);
 }
 
-bool ext_read_table(struct context *context, struct ext_file *file)
+bool ext_take_table(struct context *context, struct ext_file *file)
 {
     struct fields fields = fields_of_file(context, &sample_field_rules);
     if (!take_sample_header(&fields)) {
@@ -123,7 +123,7 @@ bool ext_read_table(struct context *context, struct ext_file *file)
     for (size_t i = 0; i < file->section_count; i++) {
         file->sections[i].index = i;
         file->in_file_order[i] = &file->sections[i];
-        if (!read_entry(context, &table, &file->sections[i])) {
+        if (!decode_entry(context, &table, &file->sections[i])) {
             return false;
         }
     }

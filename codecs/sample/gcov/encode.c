@@ -1,8 +1,9 @@
 #include "codecs/sample/model.h"
 
-static void write_gcov_string(struct writer *writer, struct gcov_shape shape, struct bytes text)
+static void write_gcov_string(struct writer *writer, struct gcov_geometry geometry,
+                              struct bytes text)
 {
-    const size_t unit = shape.counts_words ? GCOV_WORD : 1;
+    const size_t unit = geometry.counts_words ? GCOV_WORD : 1;
     const size_t length = text.size / unit + 1;
     write_u32(writer, (uint32_t)length);
     write_bytes(writer, text);
@@ -14,16 +15,16 @@ static void write_names(struct writer *writer, const struct sample_model *model)
     const struct gcov_extras *extras = &model->gcov;
     write_u32(writer, GCOV_TAG_NAMES);
     write_u32(writer, extras->names_length);
-    if (extras->shape.has_sources) {
+    if (extras->geometry.has_sources) {
         write_u32(writer, (uint32_t)extras->sources.count);
         for (size_t i = 0; i < extras->sources.count; i++) {
-            write_gcov_string(writer, extras->shape, extras->sources.items[i]);
+            write_gcov_string(writer, extras->geometry, extras->sources.items[i]);
         }
     }
     write_u32(writer, (uint32_t)model->tables.names.count);
     for (size_t i = 0; i < model->tables.names.count; i++) {
-        write_gcov_string(writer, extras->shape, model->tables.names.items[i]);
-        if (extras->shape.has_sources) {
+        write_gcov_string(writer, extras->geometry, model->tables.names.items[i]);
+        if (extras->geometry.has_sources) {
             write_u32(writer, (uint32_t)extras->name_sources.items[i]);
         }
     }
@@ -60,7 +61,7 @@ static void write_functions(struct writer *writer, const struct sample_model *mo
         const struct sample_node *node = &model->profiles.nodes.items[i];
         if (node->kind == SAMPLE_FUNCTION) {
             write_u64(writer, node->head);
-            if (model->gcov.shape.has_sources) {
+            if (model->gcov.geometry.has_sources) {
                 write_u64(writer, model->timestamps.items[count]);
             }
             count++;
@@ -85,7 +86,7 @@ void sample_gcov_encode(struct context *context, const struct sample_model *mode
 {
     (void)context;
     write_string(writer, GCOV_MAGIC);
-    write_u32(writer, model->gcov.shape.version);
+    write_u32(writer, model->gcov.geometry.version);
     write_u32(writer, 0);
     write_bytes(writer, model->gcov.summary);
     write_section(writer, model, write_names);

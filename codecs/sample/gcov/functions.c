@@ -86,7 +86,7 @@ bool gcov_take_functions(struct gcov_file *file, struct sample_sink sink)
         now_at_item(fields->context, 0, fields->part, i);
         struct sample_item function = {.kind = SAMPLE_FUNCTION, .offset = fields->rest.offset};
         function.head = take_fixed(fields, "a head count", GCOV_COUNTER);
-        if (file->extras.shape.has_sources) {
+        if (file->extras.geometry.has_sources) {
             function.timestamp = take_fixed(fields, "a timestamp", GCOV_COUNTER);
         }
         take_body(&walk, function);

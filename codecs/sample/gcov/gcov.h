@@ -23,18 +23,18 @@
 
 enum { GCOV_WORD = 4, GCOV_COUNTER = 8, GCOV_CALL_TARGET_KIND = 7, GCOV_WORKING_SET_WORDS = 384 };
 
-struct gcov_shape {
+struct gcov_geometry {
     uint32_t version;
     bool counts_words; /* in the lengths of strings and sections, rather than bytes */
     bool has_sources;  /* and a summary, and timestamps */
 };
 
 /* NULL for a version that is not known. */
-const struct gcov_shape *gcov_shape_of(uint32_t version);
+const struct gcov_geometry *gcov_geometry_of(uint32_t version);
 
 /* What a file holds besides names and functions. LLVM uses none of it. */
 struct gcov_extras {
-    struct gcov_shape shape;
+    struct gcov_geometry geometry;
     struct bytes summary;
     uint32_t names_length;
     uint32_t functions_length;

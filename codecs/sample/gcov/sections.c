@@ -4,14 +4,14 @@
 
 enum { HEADER_SIZE = 12 };
 
-static const struct gcov_shape shapes[] = {
+static const struct gcov_geometry shapes[] = {
     {1, true, false},
     {2, false, false},
     {3, false, true},
     {GCOV_VERSION_407, true, false},
 };
 
-const struct gcov_shape *gcov_shape_of(uint32_t version)
+const struct gcov_geometry *gcov_geometry_of(uint32_t version)
 {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (shapes[i].version == version) {
@@ -39,7 +39,7 @@ enum likeness gcov_detect(struct bytes file)
         return LIKE;
     }
     const bool could_be_gcda = version == GCOV_VERSION_407 && (stamp != 0 || tag != 0);
-    return gcov_shape_of(version) && !could_be_gcda ? LIKE : UNLIKE;
+    return gcov_geometry_of(version) && !could_be_gcda ? LIKE : UNLIKE;
 }
 
 static bool take_header(struct gcov_file *file)
@@ -54,13 +54,13 @@ static bool take_header(struct gcov_file *file)
     if (!fields_ok(fields)) {
         return false;
     }
-    const struct gcov_shape *shape = gcov_shape_of(version);
-    if (!shape) {
+    const struct gcov_geometry *geometry = gcov_geometry_of(version);
+    if (!geometry) {
         report(context, RULE_SAMPLE_VERSION, version_at,
                "the gcov version is 0x%x; expected 1, 2, 3 or 0x%x", version, GCOV_VERSION_407);
         return false;
     }
-    file->extras.shape = *shape;
+    file->extras.geometry = *geometry;
     describe_section(context, "header", 0, HEADER_SIZE);
 
     struct reader first = stamp;
@@ -109,7 +109,7 @@ bool gcov_end_section(struct gcov_file *file, struct gcov_section section)
 {
     struct fields *fields = &file->fields;
     const uint64_t words = (fields->rest.offset - section.offset) / GCOV_WORD - 2;
-    if (fields_ok(fields) && file->extras.shape.counts_words && words != section.length) {
+    if (fields_ok(fields) && file->extras.geometry.counts_words && words != section.length) {
         now_at(fields->context, 0, fields->part);
         report(fields->context, RULE_SAMPLE_GCOV_LENGTH, section.offset + GCOV_WORD,
                "the %s are said to take %u words, but take %" PRIu64, fields->part, section.length,
@@ -142,14 +142,14 @@ static bool take_summary(struct gcov_file *file)
 static struct bytes take_gcov_string(struct gcov_file *file)
 {
     struct fields *fields = &file->fields;
-    const bool counts_words = file->extras.shape.counts_words;
+    const bool counts_words = file->extras.geometry.counts_words;
     const uint64_t offset = fields->rest.offset;
     const uint64_t length = take_word(fields, "a string's length");
     /* The padding of the first name, which is empty, runs into the next length. */
     if (!counts_words && length != 0 && length % (1 << 24) == 0) {
         report(fields->context, RULE_SAMPLE_GCOV_STRING, offset,
                "the strings are padded to words, but version %u counts them in bytes",
-               file->extras.shape.version);
+               file->extras.geometry.version);
         reader_fail(&fields->rest);
     }
     struct reader stored = take_bytes(fields, "a string", length * (counts_words ? GCOV_WORD : 1));
@@ -193,14 +193,14 @@ static bool take_names(struct gcov_file *file)
     struct fields *fields = &file->fields;
     const struct gcov_section section = gcov_begin_section(file, "names", GCOV_TAG_NAMES);
     file->extras.names_length = section.length;
-    if (file->extras.shape.has_sources) {
+    if (file->extras.geometry.has_sources) {
         take_sources(file);
     }
     const uint32_t count = take_word(fields, "the number of names");
     for (uint32_t i = 0; i < count && fields_ok(fields); i++) {
         now_at_item(fields->context, 0, "names", i);
         (void)LIST_PUSH(fields->context->arena, &file->tables.names, take_gcov_string(file));
-        if (file->extras.shape.has_sources) {
+        if (file->extras.geometry.has_sources) {
             take_name_source(file);
         }
     }
@@ -210,7 +210,7 @@ static bool take_names(struct gcov_file *file)
 bool gcov_open(struct context *context, struct gcov_file *file)
 {
     *file = (struct gcov_file){.fields = fields_of_file(context, &sample_field_rules)};
-    return take_header(file) && (!file->extras.shape.has_sources || take_summary(file)) &&
+    return take_header(file) && (!file->extras.geometry.has_sources || take_summary(file)) &&
            take_names(file);
 }
 
@@ -237,7 +237,7 @@ static bool take_working_set(struct gcov_file *file)
     const struct gcov_section section =
         gcov_begin_section(file, "working set", GCOV_TAG_WORKING_SET);
     const bool is_stub =
-        !file->extras.shape.counts_words && section.length < GCOV_WORKING_SET_WORDS;
+        !file->extras.geometry.counts_words && section.length < GCOV_WORKING_SET_WORDS;
     take_bytes(fields, "the entries",
                is_stub ? fields->rest.left : (size_t)GCOV_WORKING_SET_WORDS * GCOV_WORD);
     return describe_since(fields, section.offset);

@@ -12,25 +12,26 @@ static uint64_t flag_if(bool condition, uint64_t flag)
 static void add_metadata(const struct fitting *fitting, const struct sample_content *content,
                          const size_t *keys, struct sample_model *model)
 {
-    struct sample_metadata_shape *shape = &model->ext.metadata_shape;
-    shape->has_checksums = (model->flags & SAMPLE_PROBES) != 0;
-    shape->has_inlinees =
+    struct sample_metadata_geometry *geometry = &model->ext.metadata_geometry;
+    geometry->has_checksums = (model->flags & SAMPLE_PROBES) != 0;
+    geometry->has_inlinees =
         release_reads(fitting, &sample_nested_metadata) && !(model->flags & SAMPLE_CONTEXTS);
     for (size_t i = 0; i < content->bodies.count; i++) {
-        shape->has_attributes |= content->bodies.items[i].attributes != 0;
+        geometry->has_attributes |= content->bodies.items[i].attributes != 0;
     }
     struct builder builder;
     const struct sample_sink sink =
         sink_into(fitting->context, model, &model->ext.metadata, &builder);
-    for (size_t i = 0; i < content->bodies.count && (shape->has_checksums || shape->has_attributes);
-         i++) {
+    for (size_t i = 0;
+         i < content->bodies.count && (geometry->has_checksums || geometry->has_attributes); i++) {
         const struct content_body *body = &content->bodies.items[i];
         const struct sample_item items[] = {
             item_of_body(content, keys, i),
             {.kind = SAMPLE_CHECKSUM, .depth = body->depth, .value = body->checksum},
             {.kind = SAMPLE_ATTRIBUTES, .depth = body->depth, .value = body->attributes}};
-        const bool is_stored[] = {true, shape->has_checksums, shape->has_attributes};
-        for (size_t n = 0; n < COUNT_OF(items) && (body->depth == 0 || shape->has_inlinees); n++) {
+        const bool is_stored[] = {true, geometry->has_checksums, geometry->has_attributes};
+        for (size_t n = 0; n < COUNT_OF(items) && (body->depth == 0 || geometry->has_inlinees);
+             n++) {
             if (is_stored[n]) {
                 sink.take(sink.state, &items[n]);
             }
@@ -74,7 +75,7 @@ void ext_lay_out(const struct fitting *fitting, const struct sample_content *con
         model->ext.has_vtables |= content->rows.items[i].kind == SAMPLE_VTABLE;
     }
     add_metadata(fitting, content, keys, model);
-    const struct sample_metadata_shape shape = model->ext.metadata_shape;
+    const struct sample_metadata_geometry geometry = model->ext.metadata_geometry;
     const struct sample_section sections[] = {
         {.type = EXT_SUMMARY, .flags = summary_flags(model, fitting)},
         {.type = EXT_NAMES, .flags = name_flags(model, fitting)},
@@ -87,8 +88,8 @@ void ext_lay_out(const struct fitting *fitting, const struct sample_content *con
          .end_node = model->profiles.nodes.count},
         {.type = EXT_SYMBOLS, .is_empty = model->ext.symbols.count == 0},
         {.type = EXT_METADATA,
-         .flags = flag_if(shape.has_checksums, EXT_METADATA_PROBES) |
-                  flag_if(shape.has_attributes, EXT_METADATA_ATTRIBUTES),
+         .flags = flag_if(geometry.has_checksums, EXT_METADATA_PROBES) |
+                  flag_if(geometry.has_attributes, EXT_METADATA_ATTRIBUTES),
          .is_empty = model->ext.metadata.nodes.count == 0},
     };
     for (size_t i = 0; i < COUNT_OF(sections); i++) {

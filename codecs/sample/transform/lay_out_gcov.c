@@ -51,10 +51,10 @@ void gcov_lay_out(const struct fitting *fitting, struct bytes trailer, struct sa
     struct arena *arena = fitting->context->arena;
     struct gcov_extras *extras = &model->gcov;
     reserve_first_name(arena, model);
-    extras->shape = *gcov_shape_of(fitting->version);
+    extras->geometry = *gcov_geometry_of(fitting->version);
     extras->counts_lengths = true;
     extras->trailer = trailer.size == TRAILER_SIZE ? trailer : blank_trailer(arena);
-    if (!extras->shape.has_sources) {
+    if (!extras->geometry.has_sources) {
         return;
     }
     extras->summary = summary_of(arena, &model->summary);

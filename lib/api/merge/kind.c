@@ -19,23 +19,23 @@ enum { MAX_TRAITS = 16, FAMILY_SHIFT = 56 };
 
 static_assert(ALL_RELEASES <= READERS, "the releases must fit half of a kind");
 
-static struct merge_kind merge_kind_of(const struct checked *checked)
+static struct merge_class merge_kind_of(const struct checked *checked)
 {
     const struct family *family = checked->format->family;
     return family && family->merge.kind
                ? family->merge.kind(checked->format, &check_of(checked)->facts)
-               : (struct merge_kind){0};
+               : (struct merge_class){0};
 }
 
 /* Our own merge also takes families that llvm-profdata does not, and every record is in the file.
  */
-static struct merge_kind own_kind_of(const struct checked *checked)
+static struct merge_class own_kind_of(const struct checked *checked)
 {
     const struct family *family = checked->format->family;
     if (family && family->merge.kind) {
         family = merge_kind_of(checked).family;
     }
-    return (struct merge_kind){.family = family && family->merge.sum ? family : NULL};
+    return (struct merge_class){.family = family && family->merge.sum ? family : NULL};
 }
 
 const struct checked *subject_of(const profcheck_result *result)
@@ -60,7 +60,7 @@ const struct family *family_of(profcheck_kind kind)
     return family_at((size_t)(kind >> FAMILY_SHIFT) - 1);
 }
 
-static profcheck_kind pack(struct merge_kind kind, uint64_t flags)
+static profcheck_kind pack(struct merge_class kind, uint64_t flags)
 {
     static const profcheck_kind sources[] = {
         [RECORDS_IN_FILE] = 0,
@@ -87,7 +87,7 @@ profcheck_kind profcheck_kind_of(const profcheck_result *result)
     }
     const struct context *check = check_of(subject);
     const unsigned wanted = check->compatibility.wanted;
-    const struct merge_kind kind =
+    const struct merge_class kind =
         result->is_prepared ? own_kind_of(subject) : merge_kind_of(subject);
     release_set readers = check->compatibility.readers;
     if (result->is_prepared) {

@@ -30,7 +30,7 @@ bool profcheck_prepare_merge(profcheck_result *result, bool salvage)
 profcheck_merge *profcheck_merge_new(const struct profcheck_options *options)
 {
     struct profcheck_options known;
-    const bool is_understood = import_options(options, &known);
+    const bool is_understood = import_sized(&known, sizeof known, options);
     profcheck_result *result = new_result((struct input){0}, &known);
     profcheck_merge *merge = result ? arena_alloc(&result->retired, 1, sizeof *merge) : NULL;
     if (!merge) {

@@ -238,7 +238,7 @@ bool profcheck_report_with(profcheck_result *result, const struct profcheck_repo
 {
     struct profcheck_report_options known;
     *output = (struct profcheck_output){0};
-    if (!import_report_options(options, &known)) {
+    if (!import_sized(&known, sizeof known, options)) {
         return false;
     }
     /* An allocation that failed before may succeed now. */

@@ -35,9 +35,9 @@ static release_set readers_of(enum contextual_form form)
 
 static bool load(struct context *context, const struct format *format, void *model)
 {
-    return format->is_text ? contextual_read_yaml(context, model) &&
+    return format->is_text ? contextual_take_yaml(context, model) &&
                                  contextual_sort(context->arena, model, RISING_GUIDS)
-                           : contextual_read_bitstream(context, model);
+                           : contextual_take_bitstream(context, model);
 }
 
 static void load_dump(struct context *context, struct dump_parts dump, void *model)
@@ -46,7 +46,7 @@ static void load_dump(struct context *context, struct dump_parts dump, void *mod
     contextual_load_dump(dump, model);
 }
 
-static void read_origin(struct dump_parts dump, struct origin *origin)
+static void take_origin(struct dump_parts dump, struct origin *origin)
 {
     origin->readers &= readers_of(contextual_form_of_dump(dump));
 }
@@ -127,7 +127,7 @@ const struct family contextual_family = {
     .model_size = sizeof(struct contextual_model),
     .load = load,
     .check = {.expected_as = PROFCHECK_EXPECT_CONTEXTUAL},
-    .dump = {.load = load_dump, .take_origin = read_origin, .write = dump},
+    .dump = {.load = load_dump, .take_origin = take_origin, .write = dump},
     .convert = {.targets = {&bitstream_format, &yaml_format},
                 .fallbacks = {&bitstream_format},
                 .usual = &bitstream_format,

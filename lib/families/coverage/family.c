@@ -51,7 +51,7 @@ static bool check_object(struct context *context, const struct object *object, s
     bool has_bare_names = false;
     if (!peek_coverage_version(context, object, &version) ||
         (version == 0 && !detect_bare_names(context, object, &has_bare_names)) ||
-        !read_instrumented(context, object, has_bare_names || version == 1, program)) {
+        !take_instrumented(context, object, has_bare_names || version == 1, program)) {
         return false;
     }
     describe_program(context, program);

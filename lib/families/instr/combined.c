@@ -13,7 +13,7 @@ bool combined_load(struct context *context, const struct format *format, void *m
     return codec->load(context, model);
 }
 
-void combined_read_origin(struct dump_parts dump, struct origin *origin)
+void combined_take_origin(struct dump_parts dump, struct origin *origin)
 {
     const struct dump_value layout = dump.layout;
     origin->has_guest = dump_has(dump_field(dump.content, "memprof"));

@@ -34,7 +34,7 @@ void combined_init(struct context *context, struct combined_model *model);
 
 /* The operations that the two families share; see family.h. */
 bool combined_load(struct context *context, const struct format *format, void *model);
-void combined_read_origin(struct dump_parts dump, struct origin *origin);
+void combined_take_origin(struct dump_parts dump, struct origin *origin);
 bool combined_fit(struct conversion *conversion, void *model);
 void combined_encode(struct context *context, const struct format *format, const void *model,
                      struct writer *writer);

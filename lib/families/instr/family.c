@@ -43,8 +43,8 @@ static bool load_indexed(struct context *context, struct combined_model *model)
     }
     struct indexed_file file;
     struct indexed_tail tail;
-    return indexed_read_header(context, &file) && indexed_find_table(context, &file) &&
-           indexed_read_tail(context, &file, &tail) &&
+    return indexed_take_header(context, &file) && indexed_find_table(context, &file) &&
+           indexed_take_tail(context, &file, &tail) &&
            memprof_load_section(context, tail.memprof, &model->memprof);
 }
 
@@ -112,15 +112,15 @@ static const struct merge_trait traits[] = {
     {FLAG_LOOP_ENTRIES, "loop-entry counters", "no loop-entry counters"},
 };
 
-static struct merge_kind kind(const struct format *format, const struct facts *facts)
+static struct merge_class kind(const struct format *format, const struct facts *facts)
 {
     const struct combined_codec *codec = format->codec;
     const uint64_t flags = facts->flags;
     if ((flags & FLAG_MEMPROF) && !(flags & FLAG_IR) && facts->is_empty) {
-        return (struct merge_kind){.family = &memprof_family};
+        return (struct merge_class){.family = &memprof_family};
     }
-    struct merge_kind kind = {&instr_family, codec->is_raw ? RECORDS_IN_RAW_FILE : RECORDS_IN_FILE,
-                              format->is_text ? 0 : VERSION_WORD_OFFSET};
+    struct merge_class kind = {&instr_family, codec->is_raw ? RECORDS_IN_RAW_FILE : RECORDS_IN_FILE,
+                               format->is_text ? 0 : VERSION_WORD_OFFSET};
     /* Where only a part is correlated with debug info, the other records are read by themselves. */
     if (facts->needs_binary) {
         kind.records = flags & FLAG_DEBUG_INFO ? RECORDS_IN_DEBUG_INFO : RECORDS_IN_BINARY;
@@ -237,7 +237,7 @@ const struct family instr_family = {
     .check = {.release_advice = "For Rust, rustup component add llvm-tools installs it.",
               .kinds = kinds,
               .why_unusable = why_unusable},
-    .dump = {.load = load_dump, .take_origin = combined_read_origin, .write = dump},
+    .dump = {.load = load_dump, .take_origin = combined_take_origin, .write = dump},
     .convert = {.targets = {&raw_format, &instr_indexed_format, &text_format, &memprof_yaml_format},
                 .fallbacks = {&instr_indexed_format},
                 .usual = &instr_indexed_format,

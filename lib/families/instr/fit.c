@@ -34,11 +34,11 @@ bool lay_out_as_raw(struct conversion *conversion, struct combined_model *model)
 {
     const struct profcheck_target *target = conversion->target;
     struct instr_layout *layout = &model->instr.layout;
-    struct raw_shape *shape = &layout->raw.shape;
+    struct raw_geometry *geometry = &layout->raw.geometry;
     layout->compressed = chosen(target->compress, layout->compressed);
-    shape->pointer_size =
-        target->pointer_size != 0 ? (uint8_t)target->pointer_size : shape->pointer_size;
-    shape->big_endian = chosen(target->big_endian, shape->big_endian);
+    geometry->pointer_size =
+        target->pointer_size != 0 ? (uint8_t)target->pointer_size : geometry->pointer_size;
+    geometry->big_endian = chosen(target->big_endian, geometry->big_endian);
     drop_memprof(&conversion->fitting, model);
     instr_raw_lay_out(&conversion->fitting, &model->instr);
     warn_of_changed_meaning(conversion, &model->instr, LABELLED_BY_MERGE);

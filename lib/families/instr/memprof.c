@@ -9,7 +9,7 @@ static bool load_yaml(struct context *context, struct combined_model *model)
 {
     model->has_memprof = true;
     struct data_keys keys = {0};
-    return memprof_read_yaml(context, &model->memprof, &keys);
+    return memprof_take_yaml(context, &model->memprof, &keys);
 }
 
 static void encode_yaml(struct context *context, const struct combined_model *model,
@@ -41,11 +41,11 @@ static bool dump(struct context *context, const struct format *format, const voi
     return memprof_dump(&model->memprof, add_map(content, "memprof"), NULL);
 }
 
-static struct merge_kind kind(const struct format *format, const struct facts *facts)
+static struct merge_class kind(const struct format *format, const struct facts *facts)
 {
     (void)format;
     (void)facts;
-    return (struct merge_kind){.family = &memprof_family};
+    return (struct merge_class){.family = &memprof_family};
 }
 
 const struct format memprof_yaml_format = {
@@ -67,7 +67,7 @@ const struct family memprof_family = {
     .model_size = sizeof(struct combined_model),
     .load = combined_load,
     .check = {.expected_as = PROFCHECK_EXPECT_MEMPROF},
-    .dump = {.load = load_dump, .take_origin = combined_read_origin, .write = dump},
+    .dump = {.load = load_dump, .take_origin = combined_take_origin, .write = dump},
     .convert = {.targets = {&instr_indexed_format, &memprof_yaml_format},
                 .fallbacks = {&instr_indexed_format},
                 .usual = &memprof_yaml_format,

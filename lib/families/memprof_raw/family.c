@@ -49,9 +49,9 @@ static uint32_t natural_raw_version(const memprof_raw_profiles *profiles)
 {
     uint32_t version = 1;
     for (; version < COUNT_OF(raw_versions); version++) {
-        const struct memprof_raw_shape shape = memprof_raw_shape_of(version);
-        if (!(profiles->items[0].shape.schema.present & ~shape.schema.present) &&
-            (shape.has_build_ids || !has_build_ids(profiles))) {
+        const struct memprof_raw_geometry geometry = memprof_raw_geometry_of(version);
+        if (!(profiles->items[0].geometry.schema.present & ~geometry.schema.present) &&
+            (geometry.has_build_ids || !has_build_ids(profiles))) {
             break;
         }
     }
@@ -64,7 +64,7 @@ static bool fit(struct conversion *conversion, void *model)
     if (!choose_version(conversion, natural_raw_version(model))) {
         return false;
     }
-    if (memprof_raw_shape_of(fitting->version).has_build_ids && !has_build_ids(model) &&
+    if (memprof_raw_geometry_of(fitting->version).has_build_ids && !has_build_ids(model) &&
         fitting->version != conversion->origin->version) {
         report(conversion->context, RULE_CONVERT_TARGET, 0,
                "the dump has no build ids, and LLVM finds the program in memprof-raw version %u by "
@@ -95,11 +95,11 @@ static bool refuse_target(struct context *context, const char *name)
     return is_symbolised;
 }
 
-static struct merge_kind kind(const struct format *format, const struct facts *facts)
+static struct merge_class kind(const struct format *format, const struct facts *facts)
 {
     (void)format;
     (void)facts;
-    return (struct merge_kind){.family = &memprof_family, .records = RECORDS_IN_BINARY};
+    return (struct merge_class){.family = &memprof_family, .records = RECORDS_IN_BINARY};
 }
 
 static bool match(struct match *match, const struct format *format)

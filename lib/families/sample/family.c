@@ -96,11 +96,11 @@ static const struct merge_trait traits[] = {
     {SAMPLE_HASHED_NAMES, "MD5 names", "plain names"},
 };
 
-static struct merge_kind kind(const struct format *format, const struct facts *facts)
+static struct merge_class kind(const struct format *format, const struct facts *facts)
 {
     (void)format;
     (void)facts;
-    return (struct merge_kind){.family = &sample_family};
+    return (struct merge_class){.family = &sample_family};
 }
 
 static void init_sum(void *sum, struct summing *summing)

@@ -1,4 +1,4 @@
-#include "codecs/instr/raw/shape.h"
+#include "codecs/instr/raw/geometry.h"
 
 enum { POINTER = 0, CURRENT = 0 };
 
@@ -57,76 +57,81 @@ const struct raw_section_spec raw_sections[RAW_SECTION_COUNT] = {
     [RAW_VTABLE_NAMES] = {"vtable names", "vtable_names", HEADER_VNAMES_SIZE, NO_PADDING_FIELD},
 };
 
-static struct field_place place_at(const struct raw_shape *shape, size_t offset, uint8_t width)
+static struct field_place place_at(const struct raw_geometry *geometry, size_t offset,
+                                   uint8_t width)
 {
     const size_t before = offset % 8;
     return (struct field_place){
         .offset = (uint8_t)offset,
         .width = width,
         .word_offset = (uint8_t)(offset - before),
-        .shift = (uint8_t)(8 * (shape->big_endian ? 8 - before - width : before)),
+        .shift = (uint8_t)(8 * (geometry->big_endian ? 8 - before - width : before)),
         .mask = UINT64_MAX >> (64 - 8 * width)};
 }
 
 /* Lays fields out as a C compiler does, and returns the size of the structure. */
-static size_t place_fields(const struct raw_shape *shape, const struct raw_field *fields,
+static size_t place_fields(const struct raw_geometry *geometry, const struct raw_field *fields,
                            size_t count, struct field_place *places)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
         const struct raw_field *field = &fields[i];
-        if (shape->version >= field->since &&
-            (field->until == CURRENT || shape->version <= field->until)) {
-            const uint8_t width = field->width == POINTER ? shape->pointer_size : field->width;
+        if (geometry->version >= field->since &&
+            (field->until == CURRENT || geometry->version <= field->until)) {
+            const uint8_t width = field->width == POINTER ? geometry->pointer_size : field->width;
             size += (width - size % width) % width;
-            places[i] = place_at(shape, size, width);
+            places[i] = place_at(geometry, size, width);
             size += width;
         }
     }
     return size + (size_t)padding_to_8(size);
 }
 
-struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_endian)
+struct raw_geometry raw_geometry_of(uint32_t version, uint8_t pointer_size, bool big_endian)
 {
-    struct raw_shape shape = {
+    struct raw_geometry geometry = {
         .version = version,
         .pointer_size = pointer_size,
         .big_endian = big_endian,
         .vtable_size = 8 + 2 * (size_t)pointer_size,
         .has_relative_pointers = version >= 8,
     };
-    shape.header_size = place_fields(&shape, raw_header_fields, HEADER_FIELD_COUNT, shape.header);
-    shape.record_size = place_fields(&shape, raw_record_fields, RECORD_FIELD_COUNT, shape.record);
-    shape.has_name_pointers = shape.record[RECORD_NAME_PTR].width > 0;
-    shape.counter_count_field = shape.record[RECORD_NUM_COUNTERS].width > 0
-                                    ? RECORD_NUM_COUNTERS
-                                    : RECORD_EARLY_NUM_COUNTERS;
-    return shape;
+    geometry.header_size =
+        place_fields(&geometry, raw_header_fields, HEADER_FIELD_COUNT, geometry.header);
+    geometry.record_size =
+        place_fields(&geometry, raw_record_fields, RECORD_FIELD_COUNT, geometry.record);
+    geometry.has_name_pointers = geometry.record[RECORD_NAME_PTR].width > 0;
+    geometry.counter_count_field = geometry.record[RECORD_NUM_COUNTERS].width > 0
+                                       ? RECORD_NUM_COUNTERS
+                                       : RECORD_EARLY_NUM_COUNTERS;
+    return geometry;
 }
 
-uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
-                           enum raw_section section)
+uint64_t raw_padding_after(const struct raw_geometry *geometry,
+                           const uint64_t header[HEADER_FIELD_COUNT], enum raw_section section)
 {
     const struct raw_section_spec *spec = &raw_sections[section];
     if (spec->padding != NO_PADDING_FIELD) {
         return header[spec->padding];
     }
     /* Version 1 ends with its names; what pads them is no part of the profile. */
-    const bool padded = (section == RAW_NAMES && shape->version > 1) || section == RAW_VTABLE_NAMES;
+    const bool padded =
+        (section == RAW_NAMES && geometry->version > 1) || section == RAW_VTABLE_NAMES;
     return padded ? padding_to_8(header[spec->count]) : 0;
 }
 
-struct bytes raw_steady_record_mask(struct arena *arena, const struct raw_shape *shape)
+struct bytes raw_steady_record_mask(struct arena *arena, const struct raw_geometry *geometry)
 {
     enum { RECORDS = 16 };
-    uint8_t *mask = arena_alloc(arena, RECORDS, shape->record_size);
+    uint8_t *mask = arena_alloc(arena, RECORDS, geometry->record_size);
     for (size_t n = 0; mask && n < RECORDS; n++) {
         for (enum raw_record_field field = 0; field < RECORD_FIELD_COUNT; field++) {
-            const bool is_address = field == RECORD_FUNCTION_POINTER || field == RECORD_VALUES ||
-                                    (field == RECORD_COUNTER_PTR && !shape->has_relative_pointers);
-            memset(&mask[n * shape->record_size + shape->record[field].offset],
-                   is_address ? 0 : UINT8_MAX, shape->record[field].width);
+            const bool is_address =
+                field == RECORD_FUNCTION_POINTER || field == RECORD_VALUES ||
+                (field == RECORD_COUNTER_PTR && !geometry->has_relative_pointers);
+            memset(&mask[n * geometry->record_size + geometry->record[field].offset],
+                   is_address ? 0 : UINT8_MAX, geometry->record[field].width);
         }
     }
-    return (struct bytes){mask, RECORDS * shape->record_size};
+    return (struct bytes){mask, RECORDS * geometry->record_size};
 }

@@ -1,8 +1,8 @@
 /* Where a raw profile keeps its fields and sections. Each is listed once, in file order, with the
  * versions that have it; offsets follow from the version and the pointer width. The names are
  * those of RawInstrProf::Header and of RawInstrProf::ProfileData, which is called a record here. */
-#ifndef CODECS_INSTR_RAW_SHAPE_H
-#define CODECS_INSTR_RAW_SHAPE_H
+#ifndef CODECS_INSTR_RAW_GEOMETRY_H
+#define CODECS_INSTR_RAW_GEOMETRY_H
 
 #include "codecs/base/arena.h"
 #include "codecs/instr/flags.h"
@@ -99,7 +99,7 @@ struct field_place {
     uint64_t mask;
 };
 
-struct raw_shape {
+struct raw_geometry {
     uint32_t version;
     uint8_t pointer_size;
     bool big_endian;
@@ -113,37 +113,37 @@ struct raw_shape {
     bool has_relative_pointers;
 };
 
-struct raw_shape raw_shape_of(uint32_t version, uint8_t pointer_size, bool big_endian);
+struct raw_geometry raw_geometry_of(uint32_t version, uint8_t pointer_size, bool big_endian);
 
 /* For some records in a row: the bits that all runs of a program have alike. */
-struct bytes raw_steady_record_mask(struct arena *arena, const struct raw_shape *shape);
+struct bytes raw_steady_record_mask(struct arena *arena, const struct raw_geometry *geometry);
 
-static inline uint64_t raw_magic(const struct raw_shape *shape)
+static inline uint64_t raw_magic(const struct raw_geometry *geometry)
 {
-    return shape->pointer_size == 8 ? RAW_MAGIC_64 : RAW_MAGIC_32;
+    return geometry->pointer_size == 8 ? RAW_MAGIC_64 : RAW_MAGIC_32;
 }
 
 /* The size of one of the items that the header counts for a section. */
-static inline size_t raw_item_size(const struct raw_shape *shape,
+static inline size_t raw_item_size(const struct raw_geometry *geometry,
                                    const uint64_t header[HEADER_FIELD_COUNT],
                                    enum raw_section section)
 {
     switch (section) {
     case RAW_RECORDS:
-        return shape->record_size;
+        return geometry->record_size;
     case RAW_COUNTERS:
         return header[HEADER_VERSION] & FLAG_BYTE_COVERAGE ? 1 : 8;
     case RAW_UNIFORM:
         return 8;
     case RAW_VTABLES:
-        return shape->vtable_size;
+        return geometry->vtable_size;
     default:
         return 1;
     }
 }
 
-uint64_t raw_padding_after(const struct raw_shape *shape, const uint64_t header[HEADER_FIELD_COUNT],
-                           enum raw_section section);
+uint64_t raw_padding_after(const struct raw_geometry *geometry,
+                           const uint64_t header[HEADER_FIELD_COUNT], enum raw_section section);
 
 /* How a record points into a section. */
 struct raw_reference {
@@ -168,15 +168,15 @@ static inline struct raw_reference raw_reference_to(enum raw_section section)
 
 /* Where in a section the data of record number `index` starts. LLVM computes this in 64 bits for
  * 32-bit profiles too, so a sum that is right only modulo 2^32 is wrong. No linker produces one. */
-static inline uint64_t raw_locate(const struct raw_shape *shape,
+static inline uint64_t raw_locate(const struct raw_geometry *geometry,
                                   const uint64_t header[HEADER_FIELD_COUNT],
                                   const uint64_t record[RECORD_FIELD_COUNT], uint64_t index,
                                   enum raw_section section)
 {
     const struct raw_reference reference = raw_reference_to(section);
     const uint64_t distance = record[reference.pointer] - header[reference.delta];
-    if (shape->has_relative_pointers) {
-        return distance + index * shape->record_size;
+    if (geometry->has_relative_pointers) {
+        return distance + index * geometry->record_size;
     }
     /* The readers of these versions divide to get a counter's index. */
     return section == RAW_COUNTERS ? distance - distance % 8 : distance;
