@@ -62,7 +62,8 @@ static void compare_number(struct comparer *comparer, enum attribute attribute, 
 {
     Dwarf_Attribute found;
     if (both_have(comparer, attribute, name, &found)) {
-        const uint64_t ours = take_entry_number(&comparer->walk, attribute);
+        const uint64_t ours = (attribute == AT_LINE_TABLE ? take_entry_offset : take_entry_number)(
+            &comparer->walk, attribute);
         Dwarf_Word theirs = 0;
         if (both_answer(comparer, dwarf_formudata(&found, &theirs) == 0)) {
             expect_same(comparer, ours == theirs, "libdw reads another number");
@@ -238,11 +239,12 @@ static void compare_entries(struct comparer *comparer, uint64_t most_entries)
     }
 }
 
-/* Whether it is sound, and libdw can read it: it takes addresses of 2 bytes for longer ones. */
+/* Whether it is sound, and has nothing that libdw reads otherwise than LLVM does: it takes
+ * addresses of 2 bytes for longer ones, and a base of 0 for a missing one. */
 static bool is_comparable(struct debug_walk *walk)
 {
     while (next_entry(walk)) {
-        if (walk->unit->encoding.address_size == 2) {
+        if (walk->unit->encoding.address_size == 2 || walk->unit->ranges_base == 0) {
             return false;
         }
     }

@@ -180,6 +180,8 @@ for form, stored in {0x1B: b"\1", 0x29: b"\1", 0x2A: b"\1\0", 0x2B: b"\1\0\0", 0
     pair(f"address-of-form-{form:x}", placed(form, stored))
 pair("high-is-address", only_function([(NAME, STRING), (LOW, ADDR), (HIGH, 0x1B)],
                                       b"main\0" + words(CODE) + b"\2"))
+pair("high-is-offset", only_function([(LOW, ADDR), (HIGH, OFFSET)], SPANNING), DAMAGED,
+     "must be an address")
 pair("unknown-form", named(0x2D, b""), UNKNOWN, "unknown form 0x2d")
 pair("unknown-indirect-form", named(0x16, uleb(0x2002)), UNKNOWN, "unknown form 0x2002")
 pair("indirect-constant", named(0x16, b"\x21"), DAMAGED, "malformed")

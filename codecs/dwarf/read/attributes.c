@@ -40,6 +40,13 @@ uint64_t take_entry_number(struct debug_walk *walk, enum attribute attribute)
     return walk->values[attribute].number;
 }
 
+uint64_t take_entry_offset(struct debug_walk *walk, enum attribute attribute)
+{
+    return has_attribute(walk, attribute) && walk->values[attribute].value_class == CLASS_OFFSET
+               ? walk->values[attribute].number
+               : take_entry_number(walk, attribute);
+}
+
 uint64_t take_entry_address(struct debug_walk *walk, enum attribute attribute)
 {
     if (!has_attribute(walk, attribute)) {
@@ -135,7 +142,7 @@ uint64_t take_ranges_offset(struct debug_walk *walk)
     const struct unit *unit = walk->unit;
     if (!has_attribute(walk, AT_RANGES) || value->value_class != CLASS_RANGES_INDEX ||
         unit->encoding.version < 5) {
-        return take_entry_number(walk, AT_RANGES);
+        return take_entry_offset(walk, AT_RANGES);
     }
     uint64_t offset = take_indexed(walk, DEBUG_RNGLISTS, unit->ranges_base, value->number,
                                    unit->encoding.offset_size);

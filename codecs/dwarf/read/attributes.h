@@ -9,6 +9,9 @@
 uint64_t take_entry_number(struct debug_walk *walk, enum attribute attribute);
 uint64_t take_entry_address(struct debug_walk *walk, enum attribute attribute);
 
+/* In another section. Before DWARF 4 it has the form of a number. */
+uint64_t take_entry_offset(struct debug_walk *walk, enum attribute attribute);
+
 /* In the kept arena. */
 const char *take_entry_text(struct debug_walk *walk, enum attribute attribute);
 

@@ -105,7 +105,7 @@ static bool take_entry(struct debug_walk *walk, struct reader *entries)
 
 static uint64_t take_base(struct debug_walk *walk, enum attribute attribute)
 {
-    return has_attribute(walk, attribute) ? take_entry_number(walk, attribute) : NO_BASE;
+    return has_attribute(walk, attribute) ? take_entry_offset(walk, attribute) : NO_BASE;
 }
 
 /* At the unit's first entry. */

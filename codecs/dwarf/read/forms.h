@@ -26,7 +26,8 @@ static inline uint64_t highest_address(size_t address_size)
 enum value_class {
     CLASS_UNKNOWN, /* its number is that of the form */
     CLASS_UNUSED,  /* such as a flag, or a reference to another file */
-    CLASS_NUMBER,  /* a constant, or an offset in the section that the attribute implies */
+    CLASS_NUMBER,
+    CLASS_OFFSET, /* in the section that the attribute implies */
     CLASS_BLOCK,
     CLASS_ADDRESS,
     CLASS_ADDRESS_INDEX,

@@ -53,7 +53,7 @@ static void begin_unit(struct indexer *indexer)
     struct debug_unit unit = {.is_split = walk->is_split};
     take_entry_ranges(walk, number, &indexer->unit_claims);
     if (indexer->unit_claims.count > claims && has_attribute(walk, AT_LINE_TABLE)) {
-        const uint64_t offset = take_entry_number(walk, AT_LINE_TABLE);
+        const uint64_t offset = take_entry_offset(walk, AT_LINE_TABLE);
         const size_t first = key_map_add(&indexer->line_tables, offset, number);
         if (first < number) {
             unit.sequences = index->units.items[first].sequences;
