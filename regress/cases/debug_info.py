@@ -268,6 +268,7 @@ pair("convert-counters", TWO, profile=CORRELATED, convert="instr-indexed")
 pair("discarded-bitmap", counting(bitmap(b"f", 1 << 40, 9), counters(b"f", 0, COUNT)),
      profile=CORRELATED)
 pair("past-the-counters", counting(counters(b"f", 8, COUNT)), "binary.counters", profile=CORRELATED)
+pair("nameless-counters", counting(counters(b"", 0, COUNT)), DAMAGED, "is empty", CORRELATED)
 pair("no-counters", counting(), "binary.no-records", profile=CORRELATED)
 pair("split-counters", with_counters(SKELETON), UNREAD, "split", CORRELATED)
 pair("convert-split-counters", with_counters(SKELETON), "binary.not-attached", "split",

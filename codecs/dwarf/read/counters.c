@@ -56,6 +56,9 @@ static void take_annotation(struct debug_walk *walk, struct profile_variable *va
     }
     if (strcmp(key, "Function Name") == 0) {
         variable->function_name = take_entry_text(walk, AT_CONST_VALUE);
+        if (variable->function_name && variable->function_name[0] == 0) {
+            refuse_entry(walk, "the name of a counted function is empty");
+        }
     } else if (strcmp(key, "CFG Hash") == 0) {
         variable->hash = take_entry_number(walk, AT_CONST_VALUE);
         variable->has_hash = true;
