@@ -50,6 +50,15 @@ void match_begin(struct match *match)
     }
 }
 
+size_t count_with_relation(const struct match *match, enum id_relation relation)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < match->candidates.count; i++) {
+        count += match->candidates.items[i].relation == relation;
+    }
+    return count;
+}
+
 void report_other_build_id(const struct match *match, const struct candidate *candidate)
 {
     enum { SHOWN = 3 };

@@ -17,6 +17,21 @@ static inline const struct binary_part *instrumented_part(const struct candidate
     return part ? part : find_binary_part(candidate, RECORDS_FORMAT_NAME);
 }
 
+struct programs {
+    const struct instrumented *items;
+    size_t count;
+};
+
+/* Empty if that part is missing or has a fault. */
+struct programs programs_of(const struct candidate *candidate);
+bool has_functions(const struct candidate *candidate);
+
+/* Notes that the profile is from this binary. */
+void mark_as_source(struct candidate *candidate);
+
+/* For a profile and binaries of which one side has no functions to compare. */
+void match_without_functions(struct match *match, uint64_t flags, bool profile_has_any);
+
 /* It may change the model. */
 void match_counters(struct match *match, struct instr_model *model);
 

@@ -75,6 +75,8 @@ struct binary_title {
 
 struct binary_title title_of(const struct match *match, const struct candidate *candidate);
 
+size_t count_with_relation(const struct match *match, enum id_relation relation);
+
 /* For a profile that has nothing else to compare. */
 void match_build_ids(struct match *match);
 

@@ -1,5 +1,7 @@
 #include "validators/match/pairing.h"
 
+#include "codecs/base/interner.h"
+
 struct linked_range linked_range_of(const struct object *object, enum section_role role)
 {
     const size_t index = find_role(object, role);
@@ -151,20 +153,22 @@ static bool have_same_records(const struct instrumented *a, const struct instrum
     return same;
 }
 
-/* Whether an object with the same id has the records that `source` lacks. */
-static bool has_companion(const struct search *search, struct source source)
+/* The build ids of the objects that may have records. */
+static struct interner list_ids_with_records(const struct search *search)
 {
-    for (struct source other = {0}; next_source(search->match, search->context, &other);) {
-        if (have_one_id(source, other) && may_have_records(search->pairing, other)) {
-            return true;
+    struct interner ids = interner_in(search->context->arena, search->context->hash_seed);
+    for (struct source source = {0}; next_source(search->match, search->context, &source);) {
+        if (may_have_records(search->pairing, source)) {
+            (void)intern(&ids, identity_of(source)->build_id);
         }
     }
-    return false;
+    return ids;
 }
 
 /* Whether `other` may as well have written the profile, and is another program than the chosen one.
  * Without its records only the ids can show that, since it may be a stripped copy. */
-static bool is_rival(const struct search *search, struct source other)
+static bool is_rival(const struct search *search, const struct interner *ids_with_records,
+                     struct source other)
 {
     const struct pairing *pairing = search->pairing;
     if (relation_to(search, other) == ID_OTHER || have_one_id(pairing->source, other) ||
@@ -172,8 +176,9 @@ static bool is_rival(const struct search *search, struct source other)
         return false;
     }
     if (!may_have_records(pairing, other)) {
-        return identity_of(pairing->source)->build_id.size > 0 &&
-               identity_of(other)->build_id.size > 0 && !has_companion(search, other);
+        const struct bytes id = identity_of(other)->build_id;
+        return identity_of(pairing->source)->build_id.size > 0 && id.size > 0 &&
+               interner_find(ids_with_records, id.data, id.size) == NO_INDEX;
     }
     const struct instrumented *own = pairing->records.program;
     const struct instrumented *program = records_of(search, other).program;
@@ -206,9 +211,10 @@ struct pairing pair_up(const struct match *match, struct context *context,
     pairing.records = records_of(&search, pairing.source);
     if (may_have_records(&pairing, pairing.source) &&
         relation_to(&search, pairing.source) != ID_SAME) {
+        const struct interner ids = list_ids_with_records(&search);
         for (struct source other = {0};
              !pairing.is_ambiguous && next_source(match, context, &other);) {
-            pairing.is_ambiguous = is_rival(&search, other);
+            pairing.is_ambiguous = is_rival(&search, &ids, other);
         }
     }
     return pairing;
