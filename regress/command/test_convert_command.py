@@ -134,7 +134,7 @@ class Dumps(Converting):
                     "memory_sizes": [[[size, size] for size in range(first, first + 200)]]}
         report = self.convert({"family": "instr", "names": ["f"],
                                "functions": [function(0), function(200)]}, "--lossy")
-        self.assertRegex(report["findings"][-1]["message"], r"sums above.*255 hottest \(145\)")
+        self.assertRegex(report["findings"][-1]["message"], r"sums above.*255 hottest \(145, ")
         merged, = content(self.out)["functions"]
         self.assertEqual(merged["counters"], [2**64 - 3])
         self.assertEqual(merged["memory_sizes"], [[[size, size] for size in range(399, 144, -1)]])

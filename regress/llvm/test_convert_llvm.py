@@ -101,6 +101,17 @@ class Profdata(TestCase):
             return f"{report['path']} as {form} for LLVM {major}: {str(error)[:1500]}"
         return None
 
+    def test_repeats_are_added_as_llvm_and_merge_add_them(self):
+        self.assertTrue(MAJORS, "no llvm-profdata-N on PATH")
+        path = self.folder / "repeated"
+        shutil.copy(SOURCE / "regress/faults/repeated-record.proftext", path)
+        theirs = counts(self.merged(MAJORS[-1], path))
+        self.assertEqual(theirs["functions"][0]["counters"], [11, 22])
+        for command in (["convert", "--to", "instr-indexed"], ["merge"]):
+            result = run(*command, path, "-o", self.folder / "ours", check=True)
+            self.assertIn(b"merge.left-out", result.stdout + result.stderr)
+            self.assertEqual(counts((self.folder / "ours").read_bytes()), theirs)
+
     def test_llvm_finds_the_same_content(self):
         self.assertTrue(MAJORS, "no llvm-profdata-N on PATH")
         work = [(report, form, major) for report in reports(*CORPUS)

@@ -3,6 +3,9 @@
 #include "codecs/instr/indexed/tally.h"
 #include "codecs/instr/transform/fit.h"
 
+const char values_without_sites[] =
+    "the values of records with another number of value sites than the first";
+
 struct function_key {
     uint64_t name;
     uint64_t hash;
@@ -131,7 +134,8 @@ static void add_uniformity(struct instr_sum *sum, struct summed_function *summed
 /* A block is uniform if the summed counters say so, and so does every record that has only bits. */
 static struct bytes load_uniformity(struct arena *arena, const struct summed_uniformity *summed)
 {
-    uint8_t *bits = summed ? uniformity_bits(arena, summed->counters, summed->uniform_counters) : NULL;
+    uint8_t *bits =
+        summed ? uniformity_bits(arena, summed->counters, summed->uniform_counters) : NULL;
     const size_t size = bits ? (summed->counters.count + 7) / 8 : 0;
     for (size_t i = 0; i < size; i++) {
         bits[i] &= summed->bits[i];
@@ -214,9 +218,7 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
     add_values_to(sum, summed, values, weight);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         if (values[kind].site_count != summed->values[kind].count) {
-            note_left_out(sum->summing,
-                          "the values of records with another number of value sites than the first",
-                          name);
+            note_left_out(sum->summing, values_without_sites, name);
             return false;
         }
     }
@@ -233,9 +235,8 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
         if (place == NO_INDEX) {
             return;
         }
-        places[i] = add_record(sum, &sum->functions.items[place], function, weight)
-                        ? place
-                        : NO_INDEX;
+        places[i] =
+            add_record(sum, &sum->functions.items[place], function, weight) ? place : NO_INDEX;
     }
     for (size_t i = 0; i < content->vtable_names.symbols.count; i++) {
         const struct bytes name = content->vtable_names.symbols.items[i].name;
@@ -248,6 +249,42 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
     add_traces(sum->summing, &sum->traces, content);
 }
 
+static struct function_extras load_extras(struct arena *arena, const struct summed_function *summed)
+{
+    struct function_extras extras = {.uniformity = load_uniformity(arena, summed->uniformity)};
+    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        extras.values[kind] =
+            load_sites(arena, &summed->values[kind],
+                       summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);
+    }
+    return extras;
+}
+
+bool instr_sum_fold(struct instr_sum *sum, const struct hashed_name *name,
+                    struct instr_function *records, size_t count)
+{
+    struct arena *arena = sum->summing->arena;
+    const size_t place = enter_function(sum, name, records);
+    if (place == NO_INDEX) {
+        return false;
+    }
+    struct summed_function *summed = &sum->functions.items[place];
+    summed->has_several_records = true;
+    size_t alike = 0;
+    for (size_t i = 0; i < count; i++) {
+        alike += has_shape_of(summed, &records[i]);
+        add_record(sum, summed, &records[i], 1);
+    }
+    records->counters = summed->counters;
+    records->bitmap = (struct bytes){summed->bitmap, summed->bitmap_size};
+    if (records->extras || summed->uniformity) {
+        struct function_extras extras = load_extras(arena, summed);
+        extras.wave_size = extras_of(records)->wave_size;
+        records->extras = arena_copy(arena, &extras, 1, sizeof extras);
+    }
+    return alike > 1;
+}
+
 static void load_function(struct instr_content *content, const struct summed_function *summed)
 {
     const struct instr_function function = {
@@ -256,14 +293,7 @@ static void load_function(struct instr_content *content, const struct summed_fun
         .counters = summed->counters,
         .bitmap = {summed->bitmap, summed->bitmap_size},
     };
-    struct function_extras extras = {
-        .uniformity = load_uniformity(content->arena, summed->uniformity),
-    };
-    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        extras.values[kind] =
-            load_sites(content->arena, &summed->values[kind],
-                       summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);
-    }
+    const struct function_extras extras = load_extras(content->arena, summed);
     append_function(content, function, &extras);
 }
 

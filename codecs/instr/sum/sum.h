@@ -60,6 +60,14 @@ void add_bitmap_to(struct summed_function *function, struct bytes bitmap);
 void add_values_to(struct instr_sum *sum, struct summed_function *function,
                    const struct value_sites values[static VALUE_KIND_COUNT], uint64_t weight);
 
+/* Adds records of a function that is new to the sum, and replaces the first with their sum.
+ * False if no other had the shape of the first, or memory ran out. */
+bool instr_sum_fold(struct instr_sum *sum, const struct hashed_name *name,
+                    struct instr_function *records, size_t count);
+
+/* What the sum notes of a record that it adds without its values. */
+extern const char values_without_sites[];
+
 /* Fills an empty content, which borrows from the sum. False when the context's budget is
  * exhausted. */
 MUST_USE bool instr_sum_load(const struct instr_sum *sum, struct context *context,

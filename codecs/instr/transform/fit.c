@@ -2,6 +2,7 @@
 
 #include "codecs/instr/dump/dump.h"
 #include "codecs/instr/order.h"
+#include "codecs/instr/sum/repeats.h"
 
 static const char *const site_names[VALUE_KIND_COUNT] = {"indirect-call sites",
                                                          "memory-operation sites", "vtable sites"};
@@ -49,7 +50,8 @@ static void fit_uniformity(struct fitting *fitting, const struct instr_content *
         return;
     }
     if (room->uniformity && extras->uniform_counters.count == function->counters.count) {
-        const uint8_t *bits = uniformity_bits(content->arena, function->counters, extras->uniform_counters);
+        const uint8_t *bits =
+            uniformity_bits(content->arena, function->counters, extras->uniform_counters);
         extras->uniformity = (struct bytes){bits, bits ? (function->counters.count + 7) / 8 : 0};
     }
     if (!room->uniformity || !room->is_as_merged) {
@@ -145,6 +147,9 @@ bool instr_fit(struct fitting *fitting, struct instr_content *content, struct in
     if ((!room.names_once && !charge_for_names(fitting->context, content)) ||
         !(room.any_order ? group_functions(content) : sort_functions(content))) {
         return false;
+    }
+    if (room.records_once) {
+        add_up_repeats(fitting, content);
     }
     if (fitting->sparse) {
         drop_idle_functions(content);

@@ -16,8 +16,9 @@ struct instr_room {
     bool vtable_names;
     bool uniformity;
     bool uniform_counters;
-    bool names_once; /* a name is stored once, however many functions have it */
-    bool any_order;  /* the target puts the names in an order of its own */
+    bool names_once;   /* a name is stored once, however many functions have it */
+    bool any_order;    /* the target puts the names in an order of its own */
+    bool records_once; /* the records of one name and hash must be added up */
     bool correlated;
     bool is_as_merged; /* so what llvm-profdata merge itself leaves out of it is no loss */
 };
@@ -35,9 +36,6 @@ void keep_functions(struct fitting *fitting, struct instr_content *content, cons
 void keep_vtable_names(struct fitting *fitting, struct instr_content *content, const char *loss,
                        bool (*keep)(const void *state, const struct hashed_name *),
                        const void *state);
-
-/* Adds up the functions that share a name and a hash, in a content that was fitted. */
-void merge_repeats(struct fitting *fitting, struct instr_content *content);
 
 /* Makes a bit for each counter, which is set where at least nine tenths of the count were uniform.
  * Spare bits are set too. NULL when memory ran out. */

@@ -68,12 +68,12 @@ void indexed_lay_out(struct fitting *fitting, struct instr_model *model)
         .uniformity = version >= INDEXED_PACKED_BITS_SINCE,
         .names_once = true,
         .any_order = true,
+        .records_once = true,
         .is_as_merged = true,
     };
     if (!instr_fit(fitting, &model->content, room)) {
         return;
     }
-    merge_repeats(fitting, &model->content);
     symbols_drop_index(&model->content.names);
     if (version < INDEXED_COUNTER_COUNT_SINCE) {
         keep_functions(fitting, &model->content, "further functions of one name", is_first_of_name);

@@ -96,8 +96,10 @@ void list_combined_functions(struct context *context, void *erased, struct binar
         list_allocating_functions(context, &model->memprof.content, names, list);
         return;
     }
-    const struct instr_room everything = {
-        .flags = UINT64_MAX, .value_kinds = VALUE_KIND_COUNT, .sites = SIZE_MAX};
+    const struct instr_room everything = {.flags = UINT64_MAX,
+                                          .value_kinds = VALUE_KIND_COUNT,
+                                          .sites = SIZE_MAX,
+                                          .records_once = true};
     struct context quiet = context_fork_quietly(context, context->arena);
     struct fitting fitting = {.context = &quiet, .release = PROFCHECK_NEWEST_LLVM};
     const struct lister lister = {
@@ -106,7 +108,6 @@ void list_combined_functions(struct context *context, void *erased, struct binar
     if (!lister.names || !instr_fit(&fitting, content, everything)) {
         return;
     }
-    merge_repeats(&fitting, content);
     list->unit = unit_of(content->flags);
     for (size_t i = 0; i < content->functions.count && !context->budget->exhausted; i++) {
         const struct listed_function entry = listed(&lister, &content->functions.items[i]);
