@@ -51,11 +51,11 @@ class Clang(Builds):
         self.assertEqual(done.returncode, 0, done)
         self.assertRegex(done.stdout, r"all 6 functions match(.|\n)*TOTAL")
 
+        # The shards of the first build are not in the way of the next.
         source = self.folder / "scale.c"
         source.write_text("#define EDIT\n" + source.read_text())
         done = self.follow_guide("With clang", "22")
-        self.assertEqual(done.returncode, 1)
-        self.assertRegex(done.stdout, r"binary.too-stale(.|\n)*stale +gauge_scale")
+        self.assertEqual(done.returncode, 0, done)
 
     def test_edited_functions_are_named(self) -> None:
         for mode in (COVERAGE, ["-fprofile-generate"]):
@@ -180,12 +180,12 @@ def llvm_of_rustc() -> str:
     return found[1] if found else "of-rustc"
 
 
-@needs("clang-22", "cargo", f"llvm-cov-{llvm_of_rustc()}")
+@needs("clang-22", "cargo", "jq", f"llvm-cov-{llvm_of_rustc()}")
 class Rust(Builds):
     def test_the_guide(self) -> None:
         for name, text in {
                 "Cargo.toml": '[package]\nname = "gauge"\nversion = "0.1.0"\nedition = "2021"\n',
-                "src/lib.rs": LIBRARY,
+                "src/lib.rs": LIBRARY, "build.rs": "fn main() {}",
                 "tests/outside.rs": "#[test] fn low() { assert_eq!(gauge::clamp(1), 1); }"}.items():
             (self.folder / name).parent.mkdir(exist_ok=True)
             (self.folder / name).write_text(text)
@@ -194,9 +194,9 @@ class Rust(Builds):
         self.assertRegex(done.stdout, r"\n2 valid\n(.|\n)*TOTAL")
         self.assertNotRegex(done.stdout, "warning|no profile came")
 
-        min((self.folder / "shards").iterdir()).unlink()
-        lost = run("--binary", "target/debug/deps", "shards", cwd=self.folder).stdout
-        self.assertEqual(lost.count(b"no profile came from target/debug/deps/"), 1)
+        min((self.folder / "target/shards").iterdir()).unlink()
+        lost = run("--binary", "target/tests", "target/shards", cwd=self.folder).stdout
+        self.assertEqual(lost.count(b"no profile came from target/tests/"), 1)
 
     @needs("clang-14", "llvm-cov-14", "llvm-cov-22")
     def test_shards_of_three_compilers_give_what_each_gives_with_its_own_tools(self) -> None:

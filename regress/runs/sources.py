@@ -198,7 +198,8 @@ BYSTANDERS = {
     "generator": "static int cell(int n) { return n % 3 ? n : -n; }\n"
                  "int main(int count, char **words) {\n"
                  "    do count += cell(*words[0]) != 0; while (count < 9);\n    return 0;\n}\n",
-    "testless": "__attribute__((no_profile_instrument_function)) int main(void) { return 0; }\n",
+    "testless": "static inline int unused(void) { return 1; }\n"
+                "__attribute__((no_profile_instrument_function)) int main(void) { return 0; }\n",
     # Its profile is longer than a buffer of stdio, and its workers all end at one moment.
     "server": "int fork(void), pipe(int *), close(int), wait(int *);\n"
               "long read(int, void *, unsigned long);\n"
