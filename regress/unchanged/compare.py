@@ -14,23 +14,33 @@ from commands import Command, Planner
 from differences import Difference, Kinds, in_lines
 from runs import make_real_runs
 
+MOST_SECONDS = 10  # of processor time; a command that takes more is killed, with the status -9
+
 
 def summary_of(output: bytes) -> str:
     return f"{len(output)} bytes, MD5 {hashlib.md5(output).hexdigest()}"
 
 
+def run(build: Path, command: Command) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run(["prlimit", f"--cpu={MOST_SECONDS}", build, *command.arguments],
+                          capture_output=True)
+
+
 def differences_in(command: Command, builds: list[Path]) -> tuple[int, list[Difference]]:
     """Also gives the earlier build's exit status."""
-    before, now = (subprocess.run([build, *command.arguments], capture_output=True)
-                   for build in builds)
-    found = list(in_lines(before.stderr, now.stderr))
+    before, now = (run(build, command) for build in builds)
+    statuses = before.returncode, now.returncode
+    found = []
+    if statuses[0] != statuses[1] or min(statuses) < 0:
+        found.append(Difference("/status {} to {}".format(*statuses), "status", *statuses))
+    if min(statuses) < 0:
+        return before.returncode, found
+    found += in_lines(before.stderr, now.stderr)
     if not command.writes_file:
         found += in_lines(before.stdout, now.stdout)
     elif before.stdout != now.stdout:
-        found.append(Difference("/bytes", "bytes", *map(summary_of, (before.stdout, now.stdout))))
-    if before.returncode != now.returncode:
-        found.append(Difference(f"/status {before.returncode} to {now.returncode}", "status",
-                                before.returncode, now.returncode))
+        found.append(Difference("/bytes", "bytes", summary_of(before.stdout),
+                                summary_of(now.stdout)))
     return before.returncode, found
 
 

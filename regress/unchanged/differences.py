@@ -48,21 +48,29 @@ def in_values(before: Any, now: Any, place: str, key: str) -> Iterator[Differenc
         yield Difference(place, key, before, now)
 
 
-def parsed(line: bytes | None) -> dict[str, Any]:
-    """A line that is no report has the one key "text"."""
+def parsed(line: bytes) -> dict[str, Any] | None:
     try:
-        value = json.loads(line or b"{}")
+        value = json.loads(line)
     except ValueError:
-        value = None
-    return value if isinstance(value, dict) else {"text": (line or b"").decode(errors="replace")}
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def in_lines(before: bytes, now: bytes) -> Iterator[Difference]:
-    for old, new in zip_longest(before.splitlines(), now.splitlines()):
-        if old != new:
-            then, today = parsed(old), parsed(new)
-            for difference in in_values(then, today, "", ""):
-                yield difference._replace(about=then.get("path", ""))
+    """Reports are paired by their places. One that is missing ends that, and counts once."""
+    for old, new in zip_longest(before.splitlines(), now.splitlines(), fillvalue=b""):
+        if old == new:
+            continue
+        then, today = parsed(old), parsed(new)
+        if then is None or today is None:
+            key = "text" if then is today else "report"
+            yield Difference(f"/{key}", key, old.decode(errors="replace"),
+                             new.decode(errors="replace"))
+            if key == "report":
+                return
+            continue
+        for difference in in_values(then, today, "", ""):
+            yield difference._replace(about=then.get("path", ""))
 
 
 @dataclass

@@ -13,7 +13,8 @@ FLAVOURS = {
     "temporal": ["-O1", "-fprofile-generate", "-mllvm", "-pgo-temporal-instrumentation"],
     "coverage": [*COVERAGE, "-fcoverage-mcdc"],
     "binary-correlated": [*COVERAGE, "-mllvm", "-profile-correlate=binary"],
-    "debug-correlated": ["-g", "-fprofile-generate", "-mllvm", "-profile-correlate=debug-info"],
+    "debug-correlated": ["-g", "-fprofile-generate", "-mllvm", "-profile-correlate=debug-info",
+                         "-mllvm", "-disable-vp"],
 }
 EDIT = ("return 2 * value;", "return value > 1000 ? 0 : 2 * value;")
 
