@@ -2,6 +2,7 @@
 import argparse
 import hashlib
 import os
+import resource
 import shlex
 import shutil
 import subprocess
@@ -22,8 +23,11 @@ def summary_of(output: bytes) -> str:
 
 
 def run(build: Path, command: Command) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run(["prlimit", f"--cpu={MOST_SECONDS}", build, *command.arguments],
-                          capture_output=True)
+    with subprocess.Popen([build, *command.arguments], stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE) as child:
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+        output, errors = child.communicate()
+    return subprocess.CompletedProcess(child.args, child.returncode, output, errors)
 
 
 def differences_in(command: Command, builds: list[Path]) -> tuple[int, list[Difference]]:
