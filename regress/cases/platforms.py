@@ -221,3 +221,10 @@ CASES += [
     Case("wasm32-import", with_memory(imports(b"\2\3\1\2"), NARROW_RECORD)),
     Case("wasm-unknown-import", with_memory(imports(b"\x09", b"\2" + SHARED_64), NARROW_RECORD)),
 ]
+
+# ---- An archive may hold no object at all.
+
+CASES += [
+    Case("counters-against-empty-archive", counters_alone(2), "binary.counters",
+         says="no binary has any", options={"binary": "containers.archive-empty"}),
+]

@@ -182,6 +182,11 @@ static bool check_profiles(struct match *match, struct instr_model *model, bool 
         if (!pairing.source.candidate && match->has_same_id) {
             continue;
         }
+        if (!pairing.source.candidate && match->context->facts.provenance.build_ids.count == 0) {
+            report(match->context, RULE_BINARY_COUNTERS, 0,
+                   "the profile has %zu counters, but no binary has any", pairing.data.slots.count);
+            return false;
+        }
         if (!pairing.source.candidate) {
             report_other_build_id(match,
                                   match->candidates.count == 1 ? match->candidates.items : NULL);
