@@ -76,7 +76,8 @@ void operation_begin(struct operation *operation, const struct settings *setting
                 .kept = &operation->kept,
                 .zlib = &operation->zlib,
                 .hash_seed = settings->options.hash_seed,
-                .findings.policy = {settings->options.max_findings, settings->ignored},
+                .findings.policy = {.max_listed = settings->options.max_findings,
+                                    .ignored = settings->ignored},
                 .compatibility.readers = ALL_RELEASES,
             },
     };
