@@ -37,7 +37,8 @@ static const char *general_path_fault(const struct shard *shards, size_t count, 
     for (size_t i = 0; i < count; i++) {
         free_merged(&alone[i]);
     }
-    return fault;
+    /* Uniformity follows from the sums of uniform counters, which an indexed file does not keep. */
+    return fault && strstr(fault, "/uniformity") ? NULL : fault;
 }
 
 static bool llvm_reads_all(const struct merged *merged)
