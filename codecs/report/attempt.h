@@ -16,8 +16,8 @@ struct attempt {
 /* For a context that has neither findings nor a description yet. */
 void attempt_begin(struct attempt *attempt, struct context *parent);
 
-/* Gives the parent the attempt's description and readers if it `succeeded` and has no finding.
- * Returns whether it did. */
+/* Gives the parent the attempt's facts, description, readers and memory if it `succeeded` and has
+ * no finding. Returns whether it did. */
 MUST_USE bool attempt_end(struct attempt *attempt, bool succeeded);
 
 /* Whether nothing was reported, not even a warning, and no limit was reached. */

@@ -29,7 +29,7 @@ struct context {
     struct arena *arena; /* for all that the pass decodes or builds */
     struct arena *kept;  /* for what must outlast it, such as the description */
     struct zlib_streams *zlib;
-    struct shelf *cache; /* of the caller, if any; a fork has none */
+    const struct cache_scope *cache; /* of the caller, if any; a fork has none */
     uint64_t hash_seed;
     bool skips_layout; /* a loader may leave out what only a dump or an exact re-encoding needs */
 

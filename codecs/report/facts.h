@@ -22,6 +22,7 @@ struct provenance {
     bool wanted;
     LIST(struct placed_bytes) build_ids;
     LIST(struct mapping) mappings;
+    const struct recognition *recognition; /* of a raw file by the cache; may be NULL */
 };
 
 /* What records of one function must agree on to be added up. */

@@ -1,5 +1,6 @@
 /* The functions that make a result. */
 #include "codecs/report/escape.h"
+#include "lib/api/cache.h"
 #include "lib/api/result.h"
 #include "lib/api/sized.h"
 #include "lib/check/advice.h"
@@ -15,7 +16,7 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
         return NULL;
     }
     if (is_understood) {
-        examine(&result->checked);
+        examine_with_cache(&result->checked, examine);
         check_expectation(&result->checked);
         describe_activity(&result->checked);
         improve_hints(&result->checked, &result->checked.check.context, options.llvm);

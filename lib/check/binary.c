@@ -167,6 +167,10 @@ void open_for_matching(struct checked *checked)
     binary->continuous = continuous_mode_in(binary);
     open_debug_reader(checked, binary);
     checked->binary = binary;
+    checked->token = cache_token_new();
+    if (!checked->token) {
+        budget_allocation_failed(context->budget);
+    }
     checked->origin = (struct origin){.format = checked->format,
                                       .version = context->compatibility.version,
                                       .readers = context->compatibility.readers};

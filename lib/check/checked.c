@@ -15,7 +15,6 @@ void checked_begin(struct checked *checked, struct input input,
     const char *path = options->path;
     checked->settings.options.path =
         path ? arena_copy(context->kept, path, strlen(path) + 1, 1) : NULL;
-    context->cache = (struct shelf *)options->cache;
     context->compatibility.wanted = options->llvm;
     context->description.wanted = options->describe;
     context->facts.wants_shapes = options->list_shapes;
@@ -37,6 +36,7 @@ void checked_release(struct checked *checked)
     for (size_t i = 0; i < checked->part_checks.count; i++) {
         operation_release(checked->part_checks.items[i]);
     }
+    cache_token_release(checked->token);
     operation_release(&checked->check);
     arena_clear(&checked->copy);
 }

@@ -3,6 +3,7 @@
 #ifndef LIB_CHECK_CHECKED_H
 #define LIB_CHECK_CHECKED_H
 
+#include "codecs/base/cache.h"
 #include "lib/check/operation.h"
 #include "lib/families/registry.h"
 
@@ -43,6 +44,7 @@ struct checked {
 
     /* For a binary that profiles are held against. */
     const struct binary *binary;
+    struct cache_token *token;
     LIST(struct operation *) part_checks;
 
     bool was_matched;

@@ -20,10 +20,10 @@ void describe_flags(struct context *context, uint64_t flags)
 
 void describe_totals(struct context *context, const struct totals *totals)
 {
-    describe_total(context, "functions", totals->functions);
+    describe_total(context, "functions", totals->usefulness.records.functions);
     describe_total(context, "counters", totals->counters);
     describe_total(context, "max_count", totals->max_count);
-    describe_total(context, "bitmap_bytes", totals->bitmap_bytes);
+    describe_total(context, "bitmap_bytes", totals->usefulness.records.bitmap_bytes);
     describe_total(context, "value_sites", totals->value_sites);
     describe_total(context, "values", totals->values);
     describe_total(context, "binary_ids", totals->binary_ids);
@@ -86,7 +86,8 @@ void check_function_hash(struct context *context, uint64_t hash, uint64_t offset
 
 void check_has_functions(struct context *context, const struct totals *totals)
 {
-    if (totals->functions == 0 && context->findings.verdict <= PROFCHECK_INCOMPATIBLE) {
+    if (totals->usefulness.records.functions == 0 &&
+        context->findings.verdict <= PROFCHECK_INCOMPATIBLE) {
         context->facts.is_empty = true;
         now_at_whole_file(context);
         report(context, RULE_INSTR_NO_FUNCTIONS, 0, "the profile has no functions");

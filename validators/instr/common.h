@@ -9,10 +9,8 @@
 #include "validators/instr/usefulness.h"
 
 struct totals {
-    uint64_t functions;
     uint64_t counters;
     uint64_t max_count;
-    uint64_t bitmap_bytes;
     uint64_t value_sites;
     uint64_t values;
     uint64_t binary_ids;

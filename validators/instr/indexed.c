@@ -62,7 +62,7 @@ static void check_bitmap(struct context *context, const struct indexed_record *r
 
 static void add_to_totals(struct totals *totals, const struct indexed_record *record)
 {
-    totals->bitmap_bytes += record->bitmap.left / record->bitmap_item_size;
+    totals->usefulness.records.bitmap_bytes += record->bitmap.left / record->bitmap_item_size;
     for (struct reader counters = record->counters; counters.left > 0;) {
         count_counter(totals, read_u64(&counters));
     }
@@ -123,7 +123,7 @@ static void check_record(struct validator *validator, const struct table_item *i
         (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left),
         validator->totals.value_sites - sites_before};
     note_function(context, &validator->totals.usefulness, &shape, CANNOT_REPEAT, record->offset);
-    validator->totals.functions++;
+    validator->totals.usefulness.records.functions++;
     if (context->description.wanted) {
         add_to_totals(&validator->totals, record);
     }
@@ -217,12 +217,13 @@ bool indexed_validate(struct context *context, struct reader *memprof)
     check_tail(&validator, &tail);
     const bool has_memprof = (file->flags & FLAG_MEMPROF) != 0;
     if (has_memprof) {
-        context->facts.is_empty = validator.totals.functions == 0;
+        context->facts.is_empty = validator.totals.usefulness.records.functions == 0;
     } else {
         check_has_functions(context, &validator.totals);
     }
-    warn_if_useless(context, &validator.totals.usefulness, validator.totals.functions > 0,
-                    validator.any_count, AFTER_MERGE);
+    warn_if_useless(context, &validator.totals.usefulness,
+                    validator.totals.usefulness.records.functions > 0, validator.any_count,
+                    AFTER_MERGE);
     describe_totals(context, &validator.totals);
     *memprof = tail.memprof;
     return whole && has_memprof;

@@ -1,5 +1,4 @@
-/* Finds out how many of a raw profile's indirect calls reach a function. Its targets are addresses,
- * which only the records of the same profile can name. */
+/* Finds out how many of a raw profile's indirect calls reach a function. */
 #ifndef VALIDATORS_INSTR_RAW_CALLS_H
 #define VALIDATORS_INSTR_RAW_CALLS_H
 

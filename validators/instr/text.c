@@ -50,12 +50,12 @@ static void check_record(struct context *context, const struct text_record *reco
     check_memory_sites(context, &record->kinds[VALUE_MEMORY_SIZE]);
 
     /* LLVM's reader leaves the bitmap of a function that it has added up in the next record. */
-    if (record->bitmap.count == 0 && totals->bitmap_bytes > 0) {
+    if (record->bitmap.count == 0 && totals->usefulness.records.bitmap_bytes > 0) {
         context->facts.lone_feature = &instr_text_after_bitmap;
     }
 
-    totals->functions++;
-    totals->bitmap_bytes += record->bitmap.count;
+    totals->usefulness.records.functions++;
+    totals->usefulness.records.bitmap_bytes += record->bitmap.count;
     const uint64_t largest = record->largest_counter;
     totals->counters += record->counters.count;
     keep_larger(&totals->max_count, largest);
@@ -105,8 +105,8 @@ void instr_text_validate(struct context *context)
     if (file.complete) {
         check_start(context);
         check_has_functions(context, &totals);
-        warn_if_useless(context, &totals.usefulness, totals.functions > 0, totals.max_count > 0,
-                        AFTER_MERGE);
+        warn_if_useless(context, &totals.usefulness, totals.usefulness.records.functions > 0,
+                        totals.max_count > 0, AFTER_MERGE);
     }
     describe_totals(context, &totals);
 }

@@ -29,9 +29,9 @@ static bool is_first(struct context *context, struct usefulness *usefulness,
 void note_function(struct context *context, struct usefulness *usefulness,
                    const struct function_shape *shape, enum repeats repeats, uint64_t offset)
 {
-    usefulness->has_plain_function |= !(shape->hash & CONTEXT_SENSITIVE_HASH_BIT);
+    usefulness->records.has_plain_function |= !(shape->hash & CONTEXT_SENSITIVE_HASH_BIT);
     if (shape->hash == IR_LEAF_HASH || shape->hash == OLD_IR_LEAF_HASH) {
-        usefulness->ir_only_content = "function hashes";
+        usefulness->records.ir_only_content = "function hashes";
     }
     if ((repeats == CANNOT_REPEAT || is_first(context, usefulness, shape, offset)) &&
         context->facts.wants_shapes) {
@@ -42,7 +42,7 @@ void note_function(struct context *context, struct usefulness *usefulness,
 void note_value_sites(struct usefulness *usefulness, enum value_kind kind, size_t site_count)
 {
     if (site_count > 0 && kind != VALUE_CALL_TARGET) {
-        usefulness->ir_only_content = feature_of_kind(kind)->name;
+        usefulness->records.ir_only_content = feature_of_kind(kind)->name;
     }
 }
 
@@ -109,7 +109,7 @@ static void check_calls(struct context *context, const struct call_totals *total
 static void check_label(struct context *context, const struct usefulness *usefulness,
                         uint64_t flags)
 {
-    const char *content = usefulness->ir_only_content;
+    const char *content = usefulness->records.ir_only_content;
     for (size_t i = 0; i < INSTR_FLAG_COUNT; i++) {
         if (flags & instr_flags[i].bit &
             (FLAG_LOOP_ENTRIES | FLAG_ENTRY_FIRST | FLAG_ENTRIES_ONLY)) {
@@ -138,7 +138,7 @@ void warn_if_useless(struct context *context, const struct usefulness *usefulnes
     check_calls(context, &usefulness->calls);
     check_label(context, usefulness, flags);
     if (stage == AFTER_MERGE && (flags & FLAG_CONTEXT_SENSITIVE) &&
-        !usefulness->has_plain_function) {
+        !usefulness->records.has_plain_function) {
         context->facts.of_no_use = "lacks the counts of the first stage";
         report(context, RULE_INSTR_CS_ONLY, 0,
                "all counts are context-sensitive: the first stage was not merged in");

@@ -16,10 +16,17 @@ struct call_totals {
     uint64_t lost_targets;
 };
 
-/* All zeros to begin with. */
-struct usefulness {
+/* What the records come to apart from their counts, and so in every run of a program. */
+struct record_totals {
+    uint64_t functions;
+    uint64_t bitmap_bytes;
     bool has_plain_function;
     const char *ir_only_content; /* the first that was seen */
+};
+
+/* All zeros to begin with. */
+struct usefulness {
+    struct record_totals records;
     struct call_totals calls;
     struct seen_functions seen;
 };

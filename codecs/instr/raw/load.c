@@ -1,5 +1,6 @@
 /* Builds the model of a raw file. */
 #include "codecs/instr/model.h"
+#include "codecs/instr/raw/targets.h"
 
 struct first_run {
     uint64_t timestamp;
@@ -138,23 +139,6 @@ static bool load_detached(struct loader *loader)
            LIST_PUSH(model->content.arena, &model->content.detached, data);
 }
 
-/* The last of the sorted vtables that starts at or before the address must hold it. */
-static uint64_t vtable_at(const struct raw_vtable *sorted, size_t count, uint64_t address)
-{
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (sorted[middle].address <= address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    const struct raw_vtable *vtable = low > 0 ? &sorted[low - 1] : NULL;
-    const bool inside = vtable && vtable->address != 0 && address - vtable->address < vtable->size;
-    return inside ? vtable->name_hash : 0;
-}
-
 /* A copy of the sites' values, which are still addresses. NULL if there are none, or no memory. */
 static const uint64_t *copy_addresses(struct arena *arena, const struct value_sites *sites)
 {
@@ -166,60 +150,23 @@ static const uint64_t *copy_addresses(struct arena *arena, const struct value_si
     return addresses;
 }
 
-/* From each function's address to its name. */
-static bool map_addresses(const struct loader *loader, struct key_map *by_address)
-{
-    const struct index_range range = loader->layout.functions;
-    if (!key_map_reserve(by_address, range.count)) {
-        return false;
-    }
-    for (size_t i = 0; i < range.count; i++) {
-        const uint64_t address = raw_field_of_record(&loader->profile, i, RECORD_FUNCTION_POINTER);
-        key_map_prefetch(by_address, raw_field_of_record(&loader->profile, i + PREFETCH_DISTANCE,
-                                                         RECORD_FUNCTION_POINTER));
-        if (address != 0) {
-            key_map_add(by_address, address,
-                        loader->model->content.functions.items[range.first + i].name);
-        }
-    }
-    return true;
-}
-
-/* Turns run-time addresses into name hashes. Each profile has an address space of its own. */
-static bool resolve_targets(struct loader *loader)
+/* The layout keeps the addresses, and the content gets name hashes. */
+static bool resolve_values(struct loader *loader)
 {
     struct instr_model *model = loader->model;
-    const struct raw_profile_layout *layout = &loader->layout;
-    const size_t end = layout->functions.first + layout->functions.count;
-    struct arena scratch = arena_on(loader->context->budget);
-    struct key_map by_address = key_map_in(&scratch, loader->context->hash_seed);
-    struct raw_vtable *vtables =
-        arena_copy(&scratch, layout->vtables, layout->vtable_count, sizeof *vtables);
-    const bool is_mapped = vtables && map_addresses(loader, &by_address);
-    if (is_mapped) {
-        raw_sort_vtables(vtables, layout->vtable_count);
-    }
-    for (size_t i = layout->functions.first; is_mapped && i < end; i++) {
-        const struct value_sites *values = extras_of(&model->content.functions.items[i])->values;
-        const struct value_sites *calls = &values[VALUE_CALL_TARGET];
-        const struct value_sites *objects = &values[VALUE_VTABLE];
-        if (!loader->context->skips_layout) {
+    struct arena *arena = model->content.arena;
+    function_sites_list functions = {0};
+    for (size_t i = loader->layout.functions.first; i < model->content.functions.count; i++) {
+        struct function_extras *extras = model->content.functions.items[i].extras;
+        if (extras && LIST_PUSH(arena, &functions, extras->values) &&
+            !loader->context->skips_layout) {
             const uint64_t **addresses = model->layout.raw.records.items[i].addresses;
-            addresses[VALUE_CALL_TARGET] = copy_addresses(model->content.arena, calls);
-            addresses[VALUE_VTABLE] = copy_addresses(model->content.arena, objects);
-        }
-        for (size_t n = 0; n < calls->value_count; n++) {
-            const size_t name = key_map_find(&by_address, calls->values[n].value);
-            calls->values[n].value =
-                name != NO_INDEX ? model->content.names.symbols.items[name].hash : 0;
-        }
-        for (size_t n = 0; n < objects->value_count; n++) {
-            objects->values[n].value =
-                vtable_at(vtables, layout->vtable_count, objects->values[n].value);
+            addresses[VALUE_CALL_TARGET] =
+                copy_addresses(arena, &extras->values[VALUE_CALL_TARGET]);
+            addresses[VALUE_VTABLE] = copy_addresses(arena, &extras->values[VALUE_VTABLE]);
         }
     }
-    arena_clear(&scratch);
-    return is_mapped;
+    return raw_resolve_values(loader->context, &loader->profile, &functions);
 }
 
 static bool load_tables(struct loader *loader)
@@ -283,7 +230,7 @@ static bool load_profile(struct loader *loader)
     for (size_t i = 0; i < layout->name_chunks.count; i++) {
         model->layout.compressed |= layout->name_chunks.items[i].compressed;
     }
-    return resolve_targets(loader) &&
+    return resolve_values(loader) &&
            LIST_PUSH(model->content.arena, &model->layout.raw.profiles, *layout);
 }
 

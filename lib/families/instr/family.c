@@ -6,7 +6,7 @@
 #include "lib/families/instr/salvage.h"
 #include "validators/instr/raw_accidents.h"
 #include "validators/instr/validate.h"
-#include "validators/match/counters.h"
+#include "validators/match/known_shards.h"
 #include "validators/memprof/validate.h"
 
 /* A release reads one raw version, its own. */
@@ -177,8 +177,9 @@ static struct bytes function_name(const void *erased, uint64_t name_hash)
 static bool match(struct match *match, const struct format *format)
 {
     struct combined_model model;
-    if (load_counts(match->context, format, &model)) {
+    if (!match_known_shard(match) && load_counts(match->context, format, &model)) {
         match_counters(match, &model.instr);
+        remember_matched_file(match, &model.instr);
     }
     return true;
 }

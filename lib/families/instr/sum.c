@@ -5,7 +5,7 @@
 
 struct combined_sum {
     struct instr_sum counts;
-    struct known_programs programs;
+    struct summed_programs programs;
     struct memprof_sum memprof;
     struct version_choice choice;
 };
