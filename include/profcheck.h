@@ -112,7 +112,7 @@ struct profcheck_options {
     uint64_t hash_seed; /* keys the internal hash tables; never changes a result */
 
     const profcheck_result *binary; /* from profcheck_open_binary: hold the profile against it */
-    bool limit_stale;               /* refuse a profile with more stale samples than this: */
+    bool limit_stale;               /* refuse a profile that loses a larger share than this: */
     double max_stale_percent;
 
     /* The ids of warnings to leave out, ending in NULL. They must last until profcheck_free. */
@@ -138,6 +138,16 @@ struct profcheck_options {
     /* The file's name, for the messages that need one. It is copied, and never changes a verdict.
      */
     const char *path;
+
+    /* Let the functions decide for a profile whose build id is none of the binaries'. For a merged
+     * profile, limit_stale does that too. */
+    bool allow_other_builds;
+
+    /* The file is one of a run's. A raw shard may then lack counts or functions, and
+     * profcheck_run_finish warns if all do. */
+    bool one_of_many;
+
+    size_t top_stale; /* how many stale functions to list; by default 5 */
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -162,7 +172,10 @@ struct profcheck_options {
      NULL,                             \
      0,                                \
      false,                            \
-     NULL}
+     NULL,                             \
+     false,                            \
+     false,                            \
+     0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -300,7 +313,7 @@ struct profcheck_stale_function {
 /* NULL without a binary, and for a file that is not well formed. */
 const struct profcheck_comparison *profcheck_comparison(const profcheck_result *result);
 
-/* The few with most samples, hottest first. NULL past the last. */
+/* Those with most samples, hottest first, up to options.top_stale. NULL past the last. */
 const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
                                                                    size_t index);
 
@@ -316,6 +329,22 @@ struct profcheck_matched_binary {
 const struct profcheck_matched_binary *profcheck_matched_binary_at(const profcheck_result *result,
                                                                    size_t index);
 const char *profcheck_build_id_at(const profcheck_result *result, size_t index);
+
+/* ---- Findings on a run ---- */
+
+/* Finds what is wrong with a set of profiles, and with no one of them: a binary that none came
+ * from, a loss that only their sum has, or, without binaries, shards of two builds of one program.
+ * Its memory follows the number of programs, not of files. One thread may use it at a time. */
+typedef struct profcheck_run profcheck_run;
+
+/* Give it the options of the files' checks. NULL without memory. */
+profcheck_run *profcheck_run_new(const struct profcheck_options *options);
+
+/* Add each file once, when its verdict is final. The result may be freed afterwards. */
+void profcheck_run_add(profcheck_run *run, const profcheck_result *result);
+
+/* Turns the run into a result, which takes its place and has only a verdict and findings. */
+profcheck_result *profcheck_run_finish(profcheck_run *run);
 
 /* ---- Merging ---- */
 

@@ -93,6 +93,7 @@ bool binaries_open(struct binaries *binaries, struct arguments *arguments)
     }
     arguments->options.binaries = binaries->given;
     arguments->options.binary_count = binaries->count;
+    arguments->options.one_of_many |= is_batch(arguments) && binaries->count > 1;
     return usable;
 }
 

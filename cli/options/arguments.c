@@ -90,6 +90,11 @@ static bool check_operands(const struct arguments *arguments)
     return stdin_uses <= 1 || usage_error("standard input can be read only once", NULL);
 }
 
+static bool is_query(const struct arguments *arguments)
+{
+    return arguments->command == INFO || arguments->command == DIFF;
+}
+
 static bool check_combination(const struct arguments *arguments,
                               const bool given[static OPTION_COUNT])
 {
@@ -108,6 +113,12 @@ static bool check_combination(const struct arguments *arguments,
     if (given[OPTION_MAX_STALE] && !given[OPTION_BINARY]) {
         return usage_error("--max-stale needs --binary", NULL);
     }
+    if (given[OPTION_ALLOW_OTHER_BUILDS] && !given[OPTION_BINARY]) {
+        return usage_error("--allow-other-builds needs --binary", NULL);
+    }
+    if (given[OPTION_TOP] && !given[OPTION_BINARY] && !is_query(arguments)) {
+        return usage_error("--top needs --binary, except in info and diff", NULL);
+    }
     if (arguments->command == DUMP && arguments->format != JSON && arguments->format != CBOR) {
         return usage_error("dump writes only json or cbor", NULL);
     }
@@ -121,6 +132,8 @@ static void apply_command(struct arguments *arguments)
 {
     arguments->mergeable |= arguments->command == MERGE;
     arguments->options.list_shapes = arguments->mergeable;
+    arguments->options.one_of_many = arguments->mergeable;
+    arguments->top = is_query(arguments) ? arguments->top : 0;
     arguments->options.describe = arguments->command == INFO;
     /* Here --llvm speaks of the output. */
     if (ONLY(arguments->command) & WRITING) {
@@ -134,8 +147,8 @@ static void apply_command(struct arguments *arguments)
  * be compared. */
 static bool accept_binaries_for_names(struct arguments *arguments)
 {
-    if (!(ONLY(arguments->command) & (ONLY(INFO) | ONLY(DIFF))) ||
-        arguments->binary_paths.count == 0 || arguments->options.limit_stale) {
+    if (!is_query(arguments) || arguments->binary_paths.count == 0 ||
+        arguments->options.limit_stale) {
         return true;
     }
     arguments->options.ignored_rules = arguments->ignored;

@@ -20,7 +20,10 @@ static const char commands[] =
     "  --strict                 exit with 1 on warnings too\n"
     "  --ignore RULE[,RULE]     leave out these warnings\n"
     "  --binary PATH            each profile must fit one of these; repeats, and takes folders\n"
-    "  --max-stale PERCENT      with --binary: refuse more stale or absent counts\n"
+    "  --max-stale PERCENT      with --binary: refuse a larger loss of counts, or for coverage\n"
+    "                           of functions\n"
+    "  --allow-other-builds     with --binary: let the functions decide where build ids differ\n"
+    "  --top N                  with --binary: list N stale functions, not 5\n"
     "  --sandbox require|auto|off  auto, the default, warns if it is incomplete\n"
     "  -h, --help, --version\n"
     "\n";

@@ -72,6 +72,7 @@ static bool apply_query_option(enum option_id option, const char *value,
             return false;
         }
         arguments->top = arguments->diff.top = top < SIZE_MAX ? (size_t)top : SIZE_MAX;
+        arguments->options.top_stale = arguments->top;
         return true;
     case OPTION_FUNCTION:
         arguments->function = value;
@@ -176,6 +177,9 @@ static bool apply_general_option(enum option_id option, char *value, struct argu
     case OPTION_MAX_STALE:
         options->limit_stale = true;
         return parse_percentage("--max-stale", value, &options->max_stale_percent);
+    case OPTION_ALLOW_OTHER_BUILDS:
+        options->allow_other_builds = true;
+        return true;
     case OPTION_EXPECT:
         return parse_expected(value, &options->expect);
     default:

@@ -57,6 +57,14 @@ struct counted_function {
     uint64_t bitmap_address;
 };
 
+/* A function of a coverage mapping. One that several units have may repeat. */
+struct reported_function {
+    uint64_t name_hash;
+    uint64_t hash;
+    uint64_t key; /* a digest of its name and file, which make it one function of a report */
+    bool has_record;
+};
+
 /* Of one object, in the kept arena. */
 struct instrumented {
     const struct object *object;
@@ -64,6 +72,7 @@ struct instrumented {
     struct key_map names_by_hash;
     bool lacks_end_marks;
     LIST(struct counted_function) functions;
+    LIST(struct reported_function) reported;
     /* Of the profiles that it writes: as a symbol states it, or else the newest that has such
      * records. 0 if it has neither. */
     uint32_t raw_version;

@@ -8,6 +8,7 @@ struct deciding_options {
     bool describe;
     bool list_shapes;
     bool limit_stale;
+    bool allow_other_builds;
     bool ignored[RULE_COUNT];
 };
 
@@ -26,7 +27,8 @@ void examine_with_cache(struct checked *checked, void (*examine)(struct checked 
     const struct profcheck_options *options = &checked->settings.options;
     struct deciding_options deciding = {.describe = options->describe,
                                         .list_shapes = options->list_shapes,
-                                        .limit_stale = options->limit_stale};
+                                        .limit_stale = options->limit_stale,
+                                        .allow_other_builds = options->allow_other_builds};
     memcpy(deciding.ignored, checked->settings.ignored, sizeof deciding.ignored);
 
     /* The check's own budget must be the same with a cache as without. */

@@ -35,17 +35,23 @@ static const struct binary *binary_of(const profcheck_result *opened)
     return is_usable ? opened->checked.binary : NULL;
 }
 
+void add_candidates_of_options(struct checked *checked)
+{
+    const struct profcheck_options *options = &checked->settings.options;
+    for (size_t i = 0; i < options->binary_count; i++) {
+        add_candidate(checked, binary_of(options->binaries[i].opened), options->binaries[i].path,
+                      i);
+    }
+    add_candidate(checked, binary_of(options->binary), NULL, options->binary_count);
+}
+
 static void match_if_asked(struct checked *checked)
 {
     const struct profcheck_options *options = &checked->settings.options;
     if (!options->binary && options->binary_count == 0) {
         return;
     }
-    for (size_t i = 0; i < options->binary_count; i++) {
-        add_candidate(checked, binary_of(options->binaries[i].opened), options->binaries[i].path,
-                      i);
-    }
-    add_candidate(checked, binary_of(options->binary), NULL, options->binary_count);
+    add_candidates_of_options(checked);
     match_with_candidates(checked);
 }
 

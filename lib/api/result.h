@@ -35,6 +35,9 @@ struct profcheck_result {
 /* NULL when there is no memory for it. Its check has begun. */
 profcheck_result *new_result(struct input input, const struct profcheck_options *options);
 
+/* Makes the binaries of its options the candidates of its match. */
+void add_candidates_of_options(struct checked *checked);
+
 /* In the order in which their findings are shown, the check first. NULL past the last. */
 const struct operation *operation_at(const profcheck_result *result, size_t index);
 

@@ -253,6 +253,7 @@ void match_with_candidates(struct checked *checked)
     struct context *context = &checked->check.context;
     struct match *match = &checked->match;
     match->context = context;
+    match->options = &checked->settings.options;
     if (checked->input.size == 0) {
         explain_empty_file(match);
     }
@@ -260,12 +261,11 @@ void match_with_candidates(struct checked *checked)
         return;
     }
     checked->was_matched = true;
-    match->limit_stale = checked->settings.options.limit_stale;
-    match->max_stale_percent = checked->settings.options.max_stale_percent;
     now_at_whole_file(context);
     budget_renew(context->budget);
     if (match->candidates.count == 0) {
         report(context, RULE_BINARY_NOT_COMPARED, 0, "the binary could not be read");
+        match_end(match);
         return;
     }
     match_begin(match);

@@ -47,6 +47,7 @@ struct checked {
     struct cache_token *token;
     LIST(struct operation *) part_checks;
 
+    bool is_idle; /* a shard without counts, which is excused as one of many */
     bool was_matched;
     struct match match;
 };

@@ -1,5 +1,6 @@
 /* Whether a sound file is the kind of profile that the caller expects. */
 #include "lib/check/checked.h"
+#include "validators/match/blank.h"
 
 #include <stdio.h>
 
@@ -68,14 +69,15 @@ static unsigned kinds_of(const struct checked *checked)
     return facts->is_empty ? 0 : checked->family->check.expected_as;
 }
 
-static bool has_mapping(const struct match *match)
+/* A profile that matches without a binary, as that of a build script, needs no mapping. */
+static bool lacks_mapping(const struct match *match)
 {
     for (size_t i = 0; i < match->matched.count; i++) {
         if (match->matched.items[i].has_mapping) {
-            return true;
+            return false;
         }
     }
-    return false;
+    return match->matched.count > 0 || !match->comparison.matches;
 }
 
 static void check_use(const struct checked *checked, struct context *context, unsigned llvm)
@@ -90,11 +92,32 @@ static void check_use(const struct checked *checked, struct context *context, un
     }
 }
 
+/* Among many, a raw shard may have no counts, as that of a library that was never called, or no
+ * functions. Whether all are so is for the run to say. */
+static void excuse_idle_shard(struct checked *checked)
+{
+    const bool is_shard = checked->settings.options.one_of_many && checked->format &&
+                          strcmp(checked->format->name, RAW_FORMAT_NAME) == 0;
+    checked->is_idle =
+        is_shard && !checked->match.lacks_records && withdraw_idleness(&checked->check.context);
+}
+
+/* Without a function, nothing gives a shard the label of its build. */
+static bool fits_any_counters(const struct checked *checked)
+{
+    const uint64_t counters = PROFCHECK_EXPECT_IR | PROFCHECK_EXPECT_CS_IR |
+                              PROFCHECK_EXPECT_FRONT_END | PROFCHECK_EXPECT_COVERAGE;
+    return checked->is_idle && check_of(checked)->facts.is_empty &&
+           (checked->settings.options.expect & counters);
+}
+
 void check_expectation(struct checked *checked)
 {
     const struct profcheck_options *options = &checked->settings.options;
     struct context *context = &checked->check.context;
-    if (options->expect == 0 || !checked->family || !is_well_formed(checked)) {
+    excuse_idle_shard(checked);
+    if (options->expect == 0 || !checked->family || !is_well_formed(checked) ||
+        fits_any_counters(checked)) {
         return;
     }
     now_at_whole_file(context);
@@ -105,12 +128,12 @@ void check_expectation(struct checked *checked)
     } else if (context->findings.verdict != PROFCHECK_VALID) {
         return;
     } else if (met == PROFCHECK_EXPECT_COVERAGE) {
-        if (checked->was_matched && !has_mapping(&checked->match)) {
+        if (checked->was_matched && lacks_mapping(&checked->match)) {
             report(context, RULE_EXPECT_KIND, 0,
                    "the profile's binary has no coverage mapping; expected one built with "
                    "-fcoverage-mapping, and not stripped");
         }
-    } else if (options->llvm != 0 && met != PROFCHECK_EXPECT_MEMPROF) {
+    } else if (options->llvm != 0 && met != PROFCHECK_EXPECT_MEMPROF && !checked->is_idle) {
         check_use(checked, context, options->llvm);
     }
 }

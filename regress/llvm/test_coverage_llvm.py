@@ -72,7 +72,7 @@ class Clang(Builds):
                                       "-Wl,--build-id=0x0101010101010101"))
         relinked = self.build("new", *COVERAGE, *GAUGE, "-Wl,--build-id=0x0202020202020202")
         self.assertEqual(rules(reports("--binary", relinked, raw)[0]), ["binary.build-id"])
-        report, = reports("--binary", relinked, "--max-stale", "0", raw)
+        report, = reports("--binary", relinked, "--allow-other-builds", raw)
         self.assertEqual((report["findings"], report["binary"]["build_ids"]), ([], ["01" * 8]))
         self.assertEqual(report["binary"]["binaries"],
                          [{"path": str(relinked), "build_id": "02" * 8, "mapping": True}])

@@ -105,7 +105,8 @@ class Programs(TestCase):
                                  ("build-id" if profile == heap else "checksums", True))
                 refused, = reports("--binary", other, profile)
                 self.assertEqual((refused["verdict"], refused["findings"][0]["rule"]),
-                                 ("incompatible", "binary.build-id"))
+                                 ("incompatible",
+                                  "binary.build-id" if profile == heap else "binary.unrelated"))
 
     def test_a_huge_binary_is_not_read_whole(self):
         binary = self.build("huge", QUICKSORT, *PROBES, "-no-pie")

@@ -102,6 +102,14 @@ static void apply_options(char *list, struct profcheck_options *options,
         } else if (strcmp(key, "max_stale") == 0) {
             options->limit_stale = true;
             options->max_stale_percent = (double)number(value);
+        } else if (strcmp(key, "allow_other_builds") == 0) {
+            options->allow_other_builds = true;
+        } else if (strcmp(key, "one_of_many") == 0) {
+            options->one_of_many = true;
+        } else if (strcmp(key, "ignore") == 0) {
+            static const char *ignored[2];
+            ignored[0] = value;
+            options->ignored_rules = ignored;
         } else if (strcmp(key, "convert_llvm") == 0) {
             target->llvm = (unsigned)number(value);
         } else if (strcmp(key, "convert_version") == 0) {
@@ -275,7 +283,13 @@ static bool has_case(const struct profcheck_rule *rule)
     /* The command gives these to profcheck_refuse, and its own tests have them. */
     static const char *const of_command[] = {"file.unreadable", "system.resources", "file.link",
                                              "file.link-upwards", "file.left-over"};
+    /* These take several files, and test_run.c and test_match_llvm.py have them. */
+    static const char *const of_runs[] = {"binary.no-profile", "binary.lost-profile",
+                                          "binary.two-builds", "binary.extra-build-id"};
     bool found = false;
+    for (size_t i = 0; i < COUNT_OF(of_runs); i++) {
+        found |= strcmp(of_runs[i], rule->id) == 0;
+    }
     for (size_t i = 0; i < COUNT_OF(of_command); i++) {
         found |= strcmp(of_command[i], rule->id) == 0;
     }

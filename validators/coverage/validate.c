@@ -24,6 +24,8 @@ struct validator {
     uint64_t regions[REGION_KIND_COUNT];
     uint64_t expressions;
     uint64_t placeholders;
+    struct bytes last_file;
+    uint64_t last_file_hash;
 };
 
 static uint64_t key_of(const struct validator *validator, uint64_t name, uint64_t hash)
@@ -105,6 +107,20 @@ static void check_oddities(const struct validator *validator, const struct cover
     }
 }
 
+static void list_reported(struct validator *validator, const struct coverage_record *record)
+{
+    const struct bytes file = validator->check.mapping.files.items[0].name;
+    if (file.data != validator->last_file.data && spend_work(validator->check.context, file.size)) {
+        validator->last_file = file;
+        validator->last_file_hash = name_hash(file);
+    }
+    const uint64_t key = key_of(validator, record->name_hash, record->hash);
+    const struct reported_function function = {
+        record->name_hash, record->hash, record->name_hash ^ validator->last_file_hash,
+        key_map_find(&validator->by_function, key) != NO_INDEX};
+    (void)LIST_PUSH(validator->check.context->kept, &validator->program->reported, function);
+}
+
 static void count_parts(struct validator *validator, const struct coverage_record *record)
 {
     const struct function_mapping *mapping = &validator->check.mapping;
@@ -132,6 +148,7 @@ static void check_function(struct validator *validator, const struct coverage_re
     } else if (check_expressions(check) && check_regions(check) && check_decisions(check)) {
         check_supply(validator, record);
         check_oddities(validator, record, rest);
+        list_reported(validator, record);
     }
     if (check->context->description.wanted) {
         count_parts(validator, record);

@@ -23,6 +23,12 @@ static bool withdraw_if_only(struct context *context, enum rule rule)
     return is_only;
 }
 
+bool withdraw_idleness(struct context *context)
+{
+    return withdraw_if_only(context, RULE_INSTR_NO_FUNCTIONS) ||
+           withdraw_if_only(context, RULE_INSTR_ALL_ZERO);
+}
+
 void explain_empty_file(const struct match *match)
 {
     for (size_t i = 0; i < match->candidates.count; i++) {

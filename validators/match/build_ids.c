@@ -1,5 +1,4 @@
 /* Compares the build ids of a profile with those of the binaries. */
-#include "codecs/base/interner.h"
 #include "codecs/report/escape.h"
 #include "validators/match/match.h"
 
@@ -44,9 +43,14 @@ void match_begin(struct match *match)
     for (size_t i = 0; is_found && i < match->candidates.count; i++) {
         relate(&match->candidates.items[i], &ids, is_found);
     }
+    match->found_ids = interner_in(match->context->arena, match->context->hash_seed);
     for (size_t i = 0; is_found && i < ids.strings.count; i++) {
-        match->has_same_id |= is_found[i];
-        match->has_id_elsewhere |= !is_found[i];
+        if (is_found[i]) {
+            match->has_same_id = true;
+            (void)intern(&match->found_ids, ids.strings.items[i]);
+        } else {
+            match->unknown_id_count++;
+        }
     }
 }
 
@@ -59,25 +63,40 @@ size_t count_with_relation(const struct match *match, enum id_relation relation)
     return count;
 }
 
+bool is_found_id(const struct match *match, struct bytes id)
+{
+    return interner_find(&match->found_ids, id.data, id.size) != NO_INDEX;
+}
+
+struct unknown_ids list_unknown_ids(const struct match *match)
+{
+    enum { SHOWN = 2 };
+    const struct provenance *provenance = &match->context->facts.provenance;
+    struct unknown_ids ids = {0};
+    for (size_t i = 0, shown = 0; i < provenance->build_ids.count && shown < SHOWN; i++) {
+        const struct placed_bytes id = provenance->build_ids.items[i];
+        if (!is_found_id(match, id.value)) {
+            const size_t length = strlen(ids.text);
+            const bool is_cut = ++shown == SHOWN && match->unknown_id_count > SHOWN;
+            snprintf(ids.text + length, sizeof ids.text - length, "%s%s%s", shown > 1 ? ", " : "",
+                     hex_text(id.value).text, is_cut ? " and more" : "");
+            ids.place = shown == 1 ? id.place : ids.place;
+        }
+    }
+    return ids;
+}
+
 void report_other_build_id(const struct match *match, const struct candidate *candidate)
 {
-    enum { SHOWN = 3 };
-    const struct provenance *provenance = &match->context->facts.provenance;
-    const struct placed_bytes *ids = provenance->build_ids.items;
-    char list[SHOWN * (sizeof(struct quoted) + sizeof ", ")] = "";
-    for (size_t i = 0; i < provenance->build_ids.count && i < SHOWN; i++) {
-        const size_t length = strlen(list);
-        snprintf(list + length, sizeof list - length, "%s%s", i > 0 ? ", " : "",
-                 hex_text(ids[i].value).text);
-    }
-    const char *more = provenance->build_ids.count > SHOWN ? " and more" : "";
+    const struct unknown_ids ids = list_unknown_ids(match);
     if (candidate) {
-        report(match->context, RULE_BINARY_BUILD_ID, ids[0].place,
-               "%s has the build id %s, but the profile has %s%s", title_of(match, candidate).text,
-               hex_text(candidate->build_id).text, list, more);
+        report(match->context, RULE_BINARY_BUILD_ID, ids.place,
+               "%s has the build id %s, but the profile %shas %s", title_of(match, candidate).text,
+               hex_text(candidate->build_id).text, candidate->relation == ID_SAME ? "also " : "",
+               ids.text);
     } else {
-        report(match->context, RULE_BINARY_BUILD_ID, ids[0].place,
-               "the profile has the build id %s%s, which none of the %zu binaries has", list, more,
+        report(match->context, RULE_BINARY_BUILD_ID, ids.place,
+               "the profile has the build id %s, which none of the %zu binaries has", ids.text,
                match->candidates.count);
     }
 }
@@ -107,9 +126,9 @@ void match_build_ids(struct match *match)
     match->comparison.matches = match->has_same_id;
     for (size_t i = 0; i < match->candidates.count; i++) {
         struct candidate *candidate = &match->candidates.items[i];
-        candidate->belongs = candidate->relation == ID_SAME;
+        candidate->belongs |= candidate->relation == ID_SAME;
         without_id = candidate->relation == ID_MISSING ? candidate : without_id;
-        if (candidate->belongs) {
+        if (candidate->relation == ID_SAME) {
             compare_mappings(match, &candidate->binary->identities[0]);
         }
     }

@@ -1,9 +1,27 @@
 #include "validators/match/choice.h"
 
-/* One with another id can be only a new build of a binary whose id is not accounted for. */
-static bool may_be_source(const struct match *match, const struct candidate *candidate)
+static enum id_relation relation_of(const struct match *match, const struct overlap *overlap)
 {
-    return (candidate->relation != ID_OTHER || match->has_id_elsewhere) && has_functions(candidate);
+    return match->candidates.items[overlap->candidate].relation;
+}
+
+/* Unless functions decide, a raw shard is never from a binary with another id. */
+static bool may_claim(const struct profile_index *index, const struct match *match,
+                      const struct overlap *overlap)
+{
+    return index->module_count == 0 || relation_of(match, overlap) != ID_OTHER ||
+           functions_decide(match, true);
+}
+
+/* A raw shard of one module has no other functions than its binary's, so a smaller program that
+ * shares all its code did not write it. */
+static bool is_whole(const struct profile_index *index, const struct match *match,
+                     const struct overlap *overlap)
+{
+    return overlap->matched > 0 && overlap->matched == overlap->total &&
+           (index->module_count != 1 || overlap->named >= index->by_name.count) &&
+           (relation_of(match, overlap) == ID_MISSING ||
+            functions_decide(match, index->module_count > 0));
 }
 
 /* Programs that are not related share `main` and some inline functions. A raw profile has all the
@@ -11,10 +29,9 @@ static bool may_be_source(const struct match *match, const struct candidate *can
 static bool is_related(const struct profile_index *index, const struct overlap *overlap)
 {
     enum { TELLING_MATCHES = 8 };
-    const bool is_raw = index->model->layout.raw.profiles.count > 0;
     return overlap->named > 0 &&
            (2 * overlap->named >= overlap->total || 2 * overlap->named >= index->by_name.count ||
-            (!is_raw && overlap->matched >= TELLING_MATCHES));
+            (index->module_count == 0 && overlap->matched >= TELLING_MATCHES));
 }
 
 static int compare_nearness(const void *left, const void *right)
@@ -22,40 +39,89 @@ static int compare_nearness(const void *left, const void *right)
     const struct overlap *a = left;
     const struct overlap *b = right;
     int order = compare_u64(b->matched, a->matched);
+    order = order != 0 ? order : compare_u64(b->named, a->named);
     order = order != 0 ? order : compare_u64(a->total, b->total);
     return order != 0 ? order : compare_u64(a->candidate, b->candidate);
 }
 
-static struct overlap claim_if_certain(struct profile_index *index, const struct match *match,
-                                       size_t candidate)
+/* One with another id can be only a new build of a binary whose id is not accounted for. */
+static overlap_list measure_binaries(struct profile_index *index, const struct match *match)
 {
-    const enum id_relation relation = match->candidates.items[candidate].relation;
-    if (relation == ID_SAME) {
-        return claim_binary(index, match, candidate);
+    static const enum id_relation turns[] = {ID_SAME, ID_MISSING, ID_OTHER};
+    overlap_list overlaps = {0};
+    for (size_t turn = 0; turn < COUNT_OF(turns); turn++) {
+        const enum id_relation relation = turns[turn];
+        for (size_t i = 0;
+             (relation != ID_OTHER || match->unknown_id_count > 0) && i < match->candidates.count;
+             i++) {
+            const struct candidate *candidate = &match->candidates.items[i];
+            if (candidate->relation == relation && has_functions(candidate)) {
+                const struct overlap overlap = relation == ID_SAME
+                                                   ? claim_binary(index, match, i)
+                                                   : measure_binary(index, match, i);
+                (void)LIST_PUSH(index->context->arena, &overlaps, overlap);
+            }
+        }
     }
-    const struct overlap overlap = measure_binary(index, match, candidate);
-    const bool is_whole = overlap.matched > 0 && overlap.matched == overlap.total;
-    return is_whole && (relation == ID_MISSING || match->limit_stale)
-               ? claim_binary(index, match, candidate)
-               : overlap;
+    LIST_SORT(&overlaps, compare_nearness);
+    return overlaps;
 }
 
 overlap_list choose_binaries(struct profile_index *index, const struct match *match)
 {
-    overlap_list overlaps = {0};
-    for (size_t i = 0; i < match->candidates.count; i++) {
-        if (may_be_source(match, &match->candidates.items[i])) {
-            const struct overlap overlap = claim_if_certain(index, match, i);
-            (void)LIST_PUSH(index->context->arena, &overlaps, overlap);
+    const overlap_list overlaps = measure_binaries(index, match);
+    for (size_t i = 0; i < overlaps.count; i++) {
+        struct overlap *overlap = &overlaps.items[i];
+        if (!overlap->is_claimed && is_whole(index, match, overlap)) {
+            *overlap = claim_binary(index, match, overlap->candidate);
         }
     }
-    LIST_SORT(&overlaps, compare_nearness);
     for (size_t i = 0; i < overlaps.count; i++) {
         struct overlap *overlap = &overlaps.items[i];
         if (!overlap->is_claimed && overlap->newly_named > 0 && is_related(index, overlap) &&
+            may_claim(index, match, overlap) &&
             measure_binary(index, match, overlap->candidate).newly_named > 0) {
             *overlap = claim_binary(index, match, overlap->candidate);
         }
     }
     return overlaps;
+}
+
+/* Whether the strays have about the binary's functions. A library shares inline functions with its
+ * program, so a binary that wrote another module of the file must have nearly the very same. */
+static bool resembles_strays(const struct profile_index *index, const struct match *match,
+                             const struct overlap *overlap)
+{
+    const uint64_t shared = overlap->stray_named;
+    if (relation_of(match, overlap) == ID_SAME) {
+        return 10 * shared >= 9 * overlap->total && 10 * shared >= 9 * index->stray_name_count;
+    }
+    if (relation_of(match, overlap) == ID_MISSING || overlap->newly_named == 0) {
+        return false;
+    }
+    const bool has_all_strays = shared > 1 && shared >= index->stray_name_count;
+    const bool has_most_strays =
+        2 * shared >= index->stray_name_count || index->stray_module_count > 1;
+    return has_all_strays || (has_most_strays && 2 * shared >= overlap->total);
+}
+
+size_t find_rebuilt(const struct profile_index *index, const struct match *match,
+                    const overlap_list *overlaps)
+{
+    for (size_t i = 0; i < overlaps->count; i++) {
+        const struct overlap *overlap = &overlaps->items[i];
+        /* A binary without an id may well have written the strays. */
+        if (overlap->is_claimed && relation_of(match, overlap) == ID_MISSING &&
+            index->stray_name_count > 0 && overlap->stray_named >= index->stray_name_count) {
+            return NO_INDEX;
+        }
+    }
+    for (size_t i = 0; i < overlaps->count; i++) {
+        const struct overlap *overlap = &overlaps->items[i];
+        if ((overlap->is_claimed && relation_of(match, overlap) == ID_OTHER) ||
+            (overlap->stray_named > 0 && resembles_strays(index, match, overlap))) {
+            return overlap->candidate;
+        }
+    }
+    return NO_INDEX;
 }

@@ -22,13 +22,21 @@ bool has_functions(const struct candidate *candidate)
     return false;
 }
 
-void mark_as_source(struct candidate *candidate)
+bool is_mapped(const struct candidate *candidate)
 {
     const struct programs programs = programs_of(candidate);
-    candidate->belongs = true;
     for (size_t i = 0; i < programs.count; i++) {
-        candidate->has_mapping |= programs.items[i].has_mapping;
+        if (programs.items[i].has_mapping) {
+            return true;
+        }
     }
+    return false;
+}
+
+void mark_as_source(struct candidate *candidate)
+{
+    candidate->belongs = true;
+    candidate->has_mapping = is_mapped(candidate);
 }
 
 /* Whether any binary may have counters: stripping can hide the sections of some containers. */
@@ -45,13 +53,14 @@ static bool any_may_count(const struct match *match)
     return false;
 }
 
-/* The first binary that has functions and may have written the profile, or NULL. */
-static const struct candidate *find_possible_writer(const struct match *match)
+/* The first binary that may have written the profile, and has functions or has none. */
+static struct candidate *find_possible_writer(const struct match *match, bool with_functions)
 {
     for (size_t i = 0; i < match->candidates.count; i++) {
-        const struct candidate *candidate = &match->candidates.items[i];
-        if (candidate->relation == (match->has_same_id ? ID_SAME : ID_MISSING) &&
-            has_functions(candidate)) {
+        struct candidate *candidate = &match->candidates.items[i];
+        const struct binary_part *part = instrumented_part(candidate);
+        if (candidate->relation == (match->has_same_id ? ID_SAME : ID_MISSING) && part &&
+            !part->fault && has_functions(candidate) == with_functions) {
             return candidate;
         }
     }
@@ -83,20 +92,62 @@ static void report_not_instrumented(const struct match *match)
     } else {
         report(match->context, RULE_BINARY_UNRELATED, 0, "%s not instrumented",
                match->candidates.count > 1 ? "the binaries are" : "the binary is");
+        replace_hint(
+            match->context, RULE_BINARY_UNRELATED,
+            "Give --binary the build that was made to be profiled, with -fprofile-generate "
+            "or -fprofile-instr-generate, and not the optimised one.");
     }
 }
 
-void match_without_functions(struct match *match, uint64_t flags, bool profile_has_any)
+static bool lacks_ids_of_memprof(const struct match *match, uint64_t flags)
 {
-    if ((flags & FLAG_MEMPROF) && match->context->facts.provenance.build_ids.count == 0) {
+    const bool lacks =
+        (flags & FLAG_MEMPROF) && !match->has_same_id && match->unknown_id_count == 0;
+    if (lacks) {
         report(match->context, RULE_BINARY_NOT_COMPARED, 0,
                "an indexed MemProf profile holds no build id; hold its raw files against the "
                "binary instead");
-    } else if (profile_has_any && !match->has_same_id && !any_may_count(match) &&
-               count_with_relation(match, ID_MISSING) > 0) {
+    }
+    return lacks;
+}
+
+void match_by_build_ids(struct match *match, uint64_t flags)
+{
+    if (lacks_ids_of_memprof(match, flags)) {
+        return;
+    }
+    if (!match->has_same_id && !any_may_count(match)) {
         report_not_instrumented(match);
-    } else {
-        match_build_ids(match);
+        return;
+    }
+    match_build_ids(match);
+    match->is_partial = match->unknown_id_count > 0;
+}
+
+/* A program may have no instrumented function that the linker keeps, as a test program without
+ * tests. Its shard adds nothing to a run, so among many it need not be from any of the binaries. */
+static void match_without_functions(struct match *match, const struct instr_model *model)
+{
+    warn_of_bare_counters(match, model);
+    struct candidate *blank = find_possible_writer(match, false);
+    const struct candidate *writer = blank ? NULL : find_possible_writer(match, true);
+    const bool is_raw = model->layout.raw.profiles.count > 0;
+    const bool is_normal = is_raw && !match->has_same_id && match->options->one_of_many &&
+                           (blank || !writer || match->candidates.count > 1);
+    if (is_normal) {
+        match->comparison = (struct profcheck_comparison){.compared = PROFCHECK_COMPARED_CHECKSUMS,
+                                                          .matches = true};
+        return;
+    }
+    match->lacks_records = writer && explain_no_functions(match, writer);
+    /* Once the cause is known, the lack of a build id is not worth a word. */
+    if ((match->lacks_records && !match->has_same_id) ||
+        lacks_ids_of_memprof(match, model->content.flags)) {
+        return;
+    }
+    match_build_ids(match);
+    if (blank && blank->belongs) {
+        mark_as_source(blank);
     }
 }
 
@@ -104,21 +155,15 @@ void match_counters(struct match *match, struct instr_model *model)
 {
     struct context *context = match->context;
     if (model->content.detached.count > 0) {
+        match->part = COMPARED_COUNTERS;
         match_detached(match, model);
-        return;
-    }
-    if (model->content.functions.count == 0) {
-        warn_of_bare_counters(match, model);
-        const struct candidate *writer = find_possible_writer(match);
-        /* Once the cause is known, the lack of a build id is not worth a word. */
-        if (!writer || !explain_no_functions(match, writer) || match->has_same_id) {
-            match_without_functions(match, model->content.flags, false);
+    } else if (model->content.functions.count == 0) {
+        match_without_functions(match, model);
+    } else {
+        const struct standing *standing = find_standing(match, model, context->arena);
+        struct weights weights;
+        if (standing && weigh_model(context, standing, model, &weights)) {
+            report_standing(match, standing, &weights);
         }
-        return;
-    }
-    const struct standing *standing = find_standing(match, model, context->arena);
-    struct weights weights;
-    if (standing && weigh_model(context, standing, model, &weights)) {
-        report_standing(match, standing, &weights);
     }
 }

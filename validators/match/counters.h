@@ -25,12 +25,13 @@ struct programs {
 /* Empty if that part is missing or has a fault. */
 struct programs programs_of(const struct candidate *candidate);
 bool has_functions(const struct candidate *candidate);
+bool is_mapped(const struct candidate *candidate);
 
 /* Notes that the profile is from this binary. */
 void mark_as_source(struct candidate *candidate);
 
-/* For a profile and binaries of which one side has no functions to compare. */
-void match_without_functions(struct match *match, uint64_t flags, bool profile_has_any);
+/* For a profile whose functions no binary has any to compare with. */
+void match_by_build_ids(struct match *match, uint64_t flags);
 
 /* It may change the model. */
 void match_counters(struct match *match, struct instr_model *model);

@@ -212,9 +212,10 @@ void match_detached(struct match *match, struct instr_model *model)
     struct profcheck_comparison *comparison = &match->comparison;
     bool has_all = true;
     comparison->matches = check_profiles(match, model, &has_all);
-    if (match->has_same_id || match->has_id_elsewhere) {
+    if (match->has_same_id || match->unknown_id_count > 0) {
         comparison->compared = PROFCHECK_COMPARED_BUILD_ID;
     }
+    match->is_partial = !has_all && (match->unknown_id_count > 0 || !match->has_same_id);
     if (!comparison->matches || !has_all) {
         return;
     }

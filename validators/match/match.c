@@ -35,13 +35,20 @@ void report_unusable(const struct match *match, const struct candidate *candidat
     replace_hint(match->context, RULE_BINARY_UNUSABLE, part->fault->rule->hint);
 }
 
+size_t stale_list_size(const struct match *match)
+{
+    enum { BY_DEFAULT = 5 };
+    return match->options->top_stale != 0 ? match->options->top_stale : BY_DEFAULT;
+}
+
 void list_stale_function(struct match *match, struct bytes name,
                          struct profcheck_stale_function function)
 {
     enum { NAME_ROOM = 1024 };
     struct arena *arena = match->context->kept;
-    char *text =
-        match->stale_functions.count < MAX_STALE_LISTED ? arena_alloc(arena, NAME_ROOM, 1) : NULL;
+    char *text = match->stale_functions.count < stale_list_size(match)
+                     ? arena_alloc(arena, NAME_ROOM, 1)
+                     : NULL;
     if (!text) {
         return;
     }
@@ -54,33 +61,52 @@ void list_stale_function(struct match *match, struct bytes name,
     (void)LIST_PUSH(arena, &match->stale_functions, function);
 }
 
-/* So many that a share above 0 does not show as 0. */
-static int decimals_for(double percent)
+struct percent_text percent_text(double percent)
 {
-    enum { MOST = 6 };
+    enum { MOST_DECIMALS = 6 };
     int decimals = 1;
-    for (double shown = 10 * percent; shown > 0 && shown < 0.5 && decimals < MOST; decimals++) {
+    for (double shown = 10 * (percent < 50 ? percent : 100 - percent);
+         shown > 0 && shown < 0.5 && decimals < MOST_DECIMALS; decimals++) {
         shown *= 10;
     }
-    return decimals;
+    struct percent_text text;
+    snprintf(text.text, sizeof text.text, "%.*f%%", decimals, percent);
+    return text;
 }
 
-void report_staleness(const struct match *match, double percent, const char *unit)
+enum rule report_staleness(const struct match *match, const char *unit, double loss,
+                           const char *remark)
 {
     const struct profcheck_share *functions = &match->comparison.functions;
-    const bool too_stale = is_too_stale(match, percent);
+    const enum rule rule = is_too_stale(match, loss) ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE;
     char allowance[64] = "";
-    if (too_stale) {
+    if (rule == RULE_BINARY_TOO_STALE) {
         snprintf(allowance, sizeof allowance, "; --max-stale allows %g%%",
-                 match->max_stale_percent);
+                 match->options->max_stale_percent);
     }
-    report(match->context, too_stale ? RULE_BINARY_TOO_STALE : RULE_BINARY_STALE, 0,
+    report(match->context, rule, 0,
            "of %" PRIu64 " functions, %" PRIu64 " %s stale and %" PRIu64
-           " absent from the %s: %.*f%% of the functions, with %.*f%% of the %s%s",
+           " absent from the %s: %s of the functions, with %s of the %s%s%s",
            functions->total, functions->stale, functions->stale == 1 ? "is" : "are",
            functions->absent, match->candidates.count > 1 ? "binaries" : "binary",
-           decimals_for(percent_unusable(functions)), percent_unusable(functions),
-           decimals_for(percent), percent, unit, allowance);
+           percent_text(percent_unusable(functions)).text,
+           percent_text(percent_unusable(&match->comparison.samples)).text, unit, remark,
+           allowance);
+    return rule;
+}
+
+/* A profile with its binary's build id has nothing stale, so there the id is enough. */
+static void expect_bound_applied(const struct match *match)
+{
+    const bool is_measured =
+        match->comparison.compared != PROFCHECK_COMPARED_NOTHING && !match->is_partial;
+    if (match->options->limit_stale && !is_measured &&
+        match->context->findings.verdict == PROFCHECK_VALID) {
+        report(
+            match->context, RULE_BINARY_NOT_MEASURED, 0,
+            "--max-stale cannot be applied, since %s of the profile's functions could be compared",
+            match->is_partial ? "not all" : "none");
+    }
 }
 
 /* NULL when memory ran out. */
@@ -95,6 +121,7 @@ static const char *keep_hex(struct arena *arena, struct bytes id)
 
 void match_end(struct match *match)
 {
+    expect_bound_applied(match);
     struct arena *arena = match->context->kept;
     const struct provenance *provenance = &match->context->facts.provenance;
     for (size_t i = 0; i < provenance->build_ids.count; i++) {

@@ -2,6 +2,7 @@
 #ifndef VALIDATORS_MATCH_MATCH_H
 #define VALIDATORS_MATCH_MATCH_H
 
+#include "codecs/base/interner.h"
 #include "codecs/object/instrumented.h"
 
 /* One part of a binary, such as its probes. Each is checked by itself, so that a fault in one
@@ -35,18 +36,32 @@ struct candidate {
     bool has_mapping;
 };
 
-enum { MAX_STALE_LISTED = 5 };
+/* What a match has compared the functions of. */
+enum compared_part { COMPARED_NO_PART, COMPARED_COUNTERS, COMPARED_PROBES, COMPARED_PART_COUNT };
+
+/* A function of a binary that a coverage report would lack, or show as never run by mistake. */
+struct lost_function {
+    size_t candidate;
+    uint64_t key; /* see struct reported_function */
+};
+
+typedef LIST(struct lost_function) lost_function_list;
 
 /* One profile held against the binaries. Its findings go to the context of the profile's check,
  * and the lists are in the kept arena. */
 struct match {
     struct context *context;
+    const struct profcheck_options *options;
     LIST(struct candidate) candidates;
-    bool limit_stale;
-    double max_stale_percent;
 
-    bool has_same_id;      /* in some binary */
-    bool has_id_elsewhere; /* the profile has an id that no binary has */
+    struct interner found_ids; /* the profile's that some binary has; lasts until the check ends */
+    size_t unknown_id_count;   /* the others */
+    bool has_same_id;
+
+    enum compared_part part;
+    bool is_partial;         /* some of the profile could not be compared */
+    bool lacks_records;      /* the profile has no functions, though its binary does */
+    lost_function_list lost; /* only if --max-stale has measured a coverage report */
 
     const struct loaded_program *program;  /* set if a raw MemProf profile can be symbolised */
     const struct debug_obstacle *obstacle; /* to reading debug information that is needed */
@@ -57,7 +72,7 @@ struct match {
     LIST(const char *) build_ids;
 };
 
-/* These come before and after a family's own comparison. There is at least one candidate. */
+/* These come before and after a family's own comparison. */
 void match_begin(struct match *match);
 void match_end(struct match *match);
 
@@ -75,6 +90,17 @@ struct binary_title {
 
 struct binary_title title_of(const struct match *match, const struct candidate *candidate);
 
+/* Whether the id is the profile's, and some binary has it. */
+bool is_found_id(const struct match *match, struct bytes id);
+
+/* The first few of the profile's ids that no binary has, and where the first is. */
+struct unknown_ids {
+    char text[MESSAGE_SIZE / 2];
+    uint64_t place;
+};
+
+struct unknown_ids list_unknown_ids(const struct match *match);
+
 size_t count_with_relation(const struct match *match, enum id_relation relation);
 
 /* For a profile that has nothing else to compare. */
@@ -83,13 +109,29 @@ void match_build_ids(struct match *match);
 /* `candidate` is the binary that the profile is most like, or NULL. */
 void report_other_build_id(const struct match *match, const struct candidate *candidate);
 
+/* How many stale functions are to be listed. */
+size_t stale_list_size(const struct match *match);
+
 /* Adds to the list of stale functions, unless that is full. The name may be empty. */
 void list_stale_function(struct match *match, struct bytes name,
                          struct profcheck_stale_function function);
 
-/* Reports the shares in the comparison, of which `percent` counts against --max-stale. `unit` is
- * what the profile counts. */
-void report_staleness(const struct match *match, double percent, const char *unit);
+/* For the end of a message. */
+struct remark {
+    char text[MESSAGE_SIZE / 2];
+};
+
+/* Such as "0.003%": a share above 0 does not show as 0, nor one below 100 as 100. */
+struct percent_text {
+    char text[24];
+};
+
+struct percent_text percent_text(double percent);
+
+/* Reports the shares in the comparison, with `remark` after them. `unit` is what the profile
+ * counts, and `loss` the percentage that --max-stale bounds. Returns the rule that it cited. */
+enum rule report_staleness(const struct match *match, const char *unit, double loss,
+                           const char *remark);
 
 static inline double percent_of(double part, uint64_t total)
 {
@@ -104,7 +146,7 @@ static inline double percent_unusable(const struct profcheck_share *share)
 
 static inline bool is_too_stale(const struct match *match, double percent)
 {
-    return match->limit_stale && percent > match->max_stale_percent;
+    return match->options->limit_stale && percent > match->options->max_stale_percent;
 }
 
 #endif

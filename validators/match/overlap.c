@@ -36,19 +36,55 @@ static size_t function_for(struct profile_index *index, const struct instr_funct
     return count;
 }
 
-bool index_profile(struct context *context, const struct instr_model *model,
+static bool is_stray(const struct match *match, const struct instr_content *content,
+                     const struct raw_profile_layout *module)
+{
+    for (size_t i = 0; i < module->binary_ids.count; i++) {
+        if (is_found_id(match, content->binary_ids.items[module->binary_ids.first + i])) {
+            return false;
+        }
+    }
+    return module->binary_ids.count > 0;
+}
+
+static void mark_strays(struct profile_index *index, const struct match *match)
+{
+    const struct instr_content *content = &index->model->content;
+    for (size_t n = 0; match->unknown_id_count > 0 && n < index->module_count; n++) {
+        const struct raw_profile_layout *module = &index->model->layout.raw.profiles.items[n];
+        if (module->functions.count == 0 || !is_stray(match, content, module)) {
+            continue;
+        }
+        index->stray_module_count++;
+        for (size_t i = 0; i < module->functions.count; i++) {
+            const uint64_t name =
+                name_of(content, &content->functions.items[module->functions.first + i])->hash;
+            struct profiled *first = &index->functions.items[key_map_find(&index->by_name, name)];
+            index->stray_name_count += !first->is_stray;
+            first->is_stray = true;
+        }
+    }
+}
+
+bool index_profile(const struct match *match, const struct instr_model *model,
                    struct profile_index *index)
 {
+    struct context *context = match->context;
     const size_t count = model->content.functions.count;
     *index = (struct profile_index){.context = context,
                                     .model = model,
+                                    .module_count = model->layout.raw.profiles.count,
                                     .function_of_record =
                                         arena_alloc(context->arena, count, sizeof(size_t)),
                                     .by_name = key_map_in(context->arena, context->hash_seed)};
     for (size_t i = 0; i < count && !context->budget->exhausted; i++) {
         index->function_of_record[i] = function_for(index, &model->content.functions.items[i]);
     }
-    return !context->budget->exhausted;
+    if (context->budget->exhausted) {
+        return false;
+    }
+    mark_strays(index, match);
+    return true;
 }
 
 /* A binary counts the slots of a timestamp among the counters, and a profile does not. */
@@ -90,6 +126,7 @@ static void compare_function(struct profile_index *index, const struct counted_f
     }
     overlap->named++;
     overlap->newly_named += !all[first].is_named;
+    overlap->stray_named += all[first].is_stray;
     overlap->matched += is_matched;
     all[first].is_named |= claims;
     all[first].name_is_matched |= claims && is_matched;

@@ -220,19 +220,12 @@ struct pairing pair_up(const struct match *match, struct context *context,
     return pairing;
 }
 
-static void mark(struct source source)
-{
-    const struct instrumented *program = program_of(source);
-    source.candidate->belongs = true;
-    source.candidate->has_mapping |= program && program->has_mapping;
-}
-
 void mark_source(const struct match *match, struct source source)
 {
-    mark(source);
+    mark_as_source(source.candidate);
     for (struct source other = {0}; next_source(match, match->context, &other);) {
         if (have_one_id(source, other)) {
-            mark(other);
+            mark_as_source(other.candidate);
         }
     }
 }

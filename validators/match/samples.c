@@ -5,6 +5,7 @@
 #include "codecs/memprof/names.h"
 #include "codecs/report/escape.h"
 #include "codecs/sample/content.h"
+#include "validators/match/near_names.h"
 #include "validators/probe/validate.h"
 
 /* The probes of one object. */
@@ -19,6 +20,7 @@ struct sampled_function {
     struct bytes name;                  /* empty if only its hash is known */
     const struct probed_object *object; /* that has it, or NULL */
     size_t in_binary;                   /* its index there */
+    uint64_t checksum;                  /* of its last body that has one */
     bool has_body;
     bool is_stale;
     uint64_t unusable_samples;
@@ -96,9 +98,7 @@ static void compare_body(struct comparer *comparer, const struct content_body *b
     /* Before LLVM 14 an inlinee has no checksum of its own. */
     const bool is_stale = function->object && body->checksum != 0 &&
                           !find_checksum(comparer, function, body->checksum);
-    if (function->object) {
-        function->object->candidate->belongs = true;
-    }
+    function->checksum = body->checksum != 0 ? body->checksum : function->checksum;
     function->has_body = true;
     function->is_stale |= is_stale;
     comparer->body_is_unusable[body->number] = is_stale || !function->object;
@@ -175,14 +175,100 @@ static void count_functions(struct comparer *comparer)
     }
 }
 
-static void report_outcome(struct match *match)
+/* Whether the object has the function as the profile does, or for a stale one, at all. */
+static bool holds(struct context *context, const struct probed_object *object,
+                  const struct sampled_function *function)
 {
+    const struct probed_function *all = object->probes->functions.items;
+    size_t index = key_map_find(&object->probes->by_guid, function->guid);
+    while (!function->is_stale && function->checksum != 0 && index != NO_INDEX &&
+           all[index].checksum != function->checksum && spend_work(context, WORK_PER_LOOKUP)) {
+        index = all[index].other;
+    }
+    return index != NO_INDEX;
+}
+
+/* Marks the binaries that hold the function, unless one of them is marked, or there are more than
+ * `most`. */
+static void mark_holders(const struct comparer *comparer, const struct sampled_function *function,
+                         size_t most)
+{
+    struct context *context = comparer->match->context;
+    const struct probed_object *objects = comparer->objects.items;
+    size_t count = 0;
+    for (size_t n = 0; n < comparer->objects.count && spend_work(context, 1); n++) {
+        if (holds(context, &objects[n], function) &&
+            (objects[n].candidate->belongs || ++count > most)) {
+            return;
+        }
+    }
+    for (size_t n = 0; n < comparer->objects.count && spend_work(context, 1); n++) {
+        objects[n].candidate->belongs |= holds(context, &objects[n], function);
+    }
+}
+
+/* Programs share `main` and inline functions. So the profile is from the binaries that alone have
+ * one of its functions, and then from all that have a function which none of those has. */
+static void choose_sources(const struct comparer *comparer)
+{
+    static const size_t most_holders[] = {1, SIZE_MAX};
+    for (size_t turn = 0; turn < COUNT_OF(most_holders); turn++) {
+        for (size_t i = 0; i < comparer->content.names.count; i++) {
+            const struct sampled_function *function = &comparer->functions[i];
+            if (function->has_body && function->object && !function->object->candidate->belongs) {
+                mark_holders(comparer, function, most_holders[turn]);
+            }
+        }
+    }
+}
+
+static struct near_search find_near_names(const struct comparer *comparer)
+{
+    struct context *context = comparer->match->context;
+    struct near_search search = near_search_in(context);
+    struct key_map profiled = key_map_in(context->arena, context->hash_seed);
+    for (size_t i = 0; i < comparer->content.names.count; i++) {
+        const struct sampled_function *function = &comparer->functions[i];
+        key_map_add(&profiled, function->guid, i);
+        if (function->has_body && !function->object) {
+            add_absent_name(&search, function->name, function->checksum);
+        }
+    }
+    for (size_t n = 0; search.absent.count > 0 && n < comparer->objects.count; n++) {
+        const struct probe_index *probes = comparer->objects.items[n].probes;
+        for (size_t i = 0; i < probes->functions.count; i++) {
+            const struct probed_function *built = &probes->functions.items[i];
+            if (key_map_find(&profiled, function_guid(built->name)) == NO_INDEX) {
+                offer_near_name(&search, built->name, built->checksum,
+                                comparer->objects.items[n].candidate->index);
+            }
+        }
+    }
+    end_near_search(&search);
+    return search;
+}
+
+static void report_outcome(const struct comparer *comparer)
+{
+    struct match *match = comparer->match;
     struct profcheck_comparison *comparison = &match->comparison;
     const struct profcheck_share *functions = &comparison->functions;
     comparison->compared = PROFCHECK_COMPARED_CHECKSUMS;
     comparison->matches = functions->stale + functions->absent == 0;
-    if (!comparison->matches) {
-        report_staleness(match, percent_unusable(&comparison->samples), "samples");
+    if (comparison->matches) {
+        return;
+    }
+    const struct near_search search =
+        functions->absent > 0 ? find_near_names(comparer) : (struct near_search){0};
+    report_near_names(match->context, search.pairs);
+    const enum rule rule =
+        report_staleness(match, "samples", percent_unusable(&comparison->samples), "");
+    const char *remedy = remedy_for_near_names(search.pairs, functions->absent);
+    if (!remedy && 2 * functions->absent > functions->total) {
+        remedy = rule_catalogue[RULE_BINARY_UNRELATED].hint;
+    }
+    if (remedy) {
+        replace_hint(match->context, rule, remedy);
     }
 }
 
@@ -219,8 +305,9 @@ static void compare_content(struct comparer *comparer, bool hashed)
                comparer->unknown_ids, comparer->first_unknown_id,
                quote(comparer->first_with_unknown_id->name).text);
     }
+    choose_sources(comparer);
     count_functions(comparer);
-    report_outcome(comparer->match);
+    report_outcome(comparer);
 }
 
 /* False, with a finding, if a binary's probes cannot be read. */
@@ -259,6 +346,7 @@ void match_samples(struct match *match, const struct sample_model *model)
                      "-fprofile-generate: build without those. Otherwise give the binary that was "
                      "built with probes, as it was before it was stripped.");
     } else if (sample_content_of(match->context, model, &comparer.content)) {
+        match->part = COMPARED_PROBES;
         compare_content(&comparer, model->tables.hashed);
     }
 }

@@ -1,11 +1,12 @@
 /* How a profile's functions stand to the binaries, apart from how often they ran.
  *
  * A standing depends on the profile's names, hashes, shapes, flags and build ids, on the match's
- * candidates in their order, and on its limit_stale. So all raw shards of one program have the
- * same, and only their weights differ. */
+ * candidates in their order, and on the options limit_stale and allow_other_builds. So all raw
+ * shards of one program have the same, and only their weights differ. */
 #ifndef VALIDATORS_MATCH_STANDING_H
 #define VALIDATORS_MATCH_STANDING_H
 
+#include "validators/match/near_names.h"
 #include "validators/match/overlap.h"
 
 enum function_state {
@@ -25,11 +26,11 @@ struct unmatched_record {
     size_t function; /* an index into the unmatched functions */
 };
 
-/* The absent static functions that a binary has under another source path. */
-struct moved_functions {
+/* Some functions of the chosen binaries, out of how many, and the name of the first. */
+struct built_share {
     uint64_t count;
-    struct bytes first_in_profile;
-    struct bytes first_in_binary;
+    uint64_t total;
+    struct bytes first;
 };
 
 /* It points only into the arena that it was made in. */
@@ -41,12 +42,26 @@ struct standing {
     size_t compared_count; /* of binaries */
     struct overlap nearest;
     overlap_list chosen; /* the nearest first */
+    size_t rebuilt;      /* see find_rebuilt */
+    bool lacks_binary;   /* the profile shows that it is also from one that was not given */
+    bool is_of_build_script;
 
     struct profcheck_share functions;
     LIST(struct unmatched_function) unmatched;
     LIST(struct unmatched_record) unmatched_records; /* in the file's order */
-    struct moved_functions moved;
+    struct near_pairs near[NEARNESS_COUNT];
+    struct built_share unprofiled; /* that a raw shard lacks */
+
+    /* For front-end counters and binaries with a mapping, with limit_stale. */
+    bool measures_report;
+    struct built_share lost; /* its total is 0 unless some are */
+    lost_function_list lost_functions;
 };
+
+static inline uint64_t count_near(const struct standing *standing)
+{
+    return standing->near[NEAR_BUT_FOR_PATH].count + standing->near[NEAR_BUT_FOR_HASHES].count;
+}
 
 /* What one run adds to a standing: sums of counters, which saturate and leave out pseudo counts. */
 struct weights {
