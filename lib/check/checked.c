@@ -257,7 +257,7 @@ void match_with_candidates(struct checked *checked)
     if (checked->input.size == 0) {
         explain_empty_file(match);
     }
-    if (!is_well_formed(checked) || context->budget->exhausted) {
+    if (!is_well_formed(checked) || context->budget->exhausted || is_of_other_kind(checked)) {
         return;
     }
     checked->was_matched = true;

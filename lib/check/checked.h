@@ -77,6 +77,10 @@ void add_candidate(struct checked *checked, const struct binary *binary, const c
                    size_t index);
 void match_with_candidates(struct checked *checked);
 
+/* Whether a well-formed file holds another kind of profile than options.expect. That is then the
+ * cause of whatever a match would find. */
+bool is_of_other_kind(const struct checked *checked);
+
 /* Holds a well-formed file against options.expect, after any match. */
 void check_expectation(struct checked *checked);
 

@@ -69,6 +69,13 @@ static unsigned kinds_of(const struct checked *checked)
     return facts->is_empty ? 0 : checked->family->check.expected_as;
 }
 
+bool is_of_other_kind(const struct checked *checked)
+{
+    const uint64_t expected = checked->settings.options.expect;
+    const unsigned found = expected != 0 && checked->family ? kinds_of(checked) : 0;
+    return found != 0 && (found & expected) == 0;
+}
+
 /* A profile that matches without a binary, as that of a build script, needs no mapping. */
 static bool lacks_mapping(const struct match *match)
 {

@@ -33,8 +33,8 @@ def shard(hashes: dict[bytes, int], id: int = 0, flags: int = 0, count: int = 1)
 def mapped(hashes: dict[bytes, int], id: int) -> bytes:
     """A program for coverage that writes such a profile."""
     return binary(b"".join(function(mapping([region(1)]), *item) for item in hashes.items()),
-                  listed=names(*hashes), records=b"".join(record(*item, 1) for item in hashes.items()),
-                  more=[build_id_note(words(id))])
+                  records=b"".join(record(*item, 1) for item in hashes.items()),
+                  listed=names(*hashes), more=[build_id_note(words(id))])
 
 
 def counters_alone(like: bytes, extra: int = 0) -> bytes:
@@ -101,11 +101,11 @@ CASES = [
     Case("shard-of-b", shard(B, 2), options=against("b")),
     Case("relinked", shard(A, 9), "binary.build-id", options=against("a", max_stale=100)),
     Case("relink-allowed", shard(A, 9), options=against("a", allow_other_builds=1)),
-    Case("earlier-a", shard({**A, b"a": 6}, 8), "binary.stale", says="lose 1 of its functions (25.0%)",
+    Case("earlier-a", shard({**A, b"a": 6}, 8), "binary.stale", says="lose 1 of 4 functions",
          options=against("a", allow_other_builds=1, max_stale=25)),
     Case("earlier-b", shard({**B, b"b": 6}, 9), "binary.too-stale",
          options=against("b", allow_other_builds=1, max_stale=24)),
-    Case("before-a-was-added", shard(SHARED), "binary.stale", says='1 function is new, such as "a"',
+    Case("before-a-was-added", shard(SHARED), "binary.stale", says='is new, such as "a"',
          options=against("a")),
     Case("library-of-a", shard({b"helper": 1}, 9), "binary.unrelated", says="shares no function",
          options=against("a")),
@@ -116,6 +116,7 @@ CASES = [
     Case("build-script", shard({b"_ZN18build_script_build4main17h0123456789abcdefE": 1}, 9),
          options=against("a", max_stale=0)),
     Case("no-functions", shard({}, 9), options=against("a", one_of_many=1, max_stale=0, expect=1)),
+    Case("other-kind", shard(B, 2, IR), "expect.kind", options=against("a", expect=8)),
     Case("no-counts", shard(A, 1, count=0), options=against("a", one_of_many=1)),
     Case("bound-without-records", CORRELATED, "binary.not-measured",
          options=against("counters", max_stale=100, ignore="binary.no-records")),

@@ -68,7 +68,7 @@ bool explain_no_functions(const struct match *match, const struct candidate *can
     return true;
 }
 
-void warn_of_bare_counters(const struct match *match, const struct instr_model *model)
+bool warn_of_bare_counters(const struct match *match, const struct instr_model *model)
 {
     for (size_t i = 0; i < model->layout.raw.profiles.count; i++) {
         if (model->layout.raw.profiles.items[i].header[HEADER_NUM_COUNTERS] > 0) {
@@ -80,7 +80,8 @@ void warn_of_bare_counters(const struct match *match, const struct instr_model *
                 "A front-end build with debug-info correlation writes this if it has "
                 "-fcoverage-mapping, or is from an old clang: use -profile-correlate=binary. "
                 "Otherwise the linker dropped __llvm_prf_data: keep it in the linker script.");
-            return;
+            return true;
         }
     }
+    return false;
 }

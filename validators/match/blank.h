@@ -22,7 +22,8 @@ bool explain_no_functions(const struct match *match, const struct candidate *can
  */
 bool withdraw_idleness(struct context *context);
 
-/* Warns of a raw profile that has counters without records, in a form that is not correlated. */
-void warn_of_bare_counters(const struct match *match, const struct instr_model *model);
+/* Warns of a raw profile that has counters without records, in a form that is not correlated.
+ * False if it has none. */
+bool warn_of_bare_counters(const struct match *match, const struct instr_model *model);
 
 #endif

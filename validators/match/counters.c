@@ -128,18 +128,19 @@ void match_by_build_ids(struct match *match, uint64_t flags)
  * tests. Its shard adds nothing to a run, so among many it need not be from any of the binaries. */
 static void match_without_functions(struct match *match, const struct instr_model *model)
 {
-    warn_of_bare_counters(match, model);
+    const bool has_counters = warn_of_bare_counters(match, model);
     struct candidate *blank = find_possible_writer(match, false);
     const struct candidate *writer = blank ? NULL : find_possible_writer(match, true);
-    const bool is_raw = model->layout.raw.profiles.count > 0;
-    const bool is_normal = is_raw && !match->has_same_id && match->options->one_of_many &&
-                           (blank || !writer || match->candidates.count > 1);
-    if (is_normal) {
+    const bool is_shard = match->options->one_of_many && model->layout.raw.profiles.count > 0;
+    match->part = model->content.flags & FLAG_MEMPROF ? COMPARED_NO_PART : COMPARED_COUNTERS;
+    if (is_shard && !has_counters && !match->has_same_id &&
+        (!writer || match->candidates.count > 1)) {
         match->comparison = (struct profcheck_comparison){.compared = PROFCHECK_COMPARED_CHECKSUMS,
                                                           .matches = true};
         return;
     }
     match->lacks_records = writer && explain_no_functions(match, writer);
+    match->is_partial = has_counters || match->lacks_records;
     /* Once the cause is known, the lack of a build id is not worth a word. */
     if ((match->lacks_records && !match->has_same_id) ||
         lacks_ids_of_memprof(match, model->content.flags)) {

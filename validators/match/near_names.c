@@ -96,10 +96,9 @@ struct stem {
 };
 
 /* Other flags also change the control flow of Rust's functions, so there the hash is left out. */
-static struct stem stem_of(struct context *context, struct bytes name, uint64_t hash)
+static struct stem stem_of(const struct context *context, struct bytes name, uint64_t hash)
 {
-    const struct bytes symbol =
-        spend_work(context, name.size) ? without_path(name) : (struct bytes){0};
+    const struct bytes symbol = without_path(name);
     if (is_rust(symbol)) {
         return (struct stem){NEAR_BUT_FOR_HASHES, stem_of_rust(symbol, context->hash_seed)};
     }
@@ -111,6 +110,10 @@ static struct stem stem_of(struct context *context, struct bytes name, uint64_t 
 
 void add_absent_name(struct near_search *search, struct bytes name, uint64_t hash)
 {
+    /* Many of a profile's functions may share one long name. */
+    if (!spend_work(search->context, name.size)) {
+        return;
+    }
     const struct stem stem = stem_of(search->context, name, hash);
     if (stem.nearness == NEARNESS_COUNT) {
         return;

@@ -89,7 +89,7 @@ static struct remark remark_on_plain_binary(const struct match *match)
     for (size_t i = 0; i < match->candidates.count; i++) {
         const struct candidate *candidate = &match->candidates.items[i];
         if (!instrumented_part(candidate) && count++ == 0) {
-            snprintf(remark.text, sizeof remark.text, "; %s has no counters",
+            snprintf(remark.text, sizeof remark.text, "; %s is not instrumented",
                      title_of(match, candidate).text);
         }
     }
@@ -131,12 +131,13 @@ static struct remark remark_on_binaries(const struct decision *decision)
     const struct built_share *lost = &decision->standing->lost;
     const struct built_share *unprofiled = &decision->standing->unprofiled;
     struct remark remark = {""};
-    if (decision->is_for_report) {
-        snprintf(remark.text, sizeof remark.text,
-                 "; a coverage report would lose %" PRIu64 " of its functions (%s)%s%s",
-                 lost->count, percent_text(decision->loss).text,
-                 lost->count > 0 ? ", such as " : "",
-                 lost->count > 0 ? quote(lost->first).text : "");
+    if (decision->is_for_report && lost->count > 0) {
+        snprintf(
+            remark.text, sizeof remark.text,
+            "; a coverage report would lose %" PRIu64 " of %" PRIu64 " functions (%s), such as %s",
+            lost->count, lost->total, percent_text(decision->loss).text, quote(lost->first).text);
+    } else if (decision->is_for_report) {
+        snprintf(remark.text, sizeof remark.text, "; a coverage report would lose no function");
     } else if (unprofiled->count > 0) {
         snprintf(remark.text, sizeof remark.text, "; %" PRIu64 " %s new, such as %s",
                  unprofiled->count, unprofiled->count == 1 ? "function is" : "functions are",

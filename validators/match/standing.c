@@ -54,12 +54,15 @@ static void list_unmatched(const struct profile_index *index, struct arena *aren
     }
 }
 
-static void offer_unprofiled(const struct profile_index *index, const struct match *match,
-                             size_t candidate, struct near_search *search)
+/* Returns how many functions the binary has. */
+static size_t offer_unprofiled(const struct profile_index *index, const struct match *match,
+                               size_t candidate, struct near_search *search)
 {
     const struct programs programs = programs_of(&match->candidates.items[candidate]);
+    size_t count = 0;
     for (size_t n = 0; n < programs.count; n++) {
         const struct instrumented *program = &programs.items[n];
+        count += program->functions.count;
         for (size_t i = 0; i < program->functions.count; i++) {
             const struct counted_function *built = &program->functions.items[i];
             if (!first_named(index, built->name_hash)) {
@@ -68,9 +71,21 @@ static void offer_unprofiled(const struct profile_index *index, const struct mat
             }
         }
     }
+    return count;
 }
 
-/* A binary with the profile's id has the profile's very names, so only the others are searched. */
+static bool any_is_claimed(const overlap_list *overlaps)
+{
+    for (size_t i = 0; i < overlaps->count; i++) {
+        if (overlaps->items[i].is_claimed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A binary with the profile's id has the profile's very names, so it is not searched. Of those that
+ * are not claimed, the nearest are, where they may share no name at all with their own profile. */
 static struct near_search find_near_names(const struct profile_index *index,
                                           const struct match *match, const overlap_list *overlaps)
 {
@@ -81,10 +96,14 @@ static struct near_search find_near_names(const struct profile_index *index,
             add_absent_name(&search, entry->name->name, entry->function->hash);
         }
     }
+    enum { MOST_UNCLAIMED_FUNCTIONS = 1 << 20 };
+    const bool searches_unclaimed = search.rust_count > 0 || !any_is_claimed(overlaps);
+    size_t searched = 0;
     for (size_t i = 0; search.absent.count > 0 && i < overlaps->count; i++) {
-        const size_t candidate = overlaps->items[i].candidate;
-        if (match->candidates.items[candidate].relation != ID_SAME) {
-            offer_unprofiled(index, match, candidate, &search);
+        const struct overlap *overlap = &overlaps->items[i];
+        if (match->candidates.items[overlap->candidate].relation != ID_SAME &&
+            (overlap->is_claimed || (searches_unclaimed && searched < MOST_UNCLAIMED_FUNCTIONS))) {
+            searched += offer_unprofiled(index, match, overlap->candidate, &search);
         }
     }
     end_near_search(&search);
@@ -208,11 +227,6 @@ static void claim_among(struct profile_index *index, const struct match *match,
 static void follow_near_names(struct profile_index *index, const struct match *match,
                               struct standing *standing, overlap_list *overlaps)
 {
-    for (size_t i = 0; i < overlaps->count; i++) {
-        if (overlaps->items[i].is_claimed) {
-            return;
-        }
-    }
     const bool is_moved = standing->near[NEAR_BUT_FOR_PATH].count > 0;
     const struct near_pairs *near =
         &standing->near[is_moved ? NEAR_BUT_FOR_PATH : NEAR_BUT_FOR_HASHES];
@@ -245,7 +259,7 @@ static void choose(struct profile_index *index, const struct match *match, struc
         standing->near[i].first_in_profile = copy_of(arena, search.pairs[i].first_in_profile);
         standing->near[i].first_in_binary = copy_of(arena, search.pairs[i].first_in_binary);
     }
-    if (count_near(standing) > 0) {
+    if (count_near(standing) > 0 && !any_is_claimed(&overlaps)) {
         follow_near_names(index, match, standing, &overlaps);
     }
     for (size_t i = 0; i < overlaps.count; i++) {
