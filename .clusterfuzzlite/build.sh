@@ -38,7 +38,7 @@ for source in fuzz/targets/*.c; do
         dictionary=fuzz/dictionaries/profiles.dict
     fi
     [[ ! -d fuzz/corpus/$target ]] || seeds+=("fuzz/corpus/$target")
-    zip -qr --must-match "$OUT/${name}_seed_corpus.zip" "${seeds[@]}" regress/finds
+    zip -qr --must-match "$OUT/${name}_seed_corpus.zip" "${seeds[@]}" regress/fuzzed
     [[ ! -f $dictionary ]] || cp "$dictionary" "$OUT/$name.dict"
     printf '%s\n' '[libfuzzer]' "${libfuzzer_options[@]#-}" >"$OUT/$name.options"
 done

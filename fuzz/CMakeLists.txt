@@ -121,7 +121,7 @@ function(add_replay name)
     set(only_replay -runs=0)
   endif()
   add_test(NAME replay_${name} COMMAND fuzz-${name} ${only_replay}
-                   regress/finds regress/edges fuzz/seeds ${saved} ${ARGN}
+                   regress/fuzzed regress/edges fuzz/seeds ${saved} ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 

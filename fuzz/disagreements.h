@@ -1,5 +1,5 @@
 /* The cases in which we know that we differ from LLVM, and mean to. docs/fuzzing.md gives the
- * reason for each, and regress/finds has an input. */
+ * reason for each, and regress/fuzzed has an input. */
 #ifndef FUZZ_DISAGREEMENTS_H
 #define FUZZ_DISAGREEMENTS_H
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from recipe import Case
 
-FAULTS = Path(__file__).resolve().parents[1] / "faults"
+FAULTS = Path(__file__).resolve().parents[1] / "accidents"
 
 
 def fault(name, rule=None, **expected):

@@ -1,4 +1,4 @@
-"""Faults that the fuzzers found, each with its neighbours. The inputs are in regress/finds."""
+"""Faults that the fuzzers found, each with its neighbours. The inputs are in regress/fuzzed."""
 from cases.memprof_section import V4, frame
 from cases.memprof_yaml import RECORD, alloc, yaml
 from cases.memprof_yaml import frame as yaml_frame

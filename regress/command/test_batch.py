@@ -263,14 +263,14 @@ class Memory(InFolder):
         self.assertEqual(found, ["valid"] * 3)
 
     def test_so_do_files_that_inflate(self):
-        bomb = SOURCE / "regress/faults/inflate-250M.afdo"
+        bomb = SOURCE / "regress/accidents/inflate-250M.afdo"
         found = verdicts("-j8", *[bomb] * 8, **capped(resource.RLIMIT_DATA, 500 << 20))
         self.assertEqual(found, ["valid"] * 8)
 
     def test_what_the_machine_lacks_is_no_fault_of_the_file(self):
         large("large", RAW.read_bytes(), 2 << 30)
         for path, limit in [("large", capped(resource.RLIMIT_AS, 1 << 30)),
-                            (SOURCE / "regress/faults/inflate-250M.afdo",
+                            (SOURCE / "regress/accidents/inflate-250M.afdo",
                              capped(resource.RLIMIT_DATA, 100 << 20))]:
             self.assertEqual(list(map(rules, reports(path, RAW, **limit))),
                              [["system.resources"], []])

@@ -1,10 +1,10 @@
-"""What users built on, and stored with, the last release keeps working. See regress/released."""
+"""What users built on or stored with a release keeps working. See regress/compatibility."""
 import subprocess
 
 import cbor2
 from command import BUILD, CASES, RAW, SOURCE, TestCase, content, main, only_if, run
 
-RELEASED = SOURCE / "regress/released"
+RELEASED = SOURCE / "regress/compatibility"
 LIBRARY = BUILD / "libprofcheck.so.1"
 
 

@@ -104,7 +104,7 @@ class Profdata(TestCase):
     def test_repeats_are_added_as_llvm_and_merge_add_them(self):
         self.assertTrue(MAJORS, "no llvm-profdata-N on PATH")
         path = self.folder / "repeated"
-        shutil.copy(SOURCE / "regress/faults/repeated-record.proftext", path)
+        shutil.copy(SOURCE / "regress/accidents/repeated-record.proftext", path)
         theirs = counts(self.merged(MAJORS[-1], path))
         self.assertEqual(theirs["functions"][0]["counters"], [11, 22])
         for command in (["convert", "--to", "instr-indexed"], ["merge"]):

@@ -175,7 +175,8 @@ class Producers(WithSources):
 class Bitmaps(TestCase):
     def test_they_are_those_of_a_build_without_correlation(self):
         """The files are from two builds of corpus/coverage/programs/vote.c by clang 23."""
-        files, ours, plain = SOURCE / "regress/faults", self.folder / "ours", self.folder / "plain"
+        files = SOURCE / "regress/accidents"
+        ours, plain = self.folder / "ours", self.folder / "plain"
         run("merge", files / "bitmaps-23.profraw", "--binary", files / "bitmaps-23.debug", "-o",
             ours, check=True)
         run("merge", files / "bitmaps-23-plain.profraw", "-o", plain, check=True)

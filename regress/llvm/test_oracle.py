@@ -13,7 +13,7 @@ from command import BUILD, CASES, SOURCE, TestCase, main
 from oracle import Oracle, frame
 
 ORACLES = sorted(BUILD.glob("bin/oracle-*"))
-FINDS = SOURCE / "regress" / "finds"
+FINDS = SOURCE / "regress" / "fuzzed"
 # These are with oracles that only ci/releases builds, and so it replays them.
 WITH_OTHER_RELEASES = ("last-binary-ids", "no-zlib", "assertion", "empty-value-block")
 SOUND = SOURCE / "corpus/instr/made/llvm22-ir.profraw"

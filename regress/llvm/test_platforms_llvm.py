@@ -85,7 +85,7 @@ class Windows(Builds):
             self.assertNotIn(".lprfd", self.tool("llvm-objdump", "-h", program).stdout)
             report, = reports("--binary", program, "--max-stale=0", self.merged_by_llvm(profile))
             self.assertEqual((report["findings"], report["binary"]["functions"]["total"]), ([], 3))
-            other = SOURCE / "regress/faults/unrelated.profdata"
+            other = SOURCE / "regress/accidents/unrelated.profdata"
             self.assertEqual(run("--binary", program, "--max-stale=0", other).returncode, 1)
 
     def test_merging_hides_no_record_on_any_machine(self):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from runs import make_shards
 
-FOLDERS = [Path("corpus"), *(Path("regress", name) for name in ("edges", "faults", "finds"))]
+FOLDERS = [Path("corpus"), *(Path("regress", name) for name in ("accidents", "edges", "fuzzed"))]
 BINARY_STARTS = (b"\x7fELF", b"MZ", b"\0asm", b"\xcf\xfa\xed\xfe", b"!<arch>")
 EXPECTED = ["ir", "cs-ir", "front-end", "coverage", "memprof", "sample", "contextual"]
 TARGETS = {"instr": ["instr-indexed", "instr-raw", "instr-text"],

@@ -93,7 +93,7 @@ static void sweep(const char *name, struct file file)
 static void so_it_is_for_damaged_files(void **state)
 {
     (void)state;
-    for_each_file(SOURCE_DIR "/regress/finds/*", sweep);
+    for_each_file(SOURCE_DIR "/regress/fuzzed/*", sweep);
     for_each_file(CASES_DIR "/files/*", sweep);
 }
 

@@ -61,11 +61,11 @@ class Releases(TestCase):
         oracles = ":".join(os.environ[name] for name in ("PROFCHECK_ORACLES",
                                                          "PROFCHECK_SANITIZED_ORACLE"))
         done = subprocess.run(
-            [BUILD / "bin/fuzz-llvm-reads", "corpus", BUILD / "cases/files", "regress/finds",
+            [BUILD / "bin/fuzz-llvm-reads", "corpus", BUILD / "cases/files", "regress/fuzzed",
              *SOURCE.glob("fuzz/corpus/*")], cwd=SOURCE, capture_output=True, text=True,
             env={**os.environ, "PROFCHECK_ORACLES": oracles})
         self.assertEqual(done.returncode, 0, done.stderr[-1000:])
-        for find in SOURCE.glob("regress/finds/llvm-reads-known-*"):
+        for find in SOURCE.glob("regress/fuzzed/llvm-reads-known-*"):
             self.assertTrue(f"known disagreement: {find.name.split('-known-')[1]}\n" in done.stderr,
                             f"{find.name} is no disagreement")
 
