@@ -107,6 +107,8 @@ CASES = [
          options=against("b", allow_other_builds=1, max_stale=24)),
     Case("before-a-was-added", shard(SHARED), "binary.stale", says='is new, such as "a"',
          options=against("a")),
+    Case("before-a-was-renamed", profile(*((*item, [1]) for item in B.items()), header=b""),
+         "binary.too-stale", says='such as "a"', options=against("a", max_stale=24)),
     Case("library-of-a", shard({b"helper": 1}, 9), "binary.unrelated", says="shares no function",
          options=against("a")),
     Case("appended-library", shard(A, 1) + shard({b"helper": 1, b"open": 1}, 9),

@@ -137,19 +137,29 @@ static struct quoted title_of_file(const char *path, const char *otherwise)
     return path ? quote(bytes_of_string(path)) : title;
 }
 
-/* True if it is reported. The modules of one file were in one process. */
-static bool compare_modules(const struct builds *builds, struct context *shard,
+/* The modules of one file were in one process. Two builds share most of their functions, so neither
+ * has twice as many; that also keeps the time in proportion to the new module. */
+static bool are_comparable(const struct module_outline *a, const struct module_outline *b)
+{
+    return a->file != b->file && a->flags == b->flags &&
+           a->functions.count <= 2 * b->functions.count &&
+           b->functions.count <= 2 * a->functions.count;
+}
+
+/* Reports a file only once. */
+static void compare_modules(struct builds *builds, struct context *shard,
                             const struct module_outline *module, size_t earlier)
 {
     const struct module_outline *other =
         earlier < builds->modules.count ? &builds->modules.items[earlier] : NULL;
-    if (!other || other->file == module->file || other->flags != module->flags) {
-        return false;
+    if (!other || builds->last_reported == module->file || !are_comparable(other, module)) {
+        return;
     }
     const struct difference difference = difference_of(other, module);
     if (!is_of_two_builds(difference)) {
-        return false;
+        return;
     }
+    builds->last_reported = module->file;
     report(builds->context, RULE_BINARY_TWO_BUILDS, 0,
            "%s and %s are from two builds of one program: of the %zu functions that both have, %zu "
            "%s, such as %s",
@@ -157,7 +167,6 @@ static bool compare_modules(const struct builds *builds, struct context *shard,
            title_of_file(module->path, "another").text, difference.same + difference.changed,
            difference.changed, difference.changed == 1 ? "differs" : "differ",
            quote(name_in_shard(shard, difference.first_changed)).text);
-    return true;
 }
 
 /* Only two earlier modules are compared, so that the time is linear: the first with the very same
@@ -174,9 +183,8 @@ static void note_module(struct builds *builds, struct context *shard, struct mod
         names = scatter_widely(names ^ name, context->hash_seed);
     }
     const size_t namesake = key_map_find(&builds->first_with_names, names);
-    if (!compare_modules(builds, shard, &module, namesake) && latest != namesake) {
-        (void)compare_modules(builds, shard, &module, latest);
-    }
+    compare_modules(builds, shard, &module, namesake);
+    compare_modules(builds, shard, &module, latest != namesake ? latest : NO_INDEX);
     builds->function_count += module.functions.count;
     if (builds->function_count > MOST_FUNCTIONS_KEPT) {
         return;

@@ -22,6 +22,7 @@ struct module_outline {
 struct builds {
     struct context *context; /* of the run, which gets the findings */
     uint64_t file_count;
+    uint64_t last_reported; /* the number of a file, from 1 */
     uint64_t function_count;
     struct key_map seen; /* the fingerprints of modules */
     LIST(struct module_outline) modules;

@@ -67,7 +67,10 @@ static overlap_list measure_binaries(struct profile_index *index, const struct m
     return overlaps;
 }
 
-overlap_list choose_binaries(struct profile_index *index, const struct match *match)
+/* Claims the binaries that have the profile's ids, those whose every function it has, and then
+ * those, the nearest first, that name functions which are still without a binary. Returns all that
+ * were compared, the nearest first. */
+static overlap_list claim_sources(struct profile_index *index, const struct match *match)
 {
     const overlap_list overlaps = measure_binaries(index, match);
     for (size_t i = 0; i < overlaps.count; i++) {
@@ -105,8 +108,9 @@ static bool resembles_strays(const struct profile_index *index, const struct mat
     return has_all_strays || (has_most_strays && 2 * shared >= overlap->total);
 }
 
-size_t find_rebuilt(const struct profile_index *index, const struct match *match,
-                    const overlap_list *overlaps)
+/* The binary of which another build wrote the profile or a part of it, or NO_INDEX. */
+static size_t find_rebuilt(const struct profile_index *index, const struct match *match,
+                           const overlap_list *overlaps)
 {
     for (size_t i = 0; i < overlaps->count; i++) {
         const struct overlap *overlap = &overlaps->items[i];
@@ -124,4 +128,116 @@ size_t find_rebuilt(const struct profile_index *index, const struct match *match
         }
     }
     return NO_INDEX;
+}
+
+/* Returns how many functions the binary has. */
+static size_t offer_unprofiled(const struct profile_index *index, const struct match *match,
+                               size_t candidate, struct near_search *search)
+{
+    const struct programs programs = programs_of(&match->candidates.items[candidate]);
+    size_t count = 0;
+    for (size_t n = 0; n < programs.count; n++) {
+        const struct instrumented *program = &programs.items[n];
+        count += program->functions.count;
+        for (size_t i = 0; i < program->functions.count; i++) {
+            const struct counted_function *built = &program->functions.items[i];
+            if (!first_named(index, built->name_hash)) {
+                offer_near_name(search, instrumented_name(program, built->name_hash), built->hash,
+                                candidate);
+            }
+        }
+    }
+    return count;
+}
+
+static bool any_is_claimed(const overlap_list *overlaps)
+{
+    for (size_t i = 0; i < overlaps->count; i++) {
+        if (overlaps->items[i].is_claimed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A binary with the profile's id has the profile's very names, so it is not searched. Of those that
+ * are not claimed, the nearest are, where they may share no name at all with their own profile. */
+static struct near_search find_near_names(const struct profile_index *index,
+                                          const struct match *match, const overlap_list *overlaps)
+{
+    struct near_search search = near_search_in(index->context);
+    for (size_t i = 0; i < index->functions.count; i++) {
+        const struct profiled *entry = &index->functions.items[i];
+        if (!first_named(index, entry->name->hash)->is_named) {
+            add_absent_name(&search, entry->name->name, entry->function->hash);
+        }
+    }
+    enum { MOST_UNCLAIMED_FUNCTIONS = 1 << 20 };
+    const bool searches_unclaimed = search.rust_count > 0 || !any_is_claimed(overlaps);
+    size_t searched = 0;
+    for (size_t i = 0; search.absent.count > 0 && i < overlaps->count; i++) {
+        const struct overlap *overlap = &overlaps->items[i];
+        if (match->candidates.items[overlap->candidate].relation != ID_SAME &&
+            (overlap->is_claimed || (searches_unclaimed && searched < MOST_UNCLAIMED_FUNCTIONS))) {
+            searched += offer_unprofiled(index, match, overlap->candidate, &search);
+        }
+    }
+    end_near_search(&search);
+    return search;
+}
+
+static void claim_among(struct profile_index *index, const struct match *match,
+                        overlap_list *overlaps, size_t candidate)
+{
+    for (size_t i = 0; i < overlaps->count; i++) {
+        if (overlaps->items[i].candidate == candidate && !overlaps->items[i].is_claimed) {
+            overlaps->items[i] = claim_binary(index, match, candidate);
+        }
+    }
+}
+
+/* Where no binary shares enough names, those that are near tell which one is meant. With other
+ * hashes in all its symbols, the profile is still of no use to that. */
+static void follow_near_names(struct profile_index *index, const struct match *match,
+                              struct standing *standing, overlap_list *overlaps)
+{
+    const bool is_moved = standing->near[NEAR_BUT_FOR_PATH].count > 0;
+    const struct near_pairs *near =
+        &standing->near[is_moved ? NEAR_BUT_FOR_PATH : NEAR_BUT_FOR_HASHES];
+    if (2 * near->count < index->by_name.count - overlaps->items[0].named) {
+        return;
+    }
+    if (match->candidates.items[near->first_candidate].relation == ID_OTHER) {
+        standing->rebuilt = near->first_candidate;
+    }
+    if (is_moved) {
+        claim_among(index, match, overlaps, near->first_candidate);
+    }
+}
+
+void choose_binaries(struct profile_index *index, const struct match *match, struct arena *arena,
+                     struct standing *standing)
+{
+    overlap_list overlaps = claim_sources(index, match);
+    standing->compared_count = overlaps.count;
+    if (overlaps.count == 0) {
+        return;
+    }
+    standing->nearest = overlaps.items[0];
+    standing->rebuilt = find_rebuilt(index, match, &overlaps);
+    /* Also if it is to be refused, so that its functions are not called absent. */
+    claim_among(index, match, &overlaps, standing->rebuilt);
+    const struct near_search search = find_near_names(index, match, &overlaps);
+    for (size_t i = 0; i < NEARNESS_COUNT; i++) {
+        standing->near[i] = search.pairs[i];
+        standing->near[i].first_in_profile = copy_name(arena, search.pairs[i].first_in_profile);
+        standing->near[i].first_in_binary = copy_name(arena, search.pairs[i].first_in_binary);
+    }
+    if (count_near(standing) > 0 && !any_is_claimed(&overlaps)) {
+        follow_near_names(index, match, standing, &overlaps);
+    }
+    for (size_t i = 0; i < overlaps.count; i++) {
+        (void)(overlaps.items[i].is_claimed &&
+               LIST_PUSH(arena, &standing->chosen, overlaps.items[i]));
+    }
 }

@@ -3,7 +3,7 @@
 #ifndef VALIDATORS_MATCH_REPORT_LOSS_H
 #define VALIDATORS_MATCH_REPORT_LOSS_H
 
-#include "validators/match/overlap.h"
+#include "validators/match/standing.h"
 
 /* Counts distinct functions, as a report of several binaries has each once. */
 struct report_loss {
@@ -20,11 +20,9 @@ static inline struct report_loss report_loss_in(const struct context *context)
 /* Adds all that the binary's mapping has to `functions`. */
 void count_reported(struct report_loss *loss, const struct candidate *candidate);
 
-/* Appends the functions of a claimed binary that the profile loses, and returns the name of the
- * first, or an empty one. With `is_complete`, the profile would have each function that was built,
- * so one that it lacks is not known to have never run. */
-struct bytes list_lost(const struct profile_index *index, const struct match *match,
-                       size_t candidate, bool is_complete, struct arena *arena,
-                       lost_function_list *lost);
+/* Sets what the standing says of the chosen binaries' functions: which a raw shard lacks, and which
+ * a report loses. */
+void measure_built_functions(const struct profile_index *index, const struct match *match,
+                             struct arena *arena, struct standing *standing);
 
 #endif

@@ -42,7 +42,7 @@ struct standing {
     size_t compared_count; /* of binaries */
     struct overlap nearest;
     overlap_list chosen; /* the nearest first */
-    size_t rebuilt;      /* see find_rebuilt */
+    size_t rebuilt;      /* the one of which another build wrote some of it, or NO_INDEX */
     bool lacks_binary;   /* the profile shows that it is also from one that was not given */
     bool is_of_build_script;
 
@@ -74,6 +74,10 @@ struct weights {
  * charged to the match's context. NULL when either is exhausted. */
 const struct standing *find_standing(const struct match *match, const struct instr_model *model,
                                      struct arena *arena);
+
+/* For the steps that fill a standing. The copy is empty when memory ran out. */
+struct bytes copy_name(struct arena *arena, struct bytes text);
+uint64_t weight_of_record(const struct instr_function *record);
 
 /* False when the budget is exhausted. */
 MUST_USE bool weigh_model(struct context *context, const struct standing *standing,
