@@ -483,9 +483,10 @@ struct profcheck_diff_options {
     double min_overlap_percent;
     bool limit_drop; /* refuse a larger fall of the total count than this: */
     double max_drop_percent;
+    double min_similarity_percent;
 };
 
-#define PROFCHECK_DIFF_OPTIONS_INIT {sizeof(struct profcheck_diff_options), 0, 0, false, 0}
+#define PROFCHECK_DIFF_OPTIONS_INIT {sizeof(struct profcheck_diff_options), 0, 0, false, 0, 0}
 
 enum profcheck_change {
     PROFCHECK_CHANGED, /* in both, with another hash or shape */
@@ -517,6 +518,9 @@ struct profcheck_diff {
     uint64_t overlap_per_million;
     uint64_t similarity_per_million;
     struct profcheck_changes changes[PROFCHECK_CHANGE_COUNT];
+    /* Where the profiles have records of both stages of context-sensitive PGO, the above is of the
+     * first, and this of the second. Otherwise NULL. */
+    const struct profcheck_diff *context_sensitive;
 };
 
 /* Belongs to `after`, until the next diff of that, and is part of its report. A limit that is

@@ -61,6 +61,7 @@ static const char options_by_command[] =
     "\n"
     "For diff and info:\n"
     "  --min-overlap PERCENT    diff: exit with 1 if the profiles overlap less\n"
+    "  --min-similarity PERCENT diff: the same, whatever the length of the runs\n"
     "  --max-drop PERCENT       diff: exit with 1 if the total count fell further\n"
     "  --top N                  list the N hottest functions; in diff, N of each change\n"
     "  --function NAME          info: show this function's counts and calls\n"

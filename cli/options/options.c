@@ -79,6 +79,8 @@ static bool apply_query_option(enum option_id option, const char *value,
         return true;
     case OPTION_MIN_OVERLAP:
         return parse_percentage("--min-overlap", value, &arguments->diff.min_overlap_percent);
+    case OPTION_MIN_SIMILARITY:
+        return parse_percentage("--min-similarity", value, &arguments->diff.min_similarity_percent);
     default:
         arguments->diff.limit_drop = true;
         return parse_percentage("--max-drop", value, &arguments->diff.max_drop_percent);

@@ -117,8 +117,8 @@ void print_functions(struct terminal terminal, profcheck_result *result, size_t 
 
 static void print_trend(FILE *stream, const char *what, uint64_t before, uint64_t after)
 {
-    fprintf(stream, "  %-*s%*" PRIu64 "%*" PRIu64, LABEL_WIDTH, what, COUNT_WIDTH + 2, before,
-            COUNT_WIDTH + 2, after);
+    fprintf(stream, "  %-*s%*" PRIu64 " %*" PRIu64, LABEL_WIDTH, what, COUNT_WIDTH + 2, before,
+            COUNT_WIDTH + 1, after);
     if (before != 0 && before != after) {
         fprintf(stream, "  %+.2f%%", ((double)after - (double)before) * 100 / (double)before);
     }
@@ -173,14 +173,10 @@ static const struct diff_words *words_for(profcheck_result *result)
     return strcmp(hotness, bytes.total) == 0 ? &bytes : &counts;
 }
 
-void print_diff(struct terminal terminal, profcheck_result *result, const char *old_path,
-                const struct profcheck_diff *diff)
+static void print_stage(struct terminal terminal, const struct diff_words *words,
+                        const struct profcheck_diff *diff)
 {
-    const struct diff_words *words = words_for(result);
     FILE *stream = terminal.stream;
-    fputs("\n  compared with ", stream);
-    print_escaped(stream, old_path);
-    fputc('\n', stream);
     print_measure(terminal, "overlap", diff->overlap_per_million);
     if (diff->similarity_per_million != diff->overlap_per_million) {
         print_measure(terminal, "similarity", diff->similarity_per_million);
@@ -195,5 +191,20 @@ void print_diff(struct terminal terminal, profcheck_result *result, const char *
         if (diff->changes[kind].count > 0) {
             print_changes(terminal, words->changes[kind], &diff->changes[kind]);
         }
+    }
+}
+
+void print_diff(struct terminal terminal, profcheck_result *result, const char *old_path,
+                const struct profcheck_diff *diff)
+{
+    const struct diff_words *words = words_for(result);
+    fputs("\n  compared with ", terminal.stream);
+    print_escaped(terminal.stream, old_path);
+    fputc('\n', terminal.stream);
+    print_stage(terminal, words, diff);
+    if (diff->context_sensitive) {
+        print_styled(terminal, BOLD, "\n  the context-sensitive records, by themselves", 0);
+        fputc('\n', terminal.stream);
+        print_stage(terminal, words, diff->context_sensitive);
     }
 }

@@ -10,11 +10,13 @@ struct listed_function {
     uint64_t shape;       /* counters are compared only if hash and shape agree */
     const uint64_t *keys; /* else NULL: what each counter counts, the same in any profile */
     bool ran;
+    bool is_second_stage; /* of context-sensitive PGO, which has records of its own */
 };
 
+/* The bytes of an allocation context, or one counter of a calling context. */
 struct listed_context {
-    uint64_t key; /* the same for the allocation context in any profile */
-    uint64_t bytes;
+    uint64_t key; /* the same in any profile */
+    uint64_t count;
 };
 
 /* All of it is in the context's kept arena. */
@@ -22,9 +24,10 @@ struct function_list {
     const char *unit; /* what is counted; only lists of one unit can be compared */
     bool are_samples;
     bool are_allocations;
+    bool is_by_context; /* the total and the overlap are those of `contexts` */
     bool has_hashed_names;
     LIST(struct listed_function) functions;
-    LIST(struct listed_context) contexts; /* of allocations, which several functions may share */
+    LIST(struct listed_context) contexts; /* which several functions may share */
 };
 
 /* Escaped and terminated. Empty when memory ran out. */

@@ -13,16 +13,18 @@ static int hottest_first(const void *left, const void *right)
     return order != 0 ? order : compare_u64(a->hash, b->hash);
 }
 
-static uint64_t total_of(const struct function_list *list)
+struct profcheck_activity activity_of(const struct function_list *list)
 {
-    uint64_t total = 0;
+    struct profcheck_activity activity = {.functions = list->functions.count};
     for (size_t i = 0; i < list->contexts.count; i++) {
-        add_saturating(&total, list->contexts.items[i].bytes);
+        add_saturating(&activity.total_count, list->contexts.items[i].count);
     }
-    for (size_t i = 0; !list->are_allocations && i < list->functions.count; i++) {
-        add_saturating(&total, list->functions.items[i].shown.total);
+    for (size_t i = 0; i < list->functions.count; i++) {
+        const struct listed_function *function = &list->functions.items[i];
+        activity.executed += function->ran;
+        add_saturating(&activity.total_count, list->is_by_context ? 0 : function->shown.total);
     }
-    return total;
+    return activity;
 }
 
 static profcheck_functions *list_unsorted(const struct checked *checked, struct context *context)
@@ -43,11 +45,7 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
     }
     struct binary_names names = {.context = context, .match = &checked->match};
     family->query.list_functions(context, model, &names, &functions->list);
-    functions->activity.functions = functions->list.functions.count;
-    for (size_t i = 0; i < functions->list.functions.count; i++) {
-        functions->activity.executed += functions->list.functions.items[i].ran;
-    }
-    functions->activity.total_count = total_of(&functions->list);
+    functions->activity = activity_of(&functions->list);
     return functions->list.unit && !context->budget->exhausted ? functions : NULL;
 }
 

@@ -14,6 +14,8 @@ struct profcheck_functions {
  * or an exhausted budget, for one that has. */
 const profcheck_functions *functions_of(const struct checked *checked, struct context *context);
 
+struct profcheck_activity activity_of(const struct function_list *list);
+
 /* Adds the total count and the number of functions that ran to the description of a check, before
  * it ends. They are left out where that would pass a limit, since the file is no worse for it. */
 void describe_activity(struct checked *checked);

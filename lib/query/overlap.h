@@ -10,9 +10,15 @@ struct function_pair {
     const struct listed_function *after;
 };
 
+/* The functions of one profile, or of one stage of it. */
+struct side {
+    struct function_list list;
+    double total; /* which shares are taken of */
+};
+
 struct pairing {
-    const profcheck_functions *before;
-    const profcheck_functions *after;
+    struct side before;
+    struct side after;
     LIST(struct function_pair) pairs; /* every function is in one */
 };
 
@@ -22,9 +28,13 @@ static inline bool has_same_form(struct function_pair pair)
            pair.before->shape == pair.after->shape;
 }
 
-static inline double share_of(uint64_t count, uint64_t total)
+/* These sums do not saturate, so shares of them add up to 1. */
+double total_of_function(const struct profcheck_function *function);
+double total_of_list(const struct function_list *list);
+
+static inline double share_of(double count, double total)
 {
-    return total > 0 ? (double)count / (double)total : 0;
+    return total > 0 ? count / total : 0;
 }
 
 static inline double distance(double a, double b)

@@ -36,6 +36,7 @@ CONTEXTS = corpus("contextual/made/llvm22-every-block.ctxprof")
 
 CASES = [
     Case("base", BASE, None),
+    Case("idle", text(("f", 1, [0, 0])), "instr.all-zero"),
     Case("samples", b"f:10:1\n 1: 10\n", None),
     Case("context", context(5), None),
     Case("ir-17", made("llvm17-ir.profraw"), None),
@@ -92,6 +93,10 @@ CASES = [
     newer("just-alike-enough", text(("f", 1, [60, 20]), ("g", 3, [20])), min_overlap=80),
     newer("too-unlike", text(("f", 1, [60, 20]), ("g", 3, [20])), "diff.overlap", min_overlap=81,
           says="overlap by 80.000%"),
+    newer("just-similar-enough", text(("f", 1, [60, 20]), ("g", 3, [20])), min_similarity=80),
+    newer("dissimilar", text(("f", 1, [60, 20]), ("g", 3, [20])), "diff.similarity",
+          min_similarity=81, says="are 80.000% alike"),
+    newer("no-baseline", BASE, "diff.no-baseline", "sets.idle", max_drop=1),
     newer("front-end", FILES["front-end"], "diff.kind",
           says="front-end counts; the old one has IR"),
     newer("samples", FILES["lines"], "diff.kind"),

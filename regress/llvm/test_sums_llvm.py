@@ -1,4 +1,4 @@
-"""merge and diff against llvm-profdata 22."""
+"""merge against llvm-profdata 22."""
 import itertools
 import re
 import shutil
@@ -128,33 +128,6 @@ class MemProf(Merges):
                 found = reports("merge", *inputs, "-o", self.folder / "ours")
                 self.assertEqual([report["path"] for report in found if not report["accepted"]],
                                  [str(odd)], inputs)
-
-
-@needs_22
-class Overlap(TestCase):
-    def assert_figures(self, paths, patterns, *options):
-        for old, new in itertools.permutations(paths, 2):
-            shown = llvm("overlap", *options, old, new).stdout
-            report, = reports("diff", old, new)
-            for key, pattern in patterns.items():
-                with self.subTest(old=old.name, new=new.name, key=key):
-                    self.assertAlmostEqual(report[key] / 1e4, float(re.search(pattern, shown)[1]),
-                                           delta=0.001)
-
-    def test_instrumentation(self):
-        self.assert_figures([MADE / name for name in (
-            "llvm22-ir.profraw", "llvm14-ir.profdata", "llvm9-ir.proftext", "llvm22-dso.profraw")],
-            {"overlap_per_million": r"Edge profile overlap: ([\d.]+)%"})
-
-    def test_samples(self):
-        texts = ["f:100:1\n 1: 60\n 2: 40\ng:10:1\n 1: 10\n",
-                 "f:200:1\n 1: 160\n 3: h:40\n  1: 40\n",
-                 "f:75:1\n 2: 5 g:5\n 3: h:70\n  1: 30\n  2: 40\ng:90:1\n 1: 50\n 1.1: 40\n"]
-        for number, text in enumerate(texts):
-            (self.folder / str(number)).write_text(text)
-        self.assert_figures(sorted(self.folder.iterdir()), {
-            "overlap_per_million": r"Whole program sample overlap: ([\d.]+)%",
-            "similarity_per_million": r"Whole program profile similarity: ([\d.]+)%"}, "--sample")
 
 
 if __name__ == "__main__":

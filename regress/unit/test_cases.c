@@ -62,6 +62,8 @@ static bool apply_set_option(const char *key, const char *value, struct majority
         majority->older = value;
     } else if (strcmp(key, "min_overlap") == 0) {
         majority->diff.min_overlap_percent = (double)number(value);
+    } else if (strcmp(key, "min_similarity") == 0) {
+        majority->diff.min_similarity_percent = (double)number(value);
     } else if (strcmp(key, "max_drop") == 0) {
         majority->diff.limit_drop = true;
         majority->diff.max_drop_percent = (double)number(value);

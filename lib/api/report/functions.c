@@ -84,7 +84,7 @@ static void add_changes(struct node *map, const struct profcheck_changes *change
     }
 }
 
-void add_diff(struct node *report, const struct profcheck_diff *diff)
+static void add_stage(struct node *report, const struct profcheck_diff *diff)
 {
     static const char *const keys[PROFCHECK_CHANGE_COUNT] = {"changed", "lost", "gained", "moved"};
     add_number(report, "overlap_per_million", diff->overlap_per_million);
@@ -93,5 +93,13 @@ void add_diff(struct node *report, const struct profcheck_diff *diff)
     add_activity(add_map(report, "new"), &diff->after);
     for (size_t kind = 0; kind < PROFCHECK_CHANGE_COUNT; kind++) {
         add_changes(add_map(report, keys[kind]), &diff->changes[kind]);
+    }
+}
+
+void add_diff(struct node *report, const struct profcheck_diff *diff)
+{
+    add_stage(report, diff);
+    if (diff->context_sensitive) {
+        add_stage(add_map(report, "context_sensitive"), diff->context_sensitive);
     }
 }

@@ -4,6 +4,7 @@
 #include "codecs/contextual/fit.h"
 #include "codecs/contextual/sum.h"
 #include "codecs/contextual/yaml/file.h"
+#include "lib/families/contextual/functions.h"
 #include "lib/families/conversion.h"
 #include "validators/contextual/validate.h"
 
@@ -135,4 +136,5 @@ const struct family contextual_family = {
                 .encode = encode},
     .merge = {.sum = &(const struct sum_ops){sizeof(struct contextual_sum), init_sum, add_to_sum,
                                              finish_sum, load_sum}},
+    .query = {.list_functions = list_contextual_functions},
 };

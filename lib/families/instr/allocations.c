@@ -70,7 +70,7 @@ static uint64_t list_context(struct context_lister *lister, const struct memprof
     const uint64_t before = copies->bytes;
     add_saturating(&copies->listed_bytes, site->mib->value[PROFCHECK_MIB_TOTAL_SIZE]);
     keep_larger(&copies->bytes, copies->listed_bytes / times_listed(lister, record, site));
-    keep_larger(&list->contexts.items[index].bytes, copies->bytes);
+    keep_larger(&list->contexts.items[index].count, copies->bytes);
     return copies->bytes - before;
 }
 
@@ -102,6 +102,7 @@ void list_allocating_functions(struct context *context, const struct memprof_con
                                     .by_key = key_map_in(context->arena, context->hash_seed)};
     list->unit = "allocated bytes";
     list->are_allocations = true;
+    list->is_by_context = true;
     for (size_t i = 0; i < content->records.count && !context->budget->exhausted; i++) {
         if (content->records.items[i].alloc_count > 0) {
             list_function(&lister, &content->records.items[i], names);

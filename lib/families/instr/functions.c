@@ -50,9 +50,6 @@ static struct listed_function listed(const struct lister *lister,
 {
     const struct numbers counters = function->counters;
     const uint64_t guid = name_of(lister->content, function)->hash;
-    /* Each stage of context-sensitive PGO has a record of its own for a function. */
-    const bool is_second_stage = (lister->content->flags & FLAG_CONTEXT_SENSITIVE) &&
-                                 (function->hash & CONTEXT_SENSITIVE_HASH_BIT);
     /* A mark for warm or hot stands in the place of counts. */
     const bool is_marked = counters.items[0] >= SMALLEST_PSEUDO_COUNT;
     struct listed_function entry = {
@@ -64,8 +61,10 @@ static struct listed_function listed(const struct lister *lister,
                                   : arena_copy(lister->arena, counters.items, counters.count,
                                                sizeof(uint64_t)),
                   .counter_count = counters.count},
-        .id = is_second_stage ? ~guid : guid,
+        .id = guid,
         .shape = counters.count,
+        .is_second_stage = (lister->content->flags & FLAG_CONTEXT_SENSITIVE) &&
+                           (function->hash & CONTEXT_SENSITIVE_HASH_BIT),
     };
     for (size_t i = 0; !is_marked && i < counters.count; i++) {
         keep_larger(&entry.shown.hotness, counters.items[i]);
