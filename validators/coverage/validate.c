@@ -1,6 +1,7 @@
 /* Holds each function's mapping against its name and its data record. */
 #include "validators/coverage/validate.h"
 
+#include "codecs/base/interner.h"
 #include "validators/coverage/function.h"
 
 /* llvm-cov takes about ten seconds for so many steps. */
@@ -112,7 +113,7 @@ static void list_reported(struct validator *validator, const struct coverage_rec
     const struct bytes file = validator->check.mapping.files.items[0].name;
     if (file.data != validator->last_file.data && spend_work(validator->check.context, file.size)) {
         validator->last_file = file;
-        validator->last_file_hash = name_hash(file);
+        validator->last_file_hash = keyed_hash(0, file); /* the same in every binary */
     }
     const uint64_t key = key_of(validator, record->name_hash, record->hash);
     const struct reported_function function = {
