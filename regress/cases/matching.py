@@ -77,6 +77,8 @@ CASES = [
          options=against("program", max_stale=0)),
     Case("other-path", profile(MAIN, (b"src/a.c;leaf", 2, [7])), "binary.source-path",
          says='"src/a.c;leaf"', options=against("program")),
+    Case("same-header-in-library", profile(MAIN, (b"b.c;leaf", 2, [7])),
+         options=against("program")),
     Case("same-name-in-library", profile(MAIN, LEAF, (b"lib/a.c;leaf", 2, [1])),
          options=against("program")),
     Case("in-coverage-names", program(record(hash=1), record(b"a.c:LEAF2", 2, 1),

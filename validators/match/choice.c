@@ -205,6 +205,7 @@ static void follow_near_names(struct profile_index *index, const struct match *m
     const struct near_pairs *near =
         &standing->near[is_moved ? NEAR_BUT_FOR_PATH : NEAR_BUT_FOR_HASHES];
     if (2 * near->count < index->by_name.count - overlaps->items[0].named) {
+        memset(standing->near, 0, sizeof standing->near); /* they are near by chance */
         return;
     }
     if (match->candidates.items[near->first_candidate].relation == ID_OTHER) {

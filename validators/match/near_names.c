@@ -21,8 +21,8 @@ static size_t find_part(struct bytes text, struct bytes part)
 }
 
 /* A static function's name starts with its file's path, and then ';' or, in older releases and in
- * coverage, ':'. In samples it ends with a hash of the path instead. */
-static struct bytes without_path(struct bytes name)
+ * coverage, ':'. */
+static size_t size_of_path(struct bytes name)
 {
     const bool is_objective_c = byte_at(name, name.size - 1) == ']';
     const uint8_t separator = bytes_contain(name, ';') ? ';' : is_objective_c ? '[' : ':';
@@ -31,8 +31,26 @@ static struct bytes without_path(struct bytes name)
     for (bool found = true; found;) {
         last = read_until(&rest, separator, &found);
     }
-    const struct bytes symbol = reader_bytes(last);
+    return name.size - last.left;
+}
+
+/* In samples, a static function's name ends with a hash of the path instead. */
+static struct bytes without_path(struct bytes name)
+{
+    const struct bytes symbol = from(name, size_of_path(name));
     return bytes_prefix(symbol, find_part(symbol, BYTES(".__uniq.")));
+}
+
+/* The file's own name in a static function's. A static function of a header is
+ * in many files, and has moved only if that name is the same. */
+static struct bytes file_in(struct bytes name)
+{
+    const size_t end = size_of_path(name);
+    size_t start = end;
+    while (start > 0 && byte_at(name, start - 1) != '/' && byte_at(name, start - 1) != '\\') {
+        start--;
+    }
+    return from(bytes_prefix(name, end > start ? end - 1 : end), start);
 }
 
 /* Rust's older symbols are C++'s, with a last part of "h" and 16 digits. Returns where that part
@@ -103,7 +121,8 @@ static struct stem stem_of(const struct context *context, struct bytes name, uin
         return (struct stem){NEAR_BUT_FOR_HASHES, stem_of_rust(symbol, context->hash_seed)};
     }
     if (symbol.size > 0 && symbol.size < name.size) {
-        return (struct stem){NEAR_BUT_FOR_PATH, keyed_hash(context->hash_seed, symbol) ^ hash};
+        const uint64_t file = keyed_hash(context->hash_seed, file_in(name));
+        return (struct stem){NEAR_BUT_FOR_PATH, keyed_hash(file, symbol) ^ hash};
     }
     return (struct stem){NEARNESS_COUNT, 0};
 }

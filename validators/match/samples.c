@@ -260,10 +260,13 @@ static void report_outcome(const struct comparer *comparer)
     }
     const struct near_search search =
         functions->absent > 0 ? find_near_names(comparer) : (struct near_search){0};
-    report_near_names(match->context, search.pairs);
+    /* These names do not show their file, so a few may be those of a header's functions. */
+    const char *remedy = remedy_for_near_names(search.pairs, functions->absent);
+    if (remedy) {
+        report_near_names(match->context, search.pairs);
+    }
     const enum rule rule =
         report_staleness(match, "samples", percent_unusable(&comparison->samples), "");
-    const char *remedy = remedy_for_near_names(search.pairs, functions->absent);
     if (!remedy && 2 * functions->absent > functions->total) {
         remedy = rule_catalogue[RULE_BINARY_UNRELATED].hint;
     }
