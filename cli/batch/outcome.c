@@ -127,10 +127,12 @@ static bool lacks_memory(const profcheck_result *result)
 static struct checked_file check_within_share(const struct batch_settings *settings,
                                               const struct found_path *found)
 {
-    enum { BASE_SHARE = 32 << 20, SHARE_PER_BYTE = 8 };
+    enum { BASE_SHARE = 32 << 20, SHARE_PER_BYTE = 8, MATCHED_SHARE_PER_BYTE = 16 };
     const struct profcheck_options *options = &settings->options;
     struct profcheck_options modest = *options;
-    modest.max_memory = BASE_SHARE + SHARE_PER_BYTE * found->size;
+    modest.max_memory =
+        BASE_SHARE +
+        (options->binary_count > 0 ? MATCHED_SHARE_PER_BYTE : SHARE_PER_BYTE) * found->size;
     if (options->max_memory != 0 && options->max_memory <= modest.max_memory) {
         return examine_freely(settings, location_of(found));
     }

@@ -17,14 +17,16 @@ bool begin_file_search(const struct context *context, struct cache_search *searc
     return true;
 }
 
-/* Only the input's size bounds its values, which a match loads. */
-static bool is_affordable(const struct context *context, const uint64_t cost[static RESOURCE_COUNT])
+/* A match also loads the input's values. */
+static bool is_affordable(const struct context *context, const struct known_file *known)
 {
     const uint64_t *limit = context->budget->limit;
-    const uint64_t values = context->facts.provenance.wanted ? 4 * context->input->size : 0;
-    bool affordable = cost[RESOURCE_MEMORY] + values <= limit[RESOURCE_MEMORY];
+    const uint64_t size = context->input->size;
+    const bool loads_values = context->facts.provenance.wanted && size > known->size_without_values;
+    const uint64_t values = loads_values ? 2 * (size - known->size_without_values) : 0;
+    bool affordable = known->cost[RESOURCE_MEMORY] + values <= limit[RESOURCE_MEMORY];
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
-        affordable &= cost[resource] <= limit[resource];
+        affordable &= known->cost[resource] <= limit[resource];
     }
     return affordable;
 }
@@ -32,7 +34,7 @@ static bool is_affordable(const struct context *context, const uint64_t cost[sta
 const struct known_file *next_known_file(const struct context *context, struct cache_search *search)
 {
     const struct known_file *known = cache_next(search);
-    while (known && !is_affordable(context, known->cost)) {
+    while (known && !is_affordable(context, known)) {
         known = cache_next(search);
     }
     return known;
@@ -101,25 +103,32 @@ static const void *learn_file(struct arena *arena, const void *source)
 
 /* Shards differ in the calls that they have made, for which a check keeps an address for each
  * function and a view for each site. An arena holds up to twice what it is asked for. */
-static uint64_t most_memory(const struct budget *budget, const struct recognition *recognition)
+static uint64_t most_memory(const struct budget *budget, const struct totals *totals)
 {
-    enum { SLACK = 1 << 20, PER_FUNCTION = 256, PER_SITE = 4 * sizeof(struct value_kind_view) };
-    return 2 * budget->peak_memory + SLACK + PER_FUNCTION * recognition->records.functions +
-           PER_SITE * recognition->value_sites;
+    enum { SLACK = 1 << 20, PER_FUNCTION = 96, PER_SITE = 4 * sizeof(struct value_kind_view) };
+    const uint64_t targets = totals->value_sites > 0 ? totals->usefulness.records.functions : 0;
+    return 2 * budget->peak_memory + SLACK + PER_FUNCTION * targets +
+           PER_SITE * totals->value_sites;
 }
 
 void remember_file(const struct context *context, const struct recognition *recognition,
                    standing_maker *make, const void *source)
 {
-    struct file_offer offer = {context, {.records = recognition->records}, make, source};
+    const struct totals *totals = &recognition->totals;
+    struct file_offer offer = {
+        context,
+        {.size_without_values = context->input->size - VALUE_PAIR_SIZE * totals->values,
+         .records = totals->usefulness.records},
+        make,
+        source};
     uint64_t *cost = offer.known.cost;
     for (int resource = 0; resource < RESOURCE_COUNT; resource++) {
         cost[resource] = recognition->after_check.spent[resource];
         keep_larger(&cost[resource], context->budget->spent[resource]);
     }
-    cost[RESOURCE_MEMORY] = most_memory(context->budget, recognition);
+    cost[RESOURCE_MEMORY] = most_memory(context->budget, totals);
     if (recognition->is_worth_keeping && !context->budget->exhausted &&
-        is_affordable(context, cost)) {
+        is_affordable(context, &offer.known)) {
         cache_offer(&recognition->search, learn_file, &offer);
     }
 }

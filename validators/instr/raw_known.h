@@ -15,7 +15,9 @@ struct known_profile {
 
 /* A whole file, since its profiles are also checked against each other. */
 struct known_file {
-    uint64_t cost[RESOURCE_COUNT]; /* the most that any shard spends without the cache */
+    uint64_t
+        cost[RESOURCE_COUNT]; /* the most that any shard spends without the cache, but for values */
+    uint64_t size_without_values;
     LIST(struct known_profile) profiles;
     struct record_totals records;
     LIST(struct function_shape) shapes;
@@ -30,8 +32,7 @@ struct recognition {
     LIST(struct reader) counters;   /* the section of each profile of such a shard */
 
     bool is_worth_keeping; /* it was checked in full, without a finding */
-    struct record_totals records;
-    uint64_t value_sites;
+    struct totals totals;
     struct budget after_check;
 };
 

@@ -148,6 +148,7 @@ static bool load_counts(struct context *context, const struct format *format,
 {
     const struct combined_codec *codec = format->codec;
     struct context loading = context_fork_quietly(context, context->arena);
+    loading.skips_layout = true;
     *model = (struct combined_model){0};
     combined_init(&loading, model);
     return format == &instr_indexed_format ? indexed_load(&loading, &model->instr)
