@@ -117,6 +117,16 @@ std::vector<llvm::StringRef> slices_of(llvm::MemoryBufferRef file)
     return slices;
 }
 
+// A slice without a mapping does not keep llvm-cov from reading another.
+llvm::Error unless_without_mapping(llvm::Error error)
+{
+    return llvm::handleErrors(std::move(error), [](std::unique_ptr<cov::CoverageMapError> found) {
+        return found->get() == cov::coveragemap_error::no_data_found
+                   ? llvm::Error(llvm::Error::success())
+                   : llvm::Error(std::move(found));
+    });
+}
+
 // LLVM refuses some damaged WebAssembly by aborting.
 bool aborts_in_container(llvm::MemoryBufferRef file)
 {
@@ -130,7 +140,7 @@ bool aborts_in_container(llvm::MemoryBufferRef file)
     return !has_returned;
 }
 
-// LLVM also checks those parts of a container that profcheck neither reads nor vouches for.
+// LLVM also checks parts of a container that profcheck does not vouch for; SECURITY.md lists them.
 llvm::Expected<Item> read_coverage(llvm::StringRef file)
 {
     const File buffer = open_file(file);
@@ -141,6 +151,12 @@ llvm::Expected<Item> read_coverage(llvm::StringRef file)
     for (const llvm::StringRef slice : slices_of(*buffer)) {
         llvm::SmallVector<File, 4> buffers;
         auto readers = compat::open_coverage(slice, buffers);
+        if (slice.size() < file.size() && readers.errorIsA<cov::CoverageMapError>()) {
+            if (llvm::Error error = unless_without_mapping(readers.takeError())) {
+                return error;
+            }
+            continue;
+        }
         if (!readers) {
             if (readers.errorIsA<cov::CoverageMapError>() ||
                 readers.errorIsA<llvm::InstrProfError>()) {

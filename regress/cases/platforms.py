@@ -219,7 +219,8 @@ CASES += [
     Case("wasm64-import", with_memory(imports(b"\0\x81\1", b"\1\x70\1\1\x81\1", b"\1\x63\x70\0\1",
                                               b"\3\x7e\1", b"\4\0\5", b"\2" + SHARED_64))),
     Case("wasm32-import", with_memory(imports(b"\2\3\1\2"), NARROW_RECORD)),
-    Case("wasm-unknown-import", with_memory(imports(b"\x09", b"\2" + SHARED_64), NARROW_RECORD)),
+    Case("wasm-unknown-import", with_memory(imports(b"\x09", b"\2" + SHARED_64), NARROW_RECORD),
+         "object.table"),
 ]
 
 # ---- An archive may hold no object at all.

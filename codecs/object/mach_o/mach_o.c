@@ -40,33 +40,6 @@ static struct object_section read_section(const struct object *object, struct re
     return section;
 }
 
-/* Fails the command if its sections do not fit. */
-static bool read_segment(struct context *context, const struct object *object,
-                         struct reader *command, struct mach_o_file *file, section_list *sections)
-{
-    const size_t entry_size = object->pointer_size == 8 ? 80 : 68;
-    struct mach_o_segment segment;
-    read_span(command, NAME_SIZE);
-    const uint64_t address = read_uint(command, object->pointer_size);
-    read_span(command, object->pointer_size); /* the size in memory */
-    segment.offset = read_uint(command, object->pointer_size);
-    segment.stored_size = read_uint(command, object->pointer_size);
-    if (segment.offset == 0 && segment.stored_size > 0) {
-        file->image_base = address;
-    }
-    read_span(command, 8); /* the protection */
-    const uint32_t count = read_u32(command);
-    read_u32(command); /* the flags */
-    for (struct reader table = read_array(command, count, entry_size); table.left > 0;) {
-        if (!LIST_PUSH(context->kept, sections,
-                       read_section(object, read_span(&table, entry_size))) ||
-            !LIST_PUSH(context->kept, &file->segment_of_section, (uint32_t)file->segments.count)) {
-            return false;
-        }
-    }
-    return LIST_PUSH(context->kept, &file->segments, segment);
-}
-
 /* A range that is stated as an offset and a count of entries. */
 static struct file_range read_table_range(struct reader *command, const char *name,
                                           uint64_t entry_size)
@@ -77,20 +50,66 @@ static struct file_range read_table_range(struct reader *command, const char *na
     return range;
 }
 
+/* What the load commands point at besides sections. LLVM refuses a file that lacks any of it. */
+typedef LIST(struct file_range) range_list;
+
+static struct file_range read_relocations(const struct object *object, struct reader section)
+{
+    enum { RELOCATION_SIZE = 8 };
+    read_span(&section, 2 * (NAME_SIZE + (uint64_t)object->pointer_size) + 8);
+    return read_table_range(&section, "relocations", RELOCATION_SIZE);
+}
+
+/* Fails the command if its sections do not fit. */
+static bool read_segment(struct context *context, const struct object *object,
+                         struct reader *command, struct mach_o_file *file, section_list *sections,
+                         range_list *ranges)
+{
+    const size_t entry_size = object->pointer_size == 8 ? 80 : 68;
+    struct mach_o_segment segment;
+    read_span(command, NAME_SIZE);
+    const uint64_t address = read_uint(command, object->pointer_size);
+    read_span(command, object->pointer_size); /* the size in memory */
+    const uint64_t stated_at = command->offset;
+    segment.offset = read_uint(command, object->pointer_size);
+    segment.stored_size = read_uint(command, object->pointer_size);
+    if (segment.offset == 0 && segment.stored_size > 0) {
+        file->image_base = address;
+    }
+    read_span(command, 8); /* the protection */
+    const uint32_t count = read_u32(command);
+    read_u32(command); /* the flags */
+    for (struct reader table = read_array(command, count, entry_size); table.left > 0;) {
+        const struct reader entry = read_span(&table, entry_size);
+        if (!LIST_PUSH(context->kept, sections, read_section(object, entry)) ||
+            !LIST_PUSH(context->arena, ranges, read_relocations(object, entry)) ||
+            !LIST_PUSH(context->kept, &file->segment_of_section, (uint32_t)file->segments.count)) {
+            return false;
+        }
+    }
+    const struct file_range range = {"segment", segment.offset, segment.stored_size, stated_at,
+                                     NULL};
+    return LIST_PUSH(context->kept, &file->segments, segment) &&
+           LIST_PUSH(context->arena, ranges, range);
+}
+
 static bool take_command(struct context *context, const struct object *object,
-                         struct reader *commands, struct mach_o_file *file, section_list *sections)
+                         struct reader *commands, struct mach_o_file *file, section_list *sections,
+                         range_list *ranges)
 {
     const struct reader start = *commands;
     const uint32_t kind = read_u32(commands);
     const uint32_t size = read_u32(commands);
     struct reader command = read_span(commands, (uint64_t)size - COMMAND_HEADER_SIZE);
     if (kind == (object->pointer_size == 8 ? LC_SEGMENT_64 : LC_SEGMENT)) {
-        if (!read_segment(context, object, &command, file, sections)) {
+        if (!read_segment(context, object, &command, file, sections, ranges)) {
             return false;
         }
     } else if (kind == LC_SYMTAB) {
         file->symbols = read_table_range(&command, "symbol table", 8U + object->pointer_size);
         file->strings = read_table_range(&command, "string table", 1);
+        (void)(LIST_PUSH(context->arena, ranges, file->symbols) &&
+               LIST_PUSH(context->arena, ranges, file->strings));
     } else if (kind == LC_DYLD_CHAINED_FIXUPS) {
         file->fixups = read_table_range(&command, "chained fixups", 1);
     } else if (kind == LC_UUID) {
@@ -131,12 +150,18 @@ static bool open_mach_o(struct context *context, struct object *object)
 
     struct reader commands;
     section_list sections = {0};
+    range_list ranges = {0};
     bool sound = object_take_range(context, object, range, &commands);
     for (uint32_t i = 0; sound && i < count; i++) {
         now_at_item(context, 0, "commands", i);
-        sound = take_command(context, object, &commands, file, &sections);
+        sound = take_command(context, object, &commands, file, &sections, &ranges);
     }
-    return sound && object_adopt_sections(context, object, sections);
+    sound = sound && object_adopt_sections(context, object, sections);
+    for (size_t i = 0; sound && i < ranges.count; i++) {
+        now_at(context, 0, "commands");
+        sound = object_expect_range(context, object, ranges.items[i]);
+    }
+    return sound;
 }
 
 struct symbol_table {

@@ -6,8 +6,9 @@
 
 enum { HEADER_SIZE = 8, KNOWN_VERSION = 1, LAYER_OF_COMPONENTS = 1 };
 enum { SECTION_CUSTOM = 0, SECTION_IMPORTS = 2, SECTION_MEMORIES = 5, SECTION_DATA = 11 };
+enum { LAST_SECTION = 13 };
 enum { IMPORT_FUNCTION, IMPORT_TABLE, IMPORT_MEMORY, IMPORT_GLOBAL, IMPORT_TAG };
-enum { LIMITS_HAVE_MAXIMUM = 1, LIMITS_ARE_64_BIT = 4 };
+enum { LIMITS_HAVE_MAXIMUM = 1, LIMITS_ARE_64_BIT = 4, LIMITS_HAVE_PAGE_SIZE = 8 };
 enum { NAMES_OF_SEGMENTS = 9, LINKING_SEGMENT_INFO = 5 };
 enum { SEGMENT_IS_PASSIVE = 1, SEGMENT_HAS_MEMORY = 2 };
 enum { OP_END = 0x0b, OP_GLOBAL_GET = 0x23, OP_I32_CONST = 0x41, OP_I64_CONST = 0x42 };
@@ -189,34 +190,45 @@ static void skip_value_type(struct reader *entry)
     }
 }
 
-/* Advances to the limits of the first memory that is imported. False if there is none. */
-static bool find_imported_memory(struct reader *imports)
+/* Returns their flags. */
+static uint64_t read_limits(struct reader *entry)
 {
-    while (imports->left > 0) {
-        read_span(imports, read_uleb128(imports)); /* the module's name */
-        read_span(imports, read_uleb128(imports)); /* its own */
-        const uint8_t kind = read_u8(imports);
-        if (kind == IMPORT_MEMORY || kind > IMPORT_TAG) {
-            return kind == IMPORT_MEMORY;
-        }
-        if (kind == IMPORT_TABLE || kind == IMPORT_GLOBAL) {
-            skip_value_type(imports);
-        }
-        /* All others have flags, and a table its sizes and a tag its type after them. A function
-         * has only its type. */
-        const uint64_t flags = read_uleb128(imports);
-        if (kind == IMPORT_TABLE || kind == IMPORT_TAG) {
-            read_uleb128(imports);
-        }
-        if (kind == IMPORT_TABLE && (flags & LIMITS_HAVE_MAXIMUM)) {
-            read_uleb128(imports);
-        }
+    const uint64_t flags = read_uleb128(entry);
+    read_uleb128(entry);
+    if (flags & LIMITS_HAVE_MAXIMUM) {
+        read_uleb128(entry);
     }
-    return false;
+    if (flags & LIMITS_HAVE_PAGE_SIZE) {
+        read_uleb128(entry);
+    }
+    return flags;
 }
 
-/* Learns the size of a pointer from the memory that the module defines or imports. With threads no
- * data segment has an address that would tell. */
+/* Returns the flags of a memory's limits, and otherwise 0. An unknown kind fails the reader. */
+static uint64_t read_import(struct reader *entry)
+{
+    read_span(entry, read_uleb128(entry)); /* the module's name */
+    read_span(entry, read_uleb128(entry)); /* its own */
+    const uint8_t kind = read_u8(entry);
+    if (kind == IMPORT_MEMORY) {
+        return read_limits(entry);
+    }
+    if (kind == IMPORT_TABLE || kind == IMPORT_GLOBAL) {
+        skip_value_type(entry);
+    }
+    if (kind == IMPORT_TABLE) {
+        read_limits(entry);
+    } else if (kind <= IMPORT_TAG) {
+        read_span(entry, kind == IMPORT_TAG); /* its attribute */
+        read_uleb128(entry);                  /* a type, or whether a global can change */
+    } else {
+        reader_fail(entry);
+    }
+    return 0;
+}
+
+/* Checks the imports or the memories, and learns from a memory the size of a pointer. With threads
+ * no data segment has an address that would tell. */
 static bool take_memory(const struct module *module, struct file_range range, uint8_t section_id)
 {
     struct reader entries;
@@ -224,12 +236,14 @@ static bool take_memory(const struct module *module, struct file_range range, ui
     if (!object_take_range(module->context, module->object, range, &entries)) {
         return false;
     }
-    read_uleb128(&entries); /* their count */
-    if ((section_id == SECTION_MEMORIES || find_imported_memory(&entries)) &&
-        (read_uleb128(&entries) & LIMITS_ARE_64_BIT)) {
-        module->object->pointer_size = 8;
+    const bool are_imports = section_id == SECTION_IMPORTS;
+    for (uint64_t left = read_uleb128(&entries); left > 0 && !entries.failed; left--) {
+        if ((are_imports ? read_import(&entries) : read_limits(&entries)) & LIMITS_ARE_64_BIT) {
+            module->object->pointer_size = 8;
+        }
     }
-    return true;
+    return (!entries.failed && entries.left == 0) ||
+           refuse(module, range.stated_at, are_imports ? "an import" : "a memory");
 }
 
 static bool decode_section(struct module *module, struct extent *rest)
@@ -254,6 +268,9 @@ static bool decode_section(struct module *module, struct extent *rest)
     }
     rest->offset = range.offset + range.size;
     const struct extent body = {range.offset, rest->offset};
+    if (id > LAST_SECTION) {
+        return refuse(module, range.stated_at, "the kind of a section");
+    }
     if (id == SECTION_IMPORTS || id == SECTION_MEMORIES) {
         return take_memory(module, range, id);
     }
