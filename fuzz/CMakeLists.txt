@@ -140,6 +140,7 @@ if(PROFCHECK_TESTS AND engine MATCHES "replay|libfuzzer")
     add_replay(llvm-writes)
     add_replay(llvm-merges)
     add_replay(llvm-merges-raw corpus/instr ${cases})
+    add_replay(llvm-covers corpus/coverage ${cases})
     add_replay(llvm-reads-heap corpus/memprof/pairs)
   endif()
   if(PROFCHECK_ORACLE)
@@ -147,7 +148,7 @@ if(PROFCHECK_TESTS AND engine MATCHES "replay|libfuzzer")
          OUTPUT_VARIABLE oracles)
     list(JOIN oracles ":" oracles)
     set_tests_properties(replay_llvm-reads replay_llvm-writes replay_llvm-merges
-      replay_llvm-merges-raw replay_llvm-reads-heap
+      replay_llvm-merges-raw replay_llvm-reads-heap replay_llvm-covers
       PROPERTIES LABELS llvm ENVIRONMENT PROFCHECK_ORACLES=${oracles})
   endif()
 endif()

@@ -317,6 +317,45 @@ const struct profcheck_comparison *profcheck_comparison(const profcheck_result *
 const struct profcheck_stale_function *profcheck_stale_function_at(const profcheck_result *result,
                                                                    size_t index);
 
+/* What llvm-cov would do with a merged profile and all of the binaries. */
+struct profcheck_llvm_cov {
+    uint64_t mismatched; /* as in its warning "N functions have mismatched data" */
+    uint64_t harmless;   /* of those: placeholders of functions that another binary has */
+    uint64_t dropped;    /* the functions that its report would lack */
+};
+
+/* For an indexed or text profile of front-end counters, and for the sum of a merge once it is
+ * converted. NULL for any other, and unless a binary has a coverage mapping. */
+const struct profcheck_llvm_cov *profcheck_llvm_cov(const profcheck_result *result);
+
+struct profcheck_covered {
+    uint64_t total;
+    uint64_t hit;
+};
+
+struct profcheck_coverage_totals {
+    uint64_t files;
+    struct profcheck_covered lines;
+    struct profcheck_covered functions;
+    struct profcheck_covered branches; /* each condition has two */
+};
+
+/* The files in and below the folder `from` get `to` in its place. */
+struct profcheck_remapping {
+    const char *from;
+    const char *to; /* empty for a path that is relative to that folder */
+};
+
+struct profcheck_lcov_options {
+    size_t struct_size;
+    const struct profcheck_remapping *remapped; /* the first that fits a path applies */
+    size_t remapped_count;
+    /* Patterns of fnmatch(3), in which * also matches a slash. A file is left out if its path
+     * matches one, before or after it is remapped. */
+    const char *const *excluded;
+    size_t excluded_count;
+};
+
 struct profcheck_matched_binary {
     size_t index; /* in options.binaries; binary_count stands for options.binary */
     const char *path;

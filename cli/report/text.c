@@ -188,6 +188,30 @@ static void print_comparison(struct terminal terminal, const profcheck_result *r
     }
 }
 
+/* Explains llvm-cov's warning, which is mostly harmless. */
+static void print_llvm_cov(struct terminal terminal, const struct profcheck_llvm_cov *counts)
+{
+    if (!counts || counts->mismatched == 0) {
+        return;
+    }
+    char part[32] = "All";
+    char text[256];
+    if (counts->harmless < counts->mismatched) {
+        snprintf(part, sizeof part, "%" PRIu64 " of them", counts->harmless);
+    }
+    snprintf(text, sizeof text,
+             "will warn \"%" PRIu64 " functions have mismatched data\". %s are placeholders of "
+             "unused inline functions that another binary has%s.",
+             counts->mismatched, part,
+             counts->harmless == counts->mismatched && counts->dropped == 0 ? ", so nothing is lost"
+                                                                            : "");
+    if (counts->harmless == 0) {
+        *strchr(text, '.') = '\0';
+    }
+    print_label(terminal, FAINT, "llvm-cov");
+    print_wrapped(terminal.stream, DETAIL_INDENT, text);
+}
+
 void print_report(struct terminal terminal, const char *path, const profcheck_result *result)
 {
     print_headline(terminal, path, result);
@@ -201,6 +225,7 @@ void print_report(struct terminal terminal, const char *path, const profcheck_re
                 "", profcheck_findings_omitted(result));
     }
     print_comparison(terminal, result);
+    print_llvm_cov(terminal, profcheck_llvm_cov(result));
 }
 
 static void print_section(FILE *stream, const struct profcheck_section *section)

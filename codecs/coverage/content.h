@@ -75,6 +75,43 @@ struct region {
     uint32_t end_column;
 };
 
+/* A position is a line and a column in one number, which sorts as they do. */
+static inline uint64_t position_at(uint32_t line, uint32_t column)
+{
+    return (uint64_t)line << 32 | column;
+}
+
+static inline uint32_t line_of(uint64_t position)
+{
+    return (uint32_t)(position >> 32);
+}
+
+static inline bool is_whole_lines(const struct region *region)
+{
+    return region->column == 0 && region->end_column == 0;
+}
+
+static inline uint64_t start_of(const struct region *region)
+{
+    return position_at(region->line, is_whole_lines(region) ? 1 : region->column);
+}
+
+static inline uint64_t end_of(const struct region *region)
+{
+    return position_at(region->end_line, is_whole_lines(region) ? UINT32_MAX : region->end_column);
+}
+
+/* Whether it says what a stretch of the source is, rather than how a condition came out. */
+static inline bool has_code(const struct region *region)
+{
+    return region->kind <= REGION_GAP;
+}
+
+static inline bool is_branch(const struct region *region)
+{
+    return region->kind == REGION_BRANCH || region->kind == REGION_CONDITION;
+}
+
 /* One of a function's file ids: its own file, or one use of a macro or #include. */
 struct mapped_file {
     uint64_t offset;

@@ -12,6 +12,8 @@ static const struct feature coverage_interleaved_decisions = {
     "MC/DC decisions whose conditions are interleaved", RELEASES_UNTIL(22)};
 static const struct feature coverage_nested_decisions = {"nested MC/DC decisions",
                                                          RELEASES_SINCE(23)};
+static const struct feature coverage_deep_expressions = {"expressions over 20,000 deep",
+                                                         RELEASES_SINCE(18)};
 
 /* In a binary. */
 static const struct feature coverage_correlated_names = {"names in __llvm_covnames",

@@ -79,6 +79,7 @@ struct instrumented {
     uint64_t version_word; /* that symbol's value, with the flags; 0 if there is none */
     enum continuous_mode continuous;
     bool has_mapping;
+    const struct coverage_sections *mapping; /* those of a file's objects are one array */
 };
 
 /* Empty if the object has no such name. */

@@ -18,6 +18,7 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
     if (is_understood) {
         examine_with_cache(&result->checked, examine);
         check_expectation(&result->checked);
+        result->outlook = outlook_of_file(&result->checked);
         describe_activity(&result->checked);
         improve_hints(&result->checked, &result->checked.check.context, options.llvm);
     } else {

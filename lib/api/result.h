@@ -5,6 +5,7 @@
 
 #include "lib/convert/convert.h"
 #include "lib/convert/stand_in.h"
+#include "lib/coverage/outlook.h"
 
 struct profcheck_result {
     struct checked checked;
@@ -23,6 +24,7 @@ struct profcheck_result {
     const profcheck_functions *functions;
     const struct profcheck_diff *diff;
     struct converted converted;
+    struct outlook outlook; /* of the file, or of what a sum was last converted to */
 
     struct arena output; /* of the last dump, conversion or report */
 

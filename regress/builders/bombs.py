@@ -1,4 +1,4 @@
-"""Builds the worst valid files under 1 MB that we know, and measures llvm-profdata merge 22.
+"""Builds the worst valid files under 1 MB that we know, and measures LLVM 22's tools on them.
 
 Each must also dump and convert at the default limits.
 """
@@ -13,7 +13,8 @@ import instr_files as instr
 import memprof_files as memprof
 import sample_files as sample
 from cases import causes
-from recipe import uleb, words
+from mapping_bombs import MAPPING_BOMBS
+from recipe import CORPUS, uleb, words
 from sample_files import Body, numbers
 
 MAX_SIZE, MAX_SECONDS, MAX_BYTES = 10**6, 10, 10**9
@@ -78,12 +79,13 @@ BOMBS = {
     "text: repeats after sites": sorted_again,
     "indexed: hashes of a name": causes.one_name,
     "MemProf: a shared stack": heap,
+    **MAPPING_BOMBS,
 }
 
 TARGETS = {"sample": ["cbor", "sample-text", "sample-binary"],
            "raw": ["cbor", "instr-text", "instr-indexed", "instr-raw:8"],
            "text": ["cbor", "instr-indexed"], "indexed": ["cbor", "instr-text"],
-           "MemProf": ["cbor", "memprof-yaml"]}
+           "MemProf": ["cbor", "memprof-yaml"], "mapping": ["cbor"]}
 
 
 def largest_valid(make, profcheck, path):
@@ -99,11 +101,19 @@ def largest_valid(make, profcheck, path):
     assert not is_refused(sizes[bisect.bisect(sizes, False, key=is_refused) - 1] or 1)
 
 
-def cost(path, options):
+def uses_of(path, family):
+    if family != "mapping":
+        return [["llvm-profdata-22", "merge", *["--sample", "--extbinary"] * (family == "sample"),
+                 path, "-o", path.with_name("out")]]
+    profile = CORPUS / "instr/made/llvm22-fe.profdata"
+    return [["llvm-cov-22", *action, path, "-instr-profile", profile]
+            for action in (["report"], ["export", "-format=lcov"])]
+
+
+def cost(command, usage):
     """Processor seconds and bytes."""
-    usage = path.with_name("usage")
-    subprocess.run(["time", "-f", "%U %S %M", "-o", usage, "llvm-profdata-22", "merge", *options,
-                    path, "-o", path.with_name("out")], stderr=subprocess.DEVNULL, check=True)
+    subprocess.run(["time", "-f", "%U %S %M", "-o", usage, *command], stdout=subprocess.DEVNULL,
+                   stderr=subprocess.DEVNULL, check=True)
     user, system, kilobytes = map(float, usage.read_text().split())
     return user + system, kilobytes * 1024
 
@@ -124,12 +134,13 @@ def main():
         for name, make in BOMBS.items():
             if name.startswith(tuple(sys.argv[1:]) or ""):
                 largest_valid(make, profcheck, path)
-                seconds, size = cost(path, ["--sample", "--extbinary"] * name.startswith("sample"))
+                family = name.split(":")[0]
+                costs = [cost(use, path.with_name("usage")) for use in uses_of(path, family)]
+                seconds, size = map(max, zip(*costs))
                 print(f"{name:30}{path.stat().st_size / 1e3:6.0f} KB{seconds:6.1f} s"
                       f"{size / 1e6:6.0f} MB", flush=True)
                 within &= seconds <= MAX_SECONDS and size <= MAX_BYTES
-                refused += [f"{name}: {command}"
-                            for command in refusals(profcheck, path, name.split(":")[0])]
+                refused += [f"{name}: {command}" for command in refusals(profcheck, path, family)]
     if refused:
         sys.exit("\n".join(["a valid file was refused by", *refused]))
     sys.exit(0 if within else "a valid file costs LLVM more than SECURITY.md says")

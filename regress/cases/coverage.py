@@ -1,11 +1,15 @@
 """Coverage mappings, and the data records beside them."""
 import zlib
 
-from coverage_files import (BODY, BRANCH, FILENAMES, GAP, MAIN, PLAIN, RECORD, SKIPPED, UNIT,
-                            Region,
-                            binary, condition, counter, decision, difference, expansion, filenames,
-                            function, mapping, names, numbers, old_unit, record, region, total,
-                            unit)
+from container_files import archive
+from coverage_files import (BODY, BRANCH, FILENAMES, GAP, HASH, MAIN, PLAIN, RECORD, SKIPPED, UNIT,
+                            Region, binary, condition, counter, decision, difference, expansion,
+                            filenames, function, mapping, names, numbers, old_unit, record, region,
+                            total, unit)
+from drawn_mappings import draw
+from instr_files import indexed
+from instr_files import record as indexed_record
+from mapping_bombs import chain, conjunction, doubled, ladder, program
 from probe_files import HEADER_SIZE, Section
 from recipe import NO_RELEASE, Case, Field, changed, corpus
 
@@ -32,23 +36,10 @@ def with_expressions(used: int, *expressions: tuple[int, int]) -> bytes:
     return binary(function(mapping([region(used)], expressions=expressions)))
 
 
-def doubling(depth: int) -> bytes:
-    """Each expression uses the next one twice."""
-    return with_expressions(total(0), *[(total(i + 1), total(i + 1)) for i in range(depth)],
-                            (counter(0), counter(1)))
-
-
 def with_mcdc(*regions: Region, bitmap: int = 1, version: int = 10) -> bytes:
     return binary(function(mapping([BODY, *regions])),
                   records=record(bitmap=bitmap, version=version),
                   more=[Section(b"__llvm_prf_bits", bytes(bitmap))])
-
-
-def ladder(count: int) -> bytes:
-    """Either outcome leads to the next condition, so the paths double with each."""
-    conditions = [condition(i, (i + 1) % (count + 1), (i + 1) % (count + 1))
-                  for i in range(1, count + 1)]
-    return binary(function(mapping([BODY, decision(2**count, count), *conditions])), records=b"")
 
 
 def expanded(depth: int) -> bytes:
@@ -76,6 +67,30 @@ def version_1(address: int, is_object: bool = False) -> bytes:
 def records_alone(records: bytes) -> bytes:
     return binary(b"", b"", names(b"main", b"leaf"), records)
 
+
+def profile(*records: tuple[bytes, int, list[int]]) -> bytes:
+    return b"".join(b"%s\n%d\n%d\n%s\n" % (name, hash, len(counts),
+                                           b"".join(b"%d\n" % count for count in counts))
+                    for name, hash, counts in records)
+
+
+def member(body: bytes, file: bytes = b"main.c", hash: int = HASH) -> bytes:
+    stored = filenames(b"/build", file)
+    return binary(function(body, hash=hash, stored=stored), unit(stored), records=record(hash=hash),
+                  is_object=True)
+
+
+def against(name: str) -> dict[str, str]:
+    return {"binary": f"coverage.{name}"}
+
+
+def with_bitmap(version: int) -> bytes:
+    stored: bytes = indexed(version, [(b"main", indexed_record(version, HASH, [5, 0], b"\1"))],
+                            summary=(1, 2, 5, 5, 0, 5, 999999, 5, 1))
+    return stored
+
+
+RAN = (b"main", HASH, [1, 2])
 
 CASES = [
     Case("sound", SOUND, llvm=(18, 23)),
@@ -130,10 +145,14 @@ CASES = [
     Case("skipped-gap", main_with(region(SKIPPED, at=(1, 1, 0, 2 | GAP))), "coverage.region-kind"),
     Case("empty-region", main_with(region(1, at=(1, 5, 0, 5)))),
     Case("backwards", main_with(region(1, at=(1, 5, 0, 4))), "coverage.region-range"),
-    Case("last-line", main_with(region(1, at=(2**26 - 1, 1, 0, 4)))),
+    Case("last-line", main_with(region(1, at=(2**26 - 1, 1, 0, 4))), "limit.expansion"),
+    Case("far-line", main_with(region(1, at=(2**22, 1, 0, 4)))),
     Case("past-last-line", main_with(region(1, at=(2**26, 1, 0, 4))), "coverage.region-range"),
     Case("line-wraps", main_with(region(1, at=(1, 1, 2**32 - 2, 4))), "coverage.region-range"),
-    Case("line-0", with_files([region(1, at=(0, 1, 0, 2))]), "coverage.odd"),
+    Case("line-0", with_files([region(1, at=(0, 1, 0, 2))]), "coverage.region-range"),
+    Case("column-0", with_files([region(1, at=(1, 0, 0, 2))]), "coverage.odd"),
+    Case("only-a-branch", with_files([region(BRANCH, 1, 1)]), "coverage.no-regions"),
+    Case("expands-to-a-branch", with_files([expansion(1)], [region(BRANCH, 1, 1)])),
     Case("order", main_with(region(1, at=(1, 5, 0, 9)), region(1, at=(0, 4, 0, 9))),
          "coverage.region-order"),
 
@@ -151,8 +170,9 @@ CASES = [
          "coverage.expression-cycle"),
     Case("sum-and-difference", with_expressions(total(0), (total(1), difference(1)), (1, 1)),
          "coverage.expression-kind"),
-    Case("shared-expressions", doubling(20)),
-    Case("doubling-expressions", doubling(60), "coverage.too-slow", llvm=NO_RELEASE),
+    Case("shared-expressions", binary(function(doubled(20)))),
+    Case("doubling-expressions", binary(function(doubled(60))), "coverage.too-slow",
+         llvm=NO_RELEASE),
 
     Case("expansions-at-limit", expanded(8), options={"max_nesting": 8}),
     Case("expansions-too-deep", expanded(9), "limit.nesting", options={"max_nesting": 8}),
@@ -195,8 +215,46 @@ CASES = [
     Case("below-bitmap", with_mcdc(decision(2, 2), *AND[1:]), "coverage.bitmap-range"),
     Case("end-of-bitmap", with_mcdc(decision(8, 2), *AND[1:])),
     Case("above-bitmap", with_mcdc(decision(9, 2), *AND[1:]), "coverage.bitmap-range"),
-    Case("many-paths", ladder(12)),
-    Case("too-many-paths", ladder(31), "coverage.too-slow"),
+    Case("many-paths", program([mapping([BODY, *ladder(12)])])),
+    Case("too-many-paths", program([mapping([BODY, *ladder(31)])]), "coverage.too-slow"),
+
+    Case("most-conditions", program([mapping([BODY, *conjunction(90)])]),
+         options={"max_nesting": 9}),
+    Case("too-many-conditions", program([mapping([BODY, *conjunction(100)])]), "limit.nesting",
+         options={"max_nesting": 9}),
+    Case("deep-expression", binary(function(chain(20000)), unit(version=6)), llvm=(13, 23)),
+    Case("deeper-expression", binary(function(chain(20001)), unit(version=6)), llvm=(18, 23)),
+    Case("shared-expressions-in-all", program([doubled(26)] * 4),
+         "limit.expansion"),
+
+    *(Case(f"drawn-{seed}", draw(seed)[0]) for seed in range(8)),
+
+    Case("unused-leaf", binary(MAIN + function(mapping([region(0)]), b"leaf", 0),
+                               listed=names(b"main", b"leaf"))),
+    Case("leaf-has-not-run", profile(RAN), options=against("unused-leaf")),
+    Case("leaf-ran-elsewhere", profile(RAN, (b"leaf", 7, [1])), "coverage.dropped",
+         says='"leaf" at /build/main.c:1', options=against("unused-leaf")),
+    Case("empty-leaf-ran-elsewhere", profile(RAN, (b"leaf", 0, [1])), "coverage.dropped",
+         options=against("unused-leaf")),
+    Case("else", with_expressions(difference(0), (counter(0), counter(1)))),
+    Case("else-is-zero", profile((b"main", HASH, [2, 2])), options=against("else")),
+    Case("else-is-negative", profile(RAN), "coverage.negative", says="main.c:1",
+         options=against("else")),
+    Case("two-mains", archive(member(PLAIN), member(PLAIN, b"other.c"))),
+    Case("one-of-two-mains-ran", profile(RAN), "coverage.shared-record", says="other.c:1",
+         options=against("two-mains")),
+    Case("neither-main-ran", profile((b"main", HASH, [0, 0])), "instr.all-zero",
+         options=against("two-mains")),
+    Case("one-build-twice", archive(member(PLAIN), member(PLAIN))),
+    Case("one-build-ran", profile(RAN), options=against("one-build-twice")),
+    Case("two-builds", archive(member(PLAIN), member(mapping([BODY, region(SKIPPED)])))),
+    Case("two-builds-ran", profile(RAN), "coverage.variants", options=against("two-builds")),
+    Case("mcdc-with-version-12", with_bitmap(12), options=against("mcdc")),
+    Case("mcdc-with-version-11", with_bitmap(11), "coverage.profile-version", says="12 or later",
+         options=against("mcdc")),
+    Case("mcdc-of-18-with-version-11", with_bitmap(11), options=against("mcdc-of-18")),
+    Case("mcdc-of-18-with-version-12", with_bitmap(12), "coverage.profile-version",
+         options=against("mcdc-of-18")),
 
     Case("records-alone", records_alone(RECORD + record(b"leaf")), llvm=NO_RELEASE),
     Case("records-with-padding", records_alone(bytes(64) + RECORD + bytes(64))),
@@ -206,6 +264,8 @@ CASES = [
     Case("mixed-records", corpus("coverage/odd/llvm14+22-gauge.so"), "records.mixed"),
 
     Case("to-covmapping", SOUND, options={"convert": "coverage-map"}),
+    Case("lone-branch-to-version-4", with_files([expansion(1)], [region(BRANCH, 1, 1)]),
+         "convert.unrepresentable", options={"convert": "coverage-map", "convert_version": 4}),
     Case("mcdc-to-version-6", with_mcdc(*AND), "convert.unrepresentable", says="MC/DC decisions",
          options={"convert": "coverage-map", "convert_version": 6}),
 ]

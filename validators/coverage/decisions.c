@@ -5,13 +5,15 @@
 
 enum { MOST_CONDITIONS_WITH_BYTE_INDEXES = 6, RAW_VERSION_OF_NESTING = 11 };
 
+/* llvm-cov recurses through a decision's conditions, but with small frames. */
+enum { CONDITIONS_PER_LEVEL = 10 };
+
 /* Clang 18 leaves out the conditions that are in a system header's macro, so its decisions may be
  * incomplete. llvm-cov passes over those. */
 static bool list_decisions(struct function_check *check, bool by_bytes)
 {
     const struct function_mapping *mapping = &check->mapping;
     size_t slot_count = 0;
-    check->decisions.count = 0;
     for (size_t id = 0; id < mapping->files.count; id++) {
         const struct mapped_file *file = &mapping->files.items[id];
         for (size_t i = 0; i < file->region_count; i++) {
@@ -161,7 +163,7 @@ static bool place_in_bitmap(struct function_check *check, const struct region *d
         check->bitmap_offset = decision->offset;
     }
     add_saturating(&check->demand.steps, paths);
-    return true;
+    return may_nest(check->context, count / CONDITIONS_PER_LEVEL);
 }
 
 static bool is_complete(const struct region *decision, const struct region *const *conditions)
@@ -176,7 +178,7 @@ static bool is_complete(const struct region *decision, const struct region *cons
 
 bool check_decisions(struct function_check *check)
 {
-    check->bitmap_size = 0;
+    check->bitmap_size = check->decisions.count = 0;
     if (check->mcdc_walk.count == 0) {
         return true;
     }

@@ -4,11 +4,12 @@
 static void add_demand(const struct function_check *check, struct demand *sum, uint32_t counter,
                        uint64_t offset)
 {
-    struct demand part = {tag_of(counter) == TAG_COUNTER ? id_of(counter) + 1 : 0, offset, 1};
+    struct demand part = {tag_of(counter) == TAG_COUNTER ? id_of(counter) + 1 : 0, offset, 1, 0};
     if (is_expression(counter)) {
         part = check->expressions.items[id_of(counter)].demand;
     }
     add_saturating(&sum->steps, part.steps);
+    keep_larger(&sum->depth, part.depth);
     if (part.counter_count > sum->counter_count) {
         sum->counter_count = part.counter_count;
         sum->offset = part.offset;
@@ -59,6 +60,7 @@ static void close_expression(struct function_check *check, uint32_t id)
     struct demand demand = {.steps = 1};
     add_demand(check, &demand, expression->operands[0], expression->offset);
     add_demand(check, &demand, expression->operands[1], expression->offset);
+    demand.depth++;
     check->expressions.items[id].demand = demand;
     check->expressions.items[id].progress = DONE;
 }

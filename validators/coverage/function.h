@@ -11,6 +11,7 @@ struct demand {
     uint64_t counter_count;
     uint64_t offset; /* of the field that names the last of those counters */
     uint64_t steps;  /* in llvm-cov, which remembers no result */
+    uint64_t depth;  /* of the expressions */
 };
 
 struct expression_state {
@@ -49,6 +50,7 @@ struct function_check {
     uint32_t raw_version; /* of the data records, or 0 */
 
     struct demand demand;
+    uint64_t nested_branches; /* each counts once for each expansion around it */
     uint64_t bitmap_size;
     uint64_t bitmap_offset; /* of the decision that needs most of it */
 

@@ -40,19 +40,6 @@ static bool end_grouping(const struct function_check *check, struct grouping *gr
     return !check->context->budget->exhausted;
 }
 
-/* Whole lines end after every column. */
-static uint64_t start_of(const struct region *region)
-{
-    return (uint64_t)region->line << 32 |
-           (region->column | region->end_column ? region->column : 1);
-}
-
-static uint64_t end_of(const struct region *region)
-{
-    return (uint64_t)region->end_line << 32 |
-           (region->column | region->end_column ? region->end_column : UINT32_MAX);
-}
-
 static bool covers(const struct function_check *check, size_t index, size_t file,
                    const struct region *region)
 {

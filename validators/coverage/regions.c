@@ -3,18 +3,21 @@
 
 static bool check_extent(struct context *context, const struct region *region)
 {
-    const bool is_whole_lines = region->column == 0 && region->end_column == 0;
     if (region->end_line == region->line && region->end_column < region->column) {
         report(context, RULE_COVERAGE_REGION_RANGE, region->offset,
                "a region starts at %u:%u, but ends at %u:%u", region->line, region->column,
                region->end_line, region->end_column);
         return false;
     }
-    if (region->line == 0 ||
-        (!is_whole_lines && (region->column == 0 || region->end_column == 0))) {
+    if (region->line == 0) {
+        report(context, RULE_COVERAGE_REGION_RANGE, region->offset,
+               "a region starts at line 0, but lines count from 1");
+        return false;
+    }
+    if (!is_whole_lines(region) && (region->column == 0 || region->end_column == 0)) {
         report(context, RULE_COVERAGE_ODD, region->offset,
-               "a region runs from %u:%u to %u:%u, but lines and columns count from 1",
-               region->line, region->column, region->end_line, region->end_column);
+               "a region runs from %u:%u to %u:%u, but columns count from 1", region->line,
+               region->column, region->end_line, region->end_column);
     }
     return true;
 }
@@ -65,6 +68,20 @@ static bool check_file(struct function_check *check, size_t id)
     return true;
 }
 
+/* llvm-cov takes the first such region for the start of the function. */
+static bool expect_code(struct function_check *check, size_t id)
+{
+    const struct mapped_file *file = &check->mapping.files.items[id];
+    for (size_t i = 0; i < file->region_count; i++) {
+        if (has_code(&check->mapping.regions.items[file->first_region + i])) {
+            return true;
+        }
+    }
+    report(check->context, RULE_COVERAGE_NO_REGIONS, file->offset,
+           "file id %zu has only conditions, and no region for the function itself", id);
+    return false;
+}
+
 static bool enter_file(struct function_check *check, size_t id)
 {
     const struct mapped_file *file = &check->mapping.files.items[id];
@@ -86,6 +103,7 @@ static bool walk_tree(struct function_check *check, size_t root, size_t *entered
             continue;
         }
         const struct region *region = &check->mapping.regions.items[span->next++];
+        check->nested_branches += is_branch(region) ? check->spans.count - 1 : 0;
         if (region->kind == REGION_EXPANSION) {
             sound = enter_file(check, region->parameters[EXPANDED_FILE]);
         } else if (region->kind == REGION_DECISION || region->kind == REGION_CONDITION) {
@@ -99,6 +117,7 @@ bool check_regions(struct function_check *check)
 {
     const size_t count = check->mapping.files.count;
     bool sound = true;
+    check->nested_branches = 0;
     check->is_expanded.count = check->mcdc_walk.count = 0;
     for (size_t id = 0; sound && id < count; id++) {
         sound = LIST_PUSH(check->context->arena, &check->is_expanded, false);
@@ -109,7 +128,9 @@ bool check_regions(struct function_check *check)
     /* No id has two parents, so only those in or below a cycle cannot be reached from a root. */
     size_t entered = 0;
     for (size_t id = 0; sound && id < count; id++) {
-        sound = check->is_expanded.items[id] || walk_tree(check, id, &entered);
+        const bool is_root = !check->is_expanded.items[id];
+        sound = ((id > 0 && !is_root) || expect_code(check, id)) &&
+                (!is_root || walk_tree(check, id, &entered));
     }
     if (sound && entered < count) {
         report(check->context, RULE_COVERAGE_EXPANSION, check->mapping.files.items[0].offset,

@@ -2,13 +2,17 @@
 #include "validators/coverage/validate.h"
 
 #include "codecs/base/interner.h"
-#include "validators/coverage/function.h"
+#include "codecs/coverage/features.h"
+#include "validators/coverage/cost.h"
 
 /* llvm-cov takes about ten seconds for so many steps. */
 #define MOST_STEPS (UINT64_C(1) << 30)
 
 /* Where no data record tells. llvm-cov allocates 8 bytes for each. */
 enum { MOST_COUNTERS = 1 << 24 };
+
+/* Of expressions, for the releases that recurse through them. */
+enum { DEEPEST_RECURSION = 20000 };
 
 /* Several data records may have one name and hash, and any of them will do. */
 struct supply {
@@ -18,6 +22,7 @@ struct supply {
 
 struct validator {
     struct function_check check;
+    struct cost_survey survey;
     const struct coverage_sections *sections;
     struct instrumented *program;
     struct key_map by_function; /* to a supply */
@@ -56,7 +61,20 @@ static bool index_supplies(struct validator *validator)
     return true;
 }
 
-static void check_supply(struct validator *validator, const struct coverage_record *record)
+static void add_least_function(struct validator *validator, const struct coverage_record *record)
+{
+    const struct function_check *check = &validator->check;
+    const struct counted_function function = {.name_hash = record->name_hash,
+                                              .hash = record->hash,
+                                              .counter_count =
+                                                  (uint32_t)check->demand.counter_count,
+                                              .bitmap_size = (uint32_t)check->bitmap_size,
+                                              .is_least = true};
+    (void)LIST_PUSH(check->context->kept, &validator->program->functions, function);
+}
+
+/* False after a fault. */
+static bool check_supply(struct validator *validator, const struct coverage_record *record)
 {
     const struct function_check *check = &validator->check;
     struct context *context = check->context;
@@ -78,15 +96,13 @@ static void check_supply(struct validator *validator, const struct coverage_reco
         report(context, RULE_COVERAGE_TOO_SLOW, record->offset,
                "llvm-cov would take at least %" PRIu64 " steps to evaluate %zu regions",
                check->demand.steps, check->mapping.regions.count);
-    } else if (index == NO_INDEX && check->demand.counter_count > 0) {
-        const struct counted_function function = {.name_hash = record->name_hash,
-                                                  .hash = record->hash,
-                                                  .counter_count =
-                                                      (uint32_t)check->demand.counter_count,
-                                                  .bitmap_size = (uint32_t)check->bitmap_size,
-                                                  .is_least = true};
-        (void)LIST_PUSH(context->kept, &validator->program->functions, function);
+    } else {
+        if (index == NO_INDEX && check->demand.counter_count > 0) {
+            add_least_function(validator, record);
+        }
+        return true;
     }
+    return false;
 }
 
 static void check_oddities(const struct validator *validator, const struct coverage_record *record,
@@ -147,7 +163,12 @@ static void check_function(struct validator *validator, const struct coverage_re
         report(check->context, RULE_COVERAGE_NO_REGIONS, record->mapping.offset,
                "the mapping has no file id");
     } else if (check_expressions(check) && check_regions(check) && check_decisions(check)) {
-        check_supply(validator, record);
+        if (check->demand.depth > DEEPEST_RECURSION) {
+            require_feature(check->context, &coverage_deep_expressions, record->offset);
+        }
+        if (check_supply(validator, record)) {
+            charge_function(check, validator->sections, record, &validator->survey);
+        }
         check_oddities(validator, record, rest);
         list_reported(validator, record);
     }
@@ -212,6 +233,7 @@ void coverage_check_functions(struct context *context, const struct coverage_sec
 {
     struct validator validator = {
         .check = {.context = context, .raw_version = program->raw_version},
+        .survey = {.paths = source_paths_in(context)},
         .sections = sections,
         .program = program,
         .by_function = key_map_in(context->arena, context->hash_seed)};
@@ -220,6 +242,7 @@ void coverage_check_functions(struct context *context, const struct coverage_sec
     if (!program->has_mapping || !index_supplies(&validator)) {
         return;
     }
+    charge_filenames(context, sections);
     for (size_t i = 0; i < sections->records.count && !context->budget->exhausted; i++) {
         const struct coverage_record *record = &sections->records.items[i];
         now_at_item(context, 0, "sections", record->section);
@@ -227,5 +250,6 @@ void coverage_check_functions(struct context *context, const struct coverage_sec
         now_in_listed_function(context, &record->name);
         check_function(&validator, record);
     }
+    charge_sources(context, &validator.survey);
     describe_mapping(&validator);
 }

@@ -50,6 +50,12 @@ struct coverage_sections {
     LIST(struct coverage_record) records;
 };
 
+/* Those of one binary. */
+struct coverage_objects {
+    const struct coverage_sections *items;
+    size_t count;
+};
+
 /* The version of the object's first unit, or 0. False, with a finding, if that cannot be read. */
 MUST_USE bool peek_coverage_version(struct context *context, const struct object *object,
                                     uint32_t *version);

@@ -182,6 +182,16 @@ static void add_comparison(struct node *map, const profcheck_result *result)
     }
 }
 
+static void add_llvm_cov(struct node *parent, const struct profcheck_llvm_cov *counts)
+{
+    if (counts) {
+        struct node *map = add_map(parent, "llvm_cov");
+        add_number(map, "mismatched", counts->mismatched);
+        add_number(map, "harmless", counts->harmless);
+        add_number(map, "dropped", counts->dropped);
+    }
+}
+
 static void add_queries(struct arena *arena, struct node *report, const profcheck_result *result,
                         const struct profcheck_report_options *options)
 {
@@ -222,6 +232,7 @@ static void fill_report(struct node *report, profcheck_result *result,
         struct node *map = add_map(report, "binary");
         add_comparison(map, result);
         add_binaries(&result->output, map, result);
+        add_llvm_cov(map, profcheck_llvm_cov(result));
     }
     if (result->checked.settings.options.describe) {
         add_description(report, &check_of(&result->checked)->description);

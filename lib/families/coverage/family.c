@@ -86,9 +86,9 @@ static bool has_mapping(const struct object_file *file)
 }
 
 static struct checked_objects *check_mapping(struct context *context,
-                                             const struct object_file *file, struct arena *arena)
+                                             const struct object_file *file)
 {
-    struct checked_objects *objects = check_objects(context, file, arena);
+    struct checked_objects *objects = check_objects(context, file, context->kept);
     if (objects) {
         coverage_check_readers(context, file, objects->sections);
     }
@@ -97,13 +97,16 @@ static struct checked_objects *check_mapping(struct context *context,
 
 static const void *validate_mapping(struct context *context, const struct object_file *file)
 {
-    return check_mapping(context, file, context->kept);
+    return check_mapping(context, file);
 }
 
-/* A folder may hold hundreds of binaries, so only their names and functions are kept. */
+/* The mappings stay as they are stored, and are decoded again when they are evaluated. */
 static const void *index_mapping(struct context *context, const struct object_file *file)
 {
-    const struct checked_objects *objects = check_mapping(context, file, context->arena);
+    const struct checked_objects *objects = check_mapping(context, file);
+    for (size_t i = 0; objects && i < objects->count; i++) {
+        objects->programs[i].mapping = &objects->sections[i];
+    }
     return objects ? objects->programs : NULL;
 }
 
