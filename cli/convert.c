@@ -24,7 +24,8 @@ enum exit_status write_converted_file(const struct arguments *arguments,
 {
     struct profcheck_output output;
     if (*result && !is_wrong_file(*result) &&
-        profcheck_convert(*result, &arguments->target, &output) &&
+        (arguments->writes_lcov ? profcheck_lcov(*result, &arguments->lcov, &output)
+                                : profcheck_convert(*result, &arguments->target, &output)) &&
         !fails_strictness(arguments, *result)) {
         return write_output(&outputs->of[CONVERTED_FILE], output) ? EXIT_ALL_VALID : EXIT_TROUBLE;
     }

@@ -148,6 +148,9 @@ struct profcheck_options {
     bool one_of_many;
 
     size_t top_stale; /* how many stale functions to list; by default 5 */
+
+    /* A merge also adds the file to a sum for each binary that it is from, for profcheck_lcov. */
+    bool by_binary;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -175,7 +178,8 @@ struct profcheck_options {
      NULL,                             \
      false,                            \
      false,                            \
-     0}
+     0,                                \
+     false}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -327,34 +331,6 @@ struct profcheck_llvm_cov {
 /* For an indexed or text profile of front-end counters, and for the sum of a merge once it is
  * converted. NULL for any other, and unless a binary has a coverage mapping. */
 const struct profcheck_llvm_cov *profcheck_llvm_cov(const profcheck_result *result);
-
-struct profcheck_covered {
-    uint64_t total;
-    uint64_t hit;
-};
-
-struct profcheck_coverage_totals {
-    uint64_t files;
-    struct profcheck_covered lines;
-    struct profcheck_covered functions;
-    struct profcheck_covered branches; /* each condition has two */
-};
-
-/* The files in and below the folder `from` get `to` in its place. */
-struct profcheck_remapping {
-    const char *from;
-    const char *to; /* empty for a path that is relative to that folder */
-};
-
-struct profcheck_lcov_options {
-    size_t struct_size;
-    const struct profcheck_remapping *remapped; /* the first that fits a path applies */
-    size_t remapped_count;
-    /* Patterns of fnmatch(3), in which * also matches a slash. A file is left out if its path
-     * matches one, before or after it is remapped. */
-    const char *const *excluded;
-    size_t excluded_count;
-};
 
 struct profcheck_matched_binary {
     size_t index; /* in options.binaries; binary_count stands for options.binary */
@@ -693,6 +669,47 @@ bool profcheck_convert(profcheck_result *result, const struct profcheck_target *
  * False past the last. */
 bool profcheck_target_at(const profcheck_result *result, size_t index,
                          struct profcheck_target *target);
+
+/* ---- Coverage reports ---- */
+
+struct profcheck_covered {
+    uint64_t total;
+    uint64_t hit;
+};
+
+struct profcheck_coverage_totals {
+    uint64_t files;
+    struct profcheck_covered lines;
+    struct profcheck_covered functions;
+    struct profcheck_covered branches; /* each condition has two */
+};
+
+/* The files in and below the folder `from` get `to` in its place. */
+struct profcheck_remapping {
+    const char *from;
+    const char *to; /* empty for a path that is relative to that folder */
+};
+
+struct profcheck_lcov_options {
+    size_t struct_size;
+    const struct profcheck_remapping *remapped; /* the first that fits a path applies */
+    size_t remapped_count;
+    /* Patterns of fnmatch(3), in which * also matches a slash. A file is left out if its path
+     * matches one, before or after it is remapped. */
+    const char *const *excluded;
+    size_t excluded_count;
+};
+
+#define PROFCHECK_LCOV_OPTIONS_INIT {sizeof(struct profcheck_lcov_options), NULL, 0, NULL, 0}
+
+/* Writes the sum of a merge as an lcov tracefile, for the binaries of the merge's options. Check
+ * every file with those binaries too, in the same order, and with `by_binary`. `options` may be
+ * NULL. Otherwise it is like profcheck_convert. */
+bool profcheck_lcov(profcheck_result *sum, const struct profcheck_lcov_options *options,
+                    struct profcheck_output *output);
+
+/* Of that file. NULL unless it was written. */
+const struct profcheck_coverage_totals *profcheck_coverage_totals(const profcheck_result *sum);
 
 /* ---- MemProf: the records of an indexed profile's section, a YAML file or a raw dump ---- */
 

@@ -79,10 +79,11 @@ static const char *victim_of(const struct output *output, enum output_role role,
         return "input";
     }
     const struct identity old = identify(output);
-    if (old.container && (role != CONVERTED_FILE || strcmp(old.container, "covmapping") != 0)) {
+    if (old.container && (role != CONVERTED_FILE || arguments->writes_lcov ||
+                          strcmp(old.container, "covmapping") != 0)) {
         return "binary";
     }
-    if (old.format && role != CONVERTED_FILE) {
+    if (old.format && (role != CONVERTED_FILE || arguments->writes_lcov)) {
         return "profile";
     }
     return old.format && arguments->command == MERGE &&

@@ -11,8 +11,10 @@
 #define ONLY(command) (1U << (command))
 
 enum {
-    BATCHES = ONLY(CHECK) | ONLY(MERGE),
-    WRITING = ONLY(CONVERT) | ONLY(MERGE),
+    ADDING = ONLY(MERGE) | ONLY(COVERAGE),
+    BATCHES = ONLY(CHECK) | ADDING,
+    CONVERTING = ONLY(CONVERT) | ONLY(MERGE),
+    WRITING = CONVERTING | ADDING,
     JUDGING = BATCHES | WRITING | ONLY(INFO) | ONLY(DIFF),
     ANY = JUDGING | ONLY(DUMP) | ONLY(EXPLAIN)
 };
@@ -39,8 +41,9 @@ static const struct {
 };
 
 static const char *const command_names[] = {
-    [CHECK] = "check", [INFO] = "info", [DUMP] = "dump",       [CONVERT] = "convert",
-    [MERGE] = "merge", [DIFF] = "diff", [EXPLAIN] = "explain", [HELP] = "help"};
+    [CHECK] = "check",     [INFO] = "info",       [DUMP] = "dump",
+    [CONVERT] = "convert", [MERGE] = "merge",     [COVERAGE] = "coverage",
+    [DIFF] = "diff",       [EXPLAIN] = "explain", [HELP] = "help"};
 
 static enum option_id id_of_option(int code)
 {
@@ -107,8 +110,16 @@ static bool check_combination(const struct arguments *arguments,
         return usage_error("--null needs --files-from", NULL);
     }
     if ((ONLY(arguments->command) & WRITING) && !arguments->output_paths[CONVERTED_FILE]) {
-        return usage_error(
-            arguments->command == MERGE ? "merge needs -o OUT" : "convert needs -o OUT", NULL);
+        char problem[32];
+        snprintf(problem, sizeof problem, "%s needs -o OUT", command_names[arguments->command]);
+        return usage_error(problem, NULL);
+    }
+    if (arguments->command == COVERAGE && !given[OPTION_BINARY]) {
+        return usage_error("coverage needs --binary, with each program or a folder of them", NULL);
+    }
+    if (arguments->command == COVERAGE &&
+        (arguments->options.expect & ~(uint64_t)PROFCHECK_EXPECT_COVERAGE)) {
+        return usage_error("coverage takes no other kind of profile with --expect", NULL);
     }
     if (given[OPTION_MAX_STALE] && !given[OPTION_BINARY]) {
         return usage_error("--max-stale needs --binary", NULL);
@@ -128,8 +139,21 @@ static bool check_combination(const struct arguments *arguments,
     return check_operands(arguments);
 }
 
+static void apply_coverage(struct arguments *arguments)
+{
+    arguments->command = MERGE;
+    arguments->writes_lcov = arguments->options.by_binary = true;
+    arguments->options.expect = PROFCHECK_EXPECT_COVERAGE;
+    arguments->lcov.remapped = arguments->remappings;
+    arguments->lcov.excluded = arguments->excluded_sources.items;
+    arguments->lcov.excluded_count = arguments->excluded_sources.count;
+}
+
 static void apply_command(struct arguments *arguments)
 {
+    if (arguments->command == COVERAGE) {
+        apply_coverage(arguments);
+    }
     arguments->mergeable |= arguments->command == MERGE;
     arguments->options.list_shapes = arguments->mergeable;
     arguments->options.one_of_many = arguments->mergeable;
@@ -212,6 +236,7 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
     *arguments = (struct arguments){
         .options = PROFCHECK_OPTIONS_INIT,
         .target = PROFCHECK_TARGET_INIT,
+        .lcov = PROFCHECK_LCOV_OPTIONS_INIT,
         .diff = PROFCHECK_DIFF_OPTIONS_INIT,
         .operands = need_memory(calloc((size_t)argc + 1, sizeof *arguments->operands))};
     bool command_decided = false;
@@ -259,4 +284,6 @@ void arguments_free(struct arguments *arguments)
     free(arguments->operands);
     free(arguments->binary_paths.items);
     free(arguments->included.items);
+    free(arguments->excluded_sources.items);
+    free(arguments->remappings);
 }

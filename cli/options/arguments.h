@@ -6,7 +6,8 @@
 
 enum exit_status { EXIT_ALL_VALID, EXIT_REFUSED, EXIT_TROUBLE };
 
-enum command { CHECK, INFO, DUMP, CONVERT, MERGE, DIFF, EXPLAIN, HELP, VERSION };
+/* Once the line is parsed, COVERAGE is a MERGE that writes lcov. */
+enum command { CHECK, INFO, DUMP, CONVERT, MERGE, COVERAGE, DIFF, EXPLAIN, HELP, VERSION };
 
 enum output_format { TEXT, JSON, CBOR, GITHUB, JUNIT };
 
@@ -60,6 +61,11 @@ struct arguments {
 
     const char *output_paths[OUTPUT_ROLE_COUNT]; /* each may be NULL */
 
+    bool writes_lcov;
+    struct strings excluded_sources;
+    struct profcheck_remapping *remappings;
+    struct profcheck_lcov_options lcov;
+
     size_t top;
     const char *function;
     struct profcheck_diff_options diff;
@@ -76,7 +82,8 @@ void arguments_free(struct arguments *arguments);
 /* Whether the command takes any number of files. */
 static inline bool is_batch(const struct arguments *arguments)
 {
-    return arguments->command == CHECK || arguments->command == MERGE;
+    return arguments->command == CHECK || arguments->command == MERGE ||
+           arguments->command == COVERAGE;
 }
 
 static inline enum profcheck_encoding encoding_of(enum output_format format)

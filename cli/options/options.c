@@ -5,6 +5,7 @@
 #include "cli/report/terminal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void add_string(struct strings *strings, const char *string)
 {
@@ -85,6 +86,24 @@ static bool apply_query_option(enum option_id option, const char *value,
         arguments->diff.limit_drop = true;
         return parse_percentage("--max-drop", value, &arguments->diff.max_drop_percent);
     }
+}
+
+static bool apply_source_option(enum option_id option, char *value, struct arguments *arguments)
+{
+    if (option == OPTION_EXCLUDE_SOURCE) {
+        add_string(&arguments->excluded_sources, value);
+        return true;
+    }
+    char *sign = strchr(value, '=');
+    if (!sign || sign == value) {
+        return usage_error("--remap-source takes OLD=NEW, not", value);
+    }
+    *sign = '\0';
+    const size_t count = ++arguments->lcov.remapped_count;
+    arguments->remappings =
+        need_memory(realloc(arguments->remappings, count * sizeof *arguments->remappings));
+    arguments->remappings[count - 1] = (struct profcheck_remapping){value, sign + 1};
+    return true;
 }
 
 static bool apply_batch_option(enum option_id option, const char *value,
@@ -198,8 +217,11 @@ bool apply_option(enum option_id option, char *value, struct arguments *argument
     if (option < OPTION_TOP) {
         return apply_batch_option(option, value, arguments);
     }
-    if (option < OPTION_OUTPUT) {
+    if (option < OPTION_EXCLUDE_SOURCE) {
         return apply_query_option(option, value, arguments);
+    }
+    if (option < OPTION_OUTPUT) {
+        return apply_source_option(option, value, arguments);
     }
     if (option == OPTION_OUTPUT) {
         arguments->output_paths[CONVERTED_FILE] = value;

@@ -1,5 +1,6 @@
 #include "cli/report/text.h"
 
+#include "cli/coverage/totals.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -226,6 +227,10 @@ void print_report(struct terminal terminal, const char *path, const profcheck_re
     }
     print_comparison(terminal, result);
     print_llvm_cov(terminal, profcheck_llvm_cov(result));
+    if (profcheck_coverage_totals(result)) {
+        print_label(terminal, GREEN, "covered");
+        print_coverage_totals(terminal.stream, profcheck_coverage_totals(result));
+    }
 }
 
 static void print_section(FILE *stream, const struct profcheck_section *section)

@@ -25,6 +25,7 @@ struct profcheck_result {
     const struct profcheck_diff *diff;
     struct converted converted;
     struct outlook outlook; /* of the file, or of what a sum was last converted to */
+    struct profcheck_coverage_totals coverage_totals; /* if that was an lcov file */
 
     struct arena output; /* of the last dump, conversion or report */
 

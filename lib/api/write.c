@@ -1,7 +1,8 @@
-/* Dumps and conversions. */
+/* Dumps, conversions and coverage reports. */
 #include "lib/api/result.h"
 #include "lib/api/sized.h"
 #include "lib/convert/convert.h"
+#include "lib/coverage/lcov.h"
 
 static struct writer begin_writing(profcheck_result *result)
 {
@@ -38,6 +39,20 @@ bool profcheck_dump_to(profcheck_result *result, enum profcheck_encoding encodin
     return operation_end(&result->writing) && sent;
 }
 
+/* A sum is held against its binaries only when it is written. */
+static bool prepare_if_sum(profcheck_result *result)
+{
+    struct checked *checked = &result->checked;
+    const bool is_sum = checked->source && checked->source->shows_output;
+    if (is_sum && checked->match.candidates.count == 0) {
+        add_candidates_of_options(checked);
+    }
+    if (is_sum && checked->check.budget.exhausted) {
+        budget_exhaust_like(&result->writing.budget, &checked->check.budget);
+    }
+    return is_sum;
+}
+
 bool profcheck_convert(profcheck_result *result, const struct profcheck_target *target,
                        struct profcheck_output *output)
 {
@@ -49,10 +64,33 @@ bool profcheck_convert(profcheck_result *result, const struct profcheck_target *
     if (!is_understood) {
         report_unknown_field(context, "profcheck_target", target->struct_size);
     }
-    const bool written =
+    bool written =
         is_understood && write_converted(&result->checked, context, &known, &writer, &converted);
+    if (written && converted.format && prepare_if_sum(result)) {
+        result->outlook = outlook_of_output(&result->checked, context, writer_bytes(&writer));
+        written = context->findings.verdict == PROFCHECK_VALID;
+    }
     const bool done = end_writing(result, written, &writer, output);
     result->converted = done ? converted : (struct converted){0};
+    return done;
+}
+
+bool profcheck_lcov(profcheck_result *sum, const struct profcheck_lcov_options *options,
+                    struct profcheck_output *output)
+{
+    struct writer writer = begin_writing(sum);
+    struct context *context = &sum->writing.context;
+    struct profcheck_lcov_options known;
+    const bool is_understood = import_sized(&known, sizeof known, options);
+    if (!is_understood) {
+        report_unknown_field(context, "profcheck_lcov_options", options->struct_size);
+    }
+    prepare_if_sum(sum);
+    operation_rescale(&sum->writing, &sum->checked.settings, size_of_operands(&sum->checked));
+    const bool written = is_understood && write_coverage_report(&sum->checked, context, &known,
+                                                                &writer, &sum->coverage_totals);
+    const bool done = end_writing(sum, written, &writer, output);
+    sum->converted = (struct converted){.format = done ? &lcov_format : NULL, .size = output->size};
     return done;
 }
 

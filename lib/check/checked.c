@@ -236,6 +236,8 @@ void check_stand_in(const struct checked *source, struct bytes file, bool matche
             add_candidate(stand_in, candidate->binary, candidate->path, candidate->index);
         }
         match_with_candidates(stand_in);
+    } else {
+        stand_in->origin.match = source->origin.match;
     }
     check_expectation(stand_in);
     checked_end(stand_in);
@@ -261,6 +263,7 @@ void match_with_candidates(struct checked *checked)
         return;
     }
     checked->was_matched = true;
+    checked->origin.match = match;
     now_at_whole_file(context);
     budget_renew(context->budget);
     if (match->candidates.count == 0) {

@@ -1,7 +1,6 @@
 #include "lib/coverage/operands.h"
 
 #include "codecs/base/interner.h"
-#include "lib/families/instr/combined.h"
 #include "validators/match/counters.h"
 
 /* One for each object, or NULL. */
@@ -77,25 +76,10 @@ uint64_t digest_of(const struct binary *binary)
     return digest;
 }
 
-bool has_build_id(const struct binary *binary, struct bytes id)
-{
-    for (size_t i = 0; id.size > 0 && i < binary->file->objects.count; i++) {
-        if (bytes_equal(binary->identities[i].build_id, id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool counts_regions(const struct checked *profile)
 {
     return profile->family == &instr_family &&
            (profile->family->check.kinds(&check_of(profile)->facts) & PROFCHECK_EXPECT_COVERAGE);
-}
-
-bool is_raw_profile(const struct checked *profile)
-{
-    return profile->format && ((const struct combined_codec *)profile->format->codec)->is_raw;
 }
 
 struct profile_records records_of(const struct context *context,

@@ -17,12 +17,8 @@ struct coverage_objects objects_to_read(const struct binary *binary,
 /* Of its mapping, and the same on every run. */
 uint64_t digest_of(const struct binary *binary);
 
-bool has_build_id(const struct binary *binary, struct bytes id);
-
 /* Whether a well-formed profile has front-end counters, to which mappings refer. */
 bool counts_regions(const struct checked *profile);
-
-bool is_raw_profile(const struct checked *profile);
 
 /* The records borrow from the content. Failure shows in the budget. */
 struct profile_records records_of(const struct context *context,

@@ -1,6 +1,7 @@
 #include "lib/coverage/outlook.h"
 
 #include "lib/coverage/operands.h"
+#include "lib/families/coverage/owners.h"
 #include "lib/families/instr/combined.h"
 #include "validators/coverage/forecast.h"
 
@@ -16,7 +17,7 @@ static bool is_wanted(const struct checked *checked)
 
 static bool is_merged_for_coverage(const struct checked *profile)
 {
-    return is_well_formed(profile) && counts_regions(profile) && !is_raw_profile(profile);
+    return is_well_formed(profile) && counts_regions(profile) && !is_raw_format(profile->format);
 }
 
 static bool has_run(const struct binary *binary, const struct instr_content *content)
@@ -62,7 +63,9 @@ struct outlook outlook_of_file(struct checked *file)
 {
     const bool is_compared =
         file->was_matched && file->match.comparison.compared == PROFCHECK_COMPARED_CHECKSUMS;
-    return is_compared && is_wanted(file) && is_merged_for_coverage(file)
+    /* Of the files of a merge, only their sum goes to llvm-cov. */
+    return is_compared && !file->settings.options.list_shapes && is_wanted(file) &&
+                   is_merged_for_coverage(file)
                ? foresee(file, &file->match, &file->check.context)
                : (struct outlook){0};
 }

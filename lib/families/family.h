@@ -72,6 +72,8 @@ struct origin {
     bool has_guest_version;
     uint32_t guest_version;
     release_set makers; /* of a profile whose own format and version are no longer those above */
+    const struct match
+        *match; /* which binaries a file is from; may be NULL, and lasts as the file does */
 
     /* For a sum, whose form is one that the makers of all its inputs read. Otherwise NULL. */
     const struct findings *warnings; /* that go with writing it in this form */

@@ -49,13 +49,27 @@ class Clang(Builds):
             shutil.copy(PROGRAMS / name, self.folder)
         done = self.follow_guide("With clang", "22")
         self.assertEqual(done.returncode, 0, done)
-        self.assertRegex(done.stdout, r"all 6 functions match(.|\n)*TOTAL")
+        self.assertRegex(done.stdout, r"all 6 functions match(.|\n)*covered +lines")
+        done = self.follow_guide("With llvm-cov", "22")
+        self.assertEqual(done.returncode, 0, done)
+        self.assertIn("TOTAL", done.stdout)
 
         # The shards of the first build are not in the way of the next.
         source = self.folder / "scale.c"
         source.write_text("#define EDIT\n" + source.read_text())
         done = self.follow_guide("With clang", "22")
         self.assertEqual(done.returncode, 0, done)
+
+    @needs("genhtml")
+    def test_genhtml_takes_the_report(self) -> None:
+        for name in ("gauge.c", "gauge.h", "scale.c"):
+            shutil.copy(PROGRAMS / name, self.folder)
+        for heading in ("With clang", "Choosing the sources"):
+            done = self.follow_guide(heading, "22")
+            self.assertEqual(done.returncode, 0, done)
+        self.assertEqual(re.findall("SF:(.*)", (self.folder / "lcov.info").read_text()),
+                         ["gauge.c", "scale.c"])
+        self.assertTrue(list(self.folder.glob("html/**/gauge.c.gcov.html")))
 
     def test_edited_functions_are_named(self) -> None:
         for mode in (COVERAGE, ["-fprofile-generate"]):
@@ -191,7 +205,7 @@ class Rust(Builds):
             (self.folder / name).write_text(text)
         done = self.follow_guide("With Rust", llvm_of_rustc())
         self.assertEqual(done.returncode, 0, done)
-        self.assertRegex(done.stdout, r"\n2 valid\n(.|\n)*TOTAL")
+        self.assertRegex(done.stdout, r"\n2 valid\n(.|\n)*covered +lines")
         self.assertNotRegex(done.stdout, "warning|no profile came")
 
         min((self.folder / "target/shards").iterdir()).unlink()

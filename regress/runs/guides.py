@@ -70,6 +70,13 @@ def read_recipe(docs: Path, purpose: str, compiler: str) -> Recipe:
     return Recipe("\n".join(lines[:lines.index(gate[0])]), tuple(gate))
 
 
+def read_llvm_cov_route(docs: Path, recipe: Recipe) -> Recipe:
+    """The coverage guide's other gate for the same build."""
+    lines = commands_in(docs / "coverage-guide.md", "With llvm-cov")
+    return Recipe(recipe.preparation,
+                  tuple(line for line in lines if line.startswith("profcheck ")))
+
+
 def read_upload_service(docs: Path) -> Recipe:
     """Its preparation takes in one upload."""
     page = docs / "upload-service.md"

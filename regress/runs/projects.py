@@ -3,7 +3,7 @@ from pathlib import Path
 from random import Random
 
 from builds import Build, CargoBuild, Clang, ClangBuild, Training
-from guides import read_recipe, read_upload_service
+from guides import read_llvm_cov_route, read_recipe, read_upload_service
 from sources import Edit, choose_sources
 
 NEWEST = 22
@@ -25,6 +25,8 @@ class Project:
         self.language = "c" if self.guide == "upload" else draw(random, LANGUAGES)
         self.is_rust = self.language == "rust"
         self.recipe = read_recipe(docs, self.purpose, "rust" if self.is_rust else "clang")
+        if self.recipe.writes_report and not self.is_rust and seed % 2 == 1:
+            self.recipe = read_llvm_cov_route(docs, self.recipe)
         self.gate = read_upload_service(docs) if self.guide == "upload" else self.recipe
         # Programs that share a record are a fault for llvm-cov, and for no other reader.
         self.sources = choose_sources(seed, self.language,

@@ -285,9 +285,10 @@ static bool has_case(const struct profcheck_rule *rule)
     /* The command gives these to profcheck_refuse, and its own tests have them. */
     static const char *const of_command[] = {"file.unreadable", "system.resources", "file.link",
                                              "file.link-upwards", "file.left-over"};
-    /* These take several files, and test_run.c and test_match_llvm.py have them. */
+    /* These take several files, and test_run.c, test_lcov.c and test_match_llvm.py have them. */
     static const char *const of_runs[] = {"binary.no-profile", "binary.lost-profile",
-                                          "binary.two-builds", "binary.extra-build-id"};
+                                          "binary.two-builds", "binary.extra-build-id",
+                                          "coverage.no-report"};
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(of_runs); i++) {
         found |= strcmp(of_runs[i], rule->id) == 0;

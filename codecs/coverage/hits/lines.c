@@ -32,7 +32,7 @@ static void add_run(struct sweep *sweep, uint32_t first, uint32_t length, uint64
 {
     if (length > 0) {
         (void)LIST_PUSH(sweep->arena, &sweep->counter->runs,
-                        (struct line_run){first, length, count});
+                        (struct line_run){first, length, at_least_zero(count)});
     }
 }
 
@@ -40,7 +40,7 @@ static void add_run(struct sweep *sweep, uint32_t first, uint32_t length, uint64
 static void advance_to(struct sweep *sweep, uint32_t number)
 {
     const struct line *line = &sweep->line;
-    const uint64_t carried = at_least_zero(sweep->stretch.count);
+    const uint64_t carried = sweep->stretch.count;
     if (line->has_code) {
         add_run(sweep, line->number, 1, line->count);
     }
@@ -60,7 +60,7 @@ static void add_boundary(struct sweep *sweep, uint64_t position, struct stretch 
         line->has_code = stretch.has_code;
     }
     if (stretch.is_entry && !stretch.is_gap) {
-        keep_larger(&line->count, at_least_zero(stretch.count));
+        keep_larger(&line->count, stretch.count);
     }
     line->has_boundary = true;
     sweep->stretch = stretch;

@@ -1,7 +1,8 @@
 /* From the counted regions of one source file to the counts of its lines, as llvm-cov has them.
  *
  * Where regions nest, the innermost gives the count. A line has code if a region starts on it, or
- * if one runs into it and it does not begin by being skipped. Its count is the largest of those. */
+ * if one runs into it and it does not begin by being skipped. Its count is the largest of those,
+ * or 0 if one of them is negative. */
 #ifndef CODECS_COVERAGE_HITS_LINES_H
 #define CODECS_COVERAGE_HITS_LINES_H
 

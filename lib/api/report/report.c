@@ -192,6 +192,20 @@ static void add_llvm_cov(struct node *parent, const struct profcheck_llvm_cov *c
     }
 }
 
+static void add_covered(struct node *map, struct profcheck_covered covered)
+{
+    add_number(map, "total", covered.total);
+    add_number(map, "hit", covered.hit);
+}
+
+static void add_coverage(struct node *map, const struct profcheck_coverage_totals *totals)
+{
+    add_number(map, "files", totals->files);
+    add_covered(add_map(map, "lines"), totals->lines);
+    add_covered(add_map(map, "functions"), totals->functions);
+    add_covered(add_map(map, "branches"), totals->branches);
+}
+
 static void add_queries(struct arena *arena, struct node *report, const profcheck_result *result,
                         const struct profcheck_report_options *options)
 {
@@ -233,6 +247,11 @@ static void fill_report(struct node *report, profcheck_result *result,
         add_comparison(map, result);
         add_binaries(&result->output, map, result);
         add_llvm_cov(map, profcheck_llvm_cov(result));
+    } else if (profcheck_llvm_cov(result)) {
+        add_llvm_cov(add_map(report, "binary"), profcheck_llvm_cov(result));
+    }
+    if (profcheck_coverage_totals(result)) {
+        add_coverage(add_map(report, "coverage"), profcheck_coverage_totals(result));
     }
     if (result->checked.settings.options.describe) {
         add_description(report, &check_of(&result->checked)->description);

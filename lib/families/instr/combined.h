@@ -23,9 +23,17 @@ struct combined_codec {
     bool is_raw;
 };
 
+static inline bool is_raw_format(const struct format *format)
+{
+    return ((const struct combined_codec *)format->codec)->is_raw;
+}
+
 extern const struct format instr_indexed_format;
 extern const struct format memprof_yaml_format;
 extern const struct sum_ops combined_sum_ops;
+
+/* Of a sum that those operations have made. */
+const struct shared_sums *shares_of_sum(const void *sum);
 
 enum { USUAL_MEMPROF_VERSION = 3, FULL_MEMPROF_VERSION = 4 };
 

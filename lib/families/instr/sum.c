@@ -1,6 +1,7 @@
 /* The merge of instrumentation counts and of MemProf, which an indexed file may hold together. */
 #include "codecs/memprof/sum/sum.h"
 #include "codecs/instr/sum/shards.h"
+#include "lib/families/coverage/shares.h"
 #include "lib/families/instr/version_choice.h"
 
 struct combined_sum {
@@ -8,6 +9,7 @@ struct combined_sum {
     struct summed_programs programs;
     struct memprof_sum memprof;
     struct version_choice choice;
+    struct shared_sums shares;
 };
 
 static void init(void *erased, struct summing *summing)
@@ -15,11 +17,12 @@ static void init(void *erased, struct summing *summing)
     struct combined_sum *sum = erased;
     instr_sum_init(&sum->counts, summing);
     memprof_sum_init(&sum->memprof, summing);
+    sum->shares = shared_sums_beside(summing);
 }
 
-static bool add(void *erased, struct context *context, const struct origin *origin, uint64_t weight)
+static bool add_to_total(struct combined_sum *sum, struct context *context,
+                         const struct origin *origin, uint64_t weight)
 {
-    struct combined_sum *sum = erased;
     const struct combined_codec *codec = origin->format->codec;
     struct context loading = context_fork_quietly(context, context->arena);
     if (codec->is_raw && add_known_shard(&sum->programs, &sum->counts, &loading, weight)) {
@@ -50,6 +53,21 @@ static bool add(void *erased, struct context *context, const struct origin *orig
         remember_programs(&sum->programs, &sum->counts, &loading, places);
     }
     return true;
+}
+
+static bool add(void *erased, struct context *context, const struct origin *origin, uint64_t weight)
+{
+    struct combined_sum *sum = erased;
+    const bool is_added = add_to_total(sum, context, origin, weight);
+    if (is_added) {
+        add_to_shares(&sum->shares, context, origin, weight);
+    }
+    return is_added;
+}
+
+const struct shared_sums *shares_of_sum(const void *sum)
+{
+    return &((const struct combined_sum *)sum)->shares;
 }
 
 static struct origin finish(void *erased, struct context *context)
