@@ -262,6 +262,10 @@ void match_with_candidates(struct checked *checked)
     if (!is_well_formed(checked) || context->budget->exhausted || is_of_other_kind(checked)) {
         return;
     }
+    /* Why a shard has no functions is for the match to say. */
+    if (!context->facts.is_empty) {
+        excuse_idle_shard(checked);
+    }
     checked->was_matched = true;
     checked->origin.match = match;
     now_at_whole_file(context);

@@ -77,6 +77,10 @@ void add_candidate(struct checked *checked, const struct binary *binary, const c
                    size_t index);
 void match_with_candidates(struct checked *checked);
 
+/* Among many, a raw shard may have no counts, as that of a library that was never called, or no
+ * functions. Whether all are so is for the run to say. */
+void excuse_idle_shard(struct checked *checked);
+
 /* Whether a well-formed file holds another kind of profile than options.expect. That is then the
  * cause of whatever a match would find. */
 bool is_of_other_kind(const struct checked *checked);

@@ -99,13 +99,11 @@ static void check_use(const struct checked *checked, struct context *context, un
     }
 }
 
-/* Among many, a raw shard may have no counts, as that of a library that was never called, or no
- * functions. Whether all are so is for the run to say. */
-static void excuse_idle_shard(struct checked *checked)
+void excuse_idle_shard(struct checked *checked)
 {
     const bool is_shard = checked->settings.options.one_of_many && checked->format &&
                           strcmp(checked->format->name, RAW_FORMAT_NAME) == 0;
-    checked->is_idle =
+    checked->is_idle |=
         is_shard && !checked->match.lacks_records && withdraw_idleness(&checked->check.context);
 }
 

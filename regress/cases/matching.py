@@ -121,6 +121,8 @@ CASES = [
          options=against("a", max_stale=0)),
     Case("no-functions", shard({}, 9), options=against("a", one_of_many=1, max_stale=0, expect=1)),
     Case("other-kind", shard(B, 2, IR), "expect.kind", options=against("a", expect=8)),
+    Case("no-counts-of-other-build", shard(A, 9, count=0), "binary.build-id",
+         options=against("a", one_of_many=1)),
     Case("no-counts", shard(A, 1, count=0), options=against("a", one_of_many=1)),
     Case("bound-without-records", CORRELATED, "binary.not-measured",
          options=against("counters", max_stale=100, ignore="binary.no-records")),
