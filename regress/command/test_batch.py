@@ -220,7 +220,7 @@ class Mergeable(InFolder):
 
     def test_standard_input_votes_and_is_judged(self):
         self.assertEqual(self.causes("-", COVERAGE, COVERAGE, input=NEVER_RAN.read_bytes()),
-                         ["instr.all-zero merge.kind", "", ""])
+                         ["merge.kind", "", ""])
         self.assertEqual(self.causes(COVERAGE, RAW, "-", input=RAW.read_bytes()),
                          ["merge.kind", "", ""])
 
