@@ -75,11 +75,11 @@ void profcheck_run_add(profcheck_run *run, const profcheck_result *result)
 profcheck_result *profcheck_run_finish(profcheck_run *run)
 {
     struct checked *checked = &run->result->checked;
+    report_attendance(&run->attendance);
     if (run->idle > 0 && run->idle == run->accepted) {
         report(&checked->check.context, RULE_INSTR_ALL_ZERO, 0,
                "no shard of the run has a count above 0, so nothing ran");
     }
-    report_attendance(&run->attendance);
     checked_end(checked);
     return run->result;
 }

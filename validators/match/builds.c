@@ -49,11 +49,17 @@ static struct module_outline outline_of_module(struct arena *arena,
     for (uint64_t i = 0; i < profile->header[HEADER_NUM_DATA]; i++) {
         (void)LIST_PUSH(arena, &module.functions, function_of(profile, i, seed));
     }
-    LIST_SORT(&module.functions, compare_functions);
-    struct outlined_function *all = module.functions.items;
+    return module;
+}
+
+/* Sorts the functions, and leaves one for each name. */
+static void settle(struct module_outline *module)
+{
+    LIST_SORT(&module->functions, compare_functions);
+    struct outlined_function *all = module->functions.items;
     struct outlined_function previous = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < module.functions.count; i++) {
+    for (size_t i = 0; i < module->functions.count; i++) {
         const struct outlined_function function = all[i];
         if (kept == 0 || function.name != previous.name) {
             all[kept++] = function;
@@ -62,8 +68,7 @@ static struct module_outline outline_of_module(struct arena *arena,
         }
         previous = function;
     }
-    module.functions.count = kept;
-    return module;
+    module->functions.count = kept;
 }
 
 /* Different programs have these names, each for a function of its own. */
@@ -169,31 +174,62 @@ static void compare_modules(struct builds *builds, struct context *shard,
            quote(name_in_shard(shard, difference.first_changed)).text);
 }
 
-/* Only two earlier modules are compared, so that the time is linear: the first with the very same
- * names, and the last that brought in one of them, as a program brings in its own functions. */
+static uint64_t digest_of_names(const struct module_outline *module, uint64_t seed)
+{
+    uint64_t digest = module->flags;
+    for (size_t i = 0; i < module->functions.count; i++) {
+        digest = scatter_widely(digest ^ module->functions.items[i].name, seed);
+    }
+    return digest;
+}
+
+/* A module is indexed only when another comes, so a run of one program does not pay for it. */
+static void index_modules(struct builds *builds)
+{
+    for (; builds->indexed_count < builds->modules.count; builds->indexed_count++) {
+        const size_t index = builds->indexed_count;
+        struct module_outline *module = &builds->modules.items[index];
+        if (index == 0) {
+            settle(module);
+        }
+        for (size_t i = 0; i < module->functions.count; i++) {
+            key_map_add(&builds->first_with_name, module->functions.items[i].name ^ module->flags,
+                        index);
+        }
+        key_map_add(&builds->first_with_names, digest_of_names(module, builds->context->hash_seed),
+                    index);
+    }
+}
+
+/* Only two are compared, so that the time is linear: the first with the very same names, and the
+ * last that brought in one of them, as a program brings in its own functions. */
+static void compare_with_earlier(struct builds *builds, struct context *shard,
+                                 const struct module_outline *module)
+{
+    size_t latest = NO_INDEX;
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const size_t first =
+            key_map_find(&builds->first_with_name, module->functions.items[i].name ^ module->flags);
+        latest = first != NO_INDEX && (latest == NO_INDEX || first > latest) ? first : latest;
+    }
+    const size_t namesake = key_map_find(&builds->first_with_names,
+                                         digest_of_names(module, builds->context->hash_seed));
+    compare_modules(builds, shard, module, namesake);
+    compare_modules(builds, shard, module, latest != namesake ? latest : NO_INDEX);
+}
+
 static void note_module(struct builds *builds, struct context *shard, struct module_outline module)
 {
     struct context *context = builds->context;
-    uint64_t names = module.flags;
-    size_t latest = NO_INDEX;
-    for (size_t i = 0; i < module.functions.count; i++) {
-        const uint64_t name = module.functions.items[i].name;
-        const size_t first = key_map_find(&builds->first_with_name, name ^ module.flags);
-        latest = first != NO_INDEX && (latest == NO_INDEX || first > latest) ? first : latest;
-        names = scatter_widely(names ^ name, context->hash_seed);
+    if (builds->modules.count > 0) {
+        index_modules(builds);
+        settle(&module);
+        compare_with_earlier(builds, shard, &module);
     }
-    const size_t namesake = key_map_find(&builds->first_with_names, names);
-    compare_modules(builds, shard, &module, namesake);
-    compare_modules(builds, shard, &module, latest != namesake ? latest : NO_INDEX);
     builds->function_count += module.functions.count;
     if (builds->function_count > MOST_FUNCTIONS_KEPT) {
         return;
     }
-    const size_t index = builds->modules.count;
-    for (size_t i = 0; i < module.functions.count; i++) {
-        key_map_add(&builds->first_with_name, module.functions.items[i].name ^ module.flags, index);
-    }
-    key_map_add(&builds->first_with_names, names, index);
     module.functions.items = arena_copy(context->arena, module.functions.items,
                                         module.functions.count, sizeof *module.functions.items);
     module.path =

@@ -12,7 +12,7 @@ struct outlined_function {
 
 /* The functions of a program or library, as its shards have them. */
 struct module_outline {
-    LIST(struct outlined_function) functions; /* by name */
+    LIST(struct outlined_function) functions; /* by name, once it is compared */
     uint64_t flags;
     uint64_t file;    /* the number of the first that had it */
     const char *path; /* of that file; may be NULL */
@@ -26,6 +26,7 @@ struct builds {
     uint64_t function_count;
     struct key_map seen; /* the fingerprints of modules */
     LIST(struct module_outline) modules;
+    size_t indexed_count;            /* of those, in the two maps */
     struct key_map first_with_name;  /* to a module */
     struct key_map first_with_names; /* from a digest of all its names */
 };
