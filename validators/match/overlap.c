@@ -59,9 +59,11 @@ static void mark_strays(struct profile_index *index, const struct match *match)
         for (size_t i = 0; i < module->functions.count; i++) {
             const uint64_t name =
                 name_of(content, &content->functions.items[module->functions.first + i])->hash;
-            struct profiled *first = &index->functions.items[key_map_find(&index->by_name, name)];
-            index->stray_name_count += !first->is_stray;
-            first->is_stray = true;
+            const size_t first = key_map_find(&index->by_name, name);
+            if (first < index->functions.count && !index->functions.items[first].is_stray) {
+                index->functions.items[first].is_stray = true;
+                index->stray_name_count++;
+            }
         }
     }
 }
