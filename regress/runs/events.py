@@ -180,6 +180,8 @@ def program_without_functions(scene: Scene) -> None:
     scene.add_harmless("testless-", shards)
     if scene.random.random() < 0.5:
         scene.binaries["testless"] = binary
+        if scene.project.gate.writes_report:  # which then lists its unused function
+            scene.clean_binaries["testless"] = binary
 
 
 @event(HARMLESS)
@@ -270,6 +272,8 @@ def lost_pool(scene: Scene) -> None:
 @event(HARMFUL, takes_binaries, has_library_files)
 def library_not_given(scene: Scene) -> None:
     del scene.binaries["libplugin.so"]
+    if scene.project.gate.writes_report:  # which is only of the binaries that are given
+        del scene.clean_binaries["libplugin.so"]
     scene.blame(Cause.NOT_GIVEN, scene.written_by("libplugin.so"))
 
 

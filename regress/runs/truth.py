@@ -46,7 +46,8 @@ class Truth:
         """By the llvm-profdata of the compiler's own release."""
         def merge() -> bytes:
             # The text profile keeps LLVM from refusing a merge of no files.
-            files = {str(number): data for number, data in enumerate(shards or [b":fe\n"])}
+            inputs = shards or [b"none\n1\n1\n0\n"]
+            files = {str(number): data for number, data in enumerate(inputs)}
             write_files(empty_folder(self.folder), files)
             call(self.folder, f"llvm-profdata-{self.project.release}", "merge", "-j=1", *files,
                  "-o", "sum")
@@ -75,8 +76,8 @@ class Truth:
         total: Counter[str] = Counter()
         for name, binary in binaries.items():
             own = [profile for profile in profiles if writers_of(profile, {name: binary})]
-            if b"_entry" in binary or any(len(profile) > 200 for profile in own):
-                total.update(self.exported({name: binary}, self.merged(own)))
+            with_records = [profile for profile in own if len(profile) > 200]
+            total.update(self.exported({name: binary}, self.merged(with_records)))
         return dict(total)
 
     def expected(self, scene: Scene, refused: set[str]) -> Result:
