@@ -51,6 +51,7 @@ struct arguments {
 
     bool quiet;
     bool mergeable;
+    bool writes_lcov;
     bool null_separated;
     const char *files_from;
     bool has_weighted_list;  /* files_from is in the syntax of llvm-profdata merge -f */
@@ -61,7 +62,6 @@ struct arguments {
 
     const char *output_paths[OUTPUT_ROLE_COUNT]; /* each may be NULL */
 
-    bool writes_lcov;
     struct strings excluded_sources;
     struct profcheck_remapping *remappings;
     struct profcheck_lcov_options lcov;

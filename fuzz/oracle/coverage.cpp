@@ -1,9 +1,7 @@
 // The coverage mapping of a binary or .covmapping file, through BinaryCoverageReader.
 #include "compat/coverage.h"
 
-#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/MachOUniversal.h>
-#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/Path.h>
 
 #include <array>
@@ -127,24 +125,11 @@ llvm::Error unless_without_mapping(llvm::Error error)
     });
 }
 
-// LLVM refuses some damaged WebAssembly by aborting.
-bool aborts_in_container(llvm::MemoryBufferRef file)
-{
-    if (llvm::identify_magic(file.getBuffer()) != llvm::file_magic::wasm_object) {
-        return false;
-    }
-    llvm::CrashRecoveryContext::Enable();
-    const bool has_returned = llvm::CrashRecoveryContext().RunSafely(
-        [&] { llvm::consumeError(llvm::object::createBinary(file).takeError()); });
-    llvm::CrashRecoveryContext::Disable();
-    return !has_returned;
-}
-
 // LLVM also checks parts of a container that profcheck does not vouch for; SECURITY.md lists them.
 llvm::Expected<Item> read_coverage(llvm::StringRef file)
 {
     const File buffer = open_file(file);
-    if (aborts_in_container(*buffer)) {
+    if (compat::aborts_in_container(*buffer)) {
         return hidden();
     }
     MappedFunctions functions;

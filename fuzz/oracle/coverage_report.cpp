@@ -49,6 +49,9 @@ Item source_of(const cov::CoverageMapping &coverage, llvm::StringRef path)
 {
     Items functions;
     for (const cov::FunctionRecord &function : coverage.getCoveredFunctions(path)) {
+        if (function.Filenames[0] != path) {
+            continue; // LLVM takes an empty path for every file's
+        }
         functions.push_back(
             array({bytes(function.Name), number(function.CountedRegions.front().LineStart),
                    count_of(function.ExecutionCount)}));
@@ -97,6 +100,9 @@ llvm::Expected<Item> report_coverage(llvm::StringRef input)
 {
     Question question = question_in(input);
     const File binary = open_file(question.binary);
+    if (compat::aborts_in_container(*binary)) {
+        return hidden();
+    }
     llvm::SmallVector<File, 4> buffers;
     auto readers = cov::BinaryCoverageReader::create(*binary, "", buffers);
     if (!readers) {

@@ -8,7 +8,7 @@
 #include "validators/coverage/forecast.h"
 #include "validators/match/counters.h"
 
-enum { JUDGING_LLVM = 22, MOST_EXPANSION = 4 << 20 };
+enum { JUDGING_LLVM = 22, MOST_EXPANSION = 4 << 20, MOST_OF_A_RECORD = 1 << 16 };
 
 struct question {
     struct context *context;
@@ -50,7 +50,8 @@ static void add_record(struct question *question, struct bytes name,
     write_numbers(&question->for_oracle, counters);
 }
 
-/* False if a function has records of several shapes, which no one profile can serve. */
+/* False if a function has records of several shapes, which no one profile can serve, or one that
+ * would make the profile huge. */
 static bool add_records(struct question *question, struct programs programs)
 {
     struct key_map shapes = key_map_in(question->context->arena, 1);
@@ -61,13 +62,16 @@ static bool add_records(struct question *question, struct programs programs)
             const struct bytes name = instrumented_name(program, function.name_hash);
             const size_t shape = scatter(function.counter_count, function.bitmap_size) / 2;
             const size_t known = shapes.count;
-            if (key_map_add(&shapes, key_of_pair(function.name_hash, function.hash, 1), shape) !=
-                shape) {
+            if (function.counter_count > MOST_OF_A_RECORD ||
+                function.bitmap_size > MOST_OF_A_RECORD ||
+                key_map_add(&shapes, key_of_pair(function.name_hash, function.hash, 1), shape) !=
+                    shape) {
                 return false;
             }
             const uint64_t choice = draw(question, 8);
             function.hash += choice == 0 ? UINT64_C(0x1234567) << 32 : 0;
-            if (shapes.count > known && choice != 1 && name.size > 0) {
+            if (shapes.count > known && choice != 1 && name.size > 0 &&
+                !is_reserved_key(function.hash)) {
                 add_record(question, name, function);
             }
         }

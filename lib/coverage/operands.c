@@ -44,7 +44,7 @@ struct coverage_objects objects_to_read(const struct binary *binary,
     const struct coverage_sections *sections = sections_of(binary);
     struct coverage_objects best = {sections, file->objects.count};
     uint64_t most = 0;
-    for (size_t i = 0, next = 0; i < file->slices.count; i++) {
+    for (size_t i = 0, next = 0; sections && i < file->slices.count; i++) {
         const struct object_slice *slice = &file->slices.items[i];
         struct coverage_objects within = {&sections[next], 0};
         for (; next < file->objects.count &&

@@ -75,6 +75,9 @@ static struct found_record gather_counters(struct reporter *reporter, struct bin
         struct spent_share *share = work->shares.items[i];
         const struct found_record found = find_profile_record(
             &share->share->records, function->record->name_hash, function->record->hash);
+        if (!spend_work(reporter->context, 1 + (uint64_t)found.counters.count)) {
+            break;
+        }
         if (!share->is_joint || (has_counts(found.counters) && !is_unused(function) &&
                                  claim(reporter, share, &work->intake))) {
             presence = found.presence > presence ? found.presence : presence;

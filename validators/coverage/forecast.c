@@ -107,7 +107,7 @@ static void follow_reported(struct forecaster *forecaster, const struct forecast
     if (find_negative_count(function, &place)) {
         note_trouble(&forecaster->negative, &forecaster->intake.paths, place);
     }
-    if (has_counts(counters)) {
+    if (spend_work(forecaster->intake.context, counters.count) && has_counts(counters)) {
         check_sharing(forecaster, binary, counters);
     }
 }
@@ -215,13 +215,13 @@ static void report_misread(const struct forecaster *forecaster, struct context *
 struct profcheck_llvm_cov forecast_llvm_cov(struct context *context,
                                             const struct forecast_question *question)
 {
-    struct arena arena = arena_on(context->budget);
-    struct context quiet = context_fork_quietly(context, &arena);
+    struct arena *arena = context->arena;
+    struct context quiet = context_fork_quietly(context, arena);
     struct forecaster forecaster = {.question = question,
-                                    .arena = &arena,
+                                    .arena = arena,
                                     .intake = intake_in(&quiet),
-                                    .subjects_by_key = key_map_in(&arena, context->hash_seed),
-                                    .holders_by_key = key_map_in(&arena, context->hash_seed)};
+                                    .subjects_by_key = key_map_in(arena, context->hash_seed),
+                                    .holders_by_key = key_map_in(arena, context->hash_seed)};
     for (size_t i = 0; i < question->binary_count; i++) {
         intake_open(&forecaster.intake, question->binaries[i].objects);
         while (intake_next(&forecaster.intake)) {
@@ -233,6 +233,5 @@ struct profcheck_llvm_cov forecast_llvm_cov(struct context *context,
         report_losses(&forecaster, context);
         report_miscounts(&forecaster, context);
     }
-    arena_clear(&arena);
     return forecaster.counts;
 }

@@ -20,6 +20,15 @@ static bool holds_placeholder(struct intake *intake, const struct coverage_recor
            is_placeholder(record->hash, &intake->function.mapping);
 }
 
+/* Version 1 tells names apart by where they are, not by what they say. */
+static uint64_t key_of_name(const struct coverage_sections *object,
+                            const struct coverage_record *record)
+{
+    return object->units.items[record->unit].version < COVERAGE_NAME_HASHES_SINCE
+               ? (uintptr_t)record->name.data
+               : record->name_hash;
+}
+
 /* The first record of a name gives it its turn, and the first that is no placeholder its mapping.
  */
 static void open_object(struct intake *intake, const struct coverage_sections *object)
@@ -34,7 +43,8 @@ static void open_object(struct intake *intake, const struct coverage_sections *o
     }
     for (size_t i = 0; i < object->records.count; i++) {
         const struct coverage_record *record = &object->records.items[i];
-        const size_t turn = key_map_add(&intake->by_name, record->name_hash, intake->records.count);
+        const size_t turn =
+            key_map_add(&intake->by_name, key_of_name(object, record), intake->records.count);
         if (turn == NO_INDEX ||
             (turn == intake->records.count && !LIST_PUSH(arena, &intake->records, record))) {
             return;

@@ -4,7 +4,10 @@
 
 #include "../tasks.h"
 
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Object/Binary.h>
 #include <llvm/ProfileData/Coverage/CoverageMappingReader.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 
 namespace cov = llvm::coverage;
 using Region = cov::CounterMappingRegion;
@@ -38,6 +41,19 @@ inline llvm::Expected<CoverageReaders> open_coverage(llvm::StringRef file,
     readers.push_back(std::move(*reader));
     return readers;
 #endif
+}
+
+// LLVM refuses some damaged WebAssembly by aborting.
+inline bool aborts_in_container(llvm::MemoryBufferRef file)
+{
+    if (llvm::identify_magic(file.getBuffer()) != llvm::file_magic::wasm_object) {
+        return false;
+    }
+    llvm::CrashRecoveryContext::Enable();
+    const bool has_returned = llvm::CrashRecoveryContext().RunSafely(
+        [&] { llvm::consumeError(llvm::object::createBinary(file).takeError()); });
+    llvm::CrashRecoveryContext::Disable();
+    return !has_returned;
 }
 
 inline cov::Counter false_count_of([[maybe_unused]] const Region &region)
