@@ -23,7 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/profcheck.pc DESTINATION ${CMAKE_INSTALL_LIB
 install(FILES packaging/profcheck.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/profcheck.bash RENAME profcheck
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES LICENSE README.md SECURITY.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md SECURITY.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB TGZ)
