@@ -62,7 +62,8 @@ bool would_be_mistaken(const profcheck_result *result)
     return starts_as_binary || seems_older;
 }
 
-static const char *entries_difference(struct item ours, struct item theirs, const char *const *keys, size_t count)
+static const char *entries_difference(struct item ours, struct item theirs, const char *const *keys,
+                                      size_t count)
 {
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < count; i++) {
@@ -95,13 +96,14 @@ static const char *refusal_fault(const profcheck_result *source, bool is_valid_p
 
 /* An indexed file may lack what llvm-profdata drops too: binary ids before version 9, and uniform
  * counters. */
-static const char *indexed_difference(struct item before, struct item after, const profcheck_result *copy)
+static const char *indexed_difference(struct item before, struct item after,
+                                      const profcheck_result *copy)
 {
     enum { BINARY_IDS_SINCE = 9 };
-    static const char *const keys[] = {"flags",  "names",   "vtable_names", "traces", "trace_stream_size",
-                                       "memprof", "correlated"};
-    static const char *const function_keys[] = {"name", "hash", "counters", "bitmap", "call_targets",
-                                                "memory_sizes", "vtables"};
+    static const char *const keys[] = {
+        "flags", "names", "vtable_names", "traces", "trace_stream_size", "memprof", "correlated"};
+    static const char *const function_keys[] = {
+        "name", "hash", "counters", "bitmap", "call_targets", "memory_sizes", "vtables"};
     uint32_t version = 0;
     profcheck_format_version(copy, &version);
     struct item ours = item_entry(before, BYTES("functions"));

@@ -16,7 +16,7 @@ struct sum_note {
 struct summing {
     struct arena *arena;
     uint64_t hash_seed;
-    uint64_t input_number; /* from 1, of the one being added */
+    uint64_t input_number;  /* from 1, of the one being added */
     const char *input_path; /* of that one; may be NULL */
     LIST(struct sum_note) notes;
 };

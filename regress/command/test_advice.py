@@ -58,7 +58,7 @@ class Advice(TestCase):
                 (self.folder / "b").unlink()
 
     def test_salvage_does_not_guess(self):
-        """Git leaves a CR LF alone, so the file does not tell which carriage returns were its own."""
+        """Git leaves a CR LF alone, so nothing tells which carriage returns were the file's own."""
         data = (CASES / "causes.noflag.profraw").read_bytes()
         (self.folder / "in").write_bytes(re.sub(rb"\r?\n", b"\r\n", Field(0x120).set(data, 0xA0D)))
         self.assert_hint([self.folder / "in"], "text mode", never="salvage")

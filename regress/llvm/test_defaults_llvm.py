@@ -70,7 +70,8 @@ class Versions(TestCase):
     def test_one_newer_shard_does_not_shut_the_others_out(self):
         report = self.merge(*[LLVM_22] * 3, MADE / "llvm23-ir.profraw")
         self.assertEqual((report["version"], rules(report)), (12, []))
-        self.assertEqual(self.merge("--llvm=23", LLVM_22, MADE / "llvm23-ir.profraw")["version"], 14)
+        report = self.merge("--llvm=23", LLVM_22, MADE / "llvm23-ir.profraw")
+        self.assertEqual(report["version"], 14)
 
     def test_a_shard_that_needs_a_newer_reader_is_named(self):
         needy = MADE / "llvm22-vtables.profraw"
@@ -90,7 +91,7 @@ class Versions(TestCase):
 
 
 class Uniformity(TestCase):
-    """LLVM 23 adds up the uniform counters, and a block is uniform if nine tenths of the sum are."""
+    """LLVM 23 adds up the uniform counters. A block is uniform if nine tenths of the sum are."""
 
     def bits(self, weight_of_divergent):
         uniform, divergent = (CASES / f"causes.uniform-{name}.profraw" for name in "ab")
