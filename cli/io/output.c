@@ -159,10 +159,13 @@ static bool collide(const struct output *a, const struct output *b)
 {
     struct stat first;
     struct stat second;
-    if (a->kind != b->kind || a->kind == NO_OUTPUT || a->kind == DEVICE) {
+    if (a->kind == STANDARD_OUTPUT && b->kind == STANDARD_OUTPUT) {
+        return true;
+    }
+    if (a->kind != b->kind || a->folder < 0 || b->folder < 0) { /* only a file has a folder */
         return false;
     }
-    return a->kind == STANDARD_OUTPUT || replaces(a, &b->status) ||
+    return replaces(a, &b->status) ||
            (strcmp(a->name, b->name) == 0 && fstat(a->folder, &first) == 0 &&
             fstat(b->folder, &second) == 0 && is_same_file(id_of(&first), id_of(&second)));
 }

@@ -119,8 +119,9 @@ static bool read_bolt_place(struct reader *line)
 static bool is_bolt(struct reader text)
 {
     struct reader line = text;
+    const bool has_source = read_bolt_place(&line);
     return read_literal(&text, BYTES("boltedcollection")) || read_literal(&text, BYTES("no_lbr")) ||
-           (read_bolt_place(&line) && read_bolt_place(&line) && is_digit(peek_u8(&line)));
+           (has_source && read_bolt_place(&line) && is_digit(peek_u8(&line)));
 }
 
 /* Version 1 says so and goes on with a module or function; before, those lines started with "!". */

@@ -66,7 +66,8 @@ static bool has_twin(struct reader file, struct reader profile)
 {
     enum { SIZES_END = 48 };
     const struct bytes sizes = bytes_prefix(reader_bytes(profile), SIZES_END);
-    return read_past(&file, sizes) && read_past(&file, sizes);
+    const bool has_first = read_past(&file, sizes);
+    return has_first && read_past(&file, sizes);
 }
 
 void report_shared_file(struct context *context)
