@@ -20,6 +20,7 @@ jobs:
           - ci/bench
           - ci/bombs
           - ci/damage
+          - ci/judge
           - ci/mutants fuzzers
           - ci/mutants tests
           - ci/portable
@@ -30,6 +31,6 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates curl git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
-      - if: matrix.command == 'ci/real-programs'
+      - if: matrix.command == 'ci/judge' || matrix.command == 'ci/real-programs'
         uses: dtolnay/rust-toolchain@1.95.0 # it has LLVM 22
       - run: ${{ matrix.command }}

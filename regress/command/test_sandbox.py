@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from errno import EACCES, ENOENT, ENOSYS
 
-from command import (COUNTS_COVERAGE, MADE, PROFCHECK, RAW, SANITIZED, TestCase, content,
+from command import (COUNTS_COVERAGE, MADE, PROFCHECK, RAW, SANITIZED, SOURCE, TestCase, content,
                      intruding, main, only_if, run)
 
 LIBC = ctypes.CDLL(None)
@@ -154,6 +154,12 @@ class UploadServicePage(TestCase):
         self.assertIn('"accepted": true', report)
         self.assertEqual(self.step("Merge what was stored"), 0)
         self.assertEqual(content(self.folder / "all.profdata"), content(INDEXED))
+
+    def test_nothing_to_store_is_no_refusal(self):
+        for data in (b"", (SOURCE / "regress/edges/no-functions.profraw").read_bytes()):
+            (self.folder / "incoming/42").write_bytes(data)
+            self.assertEqual(self.step("With the command"), 0)
+            self.assertEqual([*self.folder.glob("store/*"), *self.folder.glob("reports/*")], [])
 
     def test_what_is_refused(self):
         for data, rule in ((INDEXED.read_bytes()[:300], "file.truncated"), (b"\n", "expect.kind"),

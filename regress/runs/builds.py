@@ -35,6 +35,11 @@ def writers_of(data: bytes, binaries: Binaries) -> frozenset[str]:
                      if (note := BUILD_ID_NOTE.search(binary)) and note[1] in data)
 
 
+def has_functions(profile: bytes) -> bool:
+    """The fourth word of a raw header counts them."""
+    return any(profile[24:32])
+
+
 def shards_in(folder: Path, binaries: Binaries) -> Shards:
     files = {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
     return {name: Shard(data, writers_of(data, binaries)) for name, data in files.items()}

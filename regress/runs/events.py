@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum
 from random import Random
 
-from builds import ClangBuild, Shard, Shards, Training
+from builds import ClangBuild, Shard, Shards, Training, has_functions
 from projects import Project
 from shell import call, empty_folder, write_files
 from sources import Edit
@@ -20,8 +20,8 @@ class Cause(Enum):
     NOT_GIVEN = r"binary\.unrelated: (?!.*not instrumented)"
     NOT_INSTRUMENTED = r"binary\..*not instrumented"
     SOURCE_PATH = r"binary\.source-path: "
-    RUST_HASHES = r"binary\..*: .*Rust"
-    LOST = r"binary\..*no profile came from"
+    RUST_HASHES = r"binary\.symbol-hashes: "
+    LOST = r"binary\.(no|lost)-profile: "
     CUT = r"file\.truncated: "
     OTHER_KIND = r"(expect|merge)\.(kind|family): "
     FORKED = r"instr\.shared-file: "
@@ -256,10 +256,10 @@ def other_cargo_settings(scene: Scene) -> None:
 
 
 def pools_that_can_be_lost(scene: Scene) -> list[str]:
-    """The binaries whose files hold counts, and are not the only ones."""
-    return [name for name, binary in scene.build.binaries.items()
+    """The binaries whose files hold functions, and are not the only ones."""
+    return [name for name in scene.build.binaries
             if (files := scene.written_by(name)) and files != set(scene.shards)
-            and b"_entry" in binary and all(len(scene.shards[file].data) > 400 for file in files)]
+            and all(has_functions(scene.shards[file].data) for file in files)]
 
 
 @event(HARMFUL, takes_binaries, lambda scene: bool(pools_that_can_be_lost(scene)))

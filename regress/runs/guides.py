@@ -8,6 +8,7 @@ from pathlib import Path
 SECTIONS = {
     ("pgo", "clang"): ("pgo-guide.md", "Train", "Merge"),
     ("pgo", "rust"): ("pgo-guide.md", "Train with Rust", "Merge"),
+    ("pgo", "continuous"): ("pgo-guide.md", "Continuous mode"),
     ("coverage", "clang"): ("coverage-guide.md", "With clang"),
     ("coverage", "rust"): ("coverage-guide.md", "With Rust"),
 }
@@ -39,12 +40,12 @@ class Recipe:
     @property
     def compiler_options(self) -> list[str]:
         line = next(line for line in self.preparation.splitlines() if line.startswith("clang "))
-        return [word for word in shlex.split(line) if re.match("-[OfW]", word)]
+        return [word for word in shlex.split(line) if re.match("-[^o]", word)]
 
     @property
     def pattern(self) -> str:
         """The file name in LLVM_PROFILE_FILE."""
-        return str(re.findall(r"LLVM_PROFILE_FILE=\S*/(\S+)", self.preparation)[-1])
+        return str(re.findall(r"LLVM_PROFILE_FILE=\S*/([%\w.-]+)", self.preparation)[-1])
 
     @property
     def shards(self) -> str:
@@ -63,8 +64,8 @@ class Recipe:
         return self.gate[0].startswith("profcheck coverage ")
 
 
-def read_recipe(docs: Path, purpose: str, compiler: str) -> Recipe:
-    page, *headings = SECTIONS[purpose, compiler]
+def read_recipe(docs: Path, purpose: str, way: str) -> Recipe:
+    page, *headings = SECTIONS[purpose, way]
     lines = [line for heading in headings for line in commands_in(docs / page, heading)]
     gate = [line for line in lines if line.startswith("profcheck ")]
     return Recipe("\n".join(lines[:lines.index(gate[0])]), tuple(gate))

@@ -24,30 +24,29 @@ class Project:
         self.purpose = "coverage" if self.guide == "coverage" else "pgo"
         self.language = "c" if self.guide == "upload" else draw(random, LANGUAGES)
         self.is_rust = self.language == "rust"
-        self.recipe = read_recipe(docs, self.purpose, "rust" if self.is_rust else "clang")
-        if self.recipe.writes_report and not self.is_rust and seed % 2 == 1:
-            self.recipe = read_llvm_cov_route(docs, self.recipe)
-        self.gate = read_upload_service(docs) if self.guide == "upload" else self.recipe
-        # Programs that share a record are a fault for llvm-cov, and for no other reader.
-        self.sources = choose_sources(seed, self.language,
-                                      self.purpose == "pgo" or self.recipe.writes_report)
-
         variant = "plain" if self.is_rust else draw(random, {"plain": 5, "earlier": 2, "%c": 1})
         self.release = random.choice(EARLIER_RELEASES) if variant == "earlier" else NEWEST
         self.is_continuous = variant == "%c"
         # The release of the tool that takes the result, for --llvm.
         self.reader = self.release if self.purpose == "pgo" else NEWEST
 
-        def clang_for(purpose: str, *options: str) -> Clang:
-            recipe = read_recipe(docs, purpose, "clang")
-            return Clang(store, self.release, (*recipe.compiler_options, *options))
+        # For coverage, continuous mode takes one more option, and no recipe of its own.
+        way = "continuous" if self.is_continuous and self.purpose == "pgo" else "clang"
+        for_clang = read_recipe(docs, self.purpose, way)
+        self.clang = Clang(store, self.release, (*for_clang.compiler_options,
+                                                 *["-fprofile-continuous"] * self.is_continuous))
+        other = read_recipe(docs, "coverage" if self.purpose == "pgo" else "pgo", "clang")
+        self.clang_of_other_kind = Clang(store, self.release, tuple(other.compiler_options))
+        self.recipe = read_recipe(docs, self.purpose, "rust") if self.is_rust else for_clang
+        if self.recipe.writes_report and not self.is_rust and seed % 2 == 1:
+            self.recipe = read_llvm_cov_route(docs, self.recipe)
+        self.gate = read_upload_service(docs) if self.guide == "upload" else self.recipe
 
-        self.clang = clang_for(self.purpose, *["-fprofile-continuous"] * self.is_continuous)
-        self.clang_of_other_kind = clang_for("coverage" if self.purpose == "pgo" else "pgo")
-        # An upload service has many uploads, each from one process.
-        is_service = self.guide == "upload"
-        runs = random.randint(12, 16) if is_service else random.randint(2, 5)
-        self.training = Training(self.pattern("%p.profraw" if is_service else self.recipe.pattern),
+        # Programs that share a record are a fault for llvm-cov, and for no other reader.
+        self.sources = choose_sources(seed, self.language,
+                                      self.purpose == "pgo" or self.recipe.writes_report)
+        runs = random.randint(8, 12) if self.guide == "upload" else random.randint(2, 5)
+        self.training = Training(self.pattern(self.recipe.pattern),
                                  tuple(random.randint(40, 80) for _ in range(runs)))
         self.builds: dict[Edit, Build] = {}
 
@@ -57,7 +56,7 @@ class Project:
 
     def pattern(self, wanted: str) -> str:
         """In continuous mode, each binary of a process needs a file of its own."""
-        if not self.is_continuous:
+        if not self.is_continuous or "%c" in wanted:
             return wanted
         return "%c" + "%m-" * ("%m" not in wanted) + wanted
 

@@ -3,7 +3,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from builds import Binaries, digest, writers_of
+from builds import Binaries, digest, has_functions, writers_of
 from events import RAW_MAGIC, Scene
 from projects import NEWEST, Project
 from shell import Broken, call, empty_folder, write_files
@@ -76,7 +76,7 @@ class Truth:
         total: Counter[str] = Counter()
         for name, binary in binaries.items():
             own = [profile for profile in profiles if writers_of(profile, {name: binary})]
-            with_records = [profile for profile in own if len(profile) > 200]
+            with_records = [profile for profile in own if has_functions(profile)]
             total.update(self.exported({name: binary}, self.merged(with_records)))
         return dict(total)
 
