@@ -6,6 +6,7 @@
 #include "cli/io/overwriting.h"
 #include "cli/options/help.h"
 #include "cli/options/values.h"
+#include "cli/report/junit.h"
 #include "cli/report/report.h"
 #include "cli/report/text.h"
 #include "cli/sandbox/sandbox.h"
@@ -32,10 +33,10 @@ static enum exit_status run_dump(const struct arguments *arguments)
                           &(struct profcheck_sink){write_to_stream, stdout});
     }
     file.result = unless_out_of_memory(file.result);
-    if (!file.result || profcheck_finding_at(file.result, 0)) {
-        put_report(arguments, TEXT, stderr, (struct report){.path = path, .result = file.result});
-    }
     const enum exit_status status = status_of(arguments, file.result);
+    if (!file.result || profcheck_finding_at(file.result, 0)) {
+        put_report(arguments, TEXT, stderr, (struct report){.path = path, .result = file.result, .accepted = status == EXIT_ALL_VALID});
+    }
     checked_file_free(&file);
     return status;
 }
@@ -83,6 +84,9 @@ static enum exit_status run_confined(struct arguments *arguments)
         enter_sandbox(arguments->sandbox, &run.outputs) &&
         outputs_spare_inputs(&run.outputs, arguments) && binaries_open(&run.binaries, arguments);
     const enum exit_status status = is_ready ? run_on_files(&run) : EXIT_TROUBLE;
+    if (status == EXIT_TROUBLE && arguments->format == JUNIT) {
+        ensure_test_suite(uses_standard_output(&run.outputs) ? stderr : stdout);
+    }
     profcheck_cache_free(arguments->options.cache);
     binaries_close(&run.binaries);
     scratch_files_close(&run.scratch);

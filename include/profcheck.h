@@ -118,7 +118,7 @@ struct profcheck_options {
     /* The ids of warnings to leave out, ending in NULL. They must last until profcheck_free. */
     const char *const *ignored_rules;
 
-    bool list_shapes;       /* for profcheck_shapes_add and profcheck_require_shapes */
+    bool list_shapes;       /* saves profcheck_merge_add a pass over the file */
     uint64_t max_expansion; /* about one unit for each byte that the file becomes in LLVM */
 
     /* As `binary`, for several. They must last until profcheck_free. */
@@ -151,6 +151,8 @@ struct profcheck_options {
 
     /* A merge also adds the file to a sum for each binary that it is from, for profcheck_lcov. */
     bool by_binary;
+
+    const struct profcheck_merge_options *merge; /* for profcheck_merge_new; may be NULL */
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -179,7 +181,8 @@ struct profcheck_options {
      false,                            \
      false,                            \
      0,                                \
-     false}
+     false,                            \
+     NULL}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -363,48 +366,18 @@ profcheck_result *profcheck_run_finish(profcheck_run *run);
 
 /* ---- Merging ---- */
 
-/* What decides whether llvm-profdata merges two files soundly. Only compare it for equality, and
- * do not store it: its bits may change with the library. */
-typedef uint64_t profcheck_kind;
-
-/* 0 unless the file is valid and a merge can take it: by options.llvm, if that was set. After
- * profcheck_prepare_merge it speaks of profcheck's own merge, where versions may differ. */
-profcheck_kind profcheck_kind_of(const profcheck_result *result);
-
-struct profcheck_vote {
-    profcheck_kind kind;
-    uint64_t files;
+/* For options.merge. Start from PROFCHECK_MERGE_OPTIONS_INIT. */
+struct profcheck_merge_options {
+    size_t struct_size;
+    bool by_llvm; /* add nothing up, and only decide which files llvm-profdata merges soundly */
+    bool strict;  /* refuse a file that has a warning */
+    double max_share_percent; /* refuse a file with more of the total count; 0 for no bound */
+    /* What the sum will be converted to, so that files which it cannot hold are refused. It is
+     * copied, but its format's name must last as long as the merge. May be NULL. */
+    const struct profcheck_target *target;
 };
 
-/* The kind of the most files that one LLVM release merges; in a tie, of the earlier vote. Give
- * one vote for each kind: the time is quadratic in `count`. */
-profcheck_kind profcheck_majority(const struct profcheck_vote *votes, size_t count);
-
-/* `majority` may also be the kind of one file that sets the standard. */
-bool profcheck_merges_with(profcheck_kind kind, profcheck_kind majority);
-
-/* Makes a valid file incompatible, with a finding, unless it merges with `majority`. */
-void profcheck_require_merge(profcheck_result *result, profcheck_kind majority);
-
-/* A function's shape is its number of counters and the size of its MC/DC bitmap. Where two files
- * give one name and hash different shapes, llvm-profdata keeps the first and drops the other. This
- * gathers the shapes of a batch. Its memory follows the number of functions, not of files. */
-typedef struct profcheck_shapes profcheck_shapes;
-
-/* NULL without memory. `hash_seed` is as in the options. */
-profcheck_shapes *profcheck_shapes_new(uint64_t hash_seed);
-void profcheck_shapes_free(profcheck_shapes *shapes);
-
-/* Counts the shapes of a file that was checked with list_shapes, unless its kind is 0. In a tie
- * the file of the lower `rank` wins. Only one thread may add at a time. False without memory. */
-bool profcheck_shapes_add(profcheck_shapes *shapes, const profcheck_result *result, uint64_t rank);
-
-/* Whether all files agree on every function. */
-bool profcheck_shapes_agree(const profcheck_shapes *shapes);
-
-/* Makes a valid file incompatible, with a finding, if most files give one of its functions another
- * shape. It must have been checked with list_shapes. */
-void profcheck_require_shapes(profcheck_result *result, const profcheck_shapes *shapes);
+#define PROFCHECK_MERGE_OPTIONS_INIT {sizeof(struct profcheck_merge_options), false, false, 0, NULL}
 
 /* Makes a checked file ready for profcheck_merge_add. A raw MemProf dump or a correlated profile is
  * completed from the binaries of its check, and with `salvage` a cut raw profile is made whole.
@@ -412,8 +385,8 @@ void profcheck_require_shapes(profcheck_result *result, const profcheck_shapes *
  * for a file that no merge takes. */
 bool profcheck_prepare_merge(profcheck_result *result, bool salvage);
 
-/* A sum of profiles of one kind. Its memory follows the size of the sum, not the number of files.
- * One thread may use it at a time. */
+/* The sum of the majority of some profiles. Its memory follows the size of the sum, plus 16 bytes
+ * for each file. One thread may use it at a time. */
 typedef struct profcheck_merge profcheck_merge;
 
 /* The options limit the sum, and are those of its result. NULL without memory. */
@@ -421,13 +394,25 @@ profcheck_merge *profcheck_merge_new(const struct profcheck_options *options);
 
 /* Adds a file's counts `weight` times; 0 stands for 1. The result may be freed afterwards. It is
  * prepared first, unless that was done. False if nothing at all was added: the file is refused, or
- * is of another kind or shape than those before it. Its findings then say why. A limit that the
- * sum reaches is a finding of profcheck_merge_finish. */
+ * does not go with the others. Its findings then say why. NULL stands for a file that the caller
+ * refuses. A limit that the sum reaches is a finding of profcheck_merge_finish. */
 bool profcheck_merge_add(profcheck_merge *merge, profcheck_result *result, uint64_t weight);
+
+/* Counts the votes, after the last file. If the files that were added are not the majority, the
+ * sum starts again: this is then true, and the next profcheck_merge_add must be of the file that
+ * was number `index`, from 0. Repeat until it is false. A file's last answer is the one that holds.
+ * Without this call the first files set the standard. */
+bool profcheck_merge_wants(profcheck_merge *merge, size_t *index);
+
+/* The added file that has most of the total count. False if there are no counts. */
+bool profcheck_merge_largest_share(const profcheck_merge *merge, size_t *index, double *percent);
+
+/* For a merge that is not to be finished. NULL is allowed. */
+void profcheck_merge_free(profcheck_merge *merge);
 
 /* Turns the merge into a result, which takes its place: convert it to get the merged file, or dump
  * or query it. Its findings say what could not be added exactly. The default target is
- * instr-indexed, sample-ext or contextual, in the version of the newest input. */
+ * instr-indexed, sample-ext or contextual, in a version that the inputs' makers read. */
 profcheck_result *profcheck_merge_finish(profcheck_merge *merge);
 
 /* ---- The functions of an instrumentation, sample or MemProf profile ---- */

@@ -1,7 +1,6 @@
 #include "cli/batch/batch.h"
 
-#include "cli/batch/majority.h"
-#include "cli/batch/merging.h"
+#include "cli/batch/ledger.h"
 #include "cli/batch/pool.h"
 #include "cli/batch/progress.h"
 #include "cli/batch/reports.h"
@@ -19,8 +18,10 @@ struct batch {
     struct batch_settings settings;
     struct reports reports;
     FILE *list;
-    struct majority_vote vote;
-    struct merging merging;
+    struct ledger ledger;   /* without a file, each outcome is reported at once */
+    profcheck_merge *merge; /* with --mergeable */
+    profcheck_run *run;
+    uint64_t unlistable;
     struct progress progress;
     struct summary summary;
     bool met_unreadable;
@@ -31,7 +32,9 @@ struct batch {
 bool scratch_files_open(struct scratch_files *scratch, const struct arguments *arguments)
 {
     *scratch = (struct scratch_files){0};
-    if ((arguments->mergeable && !(scratch->outcomes = open_scratch_file())) ||
+    const bool waits = arguments->mergeable || (arguments->format == GITHUB && is_batch(arguments)) ||
+ (arguments->format == JUNIT && arguments->allowance.given);
+    if ((waits && !(scratch->outcomes = open_scratch_file())) ||
         (arguments->output_paths[LIST_FILE] && !(scratch->list = open_scratch_file())) ||
         (arguments->format == JUNIT && !(scratch->test_cases = open_scratch_file()))) {
         complain_of_error("cannot make a temporary file", NULL, errno);
@@ -72,55 +75,123 @@ static bool lose_reports(struct batch *batch)
     return false;
 }
 
-/* What is done with a file's final outcome. */
+static void count_outcome(struct batch *batch, const struct judgement *judged)
+{
+    summary_add(&batch->summary, judged);
+    batch->refused_own_output |= judged->is_own && judged->status != EXIT_ALL_VALID;
+    batch->met_unreadable |= judged->status == EXIT_TROUBLE;
+}
+
+/* Reports a file's final outcome, and lists the file if it is accepted. */
 static bool publish(struct batch *batch, const struct outcome *outcome)
 {
-    summary_add(&batch->summary, outcome);
-    batch->refused_own_output |= outcome->is_own && outcome->status != EXIT_ALL_VALID;
-    batch->met_unreadable |= outcome->status == EXIT_TROUBLE;
-    if (outcome->report_size > 0 && batch->reports.terminal.is_screen) {
+    enum { MAX_COMPLAINTS = 3 };
+    const struct judgement *judged = &outcome->judged;
+    if (!batch->reports.digests && outcome->reports[AS_JUDGED].size > 0 && batch->reports.terminal.is_screen) {
         progress_hide(&batch->progress);
     }
     if (!reports_add(&batch->reports, outcome)) {
         return lose_reports(batch);
     }
-    if (outcome->unlistable) {
+    if (judged->unlistable && (batch->unlistable++ < MAX_COMPLAINTS || batch->arguments->verbose)) {
         progress_hide(&batch->progress);
         complain("refused, since a list for llvm-profdata cannot name", outcome->path);
     }
-    const bool is_listed = batch->list && outcome->status == EXIT_ALL_VALID &&
-                           outcome->verdict == PROFCHECK_VALID && !outcome->is_binary;
-    return !is_listed || merge_list_add(batch->list, outcome->path, outcome->weight) ||
+    const bool is_listed = batch->list && judged->status == EXIT_ALL_VALID &&
+                           judged->verdict == PROFCHECK_VALID && !judged->is_binary;
+    return !is_listed || merge_list_add(batch->list, outcome->path, judged->weight) ||
            lose_scratch_file(batch);
+}
+
+static void add_to_run(struct batch *batch, const struct outcome *outcome)
+{
+    if (batch->run && outcome->file.result) {
+        profcheck_run_add(batch->run, outcome->file.result);
+    }
 }
 
 static bool receive(struct outcome *outcome, void *state)
 {
     struct batch *batch = state;
-    merging_add(&batch->merging, &batch->settings, outcome);
-    const bool received = batch->arguments->mergeable
-                              ? vote_add(&batch->vote, outcome) || lose_scratch_file(batch)
-                              : publish(batch, outcome);
-    progress_count(&batch->progress, outcome->status != EXIT_ALL_VALID);
-    return received;
+    if (outcome->judged.is_passed_over) {
+        count_outcome(batch, &outcome->judged);
+        return true;
+    }
+    if (batch->merge) {
+        judge_file(&batch->settings, outcome, batch->merge);
+    }
+    add_to_run(batch, outcome);
+    progress_count(&batch->progress, outcome->judged.status != EXIT_ALL_VALID);
+    if (batch->ledger.file) {
+        return ledger_put(&batch->ledger, batch->ledger.count, outcome) || lose_scratch_file(batch);
+    }
+    count_outcome(batch, &outcome->judged);
+    return publish(batch, outcome);
 }
 
-/* A file is read a second time only if it differs, if some files differ on the shape of a function,
- * or if a merge must start again. */
-static void publish_against_majority(struct batch *batch)
+static void restart_run(struct batch *batch)
 {
-    profcheck_kind majority = 0;
-    bool going = vote_decide(&batch->vote, &majority) || lose_scratch_file(batch);
-    profcheck_merge *merge = merging_restart_if_wrong(&batch->merging, &batch->settings, majority);
-    const bool all_in_doubt = merge || !profcheck_shapes_agree(batch->settings.shapes);
-    for (uint64_t i = 0; going && i < batch->progress.checked; i++) {
-        struct outcome outcome;
-        going = vote_replay(&batch->vote, &outcome) || lose_scratch_file(batch);
-        if (going && is_candidate(&outcome) &&
-            (all_in_doubt || !profcheck_merges_with(outcome.kind, majority))) {
-            hold_against_majority(&batch->settings, &outcome, majority, merge);
+    profcheck_free(batch->run ? profcheck_run_finish(batch->run) : NULL);
+    batch->run = is_batch(batch->arguments) ? need_memory(profcheck_run_new(&batch->settings.options)) : NULL;
+}
+
+/* Takes a file into a later round: into the merge if that wants it, and into the run. */
+static bool take_again(struct batch *batch, size_t index, bool is_wanted)
+{
+    struct outcome outcome;
+    bool going = ledger_get(&batch->ledger, index, true, &outcome);
+    if (going && (is_wanted || (outcome.judged.was_matched && outcome.judged.verdict != PROFCHECK_VALID))) {
+        check_again(&batch->settings, &outcome);
+    }
+    if (going && is_wanted) {
+        judge_file(&batch->settings, &outcome, batch->merge);
+    }
+    if (going && (is_wanted || outcome.judged.verdict != PROFCHECK_VALID)) {
+        add_to_run(batch, &outcome);
+    }
+    going = going && ledger_put(&batch->ledger, index, &outcome);
+    outcome_free(&outcome);
+    return going || lose_scratch_file(batch);
+}
+
+/* Goes through the files again for as long as the merge has not added just the majority. */
+static void settle_merge(struct batch *batch)
+{
+    size_t wanted = 0;
+    for (bool wants = profcheck_merge_wants(batch->merge, &wanted); wants && !batch->broken_off;) {
+        restart_run(batch);
+        for (size_t i = 0; i < batch->ledger.count && !batch->broken_off; i++) {
+            const bool is_wanted = wants && wanted == i;
+            if (take_again(batch, i, is_wanted) && is_wanted) {
+                wants = profcheck_merge_wants(batch->merge, &wanted);
+            }
         }
-        going = going && publish(batch, &outcome);
+    }
+}
+
+static void count_ledger(struct batch *batch)
+{
+    size_t largest = SIZE_MAX;
+    if (batch->merge) {
+        profcheck_merge_largest_share(batch->merge, &largest, &batch->summary.largest_percent);
+    }
+    for (size_t i = 0; i < batch->ledger.count && !batch->broken_off; i++) {
+        struct outcome outcome;
+        if (ledger_get(&batch->ledger, i, false, &outcome) || lose_scratch_file(batch)) {
+            count_outcome(batch, &outcome.judged);
+            batch->summary.largest = i == largest ? escaped(outcome.path) : batch->summary.largest;
+        }
+        outcome_free(&outcome);
+    }
+}
+
+static void publish_ledger(struct batch *batch)
+{
+    for (size_t i = 0; i < batch->ledger.count && !batch->broken_off; i++) {
+        struct outcome outcome;
+        if (ledger_get(&batch->ledger, i, false, &outcome) || lose_scratch_file(batch)) {
+            publish(batch, &outcome);
+        }
         outcome_free(&outcome);
     }
 }
@@ -134,12 +205,12 @@ static void check_all(struct batch *batch)
     }
     check_in_parallel(&paths, &batch->settings, receive, batch);
     progress_hide(&batch->progress);
-    if (batch->arguments->mergeable && !batch->broken_off) {
-        publish_against_majority(batch);
+    if (batch->merge && !batch->broken_off) {
+        settle_merge(batch);
     }
+    count_ledger(batch);
     batch->broken_off |= paths.failed;
     paths_close(&paths);
-    vote_free(&batch->vote);
 }
 
 static enum exit_status worse(enum exit_status a, enum exit_status b)
@@ -147,25 +218,62 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
     return a > b ? a : b;
 }
 
-/* Takes over the sum. */
-static enum exit_status write_sum(struct batch *batch, profcheck_result *sum)
+/* Reports on the run or on the output, after the files. */
+static enum exit_status report_last(struct batch *batch, struct report report, enum exit_status status)
 {
-    const enum exit_status status = write_converted_file(batch->arguments, batch->outputs, &sum);
-    struct outcome outcome = outcome_of_output(&batch->settings, sum, status);
-    if (batch->arguments->format == TEXT && outcome.report_size > 0 && !batch->arguments->quiet &&
+    struct outcome outcome = outcome_of_result(&batch->settings, report, status);
+    if (batch->arguments->format == TEXT && outcome.reports[AS_JUDGED].size > 0 && !batch->arguments->quiet &&
         batch->summary.files > 1) {
         fputc('\n', batch->reports.terminal.stream);
     }
     const bool reported = reports_add(&batch->reports, &outcome) || lose_reports(batch);
-    const enum exit_status last = reported ? outcome.status : EXIT_TROUBLE;
+    const enum exit_status last = reported ? (enum exit_status)outcome.judged.status : EXIT_TROUBLE;
     outcome_free(&outcome);
     return last;
 }
 
-static void complain_of_no_files(const struct arguments *arguments)
+static enum exit_status write_sum(struct batch *batch)
 {
-    complain(arguments->included.count > 0 ? "no file matches --include in"
-                                           : "there are no files in",
+    profcheck_result *sum = profcheck_merge_finish(batch->merge);
+    batch->merge = NULL;
+    enum exit_status status = write_converted_file(batch->arguments, batch->outputs, &sum);
+    status = report_last(batch, (struct report){.path = batch->arguments->output_paths[CONVERTED_FILE], .result = sum}, status);
+    profcheck_free(sum);
+    return status;
+}
+
+/* Reports on the files, the bounds and the run. GitHub keeps only ten errors, so there the files
+ * come last. */
+static enum exit_status report_all(struct batch *batch)
+{
+    const struct arguments *arguments = batch->arguments;
+    struct standing standings[BOUND_COUNT];
+    judge_summary(&batch->summary, arguments, standings);
+    batch->reports.tolerates = standings[0].is_met;
+    if (arguments->format != GITHUB) {
+        publish_ledger(batch);
+    }
+    reports_sum_up(&batch->reports, &batch->summary, standings);
+    enum exit_status status = batch->met_unreadable ? EXIT_TROUBLE : EXIT_ALL_VALID;
+    for (size_t i = 0; i < BOUND_COUNT; i++) {
+        status = worse(status, standings[i].is_met ? EXIT_ALL_VALID : EXIT_REFUSED);
+    }
+    if (batch->run) {
+        profcheck_result *run = batch->summary.run = unless_out_of_memory(profcheck_run_finish(batch->run));
+        batch->run = NULL;
+        status = worse(status, report_last(batch, (struct report){.path = RUN_NAME, .result = run, .is_of_run = true},
+                                           status_of(arguments, run)));
+    }
+    if (arguments->format == GITHUB) {
+        publish_ledger(batch);
+    }
+    return batch->broken_off ? EXIT_TROUBLE : status;
+}
+
+static void complain_of_no_files(const struct arguments *arguments, bool met_empty)
+{
+    const char *none = met_empty ? "there are only empty files in" : "there are no files in";
+    complain(arguments->included.count > 0 && !met_empty ? "no file matches --include in" : none,
              arguments->files_from ? arguments->files_from : arguments->operands[0].path);
 }
 
@@ -173,16 +281,10 @@ static enum exit_status conclude(struct batch *batch)
 {
     const struct arguments *arguments = batch->arguments;
     if (batch->summary.files == 0) {
-        complain_of_no_files(arguments);
+        complain_of_no_files(arguments, batch->summary.empty > 0);
         return EXIT_TROUBLE;
     }
-    struct standing standings[BOUND_COUNT];
-    judge_summary(&batch->summary, arguments, standings);
-    reports_sum_up(&batch->reports, &batch->summary, standings, batch->settings.binaries);
-    enum exit_status status = batch->met_unreadable ? EXIT_TROUBLE : EXIT_ALL_VALID;
-    for (size_t i = 0; i < BOUND_COUNT; i++) {
-        status = worse(status, standings[i].is_met ? EXIT_ALL_VALID : EXIT_REFUSED);
-    }
+    enum exit_status status = report_all(batch);
     if (fflush(batch->reports.terminal.stream) != 0) {
         lose_reports(batch);
         return EXIT_TROUBLE;
@@ -192,7 +294,7 @@ static enum exit_status conclude(struct batch *batch)
         status = EXIT_REFUSED;
     }
     if (arguments->command == MERGE && status == EXIT_ALL_VALID) {
-        status = write_sum(batch, merging_end(&batch->merging));
+        status = write_sum(batch);
     }
     if (!batch->broken_off && !reports_end(&batch->reports)) {
         lose_reports(batch);
@@ -223,29 +325,27 @@ enum exit_status run_batch(struct run *run)
 {
     const struct arguments *arguments = run->arguments;
     const struct scratch_files scratch = run->scratch;
-    static pthread_mutex_t shapes_lock = PTHREAD_MUTEX_INITIALIZER;
     static pthread_mutex_t heavy_lock = PTHREAD_MUTEX_INITIALIZER;
     struct batch batch = {.arguments = arguments,
                           .outputs = &run->outputs,
                           .reports = reports_begin(run),
                           .list = scratch.list,
-                          .vote.spool = scratch.outcomes,
-                          .merging = merging_begin(arguments),
+.ledger.file = scratch.outcomes,
+ .merge = arguments->mergeable ? need_memory(profcheck_merge_new(&arguments->options)) : NULL,
                           .progress = progress_start(arguments->quiet)};
-    profcheck_shapes *shapes = arguments->mergeable
-                                   ? need_memory(profcheck_shapes_new(arguments->options.hash_seed))
-                                   : NULL;
-    batch.settings = (struct batch_settings){
-        arguments,    arguments->options, batch.reports.terminal, shapes,
-        &shapes_lock, &heavy_lock,        &run->binaries,         &run->outputs.of[LIST_FILE]};
+    batch.settings = (struct batch_settings){arguments, arguments->options, batch.reports.terminal, &heavy_lock, &run->outputs.of[LIST_FILE]};
     /* A context-sensitive profile is a merge of two stages, of which the first is a plain one. */
     if (arguments->command == MERGE && (arguments->options.expect & PROFCHECK_EXPECT_CS_IR)) {
         batch.settings.options.expect |= PROFCHECK_EXPECT_IR;
     }
+    restart_run(&batch);
     check_all(&batch);
-    profcheck_shapes_free(shapes);
     const enum exit_status status = batch.broken_off ? EXIT_TROUBLE : conclude(&batch);
-    profcheck_free(merging_end(&batch.merging));
-    return !arguments->output_paths[SUMMARY_FILE] || write_summary(&batch, status) ? status
-                                                                                   : EXIT_TROUBLE;
+    const bool is_summed_up = !arguments->output_paths[SUMMARY_FILE] || write_summary(&batch, status);
+    print_whole(batch.reports.terminal.stream, &batch.reports.digest); /* of a batch that broke off */
+    profcheck_free(batch.run ? profcheck_run_finish(batch.run) : NULL);
+    profcheck_merge_free(batch.merge);
+    ledger_free(&batch.ledger);
+    summary_free(&batch.summary);
+    return is_summed_up ? status : EXIT_TROUBLE;
 }

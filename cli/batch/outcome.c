@@ -6,88 +6,84 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void render(const struct batch_settings *settings, struct outcome *outcome,
-                   profcheck_result *result)
+static void render(const struct batch_settings *settings, struct outcome *outcome, struct report report)
 {
     const struct arguments *arguments = settings->arguments;
-    struct text_in_memory text;
+    struct text_in_memory *text = &outcome->reports[report.is_tolerated ? AS_TOLERATED : AS_JUDGED];
     struct terminal terminal = settings->look;
-    terminal.stream = begin_text(&text);
-    const struct report report = {
-        .path = outcome->path, .result = result, .accepted = outcome->status == EXIT_ALL_VALID};
+    terminal.stream = begin_text(text);
+    report.accepted = outcome->judged.status == EXIT_ALL_VALID;
     if (!write_report(arguments, arguments->format, terminal, report)) {
-        outcome->status = EXIT_TROUBLE;
+        outcome->judged.status = EXIT_TROUBLE;
     }
-    end_text(&text);
-    outcome->report = text.data;
-    outcome->report_size = text.size;
+    end_text(text);
+}
+
+static void forget_reports(struct outcome *outcome)
+{
+    for (size_t i = 0; i < WORDING_COUNT; i++) {
+        free(outcome->reports[i].data);
+        outcome->reports[i] = (struct text_in_memory){0};
+    }
+}
+
+static bool is_unlistable(const struct batch_settings *settings, const struct outcome *outcome)
+{
+    const struct checked_file *file = &outcome->file;
+    return settings->list->path && status_of(settings->arguments, file->result) == EXIT_ALL_VALID &&
+           !profcheck_container(file->result) &&
+           (file->is_stream || !merge_list_can_name(outcome->path, settings->list->kind == STANDARD_OUTPUT));
 }
 
 /* A merge also accepts a cut file that it has salvaged. */
-static enum exit_status status_in_batch(const struct arguments *arguments,
-                                        const profcheck_result *result)
+static enum exit_status decide(const struct arguments *arguments, struct outcome *outcome, profcheck_merge *merge)
 {
-    const bool joins_merge =
-        result && arguments->command == MERGE && profcheck_kind_of(result) != 0;
-    return joins_merge && !fails_strictness(arguments, result) ? EXIT_ALL_VALID
-                                                               : status_of(arguments, result);
+    struct checked_file *file = &outcome->file;
+    const bool unlistable = outcome->judged.unlistable;
+    if (merge && profcheck_merge_add(merge, unlistable ? NULL : file->result, outcome->judged.weight)) {
+        return EXIT_ALL_VALID;
+    }
+    file->result = unless_out_of_memory(file->result);
+    const enum exit_status status = status_of(arguments, file->result);
+    return status == EXIT_ALL_VALID && (merge || unlistable) ? EXIT_REFUSED : status;
 }
 
-static bool is_unlistable(const struct batch_settings *settings, const char *path,
-                          struct checked_file file)
-{
-    return status_in_batch(settings->arguments, file.result) == EXIT_ALL_VALID &&
-           settings->list->path && !profcheck_container(file.result) &&
-           (file.is_stream || !merge_list_can_name(path, settings->list->kind == STANDARD_OUTPUT));
-}
-
-/* Takes over the path and the file. */
-static struct outcome outcome_of(const struct batch_settings *settings, struct found_path found,
-                                 struct checked_file file)
+void judge_file(const struct batch_settings *settings, struct outcome *outcome, profcheck_merge *merge)
 {
     const struct arguments *arguments = settings->arguments;
-    struct outcome outcome = {.verdict = PROFCHECK_UNREADABLE,
-                              .status = status_in_batch(arguments, file.result),
-                              .path = found.path,
-                              .folder_length = found.folder_length,
-                              .is_own = found.is_own,
-                              .size = found.size,
-                              .weight = found.weight};
-    if (file.result) {
-        outcome.verdict = profcheck_verdict(file.result);
-        outcome.cause = cause_of(file.result) ? cause_of(file.result)->rule->id : NULL;
-        outcome.format = format_text(file.result);
-        outcome.kind = profcheck_kind_of(file.result);
-        outcome.is_binary = profcheck_container(file.result) != NULL;
-        binaries_note_profile(settings->binaries, file.result);
+    struct judgement *judged = &outcome->judged;
+    judged->unlistable = is_unlistable(settings, outcome);
+    judged->status = (uint8_t)decide(arguments, outcome, merge);
+    judged->verdict = PROFCHECK_UNREADABLE;
+    profcheck_result *result = outcome->file.result;
+    if (result) {
+        judged->verdict = (uint16_t)profcheck_verdict(result);
+        judged->cause = cause_of(result) ? cause_of(result)->rule->id : NULL;
+        judged->format = format_text(result);
+        judged->is_binary = profcheck_container(result) != NULL;
+        judged->was_matched = profcheck_comparison(result) != NULL;
     }
-    if (is_unlistable(settings, found.path, file)) {
-        outcome.status = EXIT_REFUSED;
-        outcome.unlistable = true;
-        outcome.cause = "cannot be listed";
+    judged->cause = judged->unlistable ? "cannot be listed" : judged->cause;
+    forget_reports(outcome);
+    struct report report = {.path = outcome->path, .result = result};
+    if (!arguments->quiet || judged->status != EXIT_ALL_VALID) {
+        render(settings, outcome, report);
     }
-    if (!arguments->quiet || outcome.status != EXIT_ALL_VALID) {
-        render(settings, &outcome, file.result);
+    report.is_tolerated = judged->status == EXIT_REFUSED && arguments->allowance.given &&
+                          (arguments->format == GITHUB || arguments->format == JUNIT);
+    if (report.is_tolerated) {
+        render(settings, outcome, report);
     }
-    if (is_candidate(&outcome) &&
-        (arguments->command == MERGE || (arguments->mergeable && file.is_stream))) {
-        outcome.file = file;
-    } else {
-        checked_file_free(&file);
-    }
-    return outcome;
 }
 
-struct outcome outcome_of_output(const struct batch_settings *settings, profcheck_result *result,
+struct outcome outcome_of_result(const struct batch_settings *settings, struct report report,
                                  enum exit_status status)
 {
-    const struct arguments *arguments = settings->arguments;
-    struct outcome outcome = {.status = status,
-                              .path = need_memory(strdup(arguments->output_paths[CONVERTED_FILE]))};
-    if (!arguments->quiet || !result || profcheck_finding_at(result, 0)) {
-        render(settings, &outcome, result);
+    struct outcome outcome = {.judged.status = (uint8_t)status};
+    if (!report.result || profcheck_finding_at(report.result, 0) ||
+        (!settings->arguments->quiet && !report.is_of_run)) {
+        render(settings, &outcome, report);
     }
-    profcheck_free(result);
     return outcome;
 }
 
@@ -147,60 +143,43 @@ static struct checked_file check_within_share(const struct batch_settings *setti
     return file;
 }
 
-struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found,
-                               uint64_t turn)
-{
-    struct checked_file file = {0};
-    if (found.error != 0) {
-        file.result = result_for_error(found.error);
-    } else {
-        file = found.is_regular
-                   ? check_within_share(settings, &found)
-                   : examined(settings->arguments, check_path(found.path, &settings->options));
-    }
-    if (settings->shapes && file.result) {
-        pthread_mutex_lock(settings->shapes_lock);
-        need_memory(profcheck_shapes_add(settings->shapes, file.result, turn) ? settings->shapes
-                                                                              : NULL);
-        pthread_mutex_unlock(settings->shapes_lock);
-    }
-    return outcome_of(settings, found, file);
-}
-
-bool is_candidate(const struct outcome *outcome)
-{
-    return outcome->verdict == PROFCHECK_VALID || outcome->kind != 0;
-}
-
-void hold_against_majority(const struct batch_settings *settings, struct outcome *outcome,
-                           profcheck_kind majority, profcheck_merge *merge)
+struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found)
 {
     const struct arguments *arguments = settings->arguments;
-    struct checked_file file =
-        outcome->file.result
-            ? outcome->file
-            : examine_freely(settings, (struct location){outcome->path, outcome->folder_length});
-    if (file.result) {
-        profcheck_require_merge(file.result, majority);
-        profcheck_require_shapes(file.result, settings->shapes);
-        if (merge && status_in_batch(arguments, file.result) == EXIT_ALL_VALID &&
-            !is_unlistable(settings, outcome->path, file)) {
-            profcheck_merge_add(merge, file.result, outcome->weight);
-        }
-        file.result = unless_out_of_memory(file.result);
+    struct outcome outcome = {
+        .judged = {.weight = found.weight, .folder_length = found.folder_length, .is_own = found.is_own},
+        .path = found.path, .size = found.size};
+    if (found.error != 0) {
+        outcome.file.result = result_for_error(found.error);
+    } else if (found.is_regular) {
+        outcome.file = check_within_share(settings, &found);
+    } else {
+        outcome.file = examined(arguments, check_path(found.path, &settings->options));
     }
-    free(outcome->report);
-    *outcome =
-        outcome_of(settings,
-                   (struct found_path){
-                       .path = outcome->path, .is_own = outcome->is_own, .weight = outcome->weight},
-                   file);
+    if (arguments->command == INFO) {
+        reopen_if_dump(found.path, &settings->options, &outcome.file);
+        outcome.file = examined(arguments, outcome.file);
+    }
+    const struct profcheck_finding *cause =
+        arguments->allows_empty && outcome.file.result ? cause_of(outcome.file.result) : NULL;
+    outcome.judged.is_passed_over = cause && cause->rule == profcheck_rule_named("file.empty");
+    if (!arguments->mergeable && !outcome.judged.is_passed_over) {
+        judge_file(settings, &outcome, NULL);
+    }
+    return outcome;
+}
+
+void check_again(const struct batch_settings *settings, struct outcome *outcome)
+{
+    if (!outcome->file.result) {
+        outcome->file = examine_freely(settings, (struct location){outcome->path, outcome->judged.folder_length});
+    }
 }
 
 void outcome_free(struct outcome *outcome)
 {
     free(outcome->path);
-    free(outcome->report);
+    forget_reports(outcome);
     checked_file_free(&outcome->file);
     *outcome = (struct outcome){0};
 }

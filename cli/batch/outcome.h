@@ -2,7 +2,6 @@
 #ifndef CLI_BATCH_OUTCOME_H
 #define CLI_BATCH_OUTCOME_H
 
-#include "cli/io/binaries.h"
 #include "cli/io/input.h"
 #include "cli/io/output.h"
 #include "cli/io/walk.h"
@@ -11,24 +10,30 @@
 
 #include <pthread.h>
 
-struct outcome {
-    enum profcheck_verdict verdict;
-    enum exit_status status;
-    bool unlistable;   /* valid, and refused because --write-list cannot name it */
-    bool is_binary;    /* and so is in no list for a merge */
-    const char *cause; /* what decided the verdict, or else the first warning; may be NULL */
+/* It has no padding, and no pointer but to a constant, so that it can be stored as it is. */
+struct judgement {
     struct format_text format;
-    profcheck_kind kind;
-    char *path;
-    size_t folder_length;
-    bool is_own;
-    char *report;
-    size_t report_size;
-    uint64_t size;
+    const char *cause; /* what decided the verdict, or else the first warning; may be NULL */
     uint64_t weight;
-    /* Until a merge has added it; and a stream, which cannot be read again, until the majority is
-     * known. */
-    struct checked_file file;
+    size_t folder_length;
+    uint16_t verdict;
+    uint8_t status;  /* an enum exit_status */
+    bool unlistable; /* valid, and refused because --write-list cannot name it */
+    bool is_binary;  /* and so is in no list for a merge */
+    bool is_own;
+    bool is_passed_over; /* by --allow-empty */
+    bool was_matched;
+};
+
+enum wording { AS_JUDGED, AS_TOLERATED, WORDING_COUNT };
+
+struct outcome {
+    struct judgement judged;
+    char *path;
+    uint64_t size;
+    /* The second is only for a refusal that --allow-refused may excuse, where that shows. */
+    struct text_in_memory reports[WORDING_COUNT];
+    struct checked_file file; /* until the batch has taken it */
 };
 
 /* What the outcomes of a batch depend on. */
@@ -36,27 +41,21 @@ struct batch_settings {
     const struct arguments *arguments;
     struct profcheck_options options; /* for the inputs */
     struct terminal look;             /* of the reports; its stream is not for the threads */
-    profcheck_shapes *shapes;         /* with --mergeable */
-    pthread_mutex_t *shapes_lock;
-    pthread_mutex_t *heavy_lock; /* see check_within_share */
-    struct binaries *binaries;
+    pthread_mutex_t *heavy_lock;      /* see check_within_share */
     const struct output *list;
 };
 
-/* Takes over the path. `turn` is its place in the batch. */
-struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found,
-                               uint64_t turn);
+/* Takes over the path. With --mergeable, the outcome still lacks its judgement. */
+struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found);
 
-/* Whether the majority has a say in what becomes of the file. */
-bool is_candidate(const struct outcome *outcome);
+/* Reads the file of an earlier outcome once more, unless it has kept it. */
+void check_again(const struct batch_settings *settings, struct outcome *outcome);
 
-/* Reads a candidate again, holds it against the majority, and adds it to `merge` unless that is
- * NULL. */
-void hold_against_majority(const struct batch_settings *settings, struct outcome *outcome,
-                           profcheck_kind majority, profcheck_merge *merge);
+/* Judges the outcome's file, and renews its reports. `merge` decides too, unless it is NULL. */
+void judge_file(const struct batch_settings *settings, struct outcome *outcome, profcheck_merge *merge);
 
-/* For the output of a merge. Takes over the result. */
-struct outcome outcome_of_output(const struct batch_settings *settings, profcheck_result *result,
+/* For the output of a merge, and for the findings on a run. */
+struct outcome outcome_of_result(const struct batch_settings *settings, struct report report,
                                  enum exit_status status);
 
 void outcome_free(struct outcome *outcome);

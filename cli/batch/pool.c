@@ -14,7 +14,7 @@
 
 enum {
     MAX_AHEAD = 1024,              /* files taken and not yet delivered */
-    MAX_WAITING_BYTES = 8 << 20,   /* of their reports, and of files that a merge is yet to add */
+    MAX_WAITING_BYTES = 8 << 20,   /* of their reports, and of files that the batch is yet to take */
     MAX_READING_BYTES = 512 << 20, /* of the files being checked; a larger one goes alone */
     MAX_KEPT_BYTES = 32 << 20,     /* of freed memory, from one file to the next */
     STACK_SIZE = 1 << 20           /* nothing recurses */
@@ -115,7 +115,7 @@ static bool take(struct pool *pool, struct job *job)
 
 static uint64_t bytes_held_by(const struct outcome *outcome)
 {
-    return outcome->report_size + (outcome->file.result ? outcome->size : 0);
+    return outcome->reports[AS_JUDGED].size + (outcome->file.result ? outcome->size : 0);
 }
 
 static void deliver(struct pool *pool, const struct job *job, struct outcome outcome)
@@ -138,8 +138,7 @@ static void *work(void *shared)
 {
     struct pool *pool = shared;
     for (struct job job; take(pool, &job);) {
-        const struct outcome outcome = outcome_of_path(pool->settings, job.found, job.turn);
-
+        const struct outcome outcome = outcome_of_path(pool->settings, job.found);
         deliver(pool, &job, outcome);
     }
     return NULL;

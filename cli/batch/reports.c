@@ -8,18 +8,25 @@ struct reports reports_begin(const struct run *run)
     return (struct reports){.arguments = run->arguments,
                             .terminal =
                                 terminal_on(uses_standard_output(&run->outputs) ? stderr : stdout),
-                            .test_cases = run->scratch.test_cases};
+                            .test_cases = run->scratch.test_cases,
+ .digests = run->arguments->format == TEXT && is_batch(run->arguments) && !run->arguments->verbose};
 }
 
 bool reports_add(struct reports *reports, const struct outcome *outcome)
 {
-    if (outcome->report_size == 0) {
+    const bool is_tolerated = reports->tolerates && outcome->reports[AS_TOLERATED].size > 0;
+    const struct text_in_memory *text = &outcome->reports[is_tolerated ? AS_TOLERATED : AS_JUDGED];
+    if (text->size == 0) {
+        return true;
+    }
+    if (reports->digests) {
+        digest_add(&reports->digest, outcome);
         return true;
     }
     reports->count++;
-    reports->failures += outcome->status != EXIT_ALL_VALID;
+    reports->failures += outcome->judged.status != EXIT_ALL_VALID && !is_tolerated;
     FILE *stream = reports->test_cases ? reports->test_cases : reports->terminal.stream;
-    return fwrite(outcome->report, outcome->report_size, 1, stream) == 1;
+    return fwrite(text->data, text->size, 1, stream) == 1;
 }
 
 static void report_failed_bound(struct reports *reports, const struct standing *standing)
@@ -28,7 +35,7 @@ static void report_failed_bound(struct reports *reports, const struct standing *
         reports->count++;
         reports->failures++;
         print_test_case(reports->test_cases, (struct test_case){.name = standing->option,
-                                                                .has_failed = true,
+                                                                .end = TEST_FAILED,
                                                                 .type = "batch",
                                                                 .message = standing->text});
     }
@@ -40,31 +47,43 @@ static void report_failed_bound(struct reports *reports, const struct standing *
     }
 }
 
-void reports_sum_up(struct reports *reports, struct summary *summary,
-                    const struct standing *standings, const struct binaries *binaries)
+void reports_sum_up(struct reports *reports, struct summary *summary, const struct standing *standings)
 {
     FILE *stream = reports->terminal.stream;
-    const bool is_talkative = reports->arguments->format == TEXT && !reports->arguments->quiet;
-    const bool has_tables = is_talkative && summary->files > 1;
-    if (has_tables) {
-        print_summary(reports->terminal, summary);
+    const bool has_tables = reports->arguments->format == TEXT && !reports->arguments->quiet &&
+                            summary->files + summary->empty > 1;
+    const bool is_short =
+        digest_is_short(&reports->digest, has_tables ? summary->causes.count + summary->versions.count : 0);
+    reports->digests = false;
+    if (is_short) {
+        print_whole(stream, &reports->digest);
     }
-    for (const struct standing *standing = standings; standing < standings + BOUND_COUNT;
-         standing++) {
+    if (is_short && has_tables) {
+        print_tables(reports->terminal, summary);
+    }
+    if (!is_short || has_tables) {
+        print_totals(reports->terminal, summary);
+    }
+    for (const struct standing *standing = standings; standing < standings + BOUND_COUNT; standing++) {
         if (standing->text[0] != '\0' && has_tables) {
             fprintf(stream, "%s\n", standing->text);
         } else if (standing->text[0] != '\0' && !standing->is_met) {
             report_failed_bound(reports, standing);
         }
     }
-    print_binaries_without_profile(is_talkative ? stream : stderr,
-                                   is_talkative ? "" : "profcheck: ", binaries);
+    if (!is_short) {
+        print_causes(reports->terminal, &reports->digest);
+    }
 }
 
 bool reports_end(struct reports *reports)
 {
     FILE *stream = reports->terminal.stream;
     if (reports->test_cases) {
+        if (reports->count == 0) {
+            reports->count++;
+            print_test_case(reports->test_cases, (struct test_case){.name = RUN_NAME});
+        }
         if (fseek(reports->test_cases, 0, SEEK_SET) != 0) {
             return false;
         }

@@ -24,18 +24,28 @@ static void count_in(struct summary_table *table, const char *name, bool refused
     row->refused += refused;
 }
 
-void summary_add(struct summary *summary, const struct outcome *outcome)
+void summary_add(struct summary *summary, const struct judgement *judged)
 {
-    const bool refused = outcome->status != EXIT_ALL_VALID;
+    if (judged->is_passed_over) {
+        summary->empty++;
+        return;
+    }
+    const bool refused = judged->status != EXIT_ALL_VALID;
     summary->files++;
     summary->refused += refused;
-    summary->valid_but_refused += refused && outcome->verdict == PROFCHECK_VALID;
-    summary->verdicts[outcome->verdict]++;
-    if (outcome->cause) {
-        count_in(&summary->causes, outcome->cause, refused);
+    summary->valid_but_refused += refused && judged->verdict == PROFCHECK_VALID;
+    summary->verdicts[judged->verdict]++;
+    if (judged->cause) {
+        count_in(&summary->causes, judged->cause, refused);
     }
-    const char *format = outcome->format.text;
+    const char *format = judged->format.text;
     count_in(&summary->versions, *format != '\0' ? format : "no known format", refused);
+}
+
+void summary_free(struct summary *summary)
+{
+    free(summary->largest);
+    profcheck_free(summary->run);
 }
 
 static int commonest_first(const void *left, const void *right)
@@ -64,11 +74,22 @@ static void print_table(struct terminal terminal, const char *title, struct summ
     }
 }
 
-void print_summary(struct terminal terminal, struct summary *summary)
+void print_tables(struct terminal terminal, struct summary *summary)
 {
     print_table(terminal, "cause", &summary->causes);
     print_table(terminal, "version", &summary->versions);
+    fputc('\n', terminal.stream);
+}
+
+void print_totals(struct terminal terminal, const struct summary *summary)
+{
     print_tally(terminal, summary->verdicts, summary->valid_but_refused);
+    if (summary->empty > 0) {
+        fprintf(terminal.stream, "%" PRIu64 " empty, and passed over\n", summary->empty);
+    }
+    if (summary->largest) {
+        fprintf(terminal.stream, "largest share: %.3g%% of the counts, from %s\n", summary->largest_percent, summary->largest);
+    }
 }
 
 uint64_t refusals_allowed(const struct summary *summary, const struct allowance *allowance)
@@ -110,6 +131,30 @@ static void print_table_as_json(FILE *stream, const char *key, struct summary_ta
     fputc(']', stream);
 }
 
+/* The text has no control characters. */
+static void print_member(FILE *stream, const char *before, const char *key, const char *text)
+{
+    fprintf(stream, "%s\"%s\": \"", before, key);
+    for (; *text != '\0'; text++) {
+        fprintf(stream, strchr("\"\\", *text) ? "\\%c" : "%c", *text);
+    }
+    fputc('"', stream);
+}
+
+static void print_findings_as_json(FILE *stream, const profcheck_result *run)
+{
+    fputs(", \"findings\": [", stream);
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; run && (finding = profcheck_finding_at(run, i)) != NULL; i++) {
+        print_member(stream, i > 0 ? ", {" : "{", "rule", finding->rule->id);
+        print_member(stream, ", ", "severity", finding->rule->verdict == PROFCHECK_VALID ? "warning" : "error");
+        print_member(stream, ", ", "message", finding->message);
+        print_member(stream, ", ", "hint", finding->hint);
+        fputc('}', stream);
+    }
+    fputc(']', stream);
+}
+
 void print_summary_as_json(FILE *stream, struct summary *summary, const struct arguments *arguments,
                            enum exit_status status)
 {
@@ -126,5 +171,11 @@ void print_summary_as_json(FILE *stream, struct summary *summary, const struct a
     fputc('}', stream);
     print_table_as_json(stream, "causes", &summary->causes);
     print_table_as_json(stream, "versions", &summary->versions);
+    fprintf(stream, ", \"empty\": %" PRIu64, summary->empty);
+    if (summary->largest) {
+        print_member(stream, ", \"largest_share\": {", "path", summary->largest);
+        fprintf(stream, ", \"percent\": %.6g}", summary->largest_percent);
+    }
+    print_findings_as_json(stream, summary->run);
     fputs("}\n", stream);
 }

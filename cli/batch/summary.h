@@ -21,15 +21,23 @@ struct summary_table {
 /* All zeros is an empty summary. */
 struct summary {
     uint64_t files;
+    uint64_t empty; /* passed over, and not among the files */
     uint64_t refused;
     uint64_t valid_but_refused; /* by --strict or --write-list */
     uint64_t verdicts[PROFCHECK_UNREADABLE + 1];
     struct summary_table causes;
     struct summary_table versions;
+
+    char *largest; /* the escaped path of the file with the largest share of a merge; may be NULL */
+    double largest_percent;
+    profcheck_result *run; /* its findings; may be NULL */
 };
 
-void summary_add(struct summary *summary, const struct outcome *outcome);
-void print_summary(struct terminal terminal, struct summary *summary);
+void summary_add(struct summary *summary, const struct judgement *judged);
+void summary_free(struct summary *summary);
+
+void print_tables(struct terminal terminal, struct summary *summary);
+void print_totals(struct terminal terminal, const struct summary *summary);
 
 uint64_t refusals_allowed(const struct summary *summary, const struct allowance *allowance);
 

@@ -21,7 +21,6 @@ static void add(struct binaries *binaries, profcheck_result *result, struct bina
     opened->result = result;
     opened->source = source;
     opened->path = path;
-    atomic_init(&opened->has_profile, false);
     binaries->given[binaries->count++] = (struct profcheck_binary){result, path};
 }
 
@@ -106,26 +105,4 @@ void binaries_close(struct binaries *binaries)
     }
     free(binaries->given);
     free(binaries->opened);
-}
-
-void binaries_note_profile(struct binaries *binaries, const profcheck_result *profile)
-{
-    const struct profcheck_matched_binary *matched = NULL;
-    for (size_t i = 0; (matched = profcheck_matched_binary_at(profile, i)) != NULL; i++) {
-        atomic_store(&binaries->opened[matched->index].has_profile, true);
-    }
-}
-
-void print_binaries_without_profile(FILE *stream, const char *prefix,
-                                    const struct binaries *binaries)
-{
-    for (size_t i = 0; binaries->count > 1 && i < binaries->count; i++) {
-        struct opened_binary *opened = &binaries->opened[i];
-        if (!atomic_load(&opened->has_profile) &&
-            profcheck_binary_role(opened->result) == PROFCHECK_INSTRUMENTED_PROGRAM) {
-            fprintf(stream, "%sno profile came from ", prefix);
-            print_escaped(stream, opened->path);
-            fputc('\n', stream);
-        }
-    }
 }

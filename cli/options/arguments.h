@@ -50,7 +50,10 @@ struct arguments {
     unsigned jobs; /* 0 for all cores */
 
     bool quiet;
+    bool verbose;
+    bool allows_empty;
     bool mergeable;
+    struct profcheck_merge_options merge;
     bool writes_lcov;
     bool null_separated;
     const char *files_from;

@@ -41,8 +41,12 @@ static void print_annotation(FILE *stream, struct report report,
     /* Only what has refused the file is an error, which with --strict is a warning. */
     const bool refuses = finding->rule->verdict != PROFCHECK_VALID ||
                          profcheck_verdict(report.result) == PROFCHECK_VALID;
-    begin_annotation(stream, refuses && !report.accepted ? "error" : "warning", report.path,
-                     finding->line, finding->rule->id);
+    const char *level = refuses && !report.accepted && !report.is_tolerated ? "error" : "warning";
+    if (report.is_of_run) {
+        fprintf(stream, "::%s title=%s::", level, finding->rule->id);
+    } else {
+        begin_annotation(stream, level, report.path, finding->line, finding->rule->id);
+    }
     print_message(stream, finding->message);
     if (finding->line == 0 && finding->offset != 0) {
         fprintf(stream, " (at offset %" PRIu64 ")", finding->offset);

@@ -42,7 +42,7 @@ void put_output(FILE *stream, struct profcheck_output output)
 static void write_text(const struct arguments *arguments, struct terminal terminal,
                        struct report report)
 {
-    (arguments->command == INFO ? print_info : print_report)(terminal, report.path, report.result);
+    (arguments->command == INFO ? print_info : print_report)(terminal, report);
     if (arguments->command == INFO) {
         print_functions(terminal, report.result, arguments->top, arguments->function);
     }
@@ -59,7 +59,7 @@ static void write_test_case(const struct arguments *arguments, FILE *stream, str
     const struct profcheck_finding *cause = cause_of(report.result);
     print_test_case(stream,
                     (struct test_case){.name = report.path,
-                                       .has_failed = !report.accepted,
+                                       .end = report.accepted ? TEST_PASSED : (report.is_tolerated ? TEST_SKIPPED : TEST_FAILED),
                                        .type = cause ? cause->rule->id : "refused",
                                        .message = cause ? cause->message : "",
                                        .details = cause || report.diff || arguments->command == INFO

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* Stands for a path in a report that is about no one file. */
+#define RUN_NAME "(the run)"
+
 enum style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW };
 
 struct terminal {

@@ -59,12 +59,16 @@ static void print_readers(FILE *stream, const char *prefix, const profcheck_resu
     }
 }
 
-static void print_headline(struct terminal terminal, const char *path,
-                           const profcheck_result *result)
+static void print_headline(struct terminal terminal, struct report report)
 {
+    const profcheck_result *result = report.result;
     const enum profcheck_verdict verdict = profcheck_verdict(result);
-    print_styled(terminal, style_of(verdict), profcheck_verdict_name(verdict), VERDICT_WIDTH);
-    print_escaped(terminal.stream, path);
+    if (verdict == PROFCHECK_VALID && !report.accepted) {
+        print_styled(terminal, RED, "refused", VERDICT_WIDTH);
+    } else {
+        print_styled(terminal, style_of(verdict), profcheck_verdict_name(verdict), VERDICT_WIDTH);
+    }
+    print_escaped(terminal.stream, report.path);
     if (profcheck_format(result)) {
         fprintf(terminal.stream, "  (%s", format_text(result).text);
         print_readers(terminal.stream, ", LLVM ", result);
@@ -213,9 +217,10 @@ static void print_llvm_cov(struct terminal terminal, const struct profcheck_llvm
     print_wrapped(terminal.stream, DETAIL_INDENT, text);
 }
 
-void print_report(struct terminal terminal, const char *path, const profcheck_result *result)
+void print_report(struct terminal terminal, struct report report)
 {
-    print_headline(terminal, path, result);
+    const profcheck_result *result = report.result;
+    print_headline(terminal, report);
     for (size_t i = 0; profcheck_finding_at(result, i) != NULL; i++) {
         if (!is_cited_before(result, i)) {
             print_group(terminal, result, i);
@@ -265,10 +270,11 @@ static void print_sections(struct terminal terminal, const profcheck_result *res
     }
 }
 
-void print_info(struct terminal terminal, const char *path, const profcheck_result *result)
+void print_info(struct terminal terminal, struct report report)
 {
+    const profcheck_result *result = report.result;
     FILE *stream = terminal.stream;
-    print_report(terminal, path, result);
+    print_report(terminal, report);
     const char *trait = NULL;
     for (size_t i = 0; (trait = profcheck_trait_at(result, i)) != NULL; i++) {
         fprintf(stream, "%s%s%s", i == 0 ? "\n  " : ", ", trait,
@@ -289,7 +295,7 @@ void print_info(struct terminal terminal, const char *path, const profcheck_resu
 void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1],
                  uint64_t valid_but_refused)
 {
-    const char *separator = "\n";
+    const char *separator = "";
     for (enum profcheck_verdict verdict = 0; verdict <= PROFCHECK_UNREADABLE; verdict++) {
         if (counts[verdict] > 0) {
             fprintf(terminal.stream, "%s%" PRIu64 " ", separator, counts[verdict]);

@@ -2,7 +2,7 @@
 #ifndef CLI_REPORT_TEXT_H
 #define CLI_REPORT_TEXT_H
 
-#include "cli/report/terminal.h"
+#include "cli/report/report.h"
 
 #include <profcheck.h>
 
@@ -17,10 +17,10 @@ struct format_text format_text(const profcheck_result *result);
 bool is_cited_before(const profcheck_result *result, size_t index);
 
 /* A line with the verdict, then the findings. */
-void print_report(struct terminal terminal, const char *path, const profcheck_result *result);
+void print_report(struct terminal terminal, struct report report);
 
 /* The same, with the description. */
-void print_info(struct terminal terminal, const char *path, const profcheck_result *result);
+void print_info(struct terminal terminal, struct report report);
 
 /* How many files got each verdict. */
 void print_tally(struct terminal terminal, const uint64_t counts[static PROFCHECK_UNREADABLE + 1],

@@ -12,24 +12,20 @@ void contextual_sum_init(struct contextual_sum *sum, struct summing *summing)
     *sum = (struct contextual_sum){
         .summing = summing,
         .node_keys = interner_in(summing->arena, summing->hash_seed),
-        .counter_counts = key_map_in(summing->arena, summing->hash_seed),
     };
 }
 
-static bool can_take(const struct contextual_sum *sum, struct context *context,
-                     const struct contextual_model *model)
+static uint64_t largest_count(const struct contextual_model *model)
 {
+    uint64_t largest = 0;
     for (size_t i = 0; i < model->nodes.count; i++) {
         const struct contextual_node *node = &model->nodes.items[i];
-        const size_t known = key_map_find(&sum->counter_counts, node->guid);
-        if (known != NO_INDEX && known != node->counters.count) {
-            report(context, RULE_MERGE_SHAPE, 0,
-                   "the GUID %" PRIu64 " has %zu counters here, but %zu in the merge", node->guid,
-                   node->counters.count, known);
-            return false;
+        keep_larger(&largest, node->total_entry_count);
+        for (size_t n = 0; n < node->counters.count; n++) {
+            keep_larger(&largest, node->counters.items[n]);
         }
     }
-    return true;
+    return largest;
 }
 
 /* The node's place in the sum, where its parent already is. NO_INDEX when memory ran out. */
@@ -46,7 +42,6 @@ static size_t enter_node(struct contextual_sum *sum, struct contextual_node node
     node.counters.items = arena_alloc(arena, node.counters.count, sizeof(uint64_t));
     const bool entered =
         node.counters.items &&
-        key_map_add(&sum->counter_counts, node.guid, node.counters.count) != NO_INDEX &&
         LIST_PUSH(arena, &sum->model.nodes, node);
     return entered ? place : NO_INDEX;
 }
@@ -62,7 +57,7 @@ bool contextual_sum_add(struct contextual_sum *sum, struct context *context,
                         const struct contextual_model *model, uint64_t weight)
 {
     size_t *places = arena_alloc(context->arena, model->nodes.count, sizeof *places);
-    if (!places || !can_take(sum, context, model)) {
+    if (!places || !expect_real_count(context, largest_count(model))) {
         return false;
     }
     sum->model.form = model->form > sum->model.form ? model->form : sum->model.form;
@@ -75,7 +70,9 @@ bool contextual_sum_add(struct contextual_sum *sum, struct context *context,
         }
         struct contextual_node *summed = &sum->model.nodes.items[places[i]];
         add_count(sum->summing, &summed->total_entry_count, node.total_entry_count, weight);
+        assert(summed->counters.count == node.counters.count);
         for (size_t n = 0; n < node.counters.count; n++) {
+            add_saturating(&sum->summing->input_total, node.counters.items[n]);
             add_count(sum->summing, &summed->counters.items[n], node.counters.items[n], weight);
         }
     }

@@ -10,13 +10,11 @@ struct contextual_sum {
     struct summing *summing;
     struct contextual_model model; /* in the order of first appearance, in the newest form seen */
     struct interner node_keys;
-    struct key_map counter_counts; /* by GUID */
 };
 
 void contextual_sum_init(struct contextual_sum *sum, struct summing *summing);
 
-/* False if nothing was added: the context's budget is exhausted, or it has a finding that a
- * function has another number of counters than in the sum. Other failures show in the sum's budget.
+/* False if nothing was added: the context's budget is exhausted, or it has a finding. Other failures show in the sum's budget. Each function must have the shape that it has in the sum.
  */
 MUST_USE bool contextual_sum_add(struct contextual_sum *sum, struct context *context,
                                  const struct contextual_model *model, uint64_t weight);

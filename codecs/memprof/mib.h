@@ -47,4 +47,10 @@ struct mib_schema schema_until(unsigned last_tag);
 void read_mib(struct reader from, const struct mib_schema *schema, struct mib *mib);
 void write_mib(struct writer *writer, const struct mib_schema *schema, const struct mib *mib);
 
+/* The fields by which clang tells hot from cold, as bits by tag. */
+enum {
+    HOT_COLD_FIELDS = 1 << PROFCHECK_MIB_ALLOC_COUNT | 1 << PROFCHECK_MIB_TOTAL_SIZE |
+                      1 << PROFCHECK_MIB_TOTAL_LIFETIME | 1 << PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY
+};
+
 #endif

@@ -25,14 +25,20 @@ struct provenance {
     const struct recognition *recognition; /* of a raw file by the cache; may be NULL */
 };
 
-/* What records of one function must agree on to be added up. */
+/* What records of one function must agree on to be added up. It has no padding. */
 struct function_shape {
     uint64_t name_hash;
     uint64_t hash;
     uint32_t counters;
     uint32_t bitmap_size;
-    uint64_t value_sites; /* of all kinds together */
+    uint32_t value_sites[3]; /* of each kind */
+    uint32_t is_marked;      /* as warm or hot, in place of counts */
 };
+
+static inline uint64_t all_value_sites(const struct function_shape *shape)
+{
+    return (uint64_t)shape->value_sites[0] + shape->value_sites[1] + shape->value_sites[2];
+}
 
 /* One number for a name and a hash. Two that differ share it only by a chance that a file cannot
  * raise, as it does not know the seed. */
@@ -49,6 +55,7 @@ struct facts {
     const char *of_no_use; /* why no compiler can use it; completes "the profile" */
 
     bool spoils_merge;
+    uint64_t largest_count; /* may be left at 0 unless a real run cannot reach it */
     /* What only some releases merge soundly with other files; may be NULL. */
     const struct feature *lone_feature;
     bool wants_shapes;

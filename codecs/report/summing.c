@@ -12,6 +12,16 @@ static void note(struct summing *summing, enum rule rule, const char *what, stru
     (void)LIST_PUSH(summing->arena, &summing->notes, (struct sum_note){rule, what, 1, first});
 }
 
+bool expect_real_count(struct context *context, uint64_t count)
+{
+    /* It takes more than two years at a billion a second. */
+    const bool is_real = count <= UINT64_C(1) << 56 || is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
+    if (!is_real) {
+        report(context, RULE_MERGE_SUSPECT, 0, "a count is %" PRIu64 "; no run reaches more than 2^56", count);
+    }
+    return is_real;
+}
+
 void note_saturation(struct summing *summing, struct bytes name)
 {
     note(summing, RULE_MERGE_SATURATED, "sums stopped at the largest count that a file can hold",

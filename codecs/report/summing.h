@@ -18,6 +18,8 @@ struct summing {
     uint64_t hash_seed;
     uint64_t input_number;  /* from 1, of the one being added */
     const char *input_path; /* of that one; may be NULL */
+    uint64_t input_total;   /* of its counts, before they are weighted */
+    unsigned reader;        /* the release that must read the sum, or 0 */
     LIST(struct sum_note) notes;
 };
 
@@ -29,6 +31,9 @@ static inline bool add_weighted(uint64_t *sum, uint64_t count, uint64_t weight, 
     *sum = fits ? *sum : largest;
     return fits;
 }
+
+/* False, with a finding, for a count that no run can reach. */
+MUST_USE bool expect_real_count(struct context *context, uint64_t count);
 
 /* `name` says where it happened, and may be empty. `what` is a constant in the plural. */
 void note_saturation(struct summing *summing, struct bytes name);

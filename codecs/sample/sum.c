@@ -106,6 +106,7 @@ static void add_row(const struct adder *adder, size_t body, const struct content
         LIST_PUSH(sum->summing->arena, &sum->rows, (struct summed_row){.next = *first})) {
         *first = number;
     }
+    add_saturating(&sum->summing->input_total, row->count);
     if (number < sum->rows.count) {
         add_count(adder, &sum->rows.items[number].count, row->count);
     }
@@ -144,7 +145,13 @@ bool sample_sum_add(struct sample_sum *sum, struct context *context,
         return false;
     }
     uint64_t deepest = 0;
+    uint64_t largest = 0;
+    for (size_t i = 0; i < content.rows.count; i++) {
+        keep_larger(&largest, content.rows.items[i].count);
+    }
     for (size_t i = 0; i < content.bodies.count; i++) {
+        keep_larger(&largest, content.bodies.items[i].total);
+        keep_larger(&largest, content.bodies.items[i].head);
         keep_larger(&deepest, content.bodies.items[i].depth + 1);
         keep_larger(&deepest, content.bodies.items[i].context.count);
     }
@@ -156,7 +163,7 @@ bool sample_sum_add(struct sample_sum *sum, struct context *context,
         .open_bodies = arena_alloc(context->arena, deepest, sizeof *adder.open_bodies),
         .frames = arena_alloc(context->arena, deepest, sizeof *adder.frames),
     };
-    if (!adder.names || !adder.open_bodies || !adder.frames) {
+    if (!adder.names || !adder.open_bodies || !adder.frames || !expect_real_count(context, largest)) {
         return false;
     }
     add_content(&adder, !model->tables.hashed);

@@ -17,7 +17,7 @@ profcheck_result *new_result(struct input input, const struct profcheck_options 
 const struct operation *operation_at(const profcheck_result *result, size_t index)
 {
     const struct operation *const operations[] = {
-        &result->checked.check, &result->preparation, &result->requirement, &result->query,
+        &result->checked.check, &result->preparation, &result->merging, &result->query,
         &result->listing,       &result->comparing,   &result->writing};
     return index < COUNT_OF(operations) ? operations[index] : NULL;
 }
@@ -47,7 +47,7 @@ void profcheck_free(profcheck_result *result)
         operation_release(&result->comparing);
         operation_release(&result->listing);
         operation_release(&result->query);
-        operation_release(&result->requirement);
+        operation_release(&result->merging);
         stand_ins_release(&result->stand_ins);
         operation_release(&result->preparation);
         checked_release(&result->checked);

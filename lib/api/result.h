@@ -6,11 +6,12 @@
 #include "lib/convert/convert.h"
 #include "lib/convert/stand_in.h"
 #include "lib/coverage/outlook.h"
+#include "lib/merge/batch.h"
 
 struct profcheck_result {
     struct checked checked;
     struct operation preparation; /* profcheck_prepare_merge */
-    struct operation requirement; /* of a merge; once it has refused, that stays */
+    struct operation merging; /* profcheck_merge_add */
     struct operation query;       /* profcheck_memprof_of */
     struct operation listing;     /* profcheck_functions_of */
     struct operation comparing;   /* profcheck_diff */
@@ -19,7 +20,8 @@ struct profcheck_result {
     /* Each is in the memory of its operation. */
     bool is_prepared;
     struct stand_ins stand_ins;
-    const struct checked *mergeable; /* the input or a stand-in, if a preparation found it valid */
+    enum merger merger; /* that it is prepared for */
+    struct offer offer; /* of the input or a stand-in; without a file unless that is valid */
     const profcheck_memprof *memprof;
     const profcheck_functions *functions;
     const struct profcheck_diff *diff;

@@ -111,6 +111,11 @@ static inline bool is_well_formed(const struct checked *checked)
     return check_of(checked)->findings.verdict <= PROFCHECK_INCOMPATIBLE;
 }
 
+static inline bool is_valid(const struct checked *checked)
+{
+    return checked->format && check_of(checked)->findings.verdict == PROFCHECK_VALID;
+}
+
 /* Whether the input is damaged in a way that a target with `salvage` may get over. */
 bool needs_salvage(const struct checked *checked);
 

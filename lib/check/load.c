@@ -30,8 +30,8 @@ bool needs_salvage(const struct checked *checked)
 bool needs_binary(const struct checked *checked)
 {
     const struct family *family = checked->family;
-    return family && family->merge.kind &&
-           family->merge.kind(checked->origin.format, &check_of(checked)->facts).records >=
+    return family && family->merge.class_of &&
+           family->merge.class_of(checked->origin.format, &check_of(checked)->facts).records >=
                RECORDS_IN_BINARY;
 }
 

@@ -2,11 +2,6 @@
 
 #include "lib/convert/convert.h"
 
-static bool is_valid(const struct checked *checked)
-{
-    return checked->format && check_of(checked)->findings.verdict == PROFCHECK_VALID;
-}
-
 static struct checked *check_made(const struct checked *source, struct context *context,
                                   const struct writer *made, bool is_salvaged)
 {
@@ -31,6 +26,14 @@ static struct checked *salvaged(const struct checked *file, struct context *cont
     return write_salvaged(file, context, &whole) ? check_made(file, context, &whole, true) : NULL;
 }
 
+static struct checked *written(const struct checked *held, struct context *context)
+{
+    struct writer file = writer_in(context->kept);
+    return write_converted(held, context, &(struct profcheck_target){0}, &file, &(struct converted){0})
+               ? check_made(held, context, &file, false)
+               : NULL;
+}
+
 static struct checked *completed(const struct checked *file, struct context *context)
 {
     const struct profcheck_target target = {
@@ -45,7 +48,9 @@ static struct checked *completed(const struct checked *file, struct context *con
 const struct checked *make_stand_ins(const struct checked *file, struct context *context,
                                      bool salvage, struct stand_ins *stand_ins)
 {
-    if (salvage && needs_salvage(file)) {
+    if (!file->format && file->source && check_of(file)->findings.verdict == PROFCHECK_VALID) {
+        file = stand_ins->written = written(file, context);
+    } else if (salvage && needs_salvage(file)) {
         file = stand_ins->salvaged = salvaged(file, context);
     }
     if (file && is_valid(file) && needs_binary(file)) {
@@ -56,11 +61,11 @@ const struct checked *make_stand_ins(const struct checked *file, struct context 
 
 void stand_ins_release(struct stand_ins *stand_ins)
 {
-    if (stand_ins->completed) {
-        checked_release(stand_ins->completed);
-    }
-    if (stand_ins->salvaged) {
-        checked_release(stand_ins->salvaged);
+    struct checked *const all[] = {stand_ins->completed, stand_ins->salvaged, stand_ins->written};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (all[i]) {
+            checked_release(all[i]);
+        }
     }
     *stand_ins = (struct stand_ins){0};
 }

@@ -5,8 +5,9 @@
 
 #include "lib/check/checked.h"
 
-/* All zeros is none. Both are in the kept arena of the context that made them. */
+/* All zeros is none. They are in the kept arena of the context that made them. */
 struct stand_ins {
+    struct checked *written; /* from a dump or a sum */
     struct checked *salvaged;
     struct checked *completed; /* from the binaries; of the salvaged one, if there is one */
 };

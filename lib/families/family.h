@@ -86,6 +86,7 @@ struct merge_trait {
     uint64_t flag; /* in the description */
     const char *with;
     const char *without;
+    bool is_llvm_option; /* llvm-profdata takes it from its options, and not from the files */
 };
 
 /* Where llvm-profdata finds the function that a count belongs to. */
@@ -154,14 +155,18 @@ struct convert_ops {
 /* Which files go together, and their sum. */
 struct merge_ops {
     /* Optional, for what llvm-profdata merges. The first trait that differs is reported. */
-    struct merge_class (*kind)(const struct format *format, const struct facts *facts);
+    struct merge_class (*class_of)(const struct format *format, const struct facts *facts);
     const struct merge_trait *traits;
     size_t trait_count;
     /* Optional: a family with the same sum, whose files it joins if they have its first trait. */
     const struct family *host;
     const struct sum_ops *sum;
-    /* Optional, for a family that lists shapes: the name of the function with that hash. */
-    struct bytes (*function_name)(const void *model, uint64_t name_hash);
+    /* For a family that has shapes: says how one of the model's differs from the usual one. */
+    void (*report_shape)(struct context *context, const void *model,
+                         const struct function_shape *own, const struct function_shape *usual);
+    /* Optional: lists them in the context's facts, for a family whose check does not. */
+    void (*list_shapes)(struct context *context, const struct format *format,
+                        const struct facts *checked);
 };
 
 /* Between a profile and its binaries. */

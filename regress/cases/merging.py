@@ -46,7 +46,7 @@ def shard(name, counters, bitmap=b"", rule="merge.shape", func_hash=7, **expecte
     counts = [5] + [0] * (counters - 1)
     data = indexed(13, [(b"f", record(13, func_hash, counts, bitmap))],
                    summary=(1, counters, 5, 5, 0, 5, 999999, 5, 1))
-    return Case(name, data, rule, **expected, options={"shapes_of": "merging.shard"})
+    return Case(name, data, rule, **expected, options={"merge_with": "merging.shard"})
 
 
 WARNINGS = {"in-binary": "instr.no-records"}
@@ -91,5 +91,7 @@ CASES = [Case(name, data, WARNINGS.get(name)) for name, data in FILES.items()] +
     among("flow-sensitive", "lines", "merge.kind", says="flow-sensitive"),
     among("md5", "lines", "merge.kind", says="MD5"),
 
+    Case("text-after-bitmap", b":ir\nf\n1\n1\n1\n$1\n1\n\ng\n1\n1\n1\n", "merge.only-alone",
+         options={"merge_with": "merging.ir"}),
     among("ir-old", "ir", "merge.version", at=8, says="LLVM 22 reads the majority", llvm=(14, 17)),
 ]

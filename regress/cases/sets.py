@@ -19,6 +19,11 @@ def context(*counters):
             ).encode()
 
 
+def heap(guids):
+    return ("---\nHeapProfileRecords:\n" + "".join(
+        f"  - GUID: {guid}\n    AllocSites: []\n    CallSites: []\n" for guid in guids)).encode()
+
+
 def added(name, data, first, rule=None, weight=1, **expected):
     return Case(name, data, rule, **expected, options={"added_to": first, "weight": weight})
 
@@ -63,7 +68,21 @@ CASES = [
     added("too-heavy", text(("f", 1, [1, 0])), "sets.base", "merge.saturated", LARGEST - 59,
           says="the first in \"f\""),
     added("too-many-samples", b"f:2:0\n 1: 2\n", "sets.samples", "merge.saturated", 2 ** 63),
-    added("other-sites", text(("g", 2, [1], 1, 0, 1, 1, "f:1")), "sets.base", "merge.left-out"),
+    added("other-sites", text(("g", 2, [1], 1, 0, 1, 1, "f:1")), "sets.base", "merge.shape",
+          says="1, 0 and 0 sites"),
+    added("a-mark", text(("g", 2, [2 ** 64 - 1])), "sets.base", "merge.shape", says="only a mark"),
+    added("just-possible", text(("h", 1, [2 ** 56])), "sets.base"),
+    added("impossible", text(("h", 1, [2 ** 56 + 1])), "sets.base", "merge.suspect-counts"),
+    added("impossible-samples", b"f:%d:0\n 1: 2\n" % 2 ** 57, "sets.samples",
+          "merge.suspect-counts"),
+    added("impossible-context", context(2 ** 57), "sets.context", "merge.suspect-counts"),
+    added("one-bucket", heap(guid << 32 for guid in range(1, 40)), "merging.memprof-yaml",
+          "merge.too-costly"),
+    added("many-buckets", heap(range(1, 40)), "merging.memprof-yaml"),
+    Case("large-share", text(("h", 1, [10 ** 6])), "merge.share",
+         options={"added_to": "sets.base", "max_share": 90}),
+    Case("vote-skipped", text(("h", 1, [10 ** 6])), "merge.unfinished",
+         options={"added_to": "sets.base", "max_share": 90, "skips_vote": 1}),
 
     expecting("ir", FILES["ir"], IR, llvm=22),
     expecting("cs-ir", FILES["cs"], CS_IR),

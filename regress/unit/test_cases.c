@@ -18,34 +18,11 @@ static uint64_t number(const char *text)
     return strtoull(text, NULL, 10);
 }
 
-static profcheck_kind kind_of_case(const char *name)
-{
-    const struct file file = read_file(CASES_DIR "/files", name);
-    profcheck_result *result = profcheck_check(file.data, file.size, NULL);
-    const profcheck_kind kind = profcheck_kind_of(result);
-    assert_int_not_equal(kind, 0);
-    profcheck_free(result);
-    free(file.data);
-    return kind;
-}
-
-static profcheck_shapes *shapes_of_case(const char *name)
-{
-    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
-    options.list_shapes = true;
-    const struct file file = read_file(CASES_DIR "/files", name);
-    profcheck_result *result = profcheck_check(file.data, file.size, &options);
-    profcheck_shapes *shapes = profcheck_shapes_new(0);
-    assert_true(profcheck_shapes_add(shapes, result, 0));
-    profcheck_free(result);
-    free(file.data);
-    return shapes;
-}
-
 /* What a file is held against. */
 struct majority {
-    profcheck_kind kind;
-    profcheck_shapes *shapes;
+    const char *merged_with; /* the case that llvm-profdata would have before it */
+    struct profcheck_merge_options merge;
+    bool skips_vote;
     const char *added_to; /* the case that a merge has before it, or "nothing" */
     uint64_t weight;
     const char *older; /* the case to compare it with */
@@ -58,6 +35,10 @@ static bool apply_set_option(const char *key, const char *value, struct majority
         majority->added_to = value;
     } else if (strcmp(key, "weight") == 0) {
         majority->weight = number(value);
+    } else if (strcmp(key, "max_share") == 0) {
+        majority->merge.max_share_percent = (double)number(value);
+    } else if (strcmp(key, "skips_vote") == 0) {
+        majority->skips_vote = true;
     } else if (strcmp(key, "older") == 0) {
         majority->older = value;
     } else if (strcmp(key, "min_overlap") == 0) {
@@ -97,10 +78,7 @@ static void apply_options(char *list, struct profcheck_options *options,
         } else if (strcmp(key, "binary") == 0) {
             *binary = read_file(CASES_DIR "/files", value);
         } else if (strcmp(key, "merge_with") == 0) {
-            majority->kind = kind_of_case(value);
-        } else if (strcmp(key, "shapes_of") == 0) {
-            majority->shapes = shapes_of_case(value);
-            options->list_shapes = true;
+            majority->merged_with = value;
         } else if (strcmp(key, "max_stale") == 0) {
             options->limit_stale = true;
             options->max_stale_percent = (double)number(value);
@@ -186,22 +164,35 @@ static void assert_no_fault(const char *fault)
     assert_string_equal(fault ? fault : "", "");
 }
 
+/* A merge of the case `name`, and then of `result`. */
+static profcheck_merge *merge_after(const char *name, profcheck_result *result, const struct majority *majority)
+{
+    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
+    options.merge = &majority->merge;
+    profcheck_merge *merge = profcheck_merge_new(&options);
+    const struct file file = read_file(CASES_DIR "/files", name);
+    profcheck_result *first = profcheck_check(file.data, file.size, NULL);
+    assert_true(profcheck_merge_add(merge, first, 1));
+    profcheck_merge_add(merge, result, majority->weight);
+    const bool votes = majority->merge.max_share_percent > 0 && !majority->skips_vote;
+    for (size_t index = 0; votes && profcheck_merge_wants(merge, &index);) {
+        profcheck_merge_add(merge, index == 0 ? first : result, index == 0 ? 1 : majority->weight);
+    }
+    profcheck_free(first);
+    free(file.data);
+    return merge;
+}
+
 /* Gives the result that the case speaks of: the file's if it is refused, and otherwise the sum's.
  */
 static profcheck_result *merged(profcheck_result *result, const struct majority *majority)
 {
-    profcheck_merge *merge = profcheck_merge_new(NULL);
     if (strcmp(majority->added_to, "nothing") == 0) {
         profcheck_free(result);
-        return profcheck_merge_finish(merge);
+        return profcheck_merge_finish(profcheck_merge_new(NULL));
     }
-    const struct file file = read_file(CASES_DIR "/files", majority->added_to);
-    profcheck_result *first = profcheck_check(file.data, file.size, NULL);
-    assert_true(profcheck_merge_add(merge, first, 1));
-    profcheck_free(first);
-    free(file.data);
-    const bool added = profcheck_merge_add(merge, result, majority->weight);
-    profcheck_result *sum = profcheck_merge_finish(merge);
+    profcheck_result *sum = profcheck_merge_finish(merge_after(majority->added_to, result, majority));
+    const bool added = profcheck_verdict(result) == PROFCHECK_VALID;
     struct profcheck_output output;
     (void)(added && profcheck_convert(sum, NULL, &output));
     profcheck_free(added ? result : sum);
@@ -223,20 +214,16 @@ static void run_case(void **state)
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     struct file elf = {0};
-    struct majority majority = {0};
+    struct majority majority = {.merge = PROFCHECK_MERGE_OPTIONS_INIT};
     apply_options(expected[OPTIONS], &options, &target, &elf, &majority);
     profcheck_result *binary = elf.data ? binary_from(elf.data, elf.size, NULL) : NULL;
     options.binary = binary;
     const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
-    size_t first = majority.kind != 0 ? finding_count(result) : 0;
-    if (majority.kind != 0) {
-        profcheck_require_merge(result, majority.kind);
-    }
-    if (majority.shapes) {
-        assert_true(profcheck_shapes_add(majority.shapes, result, 1));
-        profcheck_require_shapes(result, majority.shapes);
-        profcheck_shapes_free(majority.shapes);
+    size_t first = majority.merged_with ? finding_count(result) : 0;
+    if (majority.merged_with) {
+        majority.merge.by_llvm = true;
+        profcheck_merge_free(merge_after(majority.merged_with, result, &majority));
     }
     if (majority.added_to) {
         result = merged(result, &majority);

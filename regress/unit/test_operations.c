@@ -40,19 +40,30 @@ static bool dump(profcheck_result *result)
     return profcheck_dump(result, PROFCHECK_JSON, &output);
 }
 
-static void a_refusal_is_never_erased(void **state)
+#define SAMPLES "f:1:1\n 1: 1\n"
+
+/* Whether a merge takes `result` after `first`. */
+static bool merges_after(profcheck_result *first, profcheck_result *result)
+{
+    profcheck_merge *merge = profcheck_merge_new(NULL);
+    assert_true(profcheck_merge_add(merge, first, 1));
+    const bool is_added = profcheck_merge_add(merge, result, 1);
+    profcheck_merge_free(merge);
+    return is_added;
+}
+
+static void a_refusal_outlasts_other_operations(void **state)
 {
     (void)state;
     const struct subject raw = checked(RAW, NULL);
-    const struct subject other = checked(MEMPROF, NULL);
+    profcheck_result *samples = profcheck_check(SAMPLES, sizeof SAMPLES - 1, NULL);
     assert_true(convert_to(raw.result, NULL));
-    profcheck_require_merge(raw.result, profcheck_kind_of(other.result));
+    assert_false(merges_after(samples, raw.result));
     assert_true(dump(raw.result));
     assert_true(convert_to(raw.result, NULL));
     assert_int_equal(profcheck_verdict(raw.result), PROFCHECK_INCOMPATIBLE);
     assert_string_equal(first_rule(raw.result), "merge.family");
-    assert_int_equal(profcheck_kind_of(raw.result), 0);
-    release(other);
+    profcheck_free(samples);
     release(raw);
 }
 
@@ -61,7 +72,9 @@ static void a_refusal_counts_after_a_failed_conversion(void **state)
     (void)state;
     const struct subject raw = checked(RAW, NULL);
     assert_false(convert_to(raw.result, "sample-text"));
-    profcheck_require_merge(raw.result, 0);
+    profcheck_result *samples = profcheck_check(SAMPLES, sizeof SAMPLES - 1, NULL);
+    assert_false(merges_after(samples, raw.result));
+    profcheck_free(samples);
     assert_true(dump(raw.result));
     assert_int_equal(profcheck_verdict(raw.result), PROFCHECK_INCOMPATIBLE);
     release(raw);
@@ -71,13 +84,12 @@ static void a_failed_conversion_leaves_the_file_sound(void **state)
 {
     (void)state;
     const struct subject subject = checked(MEMPROF, NULL);
-    const profcheck_kind kind = profcheck_kind_of(subject.result);
     assert_false(convert_to(subject.result, "sample-text"));
     const struct profcheck_finding *why = profcheck_finding_at(subject.result, 0);
     assert_int_equal(profcheck_verdict(subject.result), PROFCHECK_UNSUPPORTED);
     assert_true(profcheck_llvm_reads(subject.result, 22));
     assert_non_null(profcheck_memprof_of(subject.result));
-    assert_int_equal(profcheck_kind_of(subject.result), kind);
+    assert_true(merges_after(subject.result, subject.result));
 
     assert_true(convert_to(subject.result, NULL));
     assert_int_equal(profcheck_verdict(subject.result), PROFCHECK_VALID);
@@ -222,7 +234,7 @@ CORPUS_TEST(a_source_gets_the_report_of_its_bytes, "*", compare_with_source)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_refusal_is_never_erased),
+        cmocka_unit_test(a_refusal_outlasts_other_operations),
         cmocka_unit_test(a_refusal_counts_after_a_failed_conversion),
         cmocka_unit_test(a_failed_conversion_leaves_the_file_sound),
         cmocka_unit_test(a_dump_past_a_limit_spoils_nothing),

@@ -60,6 +60,53 @@ static void a_sum_outlives_its_shards_and_has_nothing_of_a_refused_one(void **st
     profcheck_free(sum);
 }
 
+static void a_sum_and_a_dump_join_a_merge(void **state)
+{
+    (void)state;
+    profcheck_merge *inner = profcheck_merge_new(NULL);
+    assert_string_equal(add(inner, FIRST, 1), "");
+    profcheck_result *sum = profcheck_merge_finish(inner);
+    const uint64_t once = find(sum, "parse")->total;
+    struct profcheck_output cbor;
+    assert_true(profcheck_dump(sum, PROFCHECK_CBOR, &cbor));
+    profcheck_result *dump = profcheck_open_dump(cbor.data, cbor.size, NULL);
+
+    profcheck_merge *outer = profcheck_merge_new(NULL);
+    assert_true(profcheck_merge_add(outer, dump, 2));
+    assert_true(profcheck_merge_add(outer, sum, 1));
+    profcheck_result *total = profcheck_merge_finish(outer);
+    assert_int_equal(find(total, "parse")->total, 3 * once);
+    assert_null(profcheck_memprof_of(total));
+    assert_string_not_equal(first_rule(total), "");
+    profcheck_free(total);
+    profcheck_free(dump);
+    profcheck_free(sum);
+}
+
+static void a_file_that_changes_between_rounds_is_refused(void **state)
+{
+    (void)state;
+    profcheck_merge *merge = profcheck_merge_new(NULL);
+    const char *files[] = {SAMPLES, FIRST, FIRST, FIRST};
+    const char *rules[4];
+    for (size_t i = 0; i < 4; i++) {
+        rules[i] = add(merge, files[i], 1);
+    }
+    files[3] = OTHER_SHAPE;
+    for (size_t i = 0; profcheck_merge_wants(merge, &i);) {
+        rules[i] = add(merge, files[i], 1);
+    }
+    const char *const expected[] = {"merge.family", "", "", "merge.shape"};
+    for (size_t i = 0; i < 4; i++) {
+        assert_string_equal(rules[i], expected[i]);
+    }
+    profcheck_result *sum = profcheck_merge_finish(merge);
+    profcheck_result *one = checked(FIRST);
+    assert_int_equal(find(sum, "parse")->total, 2 * find(one, "parse")->total);
+    profcheck_free(one);
+    profcheck_free(sum);
+}
+
 static void a_sum_of_nothing_is_refused(void **state)
 {
     (void)state;
@@ -136,6 +183,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sum_outlives_its_shards_and_has_nothing_of_a_refused_one),
+        cmocka_unit_test(a_sum_and_a_dump_join_a_merge),
+        cmocka_unit_test(a_file_that_changes_between_rounds_is_refused),
         cmocka_unit_test(a_sum_of_nothing_is_refused),
         cmocka_unit_test(functions_come_hottest_first_and_a_whole_name_beats_a_part),
         cmocka_unit_test(samples_have_places_and_calls),

@@ -81,7 +81,7 @@ static void check_counts(struct validator *validator, const struct indexed_recor
         const uint64_t count = read_u64(&counters);
         validator->any_count |= count != 0;
         if (count >= SMALLEST_SUSPECT) {
-            check_plausible_count(validator->context, count, counters.offset - 8);
+            check_plausible_count(validator->context, count, counters.left + 8 == record->counters.left, counters.offset - 8);
         }
     }
 }
@@ -108,7 +108,6 @@ static void check_record(struct validator *validator, const struct table_item *i
                "there are %zu uniformity bytes for %zu counters; expected 0 or %zu",
                record->uniformity.left, counter_count, (counter_count + 7) / 8);
     }
-    const uint64_t sites_before = validator->totals.value_sites;
     if (record->has_values) {
         check_value_block(context, &record->values, &validator->totals);
         count_calls(&validator->totals.usefulness.calls,
@@ -118,10 +117,14 @@ static void check_record(struct validator *validator, const struct table_item *i
                    &record->counters);
 
     check_counts(validator, record);
-    const struct function_shape shape = {
-        item->hash, record->hash, (uint32_t)counter_count,
-        (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left),
-        validator->totals.value_sites - sites_before};
+    struct reader counters = little_endian_copy(&record->counters);
+    struct function_shape shape = {
+        .name_hash = item->hash, .hash = record->hash, .counters = (uint32_t)counter_count,
+        .bitmap_size = (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left),
+        .is_marked = read_u64(&counters) >= SMALLEST_PSEUDO_COUNT};
+    for (int kind = 0; record->has_values && kind < VALUE_KIND_COUNT; kind++) {
+        shape.value_sites[kind] = (uint32_t)record->values.kinds[kind].site_sizes.left;
+    }
     note_function(context, &validator->totals.usefulness, &shape, CANNOT_REPEAT, record->offset);
     validator->totals.usefulness.records.functions++;
     if (context->description.wanted) {

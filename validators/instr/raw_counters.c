@@ -11,7 +11,7 @@ static void check_large_count(struct context *context, uint64_t count, uint64_t 
         report(context, RULE_INSTR_COUNTER_TOO_LARGE, offset,
                "a counter is 0x%016" PRIx64 "; expected at most 2^56", count);
     } else {
-        check_plausible_count(context, count, offset);
+        check_plausible_count(context, count, false, offset);
     }
 }
 

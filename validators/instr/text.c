@@ -1,4 +1,5 @@
 #include "codecs/instr/text/text.h"
+#include "codecs/instr/indexed/tally.h"
 
 #include "codecs/base/interner.h"
 #include "codecs/digest/name_hash.h"
@@ -61,11 +62,17 @@ static void check_record(struct context *context, const struct text_record *reco
     keep_larger(&totals->max_count, largest);
     for (size_t i = 0; largest >= SMALLEST_SUSPECT && i < record->counters.count; i++) {
         if (record->counters.items[i] >= SMALLEST_SUSPECT) {
-            check_plausible_count(context, record->counters.items[i], record->count_offset);
+            check_plausible_count(context, record->counters.items[i], i == 0, record->count_offset);
         }
     }
-    const uint64_t sites_before = totals->value_sites;
+    struct function_shape shape = {.name_hash = name,
+                                   .hash = record->hash,
+                                   .counters = (uint32_t)record->counters.count,
+                                   .bitmap_size = (uint32_t)record->bitmap.count,
+                                   .is_marked = record->counters.count > 0 &&
+                                                record->counters.items[0] >= SMALLEST_PSEUDO_COUNT};
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+        shape.value_sites[kind] = (uint32_t)record->kinds[kind].site_sizes.count;
         totals->value_sites += record->kinds[kind].site_sizes.count;
         totals->values += record->kinds[kind].values.count;
         note_value_sites(&totals->usefulness, (enum value_kind)kind,
@@ -76,9 +83,6 @@ static void check_record(struct context *context, const struct text_record *reco
         note_calls(&totals->usefulness.calls, calls->values.items[i].count,
                    calls->values.items[i].name.size == 0);
     }
-    const struct function_shape shape = {name, record->hash, (uint32_t)record->counters.count,
-                                         (uint32_t)record->bitmap.count,
-                                         totals->value_sites - sites_before};
     note_function(context, &totals->usefulness, &shape, MAY_REPEAT, record->hash_offset);
 }
 

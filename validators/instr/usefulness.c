@@ -8,7 +8,7 @@
 #define OLD_IR_LEAF_HASH UINT64_C(0x2ffffffff)
 
 /* False if a record before has the same name and hash. */
-static bool is_first(struct context *context, struct usefulness *usefulness,
+static bool is_new(struct context *context, struct usefulness *usefulness,
                      const struct function_shape *shape, uint64_t offset)
 {
     const struct function_shape *first = see_function(context, &usefulness->seen, shape);
@@ -19,9 +19,9 @@ static bool is_first(struct context *context, struct usefulness *usefulness,
             shape->counters, shape->bitmap_size, first->counters, first->bitmap_size);
     }
     /* LLVM sorts the sites of the first again after each repeat, however small that is. */
-    if (first && first->value_sites > shape->value_sites) {
+    if (first && all_value_sites(first) > all_value_sites(shape)) {
         charge_expansion(context,
-                         EXPANSION_OF_SORTED_SITE * (first->value_sites - shape->value_sites));
+                         EXPANSION_OF_SORTED_SITE * (all_value_sites(first) - all_value_sites(shape)));
     }
     return !first;
 }
@@ -33,7 +33,7 @@ void note_function(struct context *context, struct usefulness *usefulness,
     if (shape->hash == IR_LEAF_HASH || shape->hash == OLD_IR_LEAF_HASH) {
         usefulness->records.ir_only_content = "function hashes";
     }
-    if ((repeats == CANNOT_REPEAT || is_first(context, usefulness, shape, offset)) &&
+    if ((repeats == CANNOT_REPEAT || is_new(context, usefulness, shape, offset)) &&
         context->facts.wants_shapes) {
         (void)LIST_PUSH(context->kept, &context->facts.shapes, *shape);
     }
@@ -78,8 +78,11 @@ static bool looks_like_fill(uint64_t count)
     return five_bytes != 0 && five_bytes == (count & 0xff) * UINT64_C(0x0101010101);
 }
 
-void check_plausible_count(struct context *context, uint64_t count, uint64_t offset)
+void check_plausible_count(struct context *context, uint64_t count, bool is_first, uint64_t offset)
 {
+    if (!is_first || count < SMALLEST_PSEUDO_COUNT) {
+        keep_larger(&context->facts.largest_count, count);
+    }
     /* The largest counts are marks, and sums that a merge has capped. */
     if (count < SMALLEST_PSEUDO_COUNT - 1 &&
         (looks_like_fill(count) || looks_like_pointer(count))) {
@@ -127,6 +130,7 @@ void warn_if_useless(struct context *context, const struct usefulness *usefulnes
                      bool has_counters, bool any_count, enum stage stage)
 {
     const uint64_t flags = context->facts.flags;
+    keep_larger(&context->facts.largest_count, usefulness->calls.calls);
     if (!has_counters || context->findings.verdict != PROFCHECK_VALID) {
         return;
     }

@@ -28,33 +28,6 @@ static bool has_shape_of(const struct summed_function *summed,
            summed->bitmap_size == function->bitmap.size;
 }
 
-bool instr_sum_can_take(struct instr_sum *sum, struct context *context,
-                        const struct instr_content *content)
-{
-    for (size_t i = 0; i < content->functions.count && sum->functions.count > 0; i++) {
-        const struct instr_function *function = &content->functions.items[i];
-        const struct bytes name = name_of(content, function)->name;
-        const struct function_key key = {interner_find(&sum->names, name.data, name.size),
-                                         function->hash};
-        const size_t place = interner_find(&sum->function_keys, &key, sizeof key);
-        struct summed_function *summed = place != NO_INDEX ? &sum->functions.items[place] : NULL;
-        /* As in the vote on shapes, a file's first record of a function speaks for it. */
-        if (!summed || summed->last_input == sum->summing->input_number) {
-            continue;
-        }
-        summed->last_input = sum->summing->input_number;
-        if (!has_shape_of(summed, function)) {
-            report(context, RULE_MERGE_SHAPE, 0,
-                   "function %s has %zu counters and %zu bytes of MC/DC bitmap here, but %zu and "
-                   "%zu in the merge",
-                   quote(name).text, function->counters.count, function->bitmap.size,
-                   summed->counters.count, summed->bitmap_size);
-            return false;
-        }
-    }
-    return true;
-}
-
 static struct bytes name_in(const struct instr_sum *sum, const struct summed_function *function)
 {
     return sum->names.strings.items[function->name];
@@ -63,6 +36,7 @@ static struct bytes name_in(const struct instr_sum *sum, const struct summed_fun
 void add_count_to(struct instr_sum *sum, struct summed_function *function, size_t index,
                   uint64_t count, uint64_t weight)
 {
+    add_saturating(&sum->summing->input_total, count);
     if (!add_weighted(&function->counters.items[index], count, weight, SMALLEST_PSEUDO_COUNT - 1)) {
         note_saturation(sum->summing, name_in(sum, function));
     }
@@ -72,9 +46,10 @@ void add_counts_to(struct instr_sum *sum, struct summed_function *function, stru
                    uint64_t weight)
 {
     assert(words.left == function->counters.count * sizeof(uint64_t));
-    for (uint64_t *counter = function->counters.items; words.left > 0; counter++) {
-        if (!add_weighted(counter, read_u64(&words), weight, SMALLEST_PSEUDO_COUNT - 1)) {
-            note_saturation(sum->summing, name_in(sum, function));
+    for (size_t i = 0; words.left > 0; i++) {
+        const uint64_t count = read_u64(&words);
+        if (count != 0) {
+            add_count_to(sum, function, i, count, weight);
         }
     }
 }

@@ -25,7 +25,6 @@ struct summed_function {
     struct summed_uniformity *uniformity; /* NULL unless a record says */
     struct summed_sites values[VALUE_KIND_COUNT];
     bool has_several_records;
-    uint64_t last_input; /* that was checked against it */
 };
 
 struct instr_sum {
@@ -41,11 +40,6 @@ struct instr_sum {
 };
 
 void instr_sum_init(struct instr_sum *sum, struct summing *summing);
-
-/* False, with a finding in `context`, if the content gives a function of the sum another number of
- * counters or size of bitmap. It adds nothing. */
-MUST_USE bool instr_sum_can_take(struct instr_sum *sum, struct context *context,
-                                 const struct instr_content *content);
 
 /* Sets places[i] to where function i went, or to NO_INDEX unless all of it was added. */
 void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, uint64_t weight,

@@ -35,6 +35,24 @@ void memprof_sum_init(struct memprof_sum *sum, struct summing *summing)
     data_sum_init(&sum->data, summing);
 }
 
+bool memprof_sum_can_take(struct context *context, const struct memprof_content *content)
+{
+    enum { FULLEST_BY_CHANCE = 32 };
+    size_t buckets = 1;
+    while (buckets < content->records.count) {
+        buckets *= 2;
+    }
+    uint8_t *loads = arena_alloc(context->arena, buckets, 1);
+    for (size_t i = 0; loads && i < content->records.count; i++) {
+        if (++loads[content->records.items[i].guid & (buckets - 1)] > FULLEST_BY_CHANCE) {
+            report(context, RULE_MERGE_TOO_COSTLY, 0,
+                   "more than %d GUIDs share a bucket of the output's table, which real ones never do", FULLEST_BY_CHANCE);
+            return false;
+        }
+    }
+    return loads != NULL;
+}
+
 static void narrow_schema(struct memprof_sum *sum, const struct mib_schema *schema)
 {
     const uint32_t shared =
@@ -184,6 +202,10 @@ void memprof_sum_add(struct memprof_sum *sum, const struct memprof_content *cont
     for (size_t i = 0; nodes && i < content->records.count && !scratch.budget->exhausted; i++) {
         add_record(sum, content, &content->records.items[i], nodes, weight);
         has_allocations |= content->records.items[i].alloc_count > 0;
+    }
+    for (size_t i = 0; i < content->sites.count; i++) {
+        const struct mib *mib = content->sites.items[i].mib;
+        add_saturating(&sum->summing->input_total, mib ? mib->value[PROFCHECK_MIB_ALLOC_COUNT] : 0);
     }
     arena_clear(&scratch);
     if (has_allocations) {

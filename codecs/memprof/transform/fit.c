@@ -13,13 +13,10 @@ bool memprof_needs_version_4(const struct memprof_content *content)
 
 void memprof_keep_hot_cold_fields(struct memprof_content *content)
 {
-    static const unsigned tags[] = {PROFCHECK_MIB_ALLOC_COUNT, PROFCHECK_MIB_TOTAL_SIZE,
-                                    PROFCHECK_MIB_TOTAL_LIFETIME,
-                                    PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY};
     struct mib_schema kept = {0};
-    for (size_t i = 0; i < COUNT_OF(tags); i++) {
-        if (schema_has(&content->schema, tags[i])) {
-            schema_add(&kept, tags[i]);
+    for (unsigned tag = 1; tag <= LAST_MIB_TAG; tag++) {
+        if ((content->schema.present & HOT_COLD_FIELDS) >> tag & 1) {
+            schema_add(&kept, tag);
         }
     }
     content->schema = kept;

@@ -121,6 +121,15 @@ static bool load_sum(const void *sum, struct context *context, void *erased)
     return contextual_sort(context->arena, model, RISING_GUIDS) != NULL;
 }
 
+static void report_shape(struct context *context, const void *model,
+                         const struct function_shape *own, const struct function_shape *usual)
+{
+    (void)model;
+    report(context, RULE_MERGE_SHAPE, 0,
+           "the function with GUID %" PRIu64 " has %u counters here, but %u in the majority",
+           own->name_hash, own->counters, usual->counters);
+}
+
 const struct family contextual_family = {
     .name = "contextual",
     .title = "contextual",
@@ -135,6 +144,6 @@ const struct family contextual_family = {
                 .fit = fit,
                 .encode = encode},
     .merge = {.sum = &(const struct sum_ops){sizeof(struct contextual_sum), init_sum, add_to_sum,
-                                             finish_sum, load_sum}},
+                                             finish_sum, load_sum}, .report_shape = report_shape},
     .query = {.list_functions = list_contextual_functions},
 };

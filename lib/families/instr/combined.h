@@ -59,4 +59,7 @@ bool lay_out_as_indexed(struct conversion *conversion, struct combined_model *mo
 bool lay_out_as_text(struct conversion *conversion, struct combined_model *model);
 bool lay_out_as_yaml(struct conversion *conversion, struct combined_model *model);
 
+void combined_report_shape(struct context *context, const void *model,
+                           const struct function_shape *own, const struct function_shape *usual);
+
 #endif

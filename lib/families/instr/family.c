@@ -105,14 +105,14 @@ static bool dump(struct context *context, const struct format *format, const voi
 /* Context-sensitive counters and temporal traces are not here: they merge soundly with plain
  * counts. */
 static const struct merge_trait traits[] = {
-    {FLAG_IR, "IR-level counters", "front-end counters"},
-    {FLAG_BYTE_COVERAGE, "one-byte coverage", "counts"},
-    {FLAG_ENTRIES_ONLY, "coverage of function entries", "coverage of blocks"},
-    {FLAG_ENTRY_FIRST, "the entry count first", "no separate entry count"},
-    {FLAG_LOOP_ENTRIES, "loop-entry counters", "no loop-entry counters"},
+    {FLAG_IR, "IR-level counters", "front-end counters", false},
+    {FLAG_BYTE_COVERAGE, "one-byte coverage", "counts", false},
+    {FLAG_ENTRIES_ONLY, "coverage of function entries", "coverage of blocks", false},
+    {FLAG_ENTRY_FIRST, "the entry count first", "no separate entry count", false},
+    {FLAG_LOOP_ENTRIES, "loop-entry counters", "no loop-entry counters", false},
 };
 
-static struct merge_class kind(const struct format *format, const struct facts *facts)
+static struct merge_class class_of(const struct format *format, const struct facts *facts)
 {
     const struct combined_codec *codec = format->codec;
     const uint64_t flags = facts->flags;
@@ -165,14 +165,6 @@ static const char *why_unusable(struct context *context, const struct format *fo
     return load_counts(context, format, &model) && has_file_prefixes(&model.instr.content)
                ? "names local functions \"file;name\", as only LLVM 18 and later do"
                : NULL;
-}
-
-static struct bytes function_name(const void *erased, uint64_t name_hash)
-{
-    const struct symbol_table *names =
-        &((const struct combined_model *)erased)->instr.content.names;
-    const size_t index = symbols_find(names, name_hash);
-    return index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0};
 }
 
 static bool match(struct match *match, const struct format *format)
@@ -246,11 +238,11 @@ const struct family instr_family = {
                 .fit = combined_fit,
                 .encode = combined_encode,
                 .salvage = &instr_salvage_ops},
-    .merge = {.kind = kind,
+    .merge = {.class_of = class_of,
               .traits = traits,
               .trait_count = COUNT_OF(traits),
               .sum = &combined_sum_ops,
-              .function_name = function_name},
+              .report_shape = combined_report_shape},
     .match = {.compare = match, .complete = complete},
     .query = {.list_functions = list_combined_functions},
 };

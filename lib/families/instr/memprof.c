@@ -41,7 +41,7 @@ static bool dump(struct context *context, const struct format *format, const voi
     return memprof_dump(&model->memprof, add_map(content, "memprof"), NULL);
 }
 
-static struct merge_class kind(const struct format *format, const struct facts *facts)
+static struct merge_class class_of(const struct format *format, const struct facts *facts)
 {
     (void)format;
     (void)facts;
@@ -73,8 +73,8 @@ const struct family memprof_family = {
                 .usual = &memprof_yaml_format,
                 .fit = combined_fit,
                 .encode = combined_encode},
-    .merge = {.kind = kind,
+    .merge = {.class_of = class_of,
               .host = &instr_family, /* clang refuses front-end counters beside MemProf */
-              .sum = &combined_sum_ops},
+              .sum = &combined_sum_ops, .report_shape = combined_report_shape},
     .query = {.list_functions = list_combined_functions},
 };

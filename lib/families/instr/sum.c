@@ -3,6 +3,7 @@
 #include "codecs/instr/sum/shards.h"
 #include "lib/families/coverage/shares.h"
 #include "lib/families/instr/version_choice.h"
+#include "validators/memprof/schema.h"
 
 struct combined_sum {
     struct instr_sum counts;
@@ -12,12 +13,53 @@ struct combined_sum {
     struct shared_sums shares;
 };
 
+void combined_report_shape(struct context *context, const void *model,
+                           const struct function_shape *own, const struct function_shape *usual)
+{
+    const struct symbol_table *names = &((const struct combined_model *)model)->instr.content.names;
+    const size_t index = symbols_find(names, own->name_hash);
+    const struct quoted name = quote(index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0});
+    if (is_schema_shape(own)) {
+        report(context, RULE_MERGE_KIND, 0, "the file has %s of the MemProf fields that clang uses than the majority",
+               usual->counters & ~own->counters ? "fewer" : "more");
+    } else if (own->counters != usual->counters || own->bitmap_size != usual->bitmap_size) {
+        report(context, RULE_MERGE_SHAPE, 0,
+               "function %s has %u counters and %u bytes of MC/DC bitmap here, but %u and %u in the majority",
+               name.text, own->counters, own->bitmap_size, usual->counters, usual->bitmap_size);
+    } else if (own->is_marked != usual->is_marked) {
+        static const char *const words[] = {"counts", "only a mark for warm or hot"};
+        report(context, RULE_MERGE_SHAPE, 0, "function %s has %s here, but %s in the majority", name.text,
+               words[own->is_marked], words[usual->is_marked]);
+    } else {
+        report(context, RULE_MERGE_SHAPE, 0,
+               "function %s has %u, %u and %u sites of calls, sizes and vtables here, but %u, %u and %u in the majority",
+               name.text, own->value_sites[0], own->value_sites[1], own->value_sites[2],
+               usual->value_sites[0], usual->value_sites[1], usual->value_sites[2]);
+    }
+}
+
 static void init(void *erased, struct summing *summing)
 {
     struct combined_sum *sum = erased;
     instr_sum_init(&sum->counts, summing);
     memprof_sum_init(&sum->memprof, summing);
     sum->shares = shared_sums_beside(summing);
+}
+
+/* False, with a finding, if the model holds what the reader of the sum does not know. */
+static bool expect_writable(const struct summing *summing, struct context *context,
+                            const struct origin *origin, const struct combined_model *model)
+{
+    struct version_choice alone = {0};
+    if (summing->reader != 0) {
+        note_input(&alone, &(struct summing){.arena = context->arena}, origin, model);
+    }
+    if (alone.needed_release > summing->reader) {
+        report(context, RULE_CONVERT_UNREPRESENTABLE, 0, "the file has %s, which LLVM %u does not know; LLVM %u does",
+               alone.need, summing->reader, alone.needed_release);
+        return false;
+    }
+    return !context->budget->exhausted;
 }
 
 static bool add_to_total(struct combined_sum *sum, struct context *context,
@@ -33,8 +75,8 @@ static bool add_to_total(struct combined_sum *sum, struct context *context,
     size_t *places = combined_load(&loading, origin->format, &model)
                          ? arena_alloc(context->arena, content->functions.count, sizeof *places)
                          : NULL;
-    if (!places || context->budget->exhausted ||
-        !instr_sum_can_take(&sum->counts, context, content)) {
+    if (!places || !expect_writable(sum->counts.summing, context, origin, &model) ||
+        (model.has_memprof && !memprof_sum_can_take(context, &model.memprof.content))) {
         return false;
     }
     /* As in LLVM, the traces of a merged file keep the weights that they have. */

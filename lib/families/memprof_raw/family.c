@@ -95,7 +95,7 @@ static bool refuse_target(struct context *context, const char *name)
     return is_symbolised;
 }
 
-static struct merge_class kind(const struct format *format, const struct facts *facts)
+static struct merge_class class_of(const struct format *format, const struct facts *facts)
 {
     (void)format;
     (void)facts;
@@ -136,7 +136,7 @@ const struct family memprof_raw_family = {
                 .encode = encode,
                 .refuse_target = refuse_target,
                 .symbolising = &memprof_symbolising_ops},
-    .merge = {.kind = kind},
+    .merge = {.class_of = class_of},
     .match = {.compare = match},
     .query = {.list_functions = list_symbolised_functions},
 };

@@ -5,6 +5,7 @@
 #include "codecs/sample/transform/fit.h"
 #include "lib/families/conversion.h"
 #include "lib/families/sample/functions.h"
+#include "lib/families/sample/shapes.h"
 #include "validators/match/samples.h"
 #include "validators/sample/validate.h"
 
@@ -90,13 +91,15 @@ static bool fit(struct conversion *conversion, void *erased)
 }
 
 static const struct merge_trait traits[] = {
-    {SAMPLE_CONTEXTS, "calling contexts", "no calling contexts"},
-    {SAMPLE_PROBES, "samples of pseudo probes", "samples of lines"},
-    {SAMPLE_FS_DISCRIMINATORS, "flow-sensitive discriminators", "plain discriminators"},
-    {SAMPLE_HASHED_NAMES, "MD5 names", "plain names"},
+    {SAMPLE_CONTEXTS, "calling contexts", "no calling contexts", false},
+    {SAMPLE_PROBES, "samples of pseudo probes", "samples of lines", false},
+    {SAMPLE_FS_DISCRIMINATORS, "flow-sensitive discriminators", "plain discriminators", false},
+    {SAMPLE_HASHED_NAMES, "MD5 names", "plain names", false},
+    {SAMPLE_PARTIAL, "the mark of a partial profile", "a whole profile", true},
+    {SAMPLE_PRE_INLINED, "the mark of a pre-inlined profile", "no such mark", true},
 };
 
-static struct merge_class kind(const struct format *format, const struct facts *facts)
+static struct merge_class class_of(const struct format *format, const struct facts *facts)
 {
     (void)format;
     (void)facts;
@@ -113,7 +116,7 @@ static bool add_to_sum(void *sum, struct context *context, const struct origin *
 {
     struct context loading = context_fork_quietly(context, context->arena);
     struct sample_model model;
-    return load(&loading, origin->format, &model) && sample_sum_add(sum, &loading, &model, weight);
+    return load(&loading, origin->format, &model) && sample_sum_add(sum, context, &model, weight);
 }
 
 /* For the newest release that writes the version which all read, so that it can hold all features.
@@ -226,11 +229,11 @@ const struct family sample_family = {
                 .usual = &ext_format,
                 .fit = fit,
                 .encode = encode},
-    .merge = {.kind = kind,
+    .merge = {.class_of = class_of,
               .traits = traits,
               .trait_count = COUNT_OF(traits),
               .sum = &(const struct sum_ops){sizeof(struct sample_sum), init_sum, add_to_sum,
-                                             finish_sum, load_sum}},
+                                             finish_sum, load_sum}, .report_shape = report_sample_shape, .list_shapes = list_sample_shapes},
     .match = {.compare = match},
     .query = {.list_functions = list_sample_functions},
 };
