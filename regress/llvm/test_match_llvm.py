@@ -187,6 +187,29 @@ class Library(Runs):
         self.assertEqual(rules(only_report("--binary", "new", self.of_library)),
                          ["binary.build-id"])
 
+    def test_a_lost_library_is_a_finding_on_the_run(self):
+        lost = ["merge", self.of_app, "--binary", "old", "-o", "out"]
+        for options, status, rule in (([], 0, "binary.no-profile"),
+                                      (["--strict"], 1, "binary.no-profile"),
+                                      (["--max-stale", "99"], 1, "binary.lost-profile")):
+            Path("out").unlink(missing_ok=True)
+            done = run(*lost, *options, "--summary", "summary.json")
+            self.assertEqual((done.returncode, Path("out").exists()), (status, status == 0))
+            self.assertEqual(rules(json.loads(Path("summary.json").read_text())), [rule])
+        for form in ("text", "github", "junit"):
+            self.assertRegex(run(*lost, "--strict", "--format", form).stdout,
+                             rb"no profile came from \S*old/libx.so")
+        self.assert_quiet(*lost, "--max-stale", "0", "--ignore", "binary.no-profile")
+
+    def test_two_builds_show_without_binaries(self):
+        edited = self.source.replace("return x + 3", "while (x % 7) x *= 3; return x")
+        build("old/libx.so", edited, "-DHOT=hot_old", *PGO, "-fPIC", "-shared")
+        train("old/app", "shards/%m.profraw")
+        done = run("merge", "shards", "--strict", "--summary", "summary.json", "-o", "out")
+        finding, = json.loads(Path("summary.json").read_text())["findings"]
+        self.assertEqual((done.returncode, finding["rule"]), (1, "binary.two-builds"))
+        self.assertRegex(finding["message"], f'{self.of_library.name}.*such as "f3"')
+
     def test_healthy_runs_pass(self):
         build("old/idle.so", "int idle(int x) { return x; }", *PGO, "-fPIC", "-shared")
         call("old/app", LLVM_PROFILE_FILE="shards/%m.profraw", LD_PRELOAD="old/idle.so")
