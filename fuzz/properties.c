@@ -30,7 +30,7 @@ static bool is_for_gcc_alone(const profcheck_result *result)
 
 bool is_part_of_binary(const profcheck_result *result)
 {
-    return result->checked.format->part != NULL;
+    return result->checked.format && result->checked.format->part;
 }
 
 bool is_never_converted(const profcheck_result *result)

@@ -242,6 +242,23 @@ static enum exit_status write_sum(struct batch *batch)
     return status;
 }
 
+/* A script that expects a JSON report for each file gets no other from a run that passes. */
+static enum exit_status report_run(struct batch *batch)
+{
+    const struct arguments *arguments = batch->arguments;
+    batch->summary.run = unless_out_of_memory(profcheck_run_finish(batch->run));
+    batch->run = NULL;
+    const enum exit_status status = status_of(arguments, batch->summary.run);
+    const struct report report = {.path = RUN_NAME, .result = batch->summary.run, .accepted = true, .is_of_run = true};
+    if (status != EXIT_ALL_VALID || (arguments->format != JSON && arguments->format != CBOR)) {
+        return report_last(batch, report, status);
+    }
+    if (profcheck_finding_at(report.result, 0)) {
+        put_report(arguments, TEXT, stderr, report);
+    }
+    return status;
+}
+
 /* Reports on the files, the bounds and the run. GitHub keeps only ten errors, so there the files
  * come last. */
 static enum exit_status report_all(struct batch *batch)
@@ -258,12 +275,7 @@ static enum exit_status report_all(struct batch *batch)
     for (size_t i = 0; i < BOUND_COUNT; i++) {
         status = worse(status, standings[i].is_met ? EXIT_ALL_VALID : EXIT_REFUSED);
     }
-    if (batch->run) {
-        profcheck_result *run = batch->summary.run = unless_out_of_memory(profcheck_run_finish(batch->run));
-        batch->run = NULL;
-        status = worse(status, report_last(batch, (struct report){.path = RUN_NAME, .result = run, .is_of_run = true},
-                                           status_of(arguments, run)));
-    }
+    status = batch->run ? worse(status, report_run(batch)) : status;
     if (arguments->format == GITHUB) {
         publish_ledger(batch);
     }

@@ -205,7 +205,7 @@ void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
     checked_end(trial);
 }
 
-bool would_be_sound(struct checked *checked, struct bytes file)
+bool would_be_sound(struct checked *checked, struct bytes file, enum soundness wanted)
 {
     struct profcheck_options options = options_of_trial(checked);
     options.list_shapes = false;
@@ -214,7 +214,8 @@ bool would_be_sound(struct checked *checked, struct bytes file)
     trial.check.context.findings.policy.stops_at_error = true;
     check_in_memory(&trial);
     checked_end(&trial);
-    const bool sound = is_well_formed(&trial);
+    const struct facts *facts = &check_of(&trial)->facts;
+    const bool sound = is_well_formed(&trial) && (wanted == MERELY_SOUND || !(facts->is_empty || facts->needs_binary));
     if (trial.check.budget.system_refused) {
         budget_allocation_failed(&checked->check.budget);
     }

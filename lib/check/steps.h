@@ -18,9 +18,12 @@ MUST_USE bool take_start(struct context *context, struct bytes *start);
 /* Settles the list of readers, and notes the origin. */
 void finish_check(struct checked *checked);
 
+/* Almost any header that is followed by zeros is merely sound. */
+enum soundness { MERELY_SOUND, SOUND_WITH_FUNCTIONS };
+
 /* Whether these bytes, which were made from the input, are well formed. It stops at the first
  * fault, and a limit that it reaches does not count against the input. */
-bool would_be_sound(struct checked *checked, struct bytes file);
+bool would_be_sound(struct checked *checked, struct bytes file, enum soundness wanted);
 
 /* Some accidents break a file in many places at once. If one explains the file, this replaces the
  * findings with it. */

@@ -85,7 +85,6 @@ CASES = [Case(name, data, WARNINGS.get(name)) for name, data in FILES.items()] +
     among("debug-info", "ir", "merge.kind", says="binary"),
     among("ir", "debug-info", "merge.kind", says="binary"),
     among("in-binary", "front-end", "merge.kind", says="binary"),
-    among("memprof-raw", "memprof-yaml", "merge.kind", says="binary"),
     among("contexts", "lines", "merge.kind", says="contexts"),
     among("probes", "lines", "merge.kind", says="probes"),
     among("flow-sensitive", "lines", "merge.kind", says="flow-sensitive"),

@@ -21,7 +21,7 @@ def context(*counters):
 
 def heap(guids):
     return ("---\nHeapProfileRecords:\n" + "".join(
-        f"  - GUID: {guid}\n    AllocSites: []\n    CallSites: []\n" for guid in guids)).encode()
+        f"  - GUID: {guid:#x}\n    AllocSites: []\n    CallSites: []\n" for guid in guids)).encode()
 
 
 def added(name, data, first, rule=None, weight=1, **expected):
@@ -70,6 +70,8 @@ CASES = [
     added("too-many-samples", b"f:2:0\n 1: 2\n", "sets.samples", "merge.saturated", 2 ** 63),
     added("other-sites", text(("g", 2, [1], 1, 0, 1, 1, "f:1")), "sets.base", "merge.shape",
           says="1, 0 and 0 sites"),
+    added("two-shapes-in-one", text(("h", 1, [1], 1, 0, 1, 1, "f:1"), ("h", 1, [1])), "sets.base",
+          "merge.left-out"),
     added("a-mark", text(("g", 2, [2 ** 64 - 1])), "sets.base", "merge.shape", says="only a mark"),
     added("just-possible", text(("h", 1, [2 ** 56])), "sets.base"),
     added("impossible", text(("h", 1, [2 ** 56 + 1])), "sets.base", "merge.suspect-counts"),

@@ -55,7 +55,7 @@ class Reports(InFolder):
         for version in range(100, 200):
             (self.folder / str(version)).write_bytes(
                 RAW.read_bytes()[:8] + bytes([version]) + RAW.read_bytes()[9:])
-        self.assertIn(b"  37       37  others\n", run(".").stdout)
+        self.assertIn(b"  37       37  others\n", run("--verbose", ".").stdout)
 
     def test_quiet_reports_only_what_is_refused(self):
         self.assertEqual(run("--quiet", RAW, WARNED).stdout, b"")
@@ -251,9 +251,10 @@ class Memory(InFolder):
         for number in range(100000):
             with open(f"in/{number}.profraw", "wb") as file:
                 file.write(b":ir\nf\n7\n1\n5\n")
-        # The set of listed files takes 6 MB while it grows, the sorted names 3, and a stack 1.
+        # The set of listed files takes 6 MB while it grows, the votes 4, the sorted names 3,
+        # the places in the ledger 1, and a stack 1.
         result = run("-j2", "--mergeable", "--write-list", self.list, "in",
-                     **capped(resource.RLIMIT_DATA, 16 << 20))
+                     **capped(resource.RLIMIT_DATA, 21 << 20))
         self.assertEqual((result.returncode, result.stderr), (0, b""))
         self.assertEqual(len(self.list.read_bytes().splitlines()), 100000)
 

@@ -80,7 +80,7 @@ class Formats(TestCase):
 
     def test_github(self):
         lines = run("--format=github", "--min-files=3", RAW, self.hostile, WARNED).stdout.decode()
-        error, warning, minimum = lines.split("\n")[:-1]
+        minimum, error, warning = lines.split("\n")[:-1]
         self.assertRegex(error, r"^::error file=[^:,]*a%2Cb%3A <c[^:,]*%250A[^:,]*,line=6,title=")
         self.assertRegex(warning, r"^::warning file=.*title=instr.counter-")
         self.assertRegex(minimum, r"^::error title=profcheck::2 accepted, fewer than the 3")
@@ -89,7 +89,7 @@ class Formats(TestCase):
 
     def test_junit(self):
         for arguments, tests, failures in (
-                ([RAW, self.hostile, WARNED], 3, 1), (["-q", RAW], 0, 0),
+                ([RAW, self.hostile, WARNED], 3, 1), (["-q", RAW], 1, 0),
                 (["--min-files=2", RAW], 2, 1), (["info", RAW], 1, 0),
                 (["merge", RAW, RAW, "-o", self.folder / "out"], 3, 0),
                 (["convert", self.hostile, "-o", self.folder / "out"], 1, 1),

@@ -129,4 +129,5 @@ class Logs(InFolder):
                          run("info", "--top=1", MADE / "llvm22-ir.profraw").stdout.splitlines()[-1])
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -25,7 +25,7 @@ class Mixtures(TestCase):
         options = ["--sample", "--extbinary"] if parts[0]["format"].startswith("sample") else []
         merge = subprocess.run(["llvm-profdata-22", "merge", *options, first, second, "-o", out],
                                capture_output=True)
-        if merge.returncode != 0:
+        if merge.returncode != 0 or b"mismatch" in merge.stderr:
             return False
         heaps = [content(path).get("memprof", {}).get("records") for path in (first, second, out)]
         counted = [report for report in parts if report["totals"].get("functions")]
@@ -44,8 +44,9 @@ class Mixtures(TestCase):
         left_out = {"merging.debug-info", "merging.memprof-raw"}
         for case in MERGING:
             majority = case.options.get("merge_with")
-            # An overwritten counter merges like any other.
-            if majority and majority not in left_out and case.rule != "merge.suspect-counts":
+            # An overwritten counter merges like any other, and a stale bitmap changes no trait.
+            if (majority and majority not in left_out and
+                    case.rule not in ("merge.suspect-counts", "merge.only-alone")):
                 pair = CASES / majority, CASES / f"merging.{case.name}"
                 with self.subTest(case.name):
                     self.assertEqual(self.is_sound(*pair) and self.is_sound(*reversed(pair)),

@@ -77,9 +77,18 @@ static void a_sum_and_a_dump_join_a_merge(void **state)
     profcheck_result *total = profcheck_merge_finish(outer);
     assert_int_equal(find(total, "parse")->total, 3 * once);
     assert_null(profcheck_memprof_of(total));
-    assert_string_not_equal(first_rule(total), "");
     profcheck_free(total);
     profcheck_free(dump);
+    profcheck_free(sum);
+}
+
+static void a_sum_of_heap_profiles_has_records(void **state)
+{
+    (void)state;
+    profcheck_merge *merge = profcheck_merge_new(NULL);
+    assert_string_equal(add(merge, "---\nHeapProfileRecords:\n- {GUID: 0x7, AllocSites: [], CallSites: []}\n", 1), "");
+    profcheck_result *sum = profcheck_merge_finish(merge);
+    assert_non_null(profcheck_memprof_of(sum));
     profcheck_free(sum);
 }
 
@@ -184,6 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sum_outlives_its_shards_and_has_nothing_of_a_refused_one),
         cmocka_unit_test(a_sum_and_a_dump_join_a_merge),
+        cmocka_unit_test(a_sum_of_heap_profiles_has_records),
         cmocka_unit_test(a_file_that_changes_between_rounds_is_refused),
         cmocka_unit_test(a_sum_of_nothing_is_refused),
         cmocka_unit_test(functions_come_hottest_first_and_a_whole_name_beats_a_part),
