@@ -121,7 +121,7 @@ static bool report_wrong_stamp(struct checked *checked)
         const uint32_t version = versions.items[i].number;
         restamp(file, offset, version, &copy);
         if (version != stated && version <= UINT8_MAX &&
-            would_be_sound (checked, writer_bytes(&copy), SOUND_WITH_FUNCTIONS)) {
+            would_be_sound(checked, writer_bytes(&copy), SOUND_WITH_FUNCTIONS)) {
             findings_withdraw(&context->findings);
             report(context, RULE_VERSION_STAMP, offset,
                    "the file states version %u, but has the layout of version %u", stated, version);

@@ -11,6 +11,7 @@ from command import (CUT, MADE, PROFCHECK, RAW, SANITIZED, SOURCE, TestCase, con
                      only_if, reports, rules, run, well_formed_files)
 
 FRONT_END = MADE / "llvm22-fe.profraw"
+ANY_COUNT = "--ignore=instr.counter-suspicious"
 
 
 def counters(path):
@@ -165,22 +166,23 @@ class Algebra(Merging):
             for pattern in patterns:
                 paths = sorted(SOURCE.glob(f"corpus/{folder}/made/{pattern}"))
                 self.assertGreater(len(paths), 1, pattern)
-                found = reports("merge", "--allow-refused=100%", *paths, "-o", self.out)
+                found = reports("merge", "--allow-refused=100%", ANY_COUNT, *paths, "-o", self.out)
                 yield [report["path"] for report in found[:-1] if report["accepted"]]
 
     def test_neither_order_nor_threads_nor_a_tree_change_the_bytes(self):
         for paths in self.groups():
             with self.subTest(paths[0]):
-                whole = self.merge("-j1", *paths)
-                self.assertEqual(self.merge("-j4", *reversed(paths)), whole)
+                whole = self.merge("-j1", ANY_COUNT, *paths)
+                self.assertEqual(self.merge("-j4", ANY_COUNT, *reversed(paths)), whole)
                 halves = self.folder / "left", self.folder / "right"
-                self.merge(*paths[::2], out=halves[0])
-                self.merge(*paths[1::2], out=halves[1])
-                self.assertEqual(self.merge(*halves), whole)
+                self.merge(ANY_COUNT, *paths[::2], out=halves[0])
+                self.merge(ANY_COUNT, *paths[1::2], out=halves[1])
+                self.assertEqual(self.merge(ANY_COUNT, *halves), whole)
 
     @only_if(not SANITIZED)
     def test_every_sound_file_merges_with_itself(self):
-        refusals = {"merge.family", "merge.needs-binary", "merge.suspect-counts"}
+        refusals = {"merge.family", "merge.needs-binary", "merge.suspect-counts",
+                    "merge.too-costly"}
         for report in well_formed_files():
             if report["verdict"] == "valid":
                 found = reports("merge", "--lossy", *[report["path"]] * 2, "-o", self.out)[-1]

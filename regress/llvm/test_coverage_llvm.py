@@ -106,7 +106,7 @@ class Clang(Builds):
             self.assertEqual([binary["path"] for binary in report["binary"]["binaries"]],
                              [str(program), str(library)])
             lines = run("--binary", program, "--binary", self.folder / "bin", raw).stdout.decode()
-            self.assertEqual(re.findall("no profile came from (.*)", lines), [str(idle)])
+            self.assertEqual(re.findall(r'no profile came from\s+"(.*)"', lines), [str(idle)])
             self.assertEqual(run("--strict", "--max-stale=0", "--binary", program, raw).returncode,
                              0)
             self.assertEqual(reports("--binary", idle, raw)[0]["verdict"], "incompatible")
@@ -210,7 +210,7 @@ class Rust(Builds):
 
         min((self.folder / "target/shards").iterdir()).unlink()
         lost = run("--binary", "target/tests", "target/shards", cwd=self.folder).stdout
-        self.assertEqual(lost.count(b"no profile came from target/tests/"), 1)
+        self.assertEqual(b" ".join(lost.split()).count(b'no profile came from "target/tests/'), 1)
 
     @needs("clang-14", "llvm-cov-14", "llvm-cov-22")
     def test_shards_of_three_compilers_give_what_each_gives_with_its_own_tools(self) -> None:
