@@ -32,8 +32,9 @@ struct batch {
 bool scratch_files_open(struct scratch_files *scratch, const struct arguments *arguments)
 {
     *scratch = (struct scratch_files){0};
-    const bool waits = arguments->mergeable || (arguments->format == GITHUB && is_batch(arguments)) ||
- (arguments->format == JUNIT && arguments->allowance.given);
+    const bool waits = arguments->mergeable ||
+                       (arguments->format == GITHUB && is_batch(arguments)) ||
+                       (arguments->format == JUNIT && arguments->allowance.given);
     if ((waits && !(scratch->outcomes = open_scratch_file())) ||
         (arguments->output_paths[LIST_FILE] && !(scratch->list = open_scratch_file())) ||
         (arguments->format == JUNIT && !(scratch->test_cases = open_scratch_file()))) {
@@ -85,9 +86,10 @@ static void count_outcome(struct batch *batch, const struct judgement *judged)
 /* Reports a file's final outcome, and lists the file if it is accepted. */
 static bool publish(struct batch *batch, const struct outcome *outcome)
 {
-    enum { MAX_COMPLAINTS = 3 };
+    enum { MAX_COMPLAINTS = 5 };
     const struct judgement *judged = &outcome->judged;
-    if (!batch->reports.digests && outcome->reports[AS_JUDGED].size > 0 && batch->reports.terminal.is_screen) {
+    if (!batch->reports.digests && outcome->reports[AS_JUDGED].size > 0 &&
+        batch->reports.terminal.is_screen) {
         progress_hide(&batch->progress);
     }
     if (!reports_add(&batch->reports, outcome)) {
@@ -132,7 +134,9 @@ static bool receive(struct outcome *outcome, void *state)
 static void restart_run(struct batch *batch)
 {
     profcheck_free(batch->run ? profcheck_run_finish(batch->run) : NULL);
-    batch->run = is_batch(batch->arguments) ? need_memory(profcheck_run_new(&batch->settings.options)) : NULL;
+    batch->run = is_batch(batch->arguments)
+                     ? need_memory(profcheck_run_new(&batch->settings.options))
+                     : NULL;
 }
 
 /* Takes a file into a later round: into the merge if that wants it, and into the run. */
@@ -140,7 +144,8 @@ static bool take_again(struct batch *batch, size_t index, bool is_wanted)
 {
     struct outcome outcome;
     bool going = ledger_get(&batch->ledger, index, true, &outcome);
-    if (going && (is_wanted || (outcome.judged.was_matched && outcome.judged.verdict != PROFCHECK_VALID))) {
+    if (going &&
+        (is_wanted || (outcome.judged.was_matched && outcome.judged.verdict != PROFCHECK_VALID))) {
         check_again(&batch->settings, &outcome);
     }
     if (going && is_wanted) {
@@ -219,11 +224,12 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
 }
 
 /* Reports on the run or on the output, after the files. */
-static enum exit_status report_last(struct batch *batch, struct report report, enum exit_status status)
+static enum exit_status report_last(struct batch *batch, struct report report,
+                                    enum exit_status status)
 {
     struct outcome outcome = outcome_of_result(&batch->settings, report, status);
-    if (batch->arguments->format == TEXT && outcome.reports[AS_JUDGED].size > 0 && !batch->arguments->quiet &&
-        batch->summary.files > 1) {
+    if (batch->arguments->format == TEXT && outcome.reports[AS_JUDGED].size > 0 &&
+        !batch->arguments->quiet && batch->summary.files > 1) {
         fputc('\n', batch->reports.terminal.stream);
     }
     const bool reported = reports_add(&batch->reports, &outcome) || lose_reports(batch);
@@ -237,7 +243,10 @@ static enum exit_status write_sum(struct batch *batch)
     profcheck_result *sum = profcheck_merge_finish(batch->merge);
     batch->merge = NULL;
     enum exit_status status = write_converted_file(batch->arguments, batch->outputs, &sum);
-    status = report_last(batch, (struct report){.path = batch->arguments->output_paths[CONVERTED_FILE], .result = sum}, status);
+    status = report_last(
+        batch,
+        (struct report){.path = batch->arguments->output_paths[CONVERTED_FILE], .result = sum},
+        status);
     profcheck_free(sum);
     return status;
 }
@@ -249,7 +258,8 @@ static enum exit_status report_run(struct batch *batch)
     batch->summary.run = unless_out_of_memory(profcheck_run_finish(batch->run));
     batch->run = NULL;
     const enum exit_status status = status_of(arguments, batch->summary.run);
-    const struct report report = {.path = RUN_NAME, .result = batch->summary.run, .accepted = true, .is_of_run = true};
+    const struct report report = {
+        .path = RUN_NAME, .result = batch->summary.run, .accepted = true, .is_of_run = true};
     if (status != EXIT_ALL_VALID || (arguments->format != JSON && arguments->format != CBOR)) {
         return report_last(batch, report, status);
     }
@@ -342,10 +352,13 @@ enum exit_status run_batch(struct run *run)
                           .outputs = &run->outputs,
                           .reports = reports_begin(run),
                           .list = scratch.list,
-.ledger.file = scratch.outcomes,
- .merge = arguments->mergeable ? need_memory(profcheck_merge_new(&arguments->options)) : NULL,
+                          .ledger.file = scratch.outcomes,
+                          .merge = arguments->mergeable
+                                       ? need_memory(profcheck_merge_new(&arguments->options))
+                                       : NULL,
                           .progress = progress_start(arguments->quiet)};
-    batch.settings = (struct batch_settings){arguments, arguments->options, batch.reports.terminal, &heavy_lock, &run->outputs.of[LIST_FILE]};
+    batch.settings = (struct batch_settings){arguments, arguments->options, batch.reports.terminal,
+                                             &heavy_lock, &run->outputs.of[LIST_FILE]};
     /* A context-sensitive profile is a merge of two stages, of which the first is a plain one. */
     if (arguments->command == MERGE && (arguments->options.expect & PROFCHECK_EXPECT_CS_IR)) {
         batch.settings.options.expect |= PROFCHECK_EXPECT_IR;
@@ -353,8 +366,10 @@ enum exit_status run_batch(struct run *run)
     restart_run(&batch);
     check_all(&batch);
     const enum exit_status status = batch.broken_off ? EXIT_TROUBLE : conclude(&batch);
-    const bool is_summed_up = !arguments->output_paths[SUMMARY_FILE] || write_summary(&batch, status);
-    print_whole(batch.reports.terminal.stream, &batch.reports.digest); /* of a batch that broke off */
+    const bool is_summed_up =
+        !arguments->output_paths[SUMMARY_FILE] || write_summary(&batch, status);
+    print_whole(batch.reports.terminal.stream,
+                &batch.reports.digest); /* of a batch that broke off */
     profcheck_free(batch.run ? profcheck_run_finish(batch.run) : NULL);
     profcheck_merge_free(batch.merge);
     ledger_free(&batch.ledger);

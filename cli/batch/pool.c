@@ -13,8 +13,9 @@
 #endif
 
 enum {
-    MAX_AHEAD = 1024,              /* files taken and not yet delivered */
-    MAX_WAITING_BYTES = 8 << 20,   /* of their reports, and of files that the batch is yet to take */
+    MAX_AHEAD = 1024,            /* files taken and not yet delivered */
+    MAX_WAITING_BYTES = 8 << 20, /* of their reports, and of files that the batch is yet to take */
+    RESULT_BYTES = 128 << 10,    /* about what a result holds besides its file */
     MAX_READING_BYTES = 512 << 20, /* of the files being checked; a larger one goes alone */
     MAX_KEPT_BYTES = 32 << 20,     /* of freed memory, from one file to the next */
     STACK_SIZE = 1 << 20           /* nothing recurses */
@@ -115,7 +116,8 @@ static bool take(struct pool *pool, struct job *job)
 
 static uint64_t bytes_held_by(const struct outcome *outcome)
 {
-    return outcome->reports[AS_JUDGED].size + (outcome->file.result ? outcome->size : 0);
+    return outcome->reports[AS_JUDGED].size +
+           (outcome->file.result ? outcome->size + RESULT_BYTES : 0);
 }
 
 static void deliver(struct pool *pool, const struct job *job, struct outcome outcome)
