@@ -3,7 +3,9 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
-from command import CASES, CUT, MADE, RAW, WARNED, InFolder, main, run
+from bombs import raw
+from command import CASES, CUT, MADE, RAW, WARNED, InFolder, main, reports, rules, run
+from instr_files import raw_v11_uniform
 
 HOT = 2 ** 64 - 1
 
@@ -73,6 +75,26 @@ class OneOddFile(InFolder):
         bitmap = text(("g", [1], "$1", 1))
         self.assertEqual(merged({"odd": bitmap, "good": text(("f", [1]))}, "--llvm", 17)[0],
                          ["odd"])
+
+    def assert_merges_without(self, files, rule, *options):
+        run("merge", RAW, "-o", "alone", *options)
+        for number, data in enumerate(files):
+            Path(f"odd{number}").write_bytes(data)
+        found = reports("merge", *(f"odd{number}" for number in range(len(files))), RAW,
+                        "--allow-refused=99", "-o", "out", *options)
+        self.assertEqual([rules(report) for report in found], [[rule]] * len(files) + [[], []])
+        self.assertEqual(Path("out").read_bytes(), Path("alone").read_bytes())
+
+    def test_files_that_are_each_just_within_the_limits(self):
+        self.assert_merges_without([raw(2000, 16000, b"f%d" % i) for i in range(3)],
+                                   "merge.too-costly")
+
+    def test_files_that_pass_a_limit_only_together(self):
+        self.assert_merges_without([raw(500, 2000, b"f%d" % i) for i in range(6)],
+                                   "merge.too-costly", "--max-memory=30M")
+
+    def test_a_shard_of_a_gpu(self):
+        self.assert_merges_without([raw_v11_uniform()], "convert.unrepresentable", "--llvm=22")
 
     def test_the_summary_names_the_largest_share(self):
         merged({"a": text(("f", [1])), 'b"': text(("f", [3]))}, "--summary", "summary")
