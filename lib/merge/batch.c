@@ -3,6 +3,8 @@
 #include "lib/merge/election.h"
 #include "lib/merge/fitness.h"
 
+#include <math.h>
+
 void batch_begin(struct batch *batch, struct checked *total,
                  const struct profcheck_merge_options *options,
                  const struct profcheck_target *target)
@@ -61,9 +63,10 @@ static bool is_blamed(const struct batch *batch, const struct entry *entry,
     if (entry->state == ENTRY_TOO_COSTLY) {
         report_too_costly(offer->file, context);
     } else if (entry->state == ENTRY_TOO_LARGE) {
-        report(context, RULE_MERGE_SHARE, 0,
-               "the file has %.4g%% of the total count; --max-share allows %g%%", entry->total,
-               batch->max_share_percent);
+        report(
+            context, RULE_MERGE_SHARE, 0,
+            "the file has %.4g%% of the total count, without any larger file that is refused; --max-share allows %g%%",
+            entry->total, batch->max_share_percent);
     }
     return entry->state == ENTRY_TOO_COSTLY || entry->state == ENTRY_TOO_LARGE;
 }
@@ -203,34 +206,48 @@ static bool settle_cost(struct batch *batch)
     return false;
 }
 
-static double total_count(const struct batch *batch)
+/* Of the added files that have at most `largest`. */
+static double total_up_to(const struct batch *batch, double largest)
 {
     double total = 0;
     FOR_EACH_ENTRY(entry, batch)
     {
-        total += entry->state == ENTRY_ADDED ? entry->total : 0;
+        total += entry->state == ENTRY_ADDED && entry->total <= largest ? entry->total : 0;
     }
     return total;
 }
 
-/* Refuses the files whose share is too large, also of what is then left. False if there were any.
- */
+/* Whether any counts are left if files are refused until none has too large a share of the rest. */
+static bool can_bound_all_shares(const struct batch *batch)
+{
+    double total = INFINITY;
+    for (double rest = total_up_to(batch, total); rest < total;) {
+        total = rest;
+        rest = total_up_to(batch, batch->max_share_percent * total / 100);
+    }
+    return total > 0;
+}
+
+/* Refuses the files whose share is too large. False if there were any. */
 static bool settle_shares(struct batch *batch)
 {
+    const bool repeats = batch->max_share_percent > 0 && can_bound_all_shares(batch);
     bool was_right = true;
-    for (bool found = batch->max_share_percent > 0; found; was_right &= !found) {
-        const double total = total_count(batch);
+    for (bool found = batch->max_share_percent > 0; found; found &= repeats) {
+        const double total = total_up_to(batch, INFINITY);
         found = false;
         FOR_EACH_ENTRY(entry, batch)
         {
-            if (entry->state == ENTRY_ADDED &&
-                100 * entry->total > batch->max_share_percent * total) {
+            if (!batch->has_spared_shares && entry->state == ENTRY_ADDED &&
+                entry->total > batch->max_share_percent * total / 100) {
                 *entry =
                     (struct entry){.total = 100 * entry->total / total, .state = ENTRY_TOO_LARGE};
                 found = true;
+                was_right = false;
             }
         }
     }
+    batch->has_spared_shares |= !repeats && !was_right;
     return was_right;
 }
 
@@ -279,7 +296,7 @@ bool batch_largest_share(const struct batch *batch, size_t *index, double *perce
     }
     if (largest) {
         *index = (size_t)(largest - batch->entries.items);
-        *percent = 100 * largest->total / total_count(batch);
+        *percent = 100 * largest->total / total_up_to(batch, INFINITY);
     }
     return largest != NULL;
 }

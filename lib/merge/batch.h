@@ -33,6 +33,8 @@ struct entry {
 struct batch {
     enum merger merger;
     double max_share_percent; /* 0 for no bound */
+    bool has_spared_shares; /* the files over it are refused, and the rest are not held to it again
+                             */
     struct sum sum;
     struct budget budget;
     struct arena arena;
@@ -42,7 +44,7 @@ struct batch {
     struct shape_table shapes;
 
     /* The round. */
-    size_t next; /* the file that is to come */
+    size_t next;   /* the file that is to come */
     bool is_alone; /* only one file has a vote */
     size_t contested_before;
     struct voter standard;

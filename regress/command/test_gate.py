@@ -59,6 +59,11 @@ class OneOddFile(InFolder):
     def test_a_large_share(self):
         self.assert_left_out(text(("f", [10 ** 9])), text(("f", [100])), "--max-share", 50)
 
+    def test_one_giant_hides_no_other_and_something_is_left(self):
+        for counts, refused in (([10 ** 9, 10 ** 5, 5, 5, 5], ["0", "1"]), ([80, 15, 5], ["0"])):
+            files = {str(i): text(("f", [count])) for i, count in enumerate(counts)}
+            self.assertEqual(merged(files, "--max-share", 50)[0], refused)
+
     def test_a_loser_decides_no_tie(self):
         files = {"a": text(("f", [1, 1]), ("g", [1, 1]), ("h", [1, 1])),
                  "b": text(("f", [1]), ("g", [1])), "c": text(("f", [1]), ("h", [1]))}

@@ -187,6 +187,11 @@ class Library(Runs):
         self.assertEqual(rules(only_report("--binary", "new", self.of_library)),
                          ["binary.build-id"])
 
+    def test_a_build_for_coverage_is_named_as_such(self):
+        build("covered", "int main(void) {}", *COVERAGE)
+        finding, = only_report("--binary", "covered", self.of_library)["findings"]
+        self.assertIn("names a build for coverage", finding["hint"])
+
     def test_a_lost_library_is_a_finding_on_the_run(self):
         lost = ["merge", self.of_app, "--binary", "old", "-o", "out"]
         for options, status, rule in (([], 0, "binary.no-profile"),

@@ -1,6 +1,7 @@
 /* The last step of a match of counters: one table decides. docs/binaries.md mirrors it. */
 #include "codecs/report/escape.h"
 #include "validators/match/choice.h"
+#include "validators/match/counters.h"
 #include "validators/match/standing.h"
 
 #include <stdio.h>
@@ -96,6 +97,24 @@ static struct remark remark_on_plain_binary(const struct match *match)
     return count == 1 ? remark : (struct remark){""};
 }
 
+/* A mapping goes with front-end counters, so it shows a build of the wrong kind. */
+static const char *remedy_for_other_mode(const struct decision *decision)
+{
+    const struct match *match = decision->match;
+    size_t mapped = 0;
+    for (size_t i = 0; i < match->candidates.count; i++) {
+        mapped += is_mapped(candidate_at(decision, i));
+    }
+    if ((decision->standing->flags & FLAG_IR) && mapped == match->candidates.count) {
+        return "The profile has IR-level counters, as from -fprofile-generate, but --binary names a build for coverage. "
+               "Give the binaries of the build that ran.";
+    }
+    return match->options->expect == PROFCHECK_EXPECT_COVERAGE && mapped == 0
+               ? "No binary of --binary has a coverage mapping. Give those of the build that ran, which was made "
+                 "with -fprofile-instr-generate -fcoverage-mapping."
+               : NULL;
+}
+
 static void report_no_binary(const struct decision *decision)
 {
     const struct match *match = decision->match;
@@ -113,12 +132,13 @@ static void report_no_binary(const struct decision *decision)
     } else {
         report(match->context, RULE_BINARY_UNRELATED, 0,
                "the profile has %zu functions, and %s%s has %" PRIu64 ", but only %" PRIu64
-               " names are in both%s",
+               " %s in both%s",
                standing->name_count, has_several ? "the nearest, " : "",
                title_of(match, candidate_at(decision, nearest->candidate)).text, nearest->total,
-               nearest->named, remark_on_plain_binary(match).text);
+               nearest->named, nearest->named == 1 ? "name is" : "names are",
+               remark_on_plain_binary(match).text);
     }
-    advise(decision, RULE_BINARY_UNRELATED, NULL);
+    advise(decision, RULE_BINARY_UNRELATED, remedy_for_other_mode(decision));
 }
 
 static bool exceeds_bound(const struct decision *decision)
