@@ -21,6 +21,7 @@ int main(void) {
 }
 """
 BYSTANDERS = {
+    "launcher": '#include <unistd.h>\nint main(void) { execl("/bin/true", "true", (char *)0); }',
     "functionless": "__attribute__((no_profile_instrument_function)) int main(void) {}"}
 RUST = {"Cargo.toml": '[package]\nname = "program"\nversion = "0.1.0"\nedition = "2021"\n',
         "build.rs": "fn main() {}", "src/main.rs": 'fn main() { println!("done"); }'}
@@ -58,6 +59,7 @@ class Guide(TestCase):
                            text=True, cwd=self.folder, check=True)
             subprocess.run([self.folder / name], check=True,
                            env={"LLVM_PROFILE_FILE": self.folder / f"profiles/{name}.profraw"})
+        self.assertEqual((self.folder / "profiles/launcher.profraw").stat().st_size, 0)
         self.assertNotRegex(self.step("Merge"), "warning|error")
         # The targets of every process count, so that the compiler can promote the call.
         calls = sum(i % 4 < 3 for rounds in range(1000, 1040) for i in range(rounds))

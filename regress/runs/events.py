@@ -217,7 +217,7 @@ def shard_of_earlier_build(scene: Scene) -> None:
                 if scene.build.binaries.get(name) != binary}
     name, shard = scene.random.choice([
         (name, shard) for name, shard in earlier.shards(scene.training).items()
-        if shard.writers & replaced])
+        if shard.writers & replaced and has_functions(shard.data)])
     scene.add_harmful(Cause.OTHER_BUILD, {name: shard})
 
 
@@ -342,6 +342,7 @@ def odd_upload(scene: Scene) -> None:
             counts += ["1"] * (cause == Cause.SHAPE)
             values = "" if cause == Cause.SITES else values
         text += f"{name}{checksum}{len(counts)}\n" + "\n".join(counts) + f"\n{values}\n"
+    scene.options += ["--max-share=50"] * (cause == Cause.SHARE)
     scene.add_harmful(cause, {"odd.profraw": Shard(text.encode())})
 
 

@@ -10,6 +10,9 @@ from builds import install
 from events import Scene
 from shell import Done, attempt, empty_folder, write_files
 
+# So that the first release can be judged too.
+IN_FIRST_RELEASE = {"--allow-other-builds": "--max-stale=0", "--max-share=50": ""}
+
 
 @dataclass
 class Outcome:
@@ -20,7 +23,8 @@ class Outcome:
 
     def note(self, findings: list[dict[str, Any]], log: str) -> None:
         def place(finding: dict[str, Any]) -> int:
-            return log.index(finding["rule"]) if finding["rule"] in log else len(log)
+            shown = re.search(rf"{finding['severity']} +{finding['rule']}", log)
+            return shown.start() if shown else len(log)
 
         self.log += log
         self.findings += [f"{finding['rule']}: {finding['message']}"
@@ -83,9 +87,8 @@ class Gate:
             self.lay_out()
         first, *others = self.recipe.gate
         known = self.follow("profcheck merge --help; profcheck --help").stdout
-        # The first release let --max-stale stand for --allow-other-builds.
-        options = [option if option in known or option[0] != "-" else "--max-stale=0"
-                   for option in self.scene.options]
+        options = [option if option.partition("=")[0] in known
+                   else IN_FIRST_RELEASE.get(option, option) for option in self.scene.options]
         for command in [" ".join([first, *options]), *others]:
             if self.outcome.passed:
                 self.check(command)
