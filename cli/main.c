@@ -35,7 +35,9 @@ static enum exit_status run_dump(const struct arguments *arguments)
     file.result = unless_out_of_memory(file.result);
     const enum exit_status status = status_of(arguments, file.result);
     if (!file.result || profcheck_finding_at(file.result, 0)) {
-        put_report(arguments, TEXT, stderr, (struct report){.path = path, .result = file.result, .accepted = status == EXIT_ALL_VALID});
+        put_report(arguments, TEXT, stderr,
+                   (struct report){
+                       .path = path, .result = file.result, .accepted = status == EXIT_ALL_VALID});
     }
     checked_file_free(&file);
     return status;

@@ -30,7 +30,8 @@ const char *cache_fault(struct bytes file, struct profcheck_options options, pro
     profcheck_result *without = profcheck_check(file.data, file.size, &options);
     options.cache = cache;
     profcheck_result *with = profcheck_check(file.data, file.size, &options);
-    const struct voter voters[] = {voter_of(&with->checked, MERGED_BY_LLVM), voter_of(&without->checked, MERGED_BY_LLVM)};
+    const struct voter voters[] = {voter_of(&with->checked, MERGED_BY_LLVM),
+                                   voter_of(&without->checked, MERGED_BY_LLVM)};
     const bool same = bytes_equal(report_of(with), report_of(without)) &&
                       is_same_voter(&voters[0], &voters[1]) &&
                       bytes_equal(shapes_of(with), shapes_of(without));

@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct batch {
     const struct arguments *arguments;
@@ -107,7 +108,12 @@ static bool publish(struct batch *batch, const struct outcome *outcome)
 
 static void add_to_run(struct batch *batch, const struct outcome *outcome)
 {
-    if (batch->run && outcome->file.result) {
+    const struct arguments *arguments = batch->arguments;
+    /* Without binaries, it takes two files to show anything. */
+    const bool is_alone = arguments->operand_count == 1 && !arguments->files_from &&
+                          strcmp(outcome->path, arguments->operands[0].path) == 0 &&
+                          arguments->binary_paths.count == 0 && !arguments->mergeable;
+    if (batch->run && outcome->file.result && !is_alone) {
         profcheck_run_add(batch->run, outcome->file.result);
     }
 }

@@ -5,7 +5,12 @@
 #include <string.h>
 
 /* These leave a third of 100 lines to the findings on the run and on the output. */
-enum { MAX_WHOLE_LINES = 64, MAX_EXAMPLE_LINES = 12, LINES_FOR_EXAMPLES = 40, MAX_CAUSE_LINES = 60 };
+enum {
+    MAX_WHOLE_LINES = 64,
+    MAX_EXAMPLE_LINES = 12,
+    LINES_FOR_EXAMPLES = 40,
+    MAX_CAUSE_LINES = 60
+};
 
 static uint64_t count_lines(const char *text, size_t size)
 {
@@ -27,7 +32,8 @@ static void note_cause(struct digest *digest, const struct outcome *outcome)
     const struct digested_cause fresh = {.id = outcome->judged.cause,
                                          .refuses = outcome->judged.status != EXIT_ALL_VALID};
     struct digested_cause *cause = digest->causes;
-    while (cause < digest->causes + digest->cause_count && (cause->id != fresh.id || cause->refuses != fresh.refuses)) {
+    while (cause < digest->causes + digest->cause_count &&
+           (cause->id != fresh.id || cause->refuses != fresh.refuses)) {
         cause++;
     }
     if (cause == digest->causes + MAX_DIGEST_CAUSES) {
@@ -49,7 +55,8 @@ void digest_add(struct digest *digest, const struct outcome *outcome)
     digest->reports++;
     digest->lines += count_lines(report->data, report->size);
     if (digest_is_short(digest, 0)) {
-        fwrite(report->data, 1, report->size, digest->whole.stream ? digest->whole.stream : begin_text(&digest->whole));
+        fwrite(report->data, 1, report->size,
+               digest->whole.stream ? digest->whole.stream : begin_text(&digest->whole));
     }
     if (outcome->judged.cause) {
         note_cause(digest, outcome);
@@ -62,7 +69,8 @@ static char *empty(struct digest *digest)
     if (digest->whole.stream) {
         end_text(&digest->whole);
     }
-    for (struct digested_cause *cause = digest->causes; cause < digest->causes + digest->cause_count; cause++) {
+    for (struct digested_cause *cause = digest->causes;
+         cause < digest->causes + digest->cause_count; cause++) {
         free(cause->report);
         for (size_t i = 0; i < PATHS_PER_CAUSE; i++) {
             free(cause->paths[i]);
@@ -94,7 +102,8 @@ static int gravest_first(const void *left, const void *right)
 }
 
 /* Gives the number of lines that it printed. */
-static unsigned print_cause(struct terminal terminal, const struct digested_cause *cause, unsigned example_lines)
+static unsigned print_cause(struct terminal terminal, const struct digested_cause *cause,
+                            unsigned example_lines)
 {
     FILE *stream = terminal.stream;
     fputc('\n', stream);
@@ -121,10 +130,12 @@ void print_causes(struct terminal terminal, struct digest *digest)
     qsort(digest->causes, digest->cause_count, sizeof *digest->causes, gravest_first);
     size_t shown = 0;
     for (unsigned lines = 0; shown < digest->cause_count && lines < MAX_CAUSE_LINES; shown++) {
-        lines += print_cause(terminal, &digest->causes[shown], lines < LINES_FOR_EXAMPLES ? MAX_EXAMPLE_LINES : 1);
+        lines += print_cause(terminal, &digest->causes[shown],
+                             lines < LINES_FOR_EXAMPLES ? MAX_EXAMPLE_LINES : 1);
     }
     if (shown < digest->cause_count) {
-        fprintf(terminal.stream, "\n%zu rarer causes are left out; --summary lists them\n", digest->cause_count - shown);
+        fprintf(terminal.stream, "\n%zu rarer causes are left out; --summary lists them\n",
+                digest->cause_count - shown);
     }
     if (shown > 0) {
         fputs("\n--verbose reports on each file\n", terminal.stream);

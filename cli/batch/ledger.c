@@ -36,13 +36,15 @@ static bool get(struct ledger *ledger, void *data, size_t size)
 /* Makes room for one more item. The room doubles whenever the count is a power of two. */
 static void *grown(void *items, size_t count, size_t item_size)
 {
-    return (count & (count - 1)) == 0 ? need_memory(realloc(items, (2 * count + 1) * item_size)) : items;
+    return (count & (count - 1)) == 0 ? need_memory(realloc(items, (2 * count + 1) * item_size))
+                                      : items;
 }
 
 bool ledger_put(struct ledger *ledger, size_t index, struct outcome *outcome)
 {
     const struct text_in_memory *reports = outcome->reports;
-    struct record record = {outcome->judged, strlen(outcome->path) + 1, {reports[0].size, reports[1].size}, 0};
+    struct record record = {
+        outcome->judged, strlen(outcome->path) + 1, {reports[0].size, reports[1].size}, 0};
     if (outcome->file.is_stream) {
         ledger->streams = grown(ledger->streams, ledger->stream_count, sizeof *ledger->streams);
         ledger->streams[ledger->stream_count] = outcome->file;
@@ -54,7 +56,8 @@ bool ledger_put(struct ledger *ledger, size_t index, struct outcome *outcome)
     }
     ledger->offsets[index] = ledger->size;
     return move_to(ledger, ledger->size, false) && put(ledger, &record, sizeof record) &&
-           put(ledger, outcome->path, record.path_size) && put(ledger, reports[0].data, reports[0].size) &&
+           put(ledger, outcome->path, record.path_size) &&
+           put(ledger, reports[0].data, reports[0].size) &&
            put(ledger, reports[1].data, reports[1].size);
 }
 
@@ -74,7 +77,8 @@ bool ledger_get(struct ledger *ledger, size_t index, bool wants_stream, struct o
     bool is_whole = get(ledger, outcome->path, record.path_size);
     for (size_t i = 0; is_whole && i < WORDING_COUNT; i++) {
         const size_t size = record.report_sizes[i];
-        outcome->reports[i] = (struct text_in_memory){.data = need_memory(malloc(size + 1)), .size = size};
+        outcome->reports[i] =
+            (struct text_in_memory){.data = need_memory(malloc(size + 1)), .size = size};
         is_whole = get(ledger, outcome->reports[i].data, size);
     }
     return is_whole;

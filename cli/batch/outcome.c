@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void render(const struct batch_settings *settings, struct outcome *outcome, struct report report)
+static void render(const struct batch_settings *settings, struct outcome *outcome,
+                   struct report report)
 {
     const struct arguments *arguments = settings->arguments;
     struct text_in_memory *text = &outcome->reports[report.is_tolerated ? AS_TOLERATED : AS_JUDGED];
@@ -32,15 +33,18 @@ static bool is_unlistable(const struct batch_settings *settings, const struct ou
     const struct checked_file *file = &outcome->file;
     return settings->list->path && status_of(settings->arguments, file->result) == EXIT_ALL_VALID &&
            !profcheck_container(file->result) &&
-           (file->is_stream || !merge_list_can_name(outcome->path, settings->list->kind == STANDARD_OUTPUT));
+           (file->is_stream ||
+            !merge_list_can_name(outcome->path, settings->list->kind == STANDARD_OUTPUT));
 }
 
 /* A merge also accepts a cut file that it has salvaged. */
-static enum exit_status decide(const struct arguments *arguments, struct outcome *outcome, profcheck_merge *merge)
+static enum exit_status decide(const struct arguments *arguments, struct outcome *outcome,
+                               profcheck_merge *merge)
 {
     struct checked_file *file = &outcome->file;
     const bool unlistable = outcome->judged.unlistable;
-    if (merge && profcheck_merge_add(merge, unlistable ? NULL : file->result, outcome->judged.weight)) {
+    if (merge &&
+        profcheck_merge_add(merge, unlistable ? NULL : file->result, outcome->judged.weight)) {
         return EXIT_ALL_VALID;
     }
     file->result = unless_out_of_memory(file->result);
@@ -48,7 +52,8 @@ static enum exit_status decide(const struct arguments *arguments, struct outcome
     return status == EXIT_ALL_VALID && (merge || unlistable) ? EXIT_REFUSED : status;
 }
 
-void judge_file(const struct batch_settings *settings, struct outcome *outcome, profcheck_merge *merge)
+void judge_file(const struct batch_settings *settings, struct outcome *outcome,
+                profcheck_merge *merge)
 {
     const struct arguments *arguments = settings->arguments;
     struct judgement *judged = &outcome->judged;
@@ -146,9 +151,11 @@ static struct checked_file check_within_share(const struct batch_settings *setti
 struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found)
 {
     const struct arguments *arguments = settings->arguments;
-    struct outcome outcome = {
-        .judged = {.weight = found.weight, .folder_length = found.folder_length, .is_own = found.is_own},
-        .path = found.path, .size = found.size};
+    struct outcome outcome = {.judged = {.weight = found.weight,
+                                         .folder_length = found.folder_length,
+                                         .is_own = found.is_own},
+                              .path = found.path,
+                              .size = found.size};
     if (found.error != 0) {
         outcome.file.result = result_for_error(found.error);
     } else if (found.is_regular) {
@@ -172,7 +179,8 @@ struct outcome outcome_of_path(const struct batch_settings *settings, struct fou
 void check_again(const struct batch_settings *settings, struct outcome *outcome)
 {
     if (!outcome->file.result) {
-        outcome->file = examine_freely(settings, (struct location){outcome->path, outcome->judged.folder_length});
+        outcome->file = examine_freely(
+            settings, (struct location){outcome->path, outcome->judged.folder_length});
     }
 }
 

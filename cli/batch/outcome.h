@@ -52,7 +52,8 @@ struct outcome outcome_of_path(const struct batch_settings *settings, struct fou
 void check_again(const struct batch_settings *settings, struct outcome *outcome);
 
 /* Judges the outcome's file, and renews its reports. `merge` decides too, unless it is NULL. */
-void judge_file(const struct batch_settings *settings, struct outcome *outcome, profcheck_merge *merge);
+void judge_file(const struct batch_settings *settings, struct outcome *outcome,
+                profcheck_merge *merge);
 
 /* For the output of a merge, and for the findings on a run. */
 struct outcome outcome_of_result(const struct batch_settings *settings, struct report report,

@@ -9,7 +9,8 @@ struct reports reports_begin(const struct run *run)
                             .terminal =
                                 terminal_on(uses_standard_output(&run->outputs) ? stderr : stdout),
                             .test_cases = run->scratch.test_cases,
- .digests = run->arguments->format == TEXT && is_batch(run->arguments) && !run->arguments->verbose};
+                            .digests = run->arguments->format == TEXT && is_batch(run->arguments) &&
+                                       !run->arguments->verbose};
 }
 
 bool reports_add(struct reports *reports, const struct outcome *outcome)
@@ -47,13 +48,14 @@ static void report_failed_bound(struct reports *reports, const struct standing *
     }
 }
 
-void reports_sum_up(struct reports *reports, struct summary *summary, const struct standing *standings)
+void reports_sum_up(struct reports *reports, struct summary *summary,
+                    const struct standing *standings)
 {
     FILE *stream = reports->terminal.stream;
     const bool has_tables = reports->arguments->format == TEXT && !reports->arguments->quiet &&
                             summary->files + summary->empty > 1;
-    const bool is_short =
-        digest_is_short(&reports->digest, has_tables ? summary->causes.count + summary->versions.count : 0);
+    const bool is_short = digest_is_short(
+        &reports->digest, has_tables ? summary->causes.count + summary->versions.count : 0);
     reports->digests = false;
     if (is_short) {
         print_whole(stream, &reports->digest);
@@ -64,7 +66,8 @@ void reports_sum_up(struct reports *reports, struct summary *summary, const stru
     if (!is_short || has_tables) {
         print_totals(reports->terminal, summary);
     }
-    for (const struct standing *standing = standings; standing < standings + BOUND_COUNT; standing++) {
+    for (const struct standing *standing = standings; standing < standings + BOUND_COUNT;
+         standing++) {
         if (standing->text[0] != '\0' && has_tables) {
             fprintf(stream, "%s\n", standing->text);
         } else if (standing->text[0] != '\0' && !standing->is_met) {

@@ -88,7 +88,8 @@ void print_totals(struct terminal terminal, const struct summary *summary)
         fprintf(terminal.stream, "%" PRIu64 " empty, and passed over\n", summary->empty);
     }
     if (summary->largest) {
-        fprintf(terminal.stream, "largest share: %.3g%% of the counts, from %s\n", summary->largest_percent, summary->largest);
+        fprintf(terminal.stream, "largest share: %.3g%% of the counts, from %s\n",
+                summary->largest_percent, summary->largest);
     }
 }
 
@@ -147,7 +148,8 @@ static void print_findings_as_json(FILE *stream, const profcheck_result *run)
     const struct profcheck_finding *finding = NULL;
     for (size_t i = 0; run && (finding = profcheck_finding_at(run, i)) != NULL; i++) {
         print_member(stream, i > 0 ? ", {" : "{", "rule", finding->rule->id);
-        print_member(stream, ", ", "severity", finding->rule->verdict == PROFCHECK_VALID ? "warning" : "error");
+        print_member(stream, ", ", "severity",
+                     finding->rule->verdict == PROFCHECK_VALID ? "warning" : "error");
         print_member(stream, ", ", "message", finding->message);
         print_member(stream, ", ", "hint", finding->hint);
         fputc('}', stream);

@@ -155,8 +155,9 @@ static void apply_command(struct arguments *arguments)
         apply_coverage(arguments);
     }
     arguments->mergeable |= arguments->command == MERGE;
-    arguments->merge = (struct profcheck_merge_options){sizeof arguments->merge, arguments->command != MERGE,
-        arguments->strict, arguments->merge.max_share_percent, &arguments->target};
+    arguments->merge = (struct profcheck_merge_options){
+        sizeof arguments->merge, arguments->command != MERGE, arguments->strict,
+        arguments->merge.max_share_percent, &arguments->target};
     arguments->options.merge = &arguments->merge;
     arguments->options.list_shapes = arguments->mergeable;
     arguments->options.one_of_many = arguments->mergeable;

@@ -122,7 +122,8 @@ static bool apply_batch_option(enum option_id option, const char *value,
         return true;
     case OPTION_MAX_SHARE:
         return parse_percentage("--max-share", value, &arguments->merge.max_share_percent) &&
-               (arguments->merge.max_share_percent > 0 || usage_error("--max-share must be above 0, not", value));
+               (arguments->merge.max_share_percent > 0 ||
+                usage_error("--max-share must be above 0, not", value));
     case OPTION_FILES_FROM:
     case OPTION_INPUT_FILES:
         if (arguments->files_from) {

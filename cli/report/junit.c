@@ -65,8 +65,12 @@ void ensure_test_suite(FILE *stream)
 {
     if (!has_printed_suite) {
         begin_test_suite(stream, 1, 1);
-        print_test_case(stream, (struct test_case){.name = RUN_NAME, .end = TEST_FAILED, .type = "trouble",
-            .message = "profcheck could not do its work; standard error says why"});
+        print_test_case(stream,
+                        (struct test_case){
+                            .name = RUN_NAME,
+                            .end = TEST_FAILED,
+                            .type = "trouble",
+                            .message = "profcheck could not do its work; standard error says why"});
         end_test_suite(stream);
     }
 }

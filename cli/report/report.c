@@ -57,14 +57,15 @@ static void write_test_case(const struct arguments *arguments, FILE *stream, str
     write_text(arguments, (struct terminal){.stream = begin_text(&text)}, report);
     end_text(&text);
     const struct profcheck_finding *cause = cause_of(report.result);
-    print_test_case(stream,
-                    (struct test_case){.name = report.path,
-                                       .end = report.accepted ? TEST_PASSED : (report.is_tolerated ? TEST_SKIPPED : TEST_FAILED),
-                                       .type = cause ? cause->rule->id : "refused",
-                                       .message = cause ? cause->message : "",
-                                       .details = cause || report.diff || arguments->command == INFO
-                                                      ? text.data
-                                                      : NULL});
+    print_test_case(
+        stream,
+        (struct test_case){
+            .name = report.path,
+            .end =
+                report.accepted ? TEST_PASSED : (report.is_tolerated ? TEST_SKIPPED : TEST_FAILED),
+            .type = cause ? cause->rule->id : "refused",
+            .message = cause ? cause->message : "",
+            .details = cause || report.diff || arguments->command == INFO ? text.data : NULL});
     free(text.data);
 }
 

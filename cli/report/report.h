@@ -9,8 +9,8 @@ struct report {
     const char *path;
     profcheck_result *result; /* NULL if memory ran out */
     bool accepted;
-    bool is_tolerated; /* refused, within --allow-refused */
-    bool is_of_run;    /* and so of no file */
+    bool is_tolerated;    /* refused, within --allow-refused */
+    bool is_of_run;       /* and so of no file */
     const char *old_path; /* these two for a diff */
     const struct profcheck_diff *diff;
 };

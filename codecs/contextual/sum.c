@@ -40,9 +40,7 @@ static size_t enter_node(struct contextual_sum *sum, struct contextual_node node
     node.offset = 0;
     node.total_entry_count = 0;
     node.counters.items = arena_alloc(arena, node.counters.count, sizeof(uint64_t));
-    const bool entered =
-        node.counters.items &&
-        LIST_PUSH(arena, &sum->model.nodes, node);
+    const bool entered = node.counters.items && LIST_PUSH(arena, &sum->model.nodes, node);
     return entered ? place : NO_INDEX;
 }
 

@@ -14,7 +14,8 @@ struct contextual_sum {
 
 void contextual_sum_init(struct contextual_sum *sum, struct summing *summing);
 
-/* False if nothing was added: the context's budget is exhausted, or it has a finding. Other failures show in the sum's budget. Each function must have the shape that it has in the sum.
+/* False if nothing was added: the context's budget is exhausted, or it has a finding. Other
+ * failures show in the sum's budget. Each function must have the shape that it has in the sum.
  */
 MUST_USE bool contextual_sum_add(struct contextual_sum *sum, struct context *context,
                                  const struct contextual_model *model, uint64_t weight);

@@ -50,7 +50,8 @@ void write_mib(struct writer *writer, const struct mib_schema *schema, const str
 /* The fields by which clang tells hot from cold, as bits by tag. */
 enum {
     HOT_COLD_FIELDS = 1 << PROFCHECK_MIB_ALLOC_COUNT | 1 << PROFCHECK_MIB_TOTAL_SIZE |
-                      1 << PROFCHECK_MIB_TOTAL_LIFETIME | 1 << PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY
+                      1 << PROFCHECK_MIB_TOTAL_LIFETIME |
+                      1 << PROFCHECK_MIB_TOTAL_LIFETIME_ACCESS_DENSITY
 };
 
 #endif

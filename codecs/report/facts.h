@@ -31,13 +31,15 @@ struct function_shape {
     uint64_t hash;
     uint32_t counters;
     uint32_t bitmap_size;
-    uint32_t value_sites[3]; /* of each kind */
-    uint32_t is_marked;      /* as warm or hot, in place of counts */
+    uint32_t value_sites; /* of all kinds together */
+    uint16_t site_kinds;  /* a digest of how many are of which */
+    uint16_t is_marked;   /* as warm or hot, in place of counts */
 };
 
-static inline uint64_t all_value_sites(const struct function_shape *shape)
+static inline void add_sites_to_shape(struct function_shape *shape, unsigned kind, uint64_t count)
 {
-    return (uint64_t)shape->value_sites[0] + shape->value_sites[1] + shape->value_sites[2];
+    shape->value_sites += (uint32_t)count;
+    shape->site_kinds = (uint16_t)(shape->site_kinds + (kind == 0 ? 0 : count << 8 * (kind - 1)));
 }
 
 /* One number for a name and a hash. Two that differ share it only by a chance that a file cannot

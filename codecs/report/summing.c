@@ -15,9 +15,11 @@ static void note(struct summing *summing, enum rule rule, const char *what, stru
 bool expect_real_count(struct context *context, uint64_t count)
 {
     /* It takes more than two years at a billion a second. */
-    const bool is_real = count <= UINT64_C(1) << 56 || is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
+    const bool is_real =
+        count <= UINT64_C(1) << 56 || is_ignored(context, RULE_INSTR_COUNTER_SUSPICIOUS);
     if (!is_real) {
-        report(context, RULE_MERGE_SUSPECT, 0, "a count is %" PRIu64 "; no run reaches more than 2^56", count);
+        report(context, RULE_MERGE_SUSPECT, 0,
+               "a count is %" PRIu64 "; no run reaches more than 2^56", count);
     }
     return is_real;
 }

@@ -163,7 +163,8 @@ bool sample_sum_add(struct sample_sum *sum, struct context *context,
         .open_bodies = arena_alloc(context->arena, deepest, sizeof *adder.open_bodies),
         .frames = arena_alloc(context->arena, deepest, sizeof *adder.frames),
     };
-    if (!adder.names || !adder.open_bodies || !adder.frames || !expect_real_count(context, largest)) {
+    if (!adder.names || !adder.open_bodies || !adder.frames ||
+        !expect_real_count(context, largest)) {
         return false;
     }
     add_content(&adder, !model->tables.hashed);

@@ -99,7 +99,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.hash_seed = 1;
     options.max_expansion = FULL_EXPANSION / LARGEST_SHARE;
     profcheck_result *result = profcheck_check(data, size, &options);
-    if (!is_valid(&result->checked) || !voter_of(&result->checked, MERGED_BY_LLVM).family || strcmp(profcheck_format(result), "memprof-raw") == 0) {
+    if (!is_valid(&result->checked) || !voter_of(&result->checked, MERGED_BY_LLVM).family ||
+        strcmp(profcheck_format(result), "memprof-raw") == 0) {
         profcheck_free(result);
         return UNWANTED;
     }

@@ -44,7 +44,8 @@ static struct context *begin_under(const struct settings *settings, profcheck_re
     return &operation->context;
 }
 
-static void prepare(profcheck_result *result, const struct settings *settings, enum merger merger, bool salvage)
+static void prepare(profcheck_result *result, const struct settings *settings, enum merger merger,
+                    bool salvage)
 {
     if (result->is_prepared && result->merger == merger) {
         return;

@@ -11,7 +11,7 @@
 struct profcheck_result {
     struct checked checked;
     struct operation preparation; /* profcheck_prepare_merge */
-    struct operation merging; /* profcheck_merge_add */
+    struct operation merging;     /* profcheck_merge_add */
     struct operation query;       /* profcheck_memprof_of */
     struct operation listing;     /* profcheck_functions_of */
     struct operation comparing;   /* profcheck_diff */

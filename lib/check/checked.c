@@ -215,7 +215,9 @@ bool would_be_sound(struct checked *checked, struct bytes file, enum soundness w
     check_in_memory(&trial);
     checked_end(&trial);
     const struct facts *facts = &check_of(&trial)->facts;
-    const bool sound = is_well_formed(&trial) && (wanted == MERELY_SOUND || !(facts->is_empty || facts->needs_binary || finding_at(&check_of(&trial)->findings, 0)));
+    const bool sound = is_well_formed(&trial) &&
+                       (wanted == MERELY_SOUND || !(facts->is_empty || facts->needs_binary ||
+                                                    finding_at(&check_of(&trial)->findings, 0)));
     if (trial.check.budget.system_refused) {
         budget_allocation_failed(&checked->check.budget);
     }

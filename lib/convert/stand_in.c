@@ -29,7 +29,8 @@ static struct checked *salvaged(const struct checked *file, struct context *cont
 static struct checked *written(const struct checked *held, struct context *context)
 {
     struct writer file = writer_in(context->kept);
-    return write_converted(held, context, &(struct profcheck_target){0}, &file, &(struct converted){0})
+    return write_converted(held, context, &(struct profcheck_target){0}, &file,
+                           &(struct converted){0})
                ? check_made(held, context, &file, false)
                : NULL;
 }

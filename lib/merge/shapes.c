@@ -73,7 +73,9 @@ static void note_repeat(struct shape_table *table, struct shape_list list, size_
         (void)LIST_PUSH(table->arena, &table->repeated, (struct repeated_list){0});
     } else if (place != NO_INDEX && !table->repeated.items[place].items &&
                table->repeated_shapes + list.count <= BASE_SHAPES + 2 * table->functions.count) {
-        table->repeated.items[place] = (struct repeated_list){arena_copy(table->arena, list.items, list.count, sizeof *list.items), list.count, ballot};
+        table->repeated.items[place] = (struct repeated_list){
+            arena_copy(table->arena, list.items, list.count, sizeof *list.items), list.count,
+            ballot};
         table->repeated_shapes += list.count;
     }
 }

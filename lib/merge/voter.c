@@ -15,8 +15,7 @@ static struct merge_class class_of(const struct checked *file, enum merger merge
 struct voter voter_of(const struct checked *file, enum merger merger)
 {
     const struct context *check = check_of(file);
-    const struct merge_class sort =
-        file->format ? class_of(file, merger) : (struct merge_class){0};
+    const struct merge_class sort = file->format ? class_of(file, merger) : (struct merge_class){0};
     struct voter voter = {.family = sort.family, .readers = ALL_RELEASES};
     if (!sort.family) {
         return voter;
@@ -30,7 +29,7 @@ struct voter voter_of(const struct checked *file, enum merger merger)
     /* llvm-profdata drops a guest that already is a section of its host's format. */
     voter.is_guest = ops->host && (merger == MERGED_BY_PROFCHECK || !file->format->guest);
     voter.is_blank = check->facts.is_empty && voter.traits == 0 && sort.family == file->family &&
- (merger == MERGED_BY_PROFCHECK || sort.records == RECORDS_IN_RAW_FILE);
+                     (merger == MERGED_BY_PROFCHECK || sort.records == RECORDS_IN_RAW_FILE);
     if (merger == MERGED_BY_LLVM) {
         const unsigned wanted = check->compatibility.wanted;
         voter.records = sort.records;
@@ -87,7 +86,8 @@ static bool finds_records(enum record_source a, enum record_source b)
 static bool is_of_kind(const struct voter *voter, const struct voter *standard)
 {
     return joins_as_guest(voter, standard) || joins_as_guest(standard, voter) ||
-           (voter->family == standard->family && (voter->is_blank || standard->is_blank || !other_trait(voter, standard)) &&
+           (voter->family == standard->family &&
+            (voter->is_blank || standard->is_blank || !other_trait(voter, standard)) &&
             finds_records(voter->records, standard->records));
 }
 
@@ -100,7 +100,8 @@ bool meets_standard(const struct voter *voter, const struct voter *standard, boo
 
 struct voter standard_with(const struct voter *standard, const struct voter *voter, bool is_alone)
 {
-    const bool is_replaced = !standard->family || standard->is_blank || joins_as_guest(standard, voter);
+    const bool is_replaced =
+        !standard->family || standard->is_blank || joins_as_guest(standard, voter);
     struct voter joined = is_replaced ? *voter : *standard;
     joined.readers =
         mergers_of(voter, is_alone) & (standard->family ? standard->readers : ALL_RELEASES);

@@ -69,7 +69,7 @@ CASES = [
           says="the first in \"f\""),
     added("too-many-samples", b"f:2:0\n 1: 2\n", "sets.samples", "merge.saturated", 2 ** 63),
     added("other-sites", text(("g", 2, [1], 1, 0, 1, 1, "f:1")), "sets.base", "merge.shape",
-          says="1, 0 and 0 sites"),
+          says="1 value sites here, but 0"),
     added("two-shapes-in-one", text(("h", 1, [1], 1, 0, 1, 1, "f:1"), ("h", 1, [1])), "sets.base",
           "merge.left-out"),
     added("a-mark", text(("g", 2, [2 ** 64 - 1])), "sets.base", "merge.shape", says="only a mark"),

@@ -165,7 +165,8 @@ static void assert_no_fault(const char *fault)
 }
 
 /* A merge of the case `name`, and then of `result`. */
-static profcheck_merge *merge_after(const char *name, profcheck_result *result, const struct majority *majority)
+static profcheck_merge *merge_after(const char *name, profcheck_result *result,
+                                    const struct majority *majority)
 {
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     options.merge = &majority->merge;
@@ -191,7 +192,8 @@ static profcheck_result *merged(profcheck_result *result, const struct majority 
         profcheck_free(result);
         return profcheck_merge_finish(profcheck_merge_new(NULL));
     }
-    profcheck_result *sum = profcheck_merge_finish(merge_after(majority->added_to, result, majority));
+    profcheck_result *sum =
+        profcheck_merge_finish(merge_after(majority->added_to, result, majority));
     const bool added = profcheck_verdict(result) == PROFCHECK_VALID;
     struct profcheck_output output;
     (void)(added && profcheck_convert(sum, NULL, &output));

@@ -86,7 +86,9 @@ static void a_sum_of_heap_profiles_has_records(void **state)
 {
     (void)state;
     profcheck_merge *merge = profcheck_merge_new(NULL);
-    assert_string_equal(add(merge, "---\nHeapProfileRecords:\n- {GUID: 0x7, AllocSites: [], CallSites: []}\n", 1), "");
+    assert_string_equal(
+        add(merge, "---\nHeapProfileRecords:\n- {GUID: 0x7, AllocSites: [], CallSites: []}\n", 1),
+        "");
     profcheck_result *sum = profcheck_merge_finish(merge);
     assert_non_null(profcheck_memprof_of(sum));
     profcheck_free(sum);

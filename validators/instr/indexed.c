@@ -81,7 +81,8 @@ static void check_counts(struct validator *validator, const struct indexed_recor
         const uint64_t count = read_u64(&counters);
         validator->any_count |= count != 0;
         if (count >= SMALLEST_SUSPECT) {
-            check_plausible_count(validator->context, count, counters.left + 8 == record->counters.left, counters.offset - 8);
+            check_plausible_count(validator->context, count,
+                                  counters.left + 8 == record->counters.left, counters.offset - 8);
         }
     }
 }
@@ -118,12 +119,15 @@ static void check_record(struct validator *validator, const struct table_item *i
 
     check_counts(validator, record);
     struct reader counters = little_endian_copy(&record->counters);
-    struct function_shape shape = {
-        .name_hash = item->hash, .hash = record->hash, .counters = (uint32_t)counter_count,
-        .bitmap_size = (uint32_t)(record->bitmap_item_size == 8 ? record->bitmap.left / 8 : record->bitmap.left),
-        .is_marked = read_u64(&counters) >= SMALLEST_PSEUDO_COUNT};
+    struct function_shape shape = {.name_hash = item->hash,
+                                   .hash = record->hash,
+                                   .counters = (uint32_t)counter_count,
+                                   .bitmap_size = (uint32_t)(record->bitmap_item_size == 8
+                                                                 ? record->bitmap.left / 8
+                                                                 : record->bitmap.left),
+                                   .is_marked = read_u64(&counters) >= SMALLEST_PSEUDO_COUNT};
     for (int kind = 0; record->has_values && kind < VALUE_KIND_COUNT; kind++) {
-        shape.value_sites[kind] = (uint32_t)record->values.kinds[kind].site_sizes.left;
+        add_sites_to_shape(&shape, (unsigned)kind, record->values.kinds[kind].site_sizes.left);
     }
     note_function(context, &validator->totals.usefulness, &shape, CANNOT_REPEAT, record->offset);
     validator->totals.usefulness.records.functions++;

@@ -72,7 +72,7 @@ static void check_record(struct context *context, const struct text_record *reco
                                    .is_marked = record->counters.count > 0 &&
                                                 record->counters.items[0] >= SMALLEST_PSEUDO_COUNT};
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        shape.value_sites[kind] = (uint32_t)record->kinds[kind].site_sizes.count;
+        add_sites_to_shape(&shape, (unsigned)kind, record->kinds[kind].site_sizes.count);
         totals->value_sites += record->kinds[kind].site_sizes.count;
         totals->values += record->kinds[kind].values.count;
         note_value_sites(&totals->usefulness, (enum value_kind)kind,

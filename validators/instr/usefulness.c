@@ -9,7 +9,7 @@
 
 /* False if a record before has the same name and hash. */
 static bool is_new(struct context *context, struct usefulness *usefulness,
-                     const struct function_shape *shape, uint64_t offset)
+                   const struct function_shape *shape, uint64_t offset)
 {
     const struct function_shape *first = see_function(context, &usefulness->seen, shape);
     if (first && (first->counters != shape->counters || first->bitmap_size != shape->bitmap_size)) {
@@ -19,9 +19,9 @@ static bool is_new(struct context *context, struct usefulness *usefulness,
             shape->counters, shape->bitmap_size, first->counters, first->bitmap_size);
     }
     /* LLVM sorts the sites of the first again after each repeat, however small that is. */
-    if (first && all_value_sites(first) > all_value_sites(shape)) {
-        charge_expansion(context,
-                         EXPANSION_OF_SORTED_SITE * (all_value_sites(first) - all_value_sites(shape)));
+    if (first && first->value_sites > shape->value_sites) {
+        charge_expansion(context, EXPANSION_OF_SORTED_SITE *
+                                      (uint64_t)(first->value_sites - shape->value_sites));
     }
     return !first;
 }

@@ -40,7 +40,8 @@ void note_function(struct context *context, struct usefulness *usefulness,
 void note_value_sites(struct usefulness *usefulness, enum value_kind kind, size_t site_count);
 void note_calls(struct call_totals *totals, uint64_t count, bool is_lost);
 
-/* Warns of a count that looks like a pointer or a fill pattern. A function's first may be a mark. */
+/* Warns of a count that looks like a pointer or a fill pattern. A function's first may be a mark.
+ */
 void check_plausible_count(struct context *context, uint64_t count, bool is_first, uint64_t offset);
 
 /* No smaller count looks like either. */

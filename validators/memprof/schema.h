@@ -1,5 +1,5 @@
-/* A sum has only the fields that all its inputs have. So those that clang uses count as the shape of
- * a function, which the files of a merge vote on. */
+/* A sum has only the fields that all its inputs have. So those that clang uses count as the shape
+ * of a function, which the files of a merge vote on. */
 #ifndef VALIDATORS_MEMPROF_SCHEMA_H
 #define VALIDATORS_MEMPROF_SCHEMA_H
 
@@ -9,7 +9,8 @@
 /* For a profile that has allocation sites. */
 static inline void note_schema(struct context *context, const struct mib_schema *schema)
 {
-    const struct function_shape shape = {.hash = UINT64_MAX, .counters = schema->present & HOT_COLD_FIELDS};
+    const struct function_shape shape = {.hash = UINT64_MAX,
+                                         .counters = schema->present & HOT_COLD_FIELDS};
     (void)(context->facts.wants_shapes && LIST_PUSH(context->kept, &context->facts.shapes, shape));
 }
 

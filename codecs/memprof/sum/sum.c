@@ -45,8 +45,10 @@ bool memprof_sum_can_take(struct context *context, const struct memprof_content 
     uint8_t *loads = arena_alloc(context->arena, buckets, 1);
     for (size_t i = 0; loads && i < content->records.count; i++) {
         if (++loads[content->records.items[i].guid & (buckets - 1)] > FULLEST_BY_CHANCE) {
-            report(context, RULE_MERGE_TOO_COSTLY, 0,
-                   "more than %d GUIDs share a bucket of the output's table, which real ones never do", FULLEST_BY_CHANCE);
+            report(
+                context, RULE_MERGE_TOO_COSTLY, 0,
+                "more than %d GUIDs share a bucket of the output's table, which real ones never do",
+                FULLEST_BY_CHANCE);
             return false;
         }
     }

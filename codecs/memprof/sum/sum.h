@@ -61,7 +61,8 @@ void memprof_sum_add(struct memprof_sum *sum, const struct memprof_content *cont
 /* Fills an empty content, which borrows from the sum. False when its budget is exhausted. */
 MUST_USE bool memprof_sum_load(const struct memprof_sum *sum, struct memprof_content *content);
 
-/* False, with a finding or an exhausted budget, if the content could keep any sum from being written. */
+/* False, with a finding or an exhausted budget, if the content could keep any sum from being
+ * written. */
 MUST_USE bool memprof_sum_can_take(struct context *context, const struct memprof_content *content);
 
 #endif

@@ -144,6 +144,7 @@ const struct family contextual_family = {
                 .fit = fit,
                 .encode = encode},
     .merge = {.sum = &(const struct sum_ops){sizeof(struct contextual_sum), init_sum, add_to_sum,
-                                             finish_sum, load_sum}, .report_shape = report_shape},
+                                             finish_sum, load_sum},
+              .report_shape = report_shape},
     .query = {.list_functions = list_contextual_functions},
 };

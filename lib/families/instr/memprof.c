@@ -75,6 +75,7 @@ const struct family memprof_family = {
                 .encode = combined_encode},
     .merge = {.class_of = class_of,
               .host = &instr_family, /* clang refuses front-end counters beside MemProf */
-              .sum = &combined_sum_ops, .report_shape = combined_report_shape},
+              .sum = &combined_sum_ops,
+              .report_shape = combined_report_shape},
     .query = {.list_functions = list_combined_functions},
 };

@@ -18,23 +18,26 @@ void combined_report_shape(struct context *context, const void *model,
 {
     const struct symbol_table *names = &((const struct combined_model *)model)->instr.content.names;
     const size_t index = symbols_find(names, own->name_hash);
-    const struct quoted name = quote(index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0});
+    const struct quoted name =
+        quote(index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0});
     if (is_schema_shape(own)) {
-        report(context, RULE_MERGE_KIND, 0, "the file has %s of the MemProf fields that clang uses than the majority",
+        report(context, RULE_MERGE_KIND, 0,
+               "the file has %s of the MemProf fields that clang uses than the majority",
                usual->counters & ~own->counters ? "fewer" : "more");
     } else if (own->counters != usual->counters || own->bitmap_size != usual->bitmap_size) {
-        report(context, RULE_MERGE_SHAPE, 0,
-               "function %s has %u counters and %u bytes of MC/DC bitmap here, but %u and %u in the majority",
-               name.text, own->counters, own->bitmap_size, usual->counters, usual->bitmap_size);
+        report(
+            context, RULE_MERGE_SHAPE, 0,
+            "function %s has %u counters and %u bytes of MC/DC bitmap here, but %u and %u in the majority",
+            name.text, own->counters, own->bitmap_size, usual->counters, usual->bitmap_size);
     } else if (own->is_marked != usual->is_marked) {
         static const char *const words[] = {"counts", "only a mark for warm or hot"};
-        report(context, RULE_MERGE_SHAPE, 0, "function %s has %s here, but %s in the majority", name.text,
-               words[own->is_marked], words[usual->is_marked]);
+        report(context, RULE_MERGE_SHAPE, 0, "function %s has %s here, but %s in the majority",
+               name.text, words[own->is_marked], words[usual->is_marked]);
     } else {
         report(context, RULE_MERGE_SHAPE, 0,
-               "function %s has %u, %u and %u sites of calls, sizes and vtables here, but %u, %u and %u in the majority",
-               name.text, own->value_sites[0], own->value_sites[1], own->value_sites[2],
-               usual->value_sites[0], usual->value_sites[1], usual->value_sites[2]);
+               "function %s has %u value sites here, but %u%s in the majority", name.text,
+               own->value_sites, usual->value_sites,
+               own->value_sites == usual->value_sites ? " of other kinds" : "");
     }
 }
 
@@ -55,8 +58,9 @@ static bool expect_writable(const struct summing *summing, struct context *conte
         note_input(&alone, &(struct summing){.arena = context->arena}, origin, model);
     }
     if (alone.needed_release > summing->reader) {
-        report(context, RULE_CONVERT_UNREPRESENTABLE, 0, "the file has %s, which LLVM %u does not know; LLVM %u does",
-               alone.need, summing->reader, alone.needed_release);
+        report(context, RULE_CONVERT_UNREPRESENTABLE, 0,
+               "the file has %s, which LLVM %u does not know; LLVM %u does", alone.need,
+               summing->reader, alone.needed_release);
         return false;
     }
     return !context->budget->exhausted;

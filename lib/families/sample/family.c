@@ -233,7 +233,9 @@ const struct family sample_family = {
               .traits = traits,
               .trait_count = COUNT_OF(traits),
               .sum = &(const struct sum_ops){sizeof(struct sample_sum), init_sum, add_to_sum,
-                                             finish_sum, load_sum}, .report_shape = report_sample_shape, .list_shapes = list_sample_shapes},
+                                             finish_sum, load_sum},
+              .report_shape = report_sample_shape,
+              .list_shapes = list_sample_shapes},
     .match = {.compare = match},
     .query = {.list_functions = list_sample_functions},
 };
