@@ -118,9 +118,11 @@ bool batch_take(struct batch *batch, const struct offer *offer, struct context *
 
 /* ---- Counting the votes ---- */
 
-#define FOR_EACH_ENTRY(entry, batch)                   \
-    for (struct entry *entry = (batch)->entries.items; \
-         entry < (batch)->entries.items + (batch)->entries.count; entry++)
+static struct entry *end_of(const struct batch *batch)
+{
+    return batch->entries.count > 0 ? &batch->entries.items[batch->entries.count]
+                                    : batch->entries.items;
+}
 
 static bool has_vote(const struct entry *entry)
 {
@@ -134,8 +136,7 @@ static bool settle_kind(struct batch *batch)
     for (size_t i = 0; i < batch->votes.count; i++) {
         batch->votes.items[i].files = 0;
     }
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
         if (has_vote(entry)) {
             batch->votes.items[entry->votes].files++;
             voters++;
@@ -144,8 +145,7 @@ static bool settle_kind(struct batch *batch)
     batch->is_alone = voters == 1;
     batch->standard = majority_of(batch->votes.items, batch->votes.count, batch->is_alone);
     bool was_right = true;
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
         was_right &= !has_vote(entry) ||
                      meets_standard(&batch->votes.items[entry->votes].voter, &batch->standard,
                                     batch->is_alone) == (entry->state != ENTRY_OF_OTHER_KIND);
@@ -169,15 +169,13 @@ static bool settle_shapes(struct batch *batch)
     struct party *parties = arena_alloc(&scratch, table->ballots.strings.count, sizeof *parties);
     bool was_right = true;
     if (parties) {
-        FOR_EACH_ENTRY(entry, batch)
-        {
+        for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
             if (entry->state >= ENTRY_OF_OTHER_SHAPE && parties[entry->ballot].files++ == 0) {
                 parties[entry->ballot].first_file = (size_t)(entry - batch->entries.items);
             }
         }
         elect(table, parties, &scratch);
-        FOR_EACH_ENTRY(entry, batch)
-        {
+        for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
             was_right &= entry->state < ENTRY_OF_OTHER_SHAPE ||
                          parties[entry->ballot].is_elected == (entry->state == ENTRY_ADDED);
         }
@@ -190,15 +188,13 @@ static bool settle_shapes(struct batch *batch)
 static bool settle_cost(struct batch *batch)
 {
     unsigned worst = 0;
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
         worst = entry->state == ENTRY_ADDED && entry->strain > worst ? entry->strain : worst;
     }
     if (worst == 0 || !sum_passes_limit(&batch->sum)) {
         return true;
     }
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
         if (entry->state == ENTRY_ADDED && entry->strain > 0 && entry->strain + 1U >= worst) {
             entry->state = ENTRY_TOO_COSTLY;
         }
@@ -210,8 +206,7 @@ static bool settle_cost(struct batch *batch)
 static double total_up_to(const struct batch *batch, double largest)
 {
     double total = 0;
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
         total += entry->state == ENTRY_ADDED && entry->total <= largest ? entry->total : 0;
     }
     return total;
@@ -236,8 +231,7 @@ static bool settle_shares(struct batch *batch)
     for (bool found = batch->max_share_percent > 0; found; found &= repeats) {
         const double total = total_up_to(batch, INFINITY);
         found = false;
-        FOR_EACH_ENTRY(entry, batch)
-        {
+        for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
             if (!batch->has_spared_shares && entry->state == ENTRY_ADDED &&
                 entry->total > batch->max_share_percent * total / 100) {
                 *entry =
@@ -288,8 +282,7 @@ bool batch_wants(struct batch *batch, size_t *index)
 bool batch_largest_share(const struct batch *batch, size_t *index, double *percent)
 {
     const struct entry *largest = NULL;
-    FOR_EACH_ENTRY(entry, batch)
-    {
+    for (struct entry *entry = batch->entries.items; entry != end_of(batch); entry++) {
         if (entry->state == ENTRY_ADDED && entry->total > (largest ? largest->total : 0)) {
             largest = entry;
         }
