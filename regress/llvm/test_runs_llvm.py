@@ -11,7 +11,7 @@ TOOLS = ("cargo", "clang-22", "jq", "ld.lld-22", "llvm-cov-22", "llvm-profdata-2
 # What each seed gives, and the number of runs from it.
 PROJECTS = [("pgo guide, cpp, clang 22", 192, 12), ("pgo guide, c, clang 22, %c", 240, 4),
             ("coverage guide, cpp, clang 22", 64, 12), ("coverage guide, c, clang 22", 48, 8),
-            ("coverage guide, rust, rustc", 384, 4), ("pgo guide, rust, rustc", 2032, 2),
+            ("coverage guide, rust, rustc", 384, 4), ("pgo guide, rust, rustc", 27881, 2),
             ("upload guide, c, clang 22", 848, 4)]
 
 

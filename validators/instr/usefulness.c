@@ -93,11 +93,13 @@ void check_plausible_count(struct context *context, uint64_t count, bool is_firs
     }
 }
 
-/* A small program may well call only the C library through its few pointers. */
+/* A small program may well call only the C library through its few pointers. And every
+ * Rust program calls its `main` through one, once in each run. */
 static void check_calls(struct context *context, const struct call_totals *totals)
 {
-    enum { FEWEST_TELLING_TARGETS = 16 };
-    const bool has_moved = totals->moved_calls > totals->calls / 4;
+    enum { FEWEST_TELLING_TARGETS = 16, FEWEST_TELLING_CALLS = 100 };
+    const bool has_moved =
+        totals->moved_calls > totals->calls / 4 && totals->moved_calls >= FEWEST_TELLING_CALLS;
     const bool most_are_lost = totals->lost_calls > totals->calls / 2 &&
                                totals->lost_targets > totals->targets / 2 &&
                                totals->lost_targets >= FEWEST_TELLING_TARGETS;
