@@ -70,6 +70,8 @@ static struct bytes our_sum(struct arena *arena, const struct shard *shards, enu
     for (size_t i = 0; i < count; i++) {
         require(findings_fault(merged.shards[i], arranged[i].file.size));
         is_whole &= merged.was_added[i];
+        /* After a sample profile without functions, LLVM forgets that the others have probes. */
+        is_whole &= !cites(merged.shards[i], "sample.no-samples");
     }
     const size_t size = is_whole ? output.size : 0;
     const struct bytes file = {arena_copy(arena, output.data, size, 1), size};

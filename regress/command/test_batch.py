@@ -252,9 +252,9 @@ class Memory(InFolder):
             with open(f"in/{number}.profraw", "wb") as file:
                 file.write(b":ir\nf\n7\n1\n5\n")
         # The set of listed files takes 6 MB while it grows, the sorted names 3, the votes 2,
-        # and the ledger and a stack 1 each.
+        # the ledger and a stack 1 each, and the results that wait for their turn up to 8.
         result = run("-j2", "--mergeable", "--write-list", self.list, "in",
-                     **capped(resource.RLIMIT_DATA, 16 << 20))
+                     **capped(resource.RLIMIT_DATA, 24 << 20))
         self.assertEqual((result.returncode, result.stderr), (0, b""))
         self.assertEqual(len(self.list.read_bytes().splitlines()), 100000)
 

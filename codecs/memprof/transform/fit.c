@@ -11,6 +11,12 @@ bool memprof_needs_version_4(const struct memprof_content *content)
     return needs;
 }
 
+bool memprof_has_fields_of(const struct memprof_content *content, unsigned release)
+{
+    return content->schema.present == 0 || releases_include(memprof_any_schema.readers, release) ||
+           content->schema.present == fixed_schema_of(release).present;
+}
+
 void memprof_keep_hot_cold_fields(struct memprof_content *content)
 {
     struct mib_schema kept = {0};

@@ -31,4 +31,7 @@ MUST_USE bool share_stacks(struct context *context, struct memprof_model *model)
 void fit_data_access(struct fitting *fitting, struct memprof_content *content,
                      enum symbol_rule rule, bool as_yaml);
 
+/* Whether that release's compiler takes allocation sites with the content's fields. */
+bool memprof_has_fields_of(const struct memprof_content *content, unsigned release);
+
 #endif

@@ -55,6 +55,9 @@ unsigned natural_release(const struct origin *origin, const struct combined_mode
     if (model->has_memprof && memprof_needs_version_4(&model->memprof.content)) {
         release = larger(release, oldest_release(memprof_version_readers(FULL_MEMPROF_VERSION)));
     }
+    if (model->has_memprof && !memprof_has_fields_of(&model->memprof.content, release)) {
+        release = release_for(&memprof_any_schema);
+    }
     return release;
 }
 
