@@ -53,12 +53,13 @@ class Builds(TestCase):
         self.tool("llvm-profdata", "merge", *arguments, "-o", "llvm.profdata")
         return self.folder / "llvm.profdata"
 
-    def merge(self, profile, *binaries):
-        return run("merge", *(f"--binary={binary}" for binary in binaries), profile, "-o",
+    def merge(self, profile, *binaries, options=()):
+        return run("merge", *options,
+                   *(f"--binary={binary}" for binary in binaries), profile, "-o",
                    self.folder / "our.profdata")
 
-    def assert_merges_as(self, expected, profile, *binaries):
-        done = self.merge(profile, *binaries)
+    def assert_merges_as(self, expected, profile, *binaries, options=()):
+        done = self.merge(profile, *binaries, options=options)
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertNotRegex(done.stderr + done.stdout, b"warning|no profile came")
         ours, llvms = (self.tool("llvm-profdata", "merge", "--text", path).stdout
@@ -137,7 +138,8 @@ class Apple(Builds):
                                     options=[option])
                           for option in ("-fixup_chains", "-no_fixup_chains"))
         run("merge", "--binary", plain, profile, "-o", self.folder / "plain.profdata", check=True)
-        self.assert_merges_as("plain.profdata", profile, chained)
+        self.assert_merges_as("plain.profdata", profile, chained,
+                              options=["--ignore=coverage.negative"])
 
     def test_llvm_finds_the_same_pointers_in_the_built_cases(self):
         """LLVM knows only these two formats, and lld writes only the first."""

@@ -106,7 +106,7 @@ class Symbolising(WithClang):
         for version in (3, 4):
             run("convert", raw, f"--to=memprof-raw:{version}", "--lossy", "-o", self.folder / "raw",
                 check=True)
-            self.assert_agrees(self.folder / "raw", binary, ["--hot-cold-fields"], [])
+            self.assert_agrees(self.folder / "raw", binary, ["--hot-cold-fields", "--llvm=22"], [])
 
     def test_fresh_builds(self):
         builds = [["-O2", "-g"], ["-O0", "-gdwarf-4", "-no-pie"], ["-O2", "-gmlt"],
@@ -149,7 +149,8 @@ class Symbolising(WithClang):
     def test_a_dump_without_build_ids(self):
         program = self.build(HEAP, *PROFILED, "-O1", "-gdwarf-4", "-no-pie", compiler="clang-14")
         raw = self.profile(program)
-        report, = reports("convert", raw, "--binary", program, "-o", self.folder / "ours")
+        report, = reports("convert", "--llvm=22", raw, "--binary", program, "-o",
+                          self.folder / "ours")
         self.assertEqual((raw.read_bytes()[:16], rules(report)),
                          (words(RAW_MAGIC, 1), ["binary.no-build-id"]))
         # LLVM 22 gets the same addresses in a dump that it reads.
