@@ -85,8 +85,10 @@ static const char *refusal_fault(const profcheck_result *source, bool is_valid_p
         strstr(last->message, "(memprof.yaml-empty)") ||
         (strstr(last->message, "would be taken for instr-text") &&
          (cites(source, "sample.no-samples") || cites(source, "convert.dropped")));
-    /* LLVM 14 took a program at any address, and LLVM 15 and 16 do not. */
-    const bool has_no_reader = strstr(last->message, "position-independent");
+    /* LLVM 14 took a program at any address, and LLVM 15 and 16 do not. Releases before 18 crash on
+     * a very deep expression, in any version of a mapping. */
+    const bool has_no_reader = strstr(last->message, "position-independent") ||
+                               strstr(last->message, "cannot read expressions over");
     const bool is_excused = !is_valid_profile || would_be_mistaken(source) || is_empty ||
                             has_no_reader || profcheck_findings_omitted(source) > 0 ||
                             profcheck_verdict(source) == PROFCHECK_OVER_LIMIT ||
