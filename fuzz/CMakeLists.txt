@@ -6,7 +6,7 @@ set(engine ${PROFCHECK_FUZZ_ENGINE})
 add_compile_definitions(_GNU_SOURCE)
 pkg_check_modules(FUZZ_NEEDS REQUIRED IMPORTED_TARGET libcbor libmd libzstd yaml-0.1 zlib)
 
-file(GLOB property_sources CONFIGURE_DEPENDS *.c)
+file(GLOB property_sources CONFIGURE_DEPENDS *.c properties/*.c)
 add_library(properties STATIC ${property_sources})
 target_include_directories(properties PUBLIC ${PROJECT_SOURCE_DIR} ${generated})
 target_link_libraries(properties PUBLIC libprofcheck PkgConfig::FUZZ_NEEDS)

@@ -2,7 +2,8 @@
 #ifndef FUZZ_TARGET_H
 #define FUZZ_TARGET_H
 
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
+#include "fuzz/tally.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,7 @@ static inline void require(const char *fault)
 {
     if (fault) {
         fprintf(stderr, "property violated: %s\n", fault);
+        write_tally();
         abort();
     }
 }

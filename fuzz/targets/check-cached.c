@@ -3,7 +3,7 @@
 #include "codecs/base/key_map.h"
 #include "codecs/digest/name_hash.h"
 #include "codecs/instr/raw/raw.h"
-#include "fuzz/cache_property.h"
+#include "fuzz/properties/cache_property.h"
 #include "fuzz/target.h"
 
 static uint64_t draw(uint64_t *state, uint64_t bound)

@@ -2,8 +2,8 @@
  * and a shard that is refused adds nothing. The input is a raw profile, of which the shards are
  * variants. */
 #include "codecs/instr/raw/raw.h"
-#include "fuzz/merge_agreement.h"
-#include "fuzz/shard_variants.h"
+#include "fuzz/properties/merge_agreement.h"
+#include "fuzz/properties/shard_variants.h"
 #include "fuzz/target.h"
 
 static struct profcheck_options merge_options(void)

@@ -1,8 +1,8 @@
 /* Profiles that LLVM wrote add up to what LLVM makes of them, and to the same bytes in any order.
  * The input is no profile. It picks a family, and for each shard a weight and a few changes to the
  * rest, which guides the oracle's writer. So the shards differ, but share most functions. */
-#include "fuzz/merge_agreement.h"
 #include "fuzz/oracle_client.h"
+#include "fuzz/properties/merge_agreement.h"
 #include "fuzz/target.h"
 
 #include "codecs/base/arena.h"

@@ -1,6 +1,6 @@
 /* What we accept for a release of LLVM, it reads to the same content; likewise our re-encoding.
  * What no oracle reads is converted for the nearest, and `convert` holds that to the original. */
-#include "fuzz/agreement.h"
+#include "fuzz/properties/agreement.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

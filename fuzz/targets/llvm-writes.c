@@ -1,6 +1,6 @@
 /* What LLVM writes from a generated profile, we accept and decode to the same content. The input
  * is no profile: its first two bytes pick a release and a family, and the rest guide the oracle. */
-#include "fuzz/agreement.h"
+#include "fuzz/properties/agreement.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

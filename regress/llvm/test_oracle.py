@@ -89,8 +89,8 @@ class Oracles(TestCase):
                       replay("llvm-reads", SOUND, oracles=oracles).stderr)
 
     def test_known_disagreements(self):
-        names = re.findall(r'^    \{"([a-z-]+)", ', (SOURCE / "fuzz/disagreements.c").read_text(),
-                           re.MULTILINE)
+        table = (SOURCE / "fuzz/properties/disagreements.c").read_text()
+        names = re.findall(r'^    \{"([a-z-]+)", ', table, re.MULTILINE)
         self.assertGreater(len(names), 0)
         for name in names:
             with self.subTest(name):

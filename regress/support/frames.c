@@ -6,7 +6,7 @@
  * and column of each, with tabs between. */
 #include "fuzz/files.h"
 #include "fuzz/libdw/reference.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "lib/api/result.h"
 
 #include <err.h>

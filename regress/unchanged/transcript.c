@@ -3,7 +3,7 @@
 #include "codecs/base/writer.h"
 #include "codecs/digest/name_hash.h"
 #include "fuzz/files.h"
-#include "fuzz/shard_variants.h"
+#include "fuzz/properties/shard_variants.h"
 #include "fuzz/target.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* Fails each allocation in turn. */
-#include "fuzz/allocation.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/allocation.h"
+#include "fuzz/properties/properties.h"
 #include "fuzz/target.h"
 #include "lib/families/family.h"
 #include "regress/support/support.h"

@@ -1,8 +1,8 @@
 /* The cache spares work on the shards of a program, and changes no result. */
 #include "codecs/instr/raw/raw.h"
-#include "fuzz/allocation.h"
-#include "fuzz/cache_property.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/allocation.h"
+#include "fuzz/properties/cache_property.h"
+#include "fuzz/properties/properties.h"
 #include "lib/api/result.h"
 #include "regress/support/support.h"
 

@@ -1,5 +1,5 @@
 /* Runs the cases that make_cases.py wrote, one test each. */
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "regress/support/support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* What holds for every real file in the corpus. */
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "regress/support/support.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The library's coverage report. The files are cases of coverage.py. */
-#include "fuzz/allocation.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/allocation.h"
+#include "fuzz/properties/properties.h"
 #include "regress/support/support.h"
 
 #include <stdlib.h>

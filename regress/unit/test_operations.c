@@ -1,6 +1,6 @@
 /* A dump, conversion or query leaves the file's own facts alone; and callers of any age are
  * understood or refused. */
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "regress/support/support.h"
 
 #include <stdlib.h>

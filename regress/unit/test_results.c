@@ -1,5 +1,5 @@
 /* Every kind of result takes every call of the header. What fails says why. */
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "regress/support/support.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Findings on a run. The files are cases of matching.py, where A and B share three functions of
  * four. */
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "regress/support/support.h"
 
 #include <stdio.h>

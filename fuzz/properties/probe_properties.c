@@ -1,5 +1,5 @@
 /* Encoding probes is not public, so this looks behind the result. */
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 #include "lib/api/result.h"
 #include "validators/probe/validate.h"
 

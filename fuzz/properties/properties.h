@@ -1,6 +1,6 @@
 /* What must hold for any bytes at all. The fuzz targets and the tests share it. */
-#ifndef FUZZ_PROPERTIES_H
-#define FUZZ_PROPERTIES_H
+#ifndef FUZZ_PROPERTIES_PROPERTIES_H
+#define FUZZ_PROPERTIES_PROPERTIES_H
 
 #include <profcheck.h>
 

@@ -1,8 +1,8 @@
 /* Our sums, held against LLVM's. */
-#ifndef FUZZ_MERGE_AGREEMENT_H
-#define FUZZ_MERGE_AGREEMENT_H
+#ifndef FUZZ_PROPERTIES_MERGE_AGREEMENT_H
+#define FUZZ_PROPERTIES_MERGE_AGREEMENT_H
 
-#include "fuzz/merging.h"
+#include "fuzz/properties/merging.h"
 
 /* The one release whose oracle merges. */
 enum { MERGING_LLVM = 22 };

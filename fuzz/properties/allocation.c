@@ -1,4 +1,4 @@
-#include "fuzz/allocation.h"
+#include "fuzz/properties/allocation.h"
 
 #include <stddef.h>
 

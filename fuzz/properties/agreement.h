@@ -1,6 +1,6 @@
 /* The promise, held against the oracles. Each function returns NULL, or what went wrong. */
-#ifndef FUZZ_AGREEMENT_H
-#define FUZZ_AGREEMENT_H
+#ifndef FUZZ_PROPERTIES_AGREEMENT_H
+#define FUZZ_PROPERTIES_AGREEMENT_H
 
 #include "fuzz/oracle_client.h"
 

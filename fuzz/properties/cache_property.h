@@ -1,6 +1,6 @@
 /* A cache never changes a result. */
-#ifndef FUZZ_CACHE_PROPERTY_H
-#define FUZZ_CACHE_PROPERTY_H
+#ifndef FUZZ_PROPERTIES_CACHE_PROPERTY_H
+#define FUZZ_PROPERTIES_CACHE_PROPERTY_H
 
 #include "codecs/base/bytes.h"
 #include "profcheck.h"

@@ -1,5 +1,5 @@
 #include "fuzz/items.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
-#include "fuzz/merge_agreement.h"
+#include "fuzz/properties/merge_agreement.h"
 
 #include "codecs/base/writer.h"
-#include "fuzz/disagreements.h"
 #include "fuzz/oracle_client.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/disagreements.h"
+#include "fuzz/properties/properties.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The cases in which we know that we differ from LLVM, and mean to. docs/fuzzing.md gives the
  * reason for each, and regress/fuzzed has an input. */
-#ifndef FUZZ_DISAGREEMENTS_H
-#define FUZZ_DISAGREEMENTS_H
+#ifndef FUZZ_PROPERTIES_DISAGREEMENTS_H
+#define FUZZ_PROPERTIES_DISAGREEMENTS_H
 
 #include "fuzz/items.h"
 

@@ -1,6 +1,6 @@
 /* Makes one allocation fail. The linker routes the library's calls through allocation.c. */
-#ifndef FUZZ_ALLOCATION_H
-#define FUZZ_ALLOCATION_H
+#ifndef FUZZ_PROPERTIES_ALLOCATION_H
+#define FUZZ_PROPERTIES_ALLOCATION_H
 
 #include <stdint.h>
 

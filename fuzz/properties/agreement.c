@@ -1,7 +1,7 @@
-#include "fuzz/agreement.h"
+#include "fuzz/properties/agreement.h"
 
-#include "fuzz/disagreements.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/disagreements.h"
+#include "fuzz/properties/properties.h"
 
 #include <limits.h>
 #include <stdio.h>

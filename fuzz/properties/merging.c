@@ -1,4 +1,4 @@
-#include "fuzz/merging.h"
+#include "fuzz/properties/merging.h"
 
 struct merged merge_shards(const struct shard *shards, size_t count,
                            const struct profcheck_options *options)

@@ -1,6 +1,6 @@
 #include "fuzz/files.h"
 #include "fuzz/items.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-#include "fuzz/disagreements.h"
+#include "fuzz/properties/disagreements.h"
 
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 
 static const char *function_fault(const profcheck_functions *functions, size_t index)
 {

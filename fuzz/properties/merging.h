@@ -1,6 +1,6 @@
 /* The one place where the fuzzers and the transcript drive a merge. */
-#ifndef FUZZ_MERGING_H
-#define FUZZ_MERGING_H
+#ifndef FUZZ_PROPERTIES_MERGING_H
+#define FUZZ_PROPERTIES_MERGING_H
 
 #include <profcheck.h>
 

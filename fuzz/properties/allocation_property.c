@@ -1,7 +1,7 @@
 /* A failed allocation is never taken for a fact about the file. */
-#include "fuzz/allocation.h"
-#include "fuzz/merging.h"
-#include "fuzz/properties.h"
+#include "fuzz/properties/allocation.h"
+#include "fuzz/properties/merging.h"
+#include "fuzz/properties/properties.h"
 
 /* Each operation that allocates. Stops at the first that is refused memory, whose findings the next
  * would withdraw. */

@@ -1,4 +1,4 @@
-#include "fuzz/properties.h"
+#include "fuzz/properties/properties.h"
 
 #include "lib/api/result.h"
 

@@ -1,4 +1,4 @@
-#include "fuzz/cache_property.h"
+#include "fuzz/properties/cache_property.h"
 
 #include "lib/api/result.h"
 

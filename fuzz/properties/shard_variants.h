@@ -1,9 +1,9 @@
 /* Makes the shards of several runs from one raw profile. */
-#ifndef FUZZ_SHARD_VARIANTS_H
-#define FUZZ_SHARD_VARIANTS_H
+#ifndef FUZZ_PROPERTIES_SHARD_VARIANTS_H
+#define FUZZ_PROPERTIES_SHARD_VARIANTS_H
 
 #include "codecs/base/arena.h"
-#include "fuzz/merging.h"
+#include "fuzz/properties/merging.h"
 
 enum { VARIANT_COUNT = 4 };
 

@@ -1,4 +1,4 @@
-#include "fuzz/shard_variants.h"
+#include "fuzz/properties/shard_variants.h"
 
 #include "codecs/base/key_map.h"
 #include "codecs/base/writer.h"

@@ -1,0 +1,21 @@
+/* Counts the comparisons that the judges make and skip, so that no excuse goes unseen.
+ *
+ * If $PROFCHECK_COUNTS names a file, lines of three fields with tabs between are appended to it:
+ * "made" and what was compared, or "skipped" and why; and how often since the last such line. That
+ * happens every second, at a find and at exit. */
+#ifndef FUZZ_TALLY_H
+#define FUZZ_TALLY_H
+
+/* Both take a string literal. */
+void count_comparison(const char *what);
+
+/* Gives NULL, which a property returns for no fault. */
+const char *skip_comparison(const char *why);
+
+void write_tally(void);
+
+/* Words a fault: the judge, a colon, and then where each side has which value. The text lasts until
+ * the next call, of which it may be an argument. */
+__attribute__((format(printf, 1, 2))) const char *faultf(const char *format, ...);
+
+#endif
