@@ -180,7 +180,8 @@ class OtherCommands(TestCase):
         self.assertEqual(set(self.completions("--")), options)
         for text in (run("--help").stdout.decode(),
                      (SOURCE / "packaging/profcheck.1").read_text().replace("\\-", "-"),
-                     "".join(page.read_text() for page in SOURCE.glob("docs/*.md"))):
+                     "".join(page.read_text() for page in SOURCE.glob("docs/*.md")
+                             if page.name != "rules.md")):
             self.assertEqual(options - set(re.findall(r"--[a-z0-9-]+", text)), set())
 
     def test_completion_of_values(self):

@@ -30,9 +30,11 @@ class Structure(TestCase):
     def test_each_page_lists_its_features(self):
         headers = list(SOURCE.glob("codecs/*/features.h"))
         self.assertGreater(len(headers), 3)
+        pages = {"coverage": "coverage-map", "probe": "pseudo-probe"}
         for header in headers:
             table = feature_table(header)
-            page = SOURCE / "docs" / f"{header.parent.name}.md"
+            family = header.parent.name
+            page = SOURCE / "docs/formats" / f"{pages.get(family, family)}.md"
             self.assertGreater(table.count("\n"), 2)
             self.assertTrue(table in page.read_text(), f"{page.name} lacks\n{table}")
 

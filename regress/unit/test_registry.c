@@ -48,8 +48,7 @@ static void the_support_table_lists_every_version(void **state)
     for (size_t i = 0; (format = format_at(i)) != NULL; i++) {
         for (size_t n = 0; n < format->versions.count; n++) {
             char name[64];
-            snprintf(name, sizeof name, "docs/%.*s.md", (int)strcspn(format->name, "-"),
-                     format->name);
+            snprintf(name, sizeof name, "docs/formats/%s.md", format->name);
             const struct file page = read_file(SOURCE_DIR, name);
             const struct format_version *version = &format->versions.items[n];
             char readers[32] = "none";
