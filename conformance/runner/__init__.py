@@ -1,0 +1,1 @@
+"""The runner of the conformance suite. It needs Python 3.9, and nothing else."""
