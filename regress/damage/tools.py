@@ -1,4 +1,4 @@
-"""Runs profcheck, and LLVM 22's tools under the limits of fork_server.c."""
+"""Runs profcheck, and LLVM's tools under the limits of fork_server.c."""
 import json
 import os
 import subprocess
@@ -27,9 +27,9 @@ class Failure(Exception):
 class Tools(ExitStack):
     """Keeps one process of each tool, all working in one folder."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, major: int = 22, seconds: int = 20) -> None:
         super().__init__()
-        self.folder = folder
+        self.folder, self.major, self.seconds = folder, major, seconds
         self.servers: dict[str, subprocess.Popen[str]] = {}
 
     def server(self, tool: str) -> subprocess.Popen[str]:
@@ -37,16 +37,22 @@ class Tools(ExitStack):
             environment = {**os.environ, "LD_PRELOAD": str(BIN / "fork_server.so"),
                            "LLVM_DISABLE_SYMBOLIZATION": "1"}
             self.servers[tool] = self.enter_context(subprocess.Popen(
-                [f"{tool}-22"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-                cwd=self.folder, env=environment))
+                [f"{tool}-{self.major}", str(self.seconds)], stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE, text=True, cwd=self.folder, env=environment))
         return self.servers[tool]
 
-    def run(self, tool: str, *arguments: Argument) -> None:
+    def attempt(self, tool: str, *arguments: Argument) -> tuple[int, str]:
+        """The exit status, or minus the signal, and the start of what the tool printed."""
         server, messages = self.server(tool), self.folder / "messages"
         assert server.stdin and server.stdout
         print(messages, *arguments, sep="\t", file=server.stdin, flush=True)
         status = os.waitstatus_to_exitcode(int(server.stdout.readline()))
+        with messages.open(errors="replace") as printed:
+            return status, printed.read(1 << 20)
+
+    def run(self, tool: str, *arguments: Argument) -> None:
+        status, messages = self.attempt(tool, *arguments)
         if status != 0:
-            lines = messages.read_text(errors="replace").splitlines()
+            lines = messages.splitlines()
             errors = [line for line in lines if "error" in line.lower()] or lines
             raise Failure(f"{tool} ends with {status}: {ascii(errors[0][:200]) if errors else ''}")
