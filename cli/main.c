@@ -6,6 +6,7 @@
 #include "cli/io/overwriting.h"
 #include "cli/options/help.h"
 #include "cli/options/values.h"
+#include "cli/profdata/profdata.h"
 #include "cli/report/junit.h"
 #include "cli/report/report.h"
 #include "cli/report/text.h"
@@ -15,6 +16,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -112,6 +114,18 @@ static enum exit_status run_command(struct arguments *arguments)
     }
 }
 
+static enum exit_status run_own_line(int argc, char **argv)
+{
+    struct arguments arguments;
+    const bool is_parsed = parse_arguments(argc, argv, &arguments);
+    if (!is_parsed && arguments.command == MERGE) {
+        point_to_llvm_profdata(argc, argv);
+    }
+    const enum exit_status status = is_parsed ? run_command(&arguments) : EXIT_TROUBLE;
+    arguments_free(&arguments);
+    return status;
+}
+
 /* Otherwise a file of ours would take a closed stream's number, and get its output. Each is
  * opened the wrong way round, so that using it still fails. */
 static void occupy_closed_streams(void)
@@ -129,13 +143,15 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     occupy_closed_streams();
 
-    struct arguments arguments;
-    const enum exit_status status =
-        parse_arguments(argc, argv, &arguments) ? run_command(&arguments) : EXIT_TROUBLE;
-    arguments_free(&arguments);
+    const int skipped = argc > 1 && strcmp(argv[1], LLVM_PROFDATA) == 0;
+    const bool stands_in = argc > 0 && is_llvm_profdata(argv[skipped]);
+    enum exit_status status = stands_in
+                                  ? run_llvm_profdata(argc - skipped, argv + skipped, run_confined)
+                                  : run_own_line(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain_of_error("cannot write to standard output", NULL, errno);
-        return EXIT_TROUBLE;
+        status = EXIT_TROUBLE;
     }
-    return (int)status;
+    /* LLVM has one status for every failure. */
+    return stands_in ? status != EXIT_ALL_VALID : (int)status;
 }

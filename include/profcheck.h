@@ -153,6 +153,10 @@ struct profcheck_options {
     bool by_binary;
 
     const struct profcheck_merge_options *merge; /* for profcheck_merge_new; may be NULL */
+
+    /* Hold only a file that needs its binary against the binaries: a correlated profile, or a raw
+     * MemProf dump. */
+    bool binaries_only_complete;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -182,7 +186,8 @@ struct profcheck_options {
      false,                            \
      0,                                \
      false,                            \
-     NULL}
+     NULL,                             \
+     false}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -375,9 +380,16 @@ struct profcheck_merge_options {
     /* What the sum will be converted to, so that files which it cannot hold are refused. It is
      * copied, but its format's name must last as long as the merge. May be NULL. */
     const struct profcheck_target *target;
+    /* The target's format says which family is added up, and not the majority. A merge that adds
+     * no file then gives an empty profile. */
+    bool family_of_target;
+    /* With that, in what llvm-profdata merges: a file that gives a function another shape than most
+     * do loses that record, and is added. */
+    bool votes_by_function;
 };
 
-#define PROFCHECK_MERGE_OPTIONS_INIT {sizeof(struct profcheck_merge_options), false, false, 0, NULL}
+#define PROFCHECK_MERGE_OPTIONS_INIT \
+    {sizeof(struct profcheck_merge_options), false, false, 0, NULL, false, false}
 
 /* Makes a checked file ready for profcheck_merge_add. A raw MemProf dump or a correlated profile is
  * completed from the binaries of its check, and with `salvage` a cut raw profile is made whole.
@@ -609,6 +621,14 @@ bool profcheck_dump_to(profcheck_result *result, enum profcheck_encoding encodin
 profcheck_result *profcheck_open_dump(const void *data, size_t size,
                                       const struct profcheck_options *options);
 
+/* What a profile may hold beside its counts. */
+enum profcheck_extra {
+    PROFCHECK_BINARY_IDS = 1 << 0,
+    PROFCHECK_VTABLE_NAMES = 1 << 1,  /* in instrumentation */
+    PROFCHECK_VTABLE_COUNTS = 1 << 2, /* in samples */
+    PROFCHECK_SYMBOL_LIST = 1 << 3    /* likewise */
+};
+
 /* Start from PROFCHECK_TARGET_INIT. What is left at 0 stays as near the input as it can. */
 struct profcheck_target {
     size_t struct_size;
@@ -626,6 +646,11 @@ struct profcheck_target {
     bool from_binaries;   /* use the binaries of the check to correlate, or to symbolise MemProf */
     bool sparse;          /* leave out the functions that never ran, in instrumentation */
     bool hot_cold_fields; /* of MemProf, keep only the four fields that LLVM keeps by default */
+    unsigned omitted;     /* of enum profcheck_extra: leave these out, which is then no loss */
+    enum profcheck_choice partial; /* the mark of a partial profile, in samples */
+    /* instr-indexed, without `version` and `llvm`: the oldest version in which the profile is whole
+     * and means the same, so that older tools read it too. */
+    bool oldest_version;
 };
 
 #define PROFCHECK_TARGET_INIT         \
@@ -643,6 +668,9 @@ struct profcheck_target {
      false,                           \
      false,                           \
      false,                           \
+     false,                           \
+     0,                               \
+     PROFCHECK_AS_INPUT,              \
      false}
 
 /* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.

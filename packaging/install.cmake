@@ -4,6 +4,14 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS profcheck)
+
+# A folder for PATH, in which the command stands in for llvm-profdata.
+set(stand_in_folder ${CMAKE_INSTALL_LIBEXECDIR}/profcheck)
+file(RELATIVE_PATH way_to_command
+  ${CMAKE_INSTALL_FULL_LIBEXECDIR}/profcheck ${CMAKE_INSTALL_FULL_BINDIR}/profcheck)
+file(CREATE_LINK ${way_to_command} ${PROJECT_BINARY_DIR}/generated/llvm-profdata SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/generated/llvm-profdata DESTINATION ${stand_in_folder})
+
 install(TARGETS profcheck_shared profcheck_static EXPORT profcheck
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/profcheck.h TYPE INCLUDE)

@@ -35,7 +35,7 @@ _profcheck() {
         elif ((COMP_CWORD == 1)); then
             compopt -o filenames 2>/dev/null
             mapfile -t COMPREPLY < <(
-                compgen -W "check merge coverage diff info dump convert explain" -- "$current"
+                compgen -W "check merge coverage diff info dump convert explain llvm-profdata" -- "$current"
                 compgen -f -- "$current"
             )
         fi

@@ -13,6 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_COMPLAINTS = 5 };
+
 struct batch {
     const struct arguments *arguments;
     const struct outputs *outputs;
@@ -87,7 +89,6 @@ static void count_outcome(struct batch *batch, const struct judgement *judged)
 /* Reports a file's final outcome, and lists the file if it is accepted. */
 static bool publish(struct batch *batch, const struct outcome *outcome)
 {
-    enum { MAX_COMPLAINTS = 5 };
     const struct judgement *judged = &outcome->judged;
     if (!batch->reports.digests && outcome->reports[AS_JUDGED].size > 0 &&
         batch->reports.terminal.is_screen) {
@@ -118,11 +119,24 @@ static void add_to_run(struct batch *batch, const struct outcome *outcome)
     }
 }
 
+/* For a user who has not asked for that. */
+static void warn_of_empty_file(const struct batch *batch, const char *path)
+{
+    if (batch->summary.empty <= MAX_COMPLAINTS || batch->arguments->verbose) {
+        complain("warning: passing over the empty file", path);
+    } else if (batch->summary.empty == MAX_COMPLAINTS + 1) {
+        complain("warning: passing over further empty files", NULL);
+    }
+}
+
 static bool receive(struct outcome *outcome, void *state)
 {
     struct batch *batch = state;
     if (outcome->judged.is_passed_over) {
         count_outcome(batch, &outcome->judged);
+        if (!batch->arguments->given[OPTION_ALLOW_EMPTY]) {
+            warn_of_empty_file(batch, outcome->path);
+        }
         return true;
     }
     if (batch->merge) {
@@ -308,7 +322,7 @@ static void complain_of_no_files(const struct arguments *arguments, bool met_emp
 static enum exit_status conclude(struct batch *batch)
 {
     const struct arguments *arguments = batch->arguments;
-    if (batch->summary.files == 0) {
+    if (batch->summary.files == 0 && !(arguments->as_llvm_profdata && batch->summary.empty > 0)) {
         complain_of_no_files(arguments, batch->summary.empty > 0);
         return EXIT_TROUBLE;
     }

@@ -5,9 +5,9 @@
 
 struct reports reports_begin(const struct run *run)
 {
+    const bool is_taken = uses_standard_output(&run->outputs) || run->arguments->as_llvm_profdata;
     return (struct reports){.arguments = run->arguments,
-                            .terminal =
-                                terminal_on(uses_standard_output(&run->outputs) ? stderr : stdout),
+                            .terminal = terminal_on(is_taken ? stderr : stdout),
                             .test_cases = run->scratch.test_cases,
                             .digests = run->arguments->format == TEXT && is_batch(run->arguments) &&
                                        !run->arguments->verbose};
@@ -72,6 +72,9 @@ void reports_sum_up(struct reports *reports, struct summary *summary,
             fprintf(stream, "%s\n", standing->text);
         } else if (standing->text[0] != '\0' && !standing->is_met) {
             report_failed_bound(reports, standing);
+        } else if (standing->text[0] != '\0' && summary->refused > 0 &&
+                   reports->arguments->as_llvm_profdata) {
+            fprintf(stderr, "profcheck: warning: %s\n", standing->text);
         }
     }
     if (!is_short) {

@@ -95,8 +95,9 @@ void print_totals(struct terminal terminal, const struct summary *summary)
 
 uint64_t refusals_allowed(const struct summary *summary, const struct allowance *allowance)
 {
-    return allowance->is_share ? summary->files * allowance->amount / WHOLE_SHARE
-                               : allowance->amount;
+    const uint64_t files =
+        summary->files - (allowance->excepts_one && summary->files > 0 && summary->empty == 0);
+    return allowance->is_share ? files * allowance->amount / WHOLE_SHARE : allowance->amount;
 }
 
 void judge_summary(const struct summary *summary, const struct arguments *arguments,

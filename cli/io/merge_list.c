@@ -1,7 +1,10 @@
 #include "cli/io/merge_list.h"
 
+#include "cli/report/terminal.h"
+
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char trimmed[] = " \t\v\f\r";
@@ -26,6 +29,14 @@ const char *merge_list_entry(char *line, uint64_t *weight)
         return "";
     }
     return strchr(line, ',') ? split_weight(line, weight) : line;
+}
+
+char *with_home_expanded(const char *path)
+{
+    const char *home = *path == '~' && strcspn(path, "/") == 1 ? getenv("HOME") : NULL;
+    char *copy = NULL;
+    return need_memory(
+        asprintf(&copy, "%s%s", home ? home : "", home ? path + 1 : path) >= 0 ? copy : NULL);
 }
 
 bool merge_list_can_name(const char *path, bool is_shown)

@@ -14,6 +14,9 @@ const char *split_weight(const char *text, uint64_t *weight);
  */
 const char *merge_list_entry(char *line, uint64_t *weight);
 
+/* A copy, with the home folder for a first name of "~". The caller frees it. */
+char *with_home_expanded(const char *path);
+
 /* A list on standard output may end up in a CI log, and so cannot hold what a runner would obey. */
 bool merge_list_can_name(const char *path, bool is_shown);
 

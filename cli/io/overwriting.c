@@ -62,13 +62,19 @@ static bool replaces_shard(const struct output *output, const char *format,
                            const struct arguments *arguments)
 {
     const char *suffix = strrchr(output->name, '.');
-    bool is_like_inputs = output->is_among_inputs || strstr(format, "-raw");
+    const bool is_raw = strstr(format, "-raw") != NULL;
+    bool is_input = false;
+    bool is_like_inputs = output->is_among_inputs || is_raw;
     for (size_t i = 0; i < arguments->operand_count; i++) {
         const char *path = arguments->operands[i].path;
-        is_like_inputs |= replaces_path(output, path) ||
-                          (suffix && strrchr(path, '.') && strcmp(strrchr(path, '.'), suffix) == 0);
+        is_input |= replaces_path(output, path);
+        is_like_inputs |= suffix && strrchr(path, '.') && strcmp(strrchr(path, '.'), suffix) == 0;
     }
-    return is_like_inputs && !merge_may_write(&arguments->target, format);
+    /* Scripts have llvm-profdata convert a file in place. */
+    if (arguments->as_llvm_profdata) {
+        return is_raw && !is_input;
+    }
+    return (is_input || is_like_inputs) && !merge_may_write(&arguments->target, format);
 }
 
 /* What the output would destroy, or NULL. */

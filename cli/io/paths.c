@@ -12,7 +12,9 @@ bool paths_open(struct paths *paths, const struct arguments *arguments,
 {
     *paths = (struct paths){.arguments = arguments};
     /* A merge would count a file twice if two paths led to it. */
-    paths->walk.skips_repeats = arguments->output_paths[LIST_FILE] || arguments->command == MERGE;
+    paths->walk.skips_repeats =
+        (arguments->output_paths[LIST_FILE] || arguments->command == MERGE) &&
+        !arguments->as_llvm_profdata;
     paths->walk.counts_namings = arguments->command == MERGE;
     paths->walk.included = arguments->included.items;
     paths->walk.included_count = arguments->included.count;
@@ -103,7 +105,13 @@ static bool start_entry(struct paths *paths, struct found_path *found)
     if (!path) {
         close_list(paths);
     }
-    return path && *path != '\0' && walk_start(&paths->walk, path, false, found);
+    if (!path || *path == '\0') {
+        return false;
+    }
+    char *expanded = paths->arguments->as_llvm_profdata ? with_home_expanded(path) : NULL;
+    const bool is_file = walk_start(&paths->walk, expanded ? expanded : path, false, found);
+    free(expanded);
+    return is_file;
 }
 
 static bool has_operands(const struct paths *paths)
@@ -122,7 +130,8 @@ bool paths_next(struct paths *paths, struct found_path *found)
         }
     }
     found->weight = paths->weight;
-    if (found->is_own && paths->arguments->command == MERGE) {
+    if (found->is_own && paths->arguments->command == MERGE &&
+        !paths->arguments->as_llvm_profdata) {
         complain("warning: each run adds the output to itself, since it is also named as an input:",
                  found->path);
     }

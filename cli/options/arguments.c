@@ -98,9 +98,9 @@ static bool is_query(const struct arguments *arguments)
     return arguments->command == INFO || arguments->command == DIFF;
 }
 
-static bool check_combination(const struct arguments *arguments,
-                              const bool given[static OPTION_COUNT])
+static bool check_combination(const struct arguments *arguments)
 {
+    const bool *given = arguments->given;
     for (enum option_id option = 0; option < OPTION_COUNT; option++) {
         if (given[option] && !(uses[option].commands & ONLY(arguments->command))) {
             return refuse_option(option, arguments->command);
@@ -155,9 +155,9 @@ static void apply_command(struct arguments *arguments)
         apply_coverage(arguments);
     }
     arguments->mergeable |= arguments->command == MERGE;
-    arguments->merge = (struct profcheck_merge_options){
-        sizeof arguments->merge, arguments->command != MERGE, arguments->strict,
-        arguments->merge.max_share_percent, &arguments->target};
+    arguments->merge.by_llvm = arguments->command != MERGE;
+    arguments->merge.strict = arguments->strict;
+    arguments->merge.target = &arguments->target;
     arguments->options.merge = &arguments->merge;
     arguments->options.list_shapes = arguments->mergeable;
     arguments->options.one_of_many = arguments->mergeable;
@@ -221,6 +221,16 @@ static bool check_spelling(const char *word)
     return usage_error(problem, word);
 }
 
+bool is_own_option(const char *word)
+{
+    if (strncmp(word, "--", 2) != 0) {
+        return strlen(word) == 2 && word[0] == '-' && strchr(short_options, word[1]);
+    }
+    const size_t length = strcspn(word + 2, "=");
+    const char *name = long_option_like(word + 2, length);
+    return name && strlen(name) == length;
+}
+
 /* The command is the first operand, unless "--" came before it. */
 static void take_operand(struct arguments *arguments, const char *word, bool *decided)
 {
@@ -233,20 +243,19 @@ static void take_operand(struct arguments *arguments, const char *word, bool *de
     }
 }
 
-bool parse_arguments(int argc, char **argv, struct arguments *arguments)
+bool take_words(int argc, char **argv, struct arguments *arguments)
 {
     enum { OPERAND = 1 };
 
-    *arguments = (struct arguments){
-        .options = PROFCHECK_OPTIONS_INIT,
-        .target = PROFCHECK_TARGET_INIT,
-        .lcov = PROFCHECK_LCOV_OPTIONS_INIT,
-        .diff = PROFCHECK_DIFF_OPTIONS_INIT,
-        .operands = need_memory(calloc((size_t)argc + 1, sizeof *arguments->operands))};
+    *arguments = (struct arguments){.options = PROFCHECK_OPTIONS_INIT,
+                                    .target = PROFCHECK_TARGET_INIT,
+                                    .lcov = PROFCHECK_LCOV_OPTIONS_INIT,
+                                    .merge = PROFCHECK_MERGE_OPTIONS_INIT,
+                                    .diff = PROFCHECK_DIFF_OPTIONS_INIT};
     bool command_decided = false;
-    bool given[OPTION_COUNT] = {false};
-    while (optind < argc) {
-        if (!check_spelling(argv[optind])) {
+    optind = 0; /* starts getopt afresh, at 1 */
+    for (int next = 1; next < argc; next = optind) {
+        if (!check_spelling(argv[next])) {
             return false;
         }
         const int code = getopt_long(argc, argv, short_options, long_options, NULL);
@@ -262,7 +271,7 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
         if (code == OPERAND) {
             take_operand(arguments, optarg, &command_decided);
         } else if (apply_option(id_of_option(code), optarg, arguments)) {
-            given[id_of_option(code)] = true;
+            arguments->given[id_of_option(code)] = true;
         } else {
             return false;
         }
@@ -270,17 +279,28 @@ bool parse_arguments(int argc, char **argv, struct arguments *arguments)
             return true;
         }
     }
-    while (optind < argc) {
+    while (optind > 0 && optind < argc) {
         add_operand(arguments, (struct operand){argv[optind++], 1});
     }
-    if (arguments->command == DUMP && !given[OPTION_FORMAT]) {
+    return true;
+}
+
+bool complete_arguments(struct arguments *arguments)
+{
+    if (arguments->command == DUMP && !arguments->given[OPTION_FORMAT]) {
         arguments->format = JSON;
     }
-    if (!check_combination(arguments, given)) {
+    if (!check_combination(arguments)) {
         return false;
     }
     apply_command(arguments);
     return accept_binaries_for_names(arguments);
+}
+
+bool parse_arguments(int argc, char **argv, struct arguments *arguments)
+{
+    return take_words(argc, argv, arguments) &&
+           (arguments->command >= HELP || complete_arguments(arguments));
 }
 
 void arguments_free(struct arguments *arguments)

@@ -11,7 +11,15 @@ enum command { CHECK, INFO, DUMP, CONVERT, MERGE, COVERAGE, DIFF, EXPLAIN, HELP,
 
 enum output_format { TEXT, JSON, CBOR, GITHUB, JUNIT };
 
-enum sandbox_mode { SANDBOX_AUTO, SANDBOX_REQUIRE, SANDBOX_OFF };
+enum option_id {
+#define OPTION(id, name, letter, value, commands) OPTION_##id,
+#include "cli/options/options.def"
+#undef OPTION
+    OPTION_COUNT
+};
+
+/* The last is the first without its warning. */
+enum sandbox_mode { SANDBOX_AUTO, SANDBOX_REQUIRE, SANDBOX_OFF, SANDBOX_SILENT };
 
 /* The files of -o, --write-list and --summary. */
 enum output_role { CONVERTED_FILE, LIST_FILE, SUMMARY_FILE, OUTPUT_ROLE_COUNT };
@@ -24,7 +32,8 @@ enum { MAX_JOBS = 256, MAX_IGNORED = 255 };
 struct allowance {
     bool given;
     bool is_share;
-    uint64_t amount; /* files, or parts of WHOLE_SHARE */
+    bool excepts_one; /* not all may be, unless an empty file was passed over */
+    uint64_t amount;  /* files, or parts of WHOLE_SHARE */
 };
 
 struct strings {
@@ -40,6 +49,8 @@ struct operand {
 /* Not to be copied: the options point into it. */
 struct arguments {
     enum command command;
+    bool as_llvm_profdata; /* a merge that keeps to that tool's habits */
+    bool given[OPTION_COUNT];
     enum output_format format;
     bool strict;
     struct profcheck_options options;
@@ -75,10 +86,18 @@ struct arguments {
 
     struct operand *operands;
     size_t operand_count;
+    size_t operand_capacity;
 };
 
 /* False, with a message on standard error, for wrong usage. */
 bool parse_arguments(int argc, char **argv, struct arguments *arguments);
+
+/* Its two steps, between which a caller may add to what the words have said. */
+bool take_words(int argc, char **argv, struct arguments *arguments);
+bool complete_arguments(struct arguments *arguments);
+
+/* Whether the word is one of our options, in our spelling. */
+bool is_own_option(const char *word);
 
 void arguments_free(struct arguments *arguments);
 

@@ -13,6 +13,7 @@ static const char commands[] =
     "  profcheck dump --format json|cbor PATH  the decoded content\n"
     "  profcheck convert PATH -o OUT           to another format or version, or from a dump\n"
     "  profcheck explain [RULE]                one rule, or all of them\n"
+    "  profcheck llvm-profdata merge ARG...    LLVM's command line; also under that name\n"
     "\n"
     "  --format text|json|cbor|github|junit  form of the reports: json is a line for each file\n"
     "  --llvm N                 refuse what LLVM N cannot read\n"

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_string(struct strings *strings, const char *string)
+void add_string(struct strings *strings, const char *string)
 {
     strings->items =
         need_memory(realloc(strings->items, (strings->count + 1) * sizeof *strings->items));
@@ -16,6 +16,11 @@ static void add_string(struct strings *strings, const char *string)
 
 void add_operand(struct arguments *arguments, struct operand operand)
 {
+    if (arguments->operand_count == arguments->operand_capacity) {
+        arguments->operand_capacity = 2 * arguments->operand_capacity + 1;
+        arguments->operands =
+            need_memory(realloc(arguments->operands, arguments->operand_capacity * sizeof operand));
+    }
     arguments->operands[arguments->operand_count++] = operand;
 }
 

@@ -43,7 +43,7 @@ static void print_missing(const char *layer, int error)
 
 bool enter_sandbox(enum sandbox_mode mode, const struct outputs *outputs)
 {
-    if (mode == SANDBOX_OFF || (mode == SANDBOX_AUTO && measures_itself())) {
+    if (mode == SANDBOX_OFF || (mode != SANDBOX_REQUIRE && measures_itself())) {
         return true;
     }
     bool writes_files = false;
@@ -55,7 +55,8 @@ bool enter_sandbox(enum sandbox_mode mode, const struct outputs *outputs)
     const int privileges_error = drop_privileges();
     const int writes_error = confine_writes(outputs);
     const int calls_error = filter_calls(writes_files);
-    if (privileges_error == 0 && writes_error == 0 && calls_error == 0) {
+    if ((privileges_error == 0 && writes_error == 0 && calls_error == 0) ||
+        mode == SANDBOX_SILENT) {
         return true;
     }
     const bool required = mode == SANDBOX_REQUIRE;

@@ -20,8 +20,17 @@ struct summing {
     const char *input_path; /* of that one; may be NULL */
     uint64_t input_total;   /* of its counts, before they are weighted */
     unsigned reader;        /* the release that must read the sum, or 0 */
+    /* By function_key, the functions of the input that are not to be added. NULL for none. */
+    const struct key_map *outvoted;
     LIST(struct sum_note) notes;
 };
+
+static inline bool is_outvoted(const struct summing *summing, uint64_t name_hash, uint64_t hash)
+{
+    const struct function_shape function = {.name_hash = name_hash, .hash = hash};
+    return summing->outvoted &&
+           key_map_find(summing->outvoted, function_key(&function, summing->hash_seed)) != NO_INDEX;
+}
 
 /* Adds `count` x `weight`. False if that would pass `largest`, which the sum then is. */
 static inline bool add_weighted(uint64_t *sum, uint64_t count, uint64_t weight, uint64_t largest)

@@ -11,6 +11,7 @@ struct adder {
     struct sample_sum *sum;
     const struct sample_content *content;
     uint64_t weight;
+    const bool *outvoted;
     size_t *names;               /* in the sum, by the content's */
     size_t *open_bodies;         /* in the sum, by depth; NO_INDEX for one that is left out */
     struct sample_frame *frames; /* room for the longest context */
@@ -78,6 +79,12 @@ static size_t enter_body(const struct adder *adder, const struct content_body *b
 static size_t add_body(const struct adder *adder, const struct content_body *body)
 {
     const bool is_orphan = body->depth > 0 && adder->open_bodies[body->depth - 1] == NO_INDEX;
+    if (!is_orphan && adder->outvoted && adder->outvoted[body->position]) {
+        note_left_out(adder->sum->summing,
+                      "functions and inlinees that have another probe checksum in most inputs",
+                      adder->function);
+        return NO_INDEX;
+    }
     const size_t number = is_orphan ? NO_INDEX : enter_body(adder, body);
     if (number == NO_INDEX) {
         return NO_INDEX;
@@ -138,7 +145,7 @@ static void add_content(struct adder *adder, bool has_plain_names)
 }
 
 bool sample_sum_add(struct sample_sum *sum, struct context *context,
-                    const struct sample_model *model, uint64_t weight)
+                    const struct sample_model *model, const bool *outvoted, uint64_t weight)
 {
     struct sample_content content;
     if (!sample_content_of(context, model, &content)) {
@@ -159,6 +166,7 @@ bool sample_sum_add(struct sample_sum *sum, struct context *context,
         .sum = sum,
         .content = &content,
         .weight = weight,
+        .outvoted = outvoted,
         .names = arena_alloc(context->arena, content.names.count, sizeof *adder.names),
         .open_bodies = arena_alloc(context->arena, deepest, sizeof *adder.open_bodies),
         .frames = arena_alloc(context->arena, deepest, sizeof *adder.frames),

@@ -37,9 +37,11 @@ struct sample_sum {
 
 void sample_sum_init(struct sample_sum *sum, struct summing *summing);
 
-/* False if nothing was added, since the budget of the model's context is exhausted. */
+/* False if nothing was added, since the budget of the model's context is exhausted. Unless
+ * it is NULL, `outvoted` says for each body of the content whether to leave it out. */
 MUST_USE bool sample_sum_add(struct sample_sum *sum, struct context *context,
-                             const struct sample_model *model, uint64_t weight);
+                             const struct sample_model *model, const bool *outvoted,
+                             uint64_t weight);
 
 /* Fills a zeroed model, which borrows from the sum. It has no layout. */
 MUST_USE bool sample_sum_load(const struct sample_sum *sum, struct context *context,

@@ -262,7 +262,8 @@ void match_with_candidates(struct checked *checked)
     if (checked->input.size == 0) {
         explain_empty_file(match);
     }
-    if (!is_well_formed(checked) || context->budget->exhausted || is_of_other_kind(checked)) {
+    if (!is_well_formed(checked) || context->budget->exhausted || is_of_other_kind(checked) ||
+        (match->options->binaries_only_complete && !needs_binary(checked))) {
         return;
     }
     /* Why a shard has no functions is for the match to say. */

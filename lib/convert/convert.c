@@ -59,7 +59,8 @@ static bool keeps_layout(const struct converter *converter, const struct format 
     const struct profcheck_target *target = converter->target;
     const struct origin *origin = &converter->source->origin;
     return format == converter->source->format && !takes_from_binary(converter) &&
-           !target->hot_cold_fields &&
+           !target->hot_cold_fields && target->omitted == 0 && !target->oldest_version &&
+           target->partial == PROFCHECK_AS_INPUT &&
            (target->version == 0 || target->version == origin->version) &&
            (!target->has_memprof_version || !origin->has_guest ||
             target->memprof_version == origin->guest_version) &&

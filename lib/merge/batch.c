@@ -1,18 +1,34 @@
 #include "lib/merge/batch.h"
 
+#include "lib/families/registry.h"
 #include "lib/merge/election.h"
 #include "lib/merge/fitness.h"
 
 #include <math.h>
 
+static const struct format *format_named(const char *name)
+{
+    const struct format *format = NULL;
+    for (size_t i = 0; name && (format = format_at(i)) != NULL; i++) {
+        if (strcmp(format->name, name) == 0) {
+            break;
+        }
+    }
+    return format && format->family->merge.sum ? format : NULL;
+}
+
 void batch_begin(struct batch *batch, struct checked *total,
                  const struct profcheck_merge_options *options,
                  const struct profcheck_target *target)
 {
-    *batch = (struct batch){.merger = options->by_llvm ? MERGED_BY_LLVM : MERGED_BY_PROFCHECK,
-                            .max_share_percent = options->max_share_percent,
-                            .budget = budget_unlimited(),
-                            .arena = arena_on(&batch->budget)};
+    *batch =
+        (struct batch){.merger = options->by_llvm ? MERGED_BY_LLVM : MERGED_BY_PROFCHECK,
+                       .format = options->family_of_target ? format_named(target->format) : NULL,
+                       .max_share_percent = options->max_share_percent,
+                       .budget = budget_unlimited(),
+                       .arena = arena_on(&batch->budget)};
+    batch->votes_by_function = options->votes_by_function && !options->by_llvm && batch->format &&
+                               batch->format->family->merge.class_of;
     batch->shapes = shape_table_in(&batch->arena, total->settings.options.hash_seed);
     sum_begin(&batch->sum, total, target);
 }
@@ -71,13 +87,32 @@ static bool is_blamed(const struct batch *batch, const struct entry *entry,
     return entry->state == ENTRY_TOO_COSTLY || entry->state == ENTRY_TOO_LARGE;
 }
 
+static bool add_to_sum(struct batch *batch, struct entry *entry, const struct offer *offer,
+                       struct shape_verdict shapes, struct context *context)
+{
+    struct key_map outvoted = key_map_in(context->arena, batch->shapes.seed);
+    if (shapes.own) {
+        find_outvoted(&batch->shapes, &outvoted);
+    }
+    batch->sum.summing.outvoted = shapes.own ? &outvoted : NULL;
+    const bool is_added =
+        !context->budget->exhausted &&
+        sum_add(&batch->sum, offer->file, context, offer->weight, offer->path, &entry->total);
+    batch->sum.summing.outvoted = NULL;
+    return is_added;
+}
+
 static enum entry_state judge(struct batch *batch, struct entry *entry, const struct offer *offer,
                               struct context *context)
 {
     const struct checked *file = offer->file;
-    const struct voter voter = voter_of(file, batch->merger);
+    struct voter voter = voter_of(file, batch->merger);
+    if (batch->sum.target->partial != PROFCHECK_AS_INPUT) {
+        disregard_marks(&voter);
+    }
     if (is_blamed(batch, entry, offer, context) ||
-        !is_fit_to_merge(file, context, &voter, batch->merger)) {
+        !is_fit_to_merge(file, context, &voter, batch->merger) ||
+        (batch->format && !is_fit_for_format(context, &voter, batch->format))) {
         return ENTRY_UNFIT;
     }
     entry->votes = votes_of(batch, &voter);
@@ -88,7 +123,7 @@ static enum entry_state judge(struct batch *batch, struct entry *entry, const st
     }
     const struct shape_verdict shapes = examine_shapes(&batch->shapes, offer->shapes);
     entry->ballot = (uint32_t)shapes.ballot;
-    if (shapes.own) {
+    if (shapes.own && !batch->votes_by_function) {
         const void *model = load_model(file, context, context->arena);
         if (model) {
             file->family->merge.report_shape(context, model, shapes.own, &shapes.usual);
@@ -96,10 +131,10 @@ static enum entry_state judge(struct batch *batch, struct entry *entry, const st
         return ENTRY_OF_OTHER_SHAPE;
     }
     if (batch->merger == MERGED_BY_PROFCHECK && !batch->budget.exhausted &&
-        !sum_add(&batch->sum, file, context, offer->weight, offer->path, &entry->total)) {
+        !add_to_sum(batch, entry, offer, shapes, context)) {
         return ENTRY_UNFIT;
     }
-    adopt_shapes(&batch->shapes, offer->shapes, shapes.ballot);
+    adopt_shapes(&batch->shapes, offer->shapes, shapes);
     batch->standard = standard_with(&batch->standard, &voter, batch->is_alone);
     return ENTRY_ADDED;
 }
@@ -158,6 +193,9 @@ static bool settle_kind(struct batch *batch)
 static bool settle_shapes(struct batch *batch)
 {
     struct shape_table *table = &batch->shapes;
+    if (batch->votes_by_function) {
+        return table->contested == 0 || elect_by_function(table);
+    }
     if (table->contested > batch->contested_before) {
         return false; /* the ballots of the earlier files lack the functions that were contested
                          later */
@@ -253,7 +291,11 @@ static bool settle(struct batch *batch)
     if (batch->budget.exhausted || (is_of_shape && settle_cost(batch) && settle_shares(batch))) {
         return true;
     }
-    if (!is_of_kind || is_of_shape || batch->shapes.contested > batch->contested_before) {
+    const bool was_elected =
+        batch->votes_by_function || batch->shapes.contested == batch->contested_before;
+    if (is_of_kind && !is_of_shape && was_elected) {
+        forget_files(&batch->shapes);
+    } else {
         forget_standards(&batch->shapes); /* there was no election, or its result is void */
     }
     batch->contested_before = batch->shapes.contested;
@@ -303,6 +345,9 @@ void batch_end(struct batch *batch)
         report(context, RULE_MERGE_UNFINISHED, 0,
                "the merge has not had all the files that it wants again");
         return;
+    }
+    if (batch->format) {
+        sum_allow_empty(&batch->sum, batch->format->family);
     }
     sum_end(&batch->sum);
 }

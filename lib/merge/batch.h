@@ -32,7 +32,9 @@ struct entry {
 /* It points into itself, so it must not move. If its own memory runs out, the sum fails. */
 struct batch {
     enum merger merger;
-    double max_share_percent; /* 0 for no bound */
+    bool votes_by_function;
+    const struct format *format; /* whose family is the only one to be added; may be NULL */
+    double max_share_percent;    /* 0 for no bound */
     bool has_spared_shares; /* the files over it are refused, and the rest are not held to it again
                              */
     struct sum sum;

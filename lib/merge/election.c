@@ -128,3 +128,18 @@ void elect(struct shape_table *table, struct party *parties, struct arena *scrat
         parties[party].is_elected = parties[party].files > 0 && try_to_elect(&count, party);
     }
 }
+
+bool elect_by_function(struct shape_table *table)
+{
+    const struct variant *variants = table->variants.items;
+    bool were_right = true;
+    count_repeats(table);
+    for (size_t i = 0; i < table->variants.count; i++) {
+        size_t *standard = &table->functions.items[variants[i].function].standard;
+        if (*standard != NO_INDEX && variants[i].files > variants[*standard].files) {
+            *standard = i;
+            were_right = false;
+        }
+    }
+    return were_right;
+}

@@ -16,4 +16,8 @@ struct party {
  * lose most clearly do not count towards the rest. Failure shows in the budget. */
 void elect(struct shape_table *table, struct party *parties, struct arena *scratch);
 
+/* Makes the shape that most of the added files give a function its standard. In a tie the standard
+ * stays. False if any has changed. */
+bool elect_by_function(struct shape_table *table);
+
 #endif

@@ -44,3 +44,14 @@ bool is_fit_to_merge(const struct checked *file, struct context *context, const 
     }
     return false;
 }
+
+bool is_fit_for_format(struct context *context, const struct voter *voter,
+                       const struct format *format)
+{
+    const bool fits = voter->family->merge.sum == format->family->merge.sum;
+    if (!fits) {
+        report(context, RULE_MERGE_FAMILY, 0, "the file holds %s data; the merge is of %s data",
+               voter->family->title, format->family->title);
+    }
+    return fits;
+}

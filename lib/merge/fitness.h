@@ -14,4 +14,8 @@ uint8_t strain_of(const struct checked *file);
 
 void report_too_costly(const struct checked *file, struct context *context);
 
+/* For a file that is: false, with a finding, unless a sum of that format can hold it. */
+bool is_fit_for_format(struct context *context, const struct voter *voter,
+                       const struct format *format);
+
 #endif

@@ -36,7 +36,7 @@ static size_t enter_shape(struct shape_table *table, const struct function_shape
         variant = key_map_add(&table->by_shape, key_of_shape(table, shape), fresh);
     }
     return variant != fresh ||
-                   LIST_PUSH(table->arena, &table->variants, (struct variant){*shape, place})
+                   LIST_PUSH(table->arena, &table->variants, (struct variant){*shape, place, 0})
                ? variant
                : NO_INDEX;
 }
@@ -52,15 +52,15 @@ static uint64_t outline_of_list(const struct shape_table *table, struct shape_li
     return outline;
 }
 
-static const struct repeated_list *find_repeated(const struct shape_table *table,
-                                                 struct shape_list list)
+/* Its place among the repeated lists, or NO_INDEX. */
+static size_t find_repeated(const struct shape_table *table, struct shape_list list)
 {
     const size_t place = key_map_find(&table->by_outline, outline_of_list(table, list));
     const struct repeated_list *known = place != NO_INDEX ? &table->repeated.items[place] : NULL;
     return known && known->items && known->count == list.count &&
                    memcmp(known->items, list.items, list.count * sizeof *list.items) == 0
-               ? known
-               : NULL;
+               ? place
+               : NO_INDEX;
 }
 
 /* Keeps a list when it comes for the second time, within a bound that follows the table's size. */
@@ -75,7 +75,7 @@ static void note_repeat(struct shape_table *table, struct shape_list list, size_
                table->repeated_shapes + list.count <= BASE_SHAPES + 2 * table->functions.count) {
         table->repeated.items[place] = (struct repeated_list){
             arena_copy(table->arena, list.items, list.count, sizeof *list.items), list.count,
-            ballot};
+            ballot, 0};
         table->repeated_shapes += list.count;
     }
 }
@@ -85,9 +85,9 @@ struct shape_verdict examine_shapes(struct shape_table *table, struct shape_list
     struct shape_verdict verdict = {0};
     table->examined.count = 0;
     table->ballot.count = 0;
-    const struct repeated_list *known = find_repeated(table, list);
-    if (known) {
-        verdict.ballot = known->ballot;
+    table->examined_repeat = find_repeated(table, list);
+    if (table->examined_repeat != NO_INDEX) {
+        verdict.ballot = table->repeated.items[table->examined_repeat].ballot;
         return verdict;
     }
     for (const struct function_shape *own = list.items; own < list.items + list.count; own++) {
@@ -108,21 +108,50 @@ struct shape_verdict examine_shapes(struct shape_table *table, struct shape_list
     return verdict;
 }
 
-void adopt_shapes(struct shape_table *table, struct shape_list list, size_t ballot)
+void find_outvoted(const struct shape_table *table, struct key_map *keys)
 {
     for (size_t i = 0; i < table->examined.count; i++) {
-        const size_t variant = table->examined.items[i];
-        table->functions.items[table->variants.items[variant].function].standard = variant;
-    }
-    if (table->examined.count > 0 && !table->arena->budget->exhausted) {
-        note_repeat(table, list, ballot);
+        const struct variant *variant = &table->variants.items[table->examined.items[i]];
+        const size_t standard = table->functions.items[variant->function].standard;
+        if (standard != NO_INDEX && standard != table->examined.items[i]) {
+            key_map_add(keys, function_key(&variant->shape, table->seed), i);
+        }
     }
 }
 
-void forget_standards(struct shape_table *table)
+void adopt_shapes(struct shape_table *table, struct shape_list list, struct shape_verdict verdict)
 {
-    for (size_t i = 0; i < table->functions.count; i++) {
-        table->functions.items[i].standard = NO_INDEX;
+    for (size_t i = 0; i < table->examined.count; i++) {
+        struct variant *variant = &table->variants.items[table->examined.items[i]];
+        size_t *standard = &table->functions.items[variant->function].standard;
+        *standard = *standard != NO_INDEX ? *standard : table->examined.items[i];
+        variant->files++;
+    }
+    if (table->examined_repeat != NO_INDEX) {
+        table->repeated.items[table->examined_repeat].files++;
+    } else if (table->examined.count > 0 && !verdict.own && !table->arena->budget->exhausted) {
+        note_repeat(table, list, verdict.ballot);
+    }
+}
+
+void count_repeats(struct shape_table *table)
+{
+    for (size_t i = 0; i < table->repeated.count; i++) {
+        struct repeated_list *list = &table->repeated.items[i];
+        for (size_t n = 0; list->files > 0 && n < list->count; n++) {
+            const size_t variant = enter_shape(table, &list->items[n]);
+            if (variant != NO_INDEX) {
+                table->variants.items[variant].files += list->files;
+            }
+        }
+        list->files = 0;
+    }
+}
+
+void forget_files(struct shape_table *table)
+{
+    for (size_t i = 0; i < table->variants.count; i++) {
+        table->variants.items[i].files = 0;
     }
     for (size_t i = 0; i < table->repeated.count; i++) {
         const struct repeated_list list = table->repeated.items[i];
@@ -131,4 +160,12 @@ void forget_standards(struct shape_table *table)
     table->repeated.count = 0;
     table->repeated_shapes = 0;
     key_map_clear(&table->by_outline);
+}
+
+void forget_standards(struct shape_table *table)
+{
+    for (size_t i = 0; i < table->functions.count; i++) {
+        table->functions.items[i].standard = NO_INDEX;
+    }
+    forget_files(table);
 }

@@ -16,6 +16,7 @@ struct shape_list {
 struct variant {
     struct function_shape shape;
     size_t function;
+    uint64_t files; /* that were added with it in this round; see count_repeats */
 };
 
 struct known_function {
@@ -29,6 +30,7 @@ struct repeated_list {
     struct function_shape *items; /* NULL after its first sight */
     size_t count;
     size_t ballot;
+    uint64_t files; /* that repeated it, and are not yet counted for its variants */
 };
 
 /* Failure shows in the budget of its arena. */
@@ -42,7 +44,8 @@ struct shape_table {
     struct interner ballots; /* each is an array of variants' numbers */
     size_t contested;        /* functions */
 
-    LIST(size_t) examined; /* the variants of the last list */
+    LIST(size_t) examined;  /* the variants of the last list */
+    size_t examined_repeat; /* its place among the repeated ones instead, or NO_INDEX */
     LIST(size_t) ballot;
     LIST(struct repeated_list) repeated;
     struct key_map by_outline;
@@ -60,10 +63,20 @@ struct shape_verdict {
 
 struct shape_verdict examine_shapes(struct shape_table *table, struct shape_list list);
 
-/* Makes the shapes that were just examined the standard. */
-void adopt_shapes(struct shape_table *table, struct shape_list list, size_t ballot);
+/* Puts the function_key of each shape just examined that differs from the standard into `keys`. */
+void find_outvoted(const struct shape_table *table, struct key_map *keys);
 
-/* Leaves no function with a standard. */
+/* For a file that is added: counts the shapes that were just examined, and makes them the standard
+ * where there is none. */
+void adopt_shapes(struct shape_table *table, struct shape_list list, struct shape_verdict verdict);
+
+/* Completes the variants' numbers of files. */
+void count_repeats(struct shape_table *table);
+
+/* Begins a round, in which the standards stay. */
+void forget_files(struct shape_table *table);
+
+/* The same, and leaves no function with a standard. */
 void forget_standards(struct shape_table *table);
 
 static inline const size_t *variants_on(const struct shape_table *table, size_t ballot,

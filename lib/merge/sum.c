@@ -50,6 +50,14 @@ bool sum_add(struct sum *sum, const struct checked *file, struct context *contex
     return is_added;
 }
 
+void sum_allow_empty(struct sum *sum, const struct family *family)
+{
+    if (!sum->has_files) {
+        begin_state(sum, family->merge.sum);
+        sum->has_files = true;
+    }
+}
+
 static bool load(const struct checked *total, struct context *context, void *model)
 {
     return total->family->merge.sum->load(total->held, context, model);

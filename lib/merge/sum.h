@@ -27,6 +27,9 @@ void sum_restart(struct sum *sum);
 bool sum_add(struct sum *sum, const struct checked *file, struct context *context, uint64_t weight,
              const char *path, double *count);
 
+/* Makes a sum without files an empty profile of that family. */
+void sum_allow_empty(struct sum *sum, const struct family *family);
+
 /* Whether the sum has reached a limit, or its conversion would. */
 bool sum_passes_limit(struct sum *sum);
 

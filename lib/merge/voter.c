@@ -12,6 +12,14 @@ static struct merge_class class_of(const struct checked *file, enum merger merge
                                                                                     : NULL};
 }
 
+void disregard_marks(struct voter *voter)
+{
+    for (size_t i = 0; voter->family && i < voter->family->merge.trait_count; i++) {
+        const struct merge_trait *trait = &voter->family->merge.traits[i];
+        voter->traits &= trait->is_llvm_option ? ~trait->flag : UINT64_MAX;
+    }
+}
+
 struct voter voter_of(const struct checked *file, enum merger merger)
 {
     const struct context *check = check_of(file);
@@ -23,8 +31,10 @@ struct voter voter_of(const struct checked *file, enum merger merger)
     const struct merge_ops *ops = &sort.family->merge;
     for (const struct merge_trait *trait = ops->traits; trait < ops->traits + ops->trait_count;
          trait++) {
-        const bool counts = merger == MERGED_BY_PROFCHECK || !trait->is_llvm_option;
-        voter.traits |= counts ? check->facts.flags & trait->flag : 0;
+        voter.traits |= check->facts.flags & trait->flag;
+    }
+    if (merger == MERGED_BY_LLVM) {
+        disregard_marks(&voter);
     }
     /* llvm-profdata drops a guest that already is a section of its host's format. */
     voter.is_guest = ops->host && (merger == MERGED_BY_PROFCHECK || !file->format->guest);

@@ -23,6 +23,9 @@ enum merger { MERGED_BY_PROFCHECK, MERGED_BY_LLVM };
 /* For a valid file. */
 struct voter voter_of(const struct checked *file, enum merger merger);
 
+/* Drops the traits that are marks of the output, for a merge whose target sets those. */
+void disregard_marks(struct voter *voter);
+
 bool is_same_voter(const struct voter *a, const struct voter *b);
 
 /* The standard that the files of a merge are held to is a voter too, whose readers read them all.

@@ -48,6 +48,8 @@ class Installed(WithGates):
 
     def assert_complete(self, prefix):
         self.assertRegex(output_of(prefix / "bin/profcheck", INDEXED), "^valid ")
+        self.assertIn("LLVM version",
+                      output_of(prefix / "libexec/profcheck/llvm-profdata", "--version"))
         for name in ("include/profcheck.h", "share/man/man1/profcheck.1",
                      "share/bash-completion/completions/profcheck",
                      "share/doc/profcheck/SECURITY.md"):

@@ -89,6 +89,17 @@ bool lay_out_as_yaml(struct conversion *conversion, struct combined_model *model
     return true;
 }
 
+static void omit_extras(const struct conversion *conversion, struct instr_content *content)
+{
+    const struct context *context = conversion->context;
+    if (conversion->target->omitted & PROFCHECK_BINARY_IDS) {
+        content->binary_ids.count = 0;
+    }
+    if (conversion->target->omitted & PROFCHECK_VTABLE_NAMES) {
+        content->vtable_names = symbol_table_in(context, context->arena);
+    }
+}
+
 bool combined_fit(struct conversion *conversion, void *erased)
 {
     struct combined_model *model = erased;
@@ -100,9 +111,16 @@ bool combined_fit(struct conversion *conversion, void *erased)
     if (target->hot_cold_fields) {
         memprof_keep_hot_cold_fields(&model->memprof.content);
     }
+    omit_extras(conversion, &model->instr.content);
     const unsigned natural = natural_release(conversion->origin, model, target->llvm);
     model->instr.content.flags &= ~FLAG_MEMPROF;
     conversion->fitting.sparse = target->sparse;
-    return choose_version(conversion, version_written_by(conversion->format, natural)) &&
-           codec->lay_out(conversion, model);
+    if (!choose_version(conversion, version_written_by(conversion->format, natural))) {
+        return false;
+    }
+    if (target->oldest_version && target->version == 0 && target->llvm == 0 &&
+        conversion->format == &instr_indexed_format) {
+        lower_version(&conversion->fitting, model);
+    }
+    return codec->lay_out(conversion, model);
 }

@@ -89,6 +89,18 @@ release_set makers_of(const struct origin *origin, const struct instr_content *c
     return makers_with(origin, traits_of_functions(content));
 }
 
+unsigned last_change_to(const struct instr_content *content, unsigned release)
+{
+    const unsigned traits = traits_of_functions(content);
+    unsigned last = has_file_prefixes(content) && release >= SEMICOLON_LLVM ? SEMICOLON_LLVM : 0;
+    for (size_t i = 0; i < COUNT_OF(changes) && changes[i].release <= release; i++) {
+        if ((traits & changes[i].affects) && changes[i].release > last) {
+            last = changes[i].release;
+        }
+    }
+    return last;
+}
+
 static bool spans(release_set before, release_set after, unsigned release)
 {
     return (before & RELEASES_UNTIL(release - 1)) && (after & RELEASES_SINCE(release));

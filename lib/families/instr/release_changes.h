@@ -9,6 +9,9 @@
 /* The releases that may have made the profile. None if nothing tells. */
 release_set makers_of(const struct origin *origin, const struct instr_content *content);
 
+/* The last release, up to that one, which changed what anything in the content means; or 0. */
+unsigned last_change_to(const struct instr_content *content, unsigned release);
+
 /* Where a profile's numbers are from, and which of the changes can affect them. */
 struct numbers_source {
     const struct format *format;

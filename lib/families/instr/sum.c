@@ -66,6 +66,29 @@ static bool expect_writable(const struct summing *summing, struct context *conte
     return !context->budget->exhausted;
 }
 
+/* Drops what has another shape than in most inputs. */
+static void drop_outvoted(struct summing *summing, struct combined_model *model)
+{
+    struct instr_content *content = &model->instr.content;
+    size_t kept = 0;
+    for (size_t i = 0; i < content->functions.count; i++) {
+        const struct instr_function *function = &content->functions.items[i];
+        const struct hashed_name *name = name_of(content, function);
+        if (is_outvoted(summing, name->hash, function->hash)) {
+            note_left_out(summing, "records of a function that has another shape in most inputs",
+                          name->name);
+        } else {
+            content->functions.items[kept++] = *function;
+        }
+    }
+    content->functions.count = kept;
+    if (is_outvoted(summing, SCHEMA_NAME_HASH, SCHEMA_HASH)) {
+        note_left_out(summing, "MemProf profiles with other fields than most inputs have",
+                      (struct bytes){0});
+        model->has_memprof = false;
+    }
+}
+
 static bool add_to_total(struct combined_sum *sum, struct context *context,
                          const struct origin *origin, uint64_t weight)
 {
@@ -87,12 +110,16 @@ static bool add_to_total(struct combined_sum *sum, struct context *context,
     for (size_t i = 0; codec->is_raw && i < content->traces.count; i++) {
         content->traces.items[i].weight = weight;
     }
+    const bool is_whole = !sum->counts.summing->outvoted;
+    if (!is_whole) {
+        drop_outvoted(sum->counts.summing, &model);
+    }
     note_input(&sum->choice, sum->counts.summing, origin, &model);
     instr_sum_add(&sum->counts, content, weight, places);
     if (model.has_memprof) {
         memprof_sum_add(&sum->memprof, &model.memprof.content, weight);
     }
-    if (codec->is_raw && !sum->counts.summing->arena->budget->exhausted) {
+    if (codec->is_raw && is_whole && !sum->counts.summing->arena->budget->exhausted) {
         /* The file is in by now, so a failure here must not count against it. */
         struct budget own = budget_unlimited();
         loading.budget = &own;

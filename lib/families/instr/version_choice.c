@@ -10,6 +10,9 @@
  * which is read by the most releases still in use. */
 enum { USUAL_LLVM = 19 };
 
+/* No version is lowered for the sake of a release before this one. */
+enum { OLDEST_LLVM_IN_USE = 12 };
+
 /* Stands for a release that will be named later. */
 enum { ANY_LLVM = 1 };
 
@@ -59,6 +62,21 @@ unsigned natural_release(const struct origin *origin, const struct combined_mode
         release = release_for(&memprof_any_schema);
     }
     return release;
+}
+
+void lower_version(struct fitting *fitting, const struct combined_model *model)
+{
+    const struct instr_content *content = &model->instr.content;
+    unsigned release = larger(OLDEST_LLVM_IN_USE, release_for(instr_newest_feature(content)));
+    const unsigned writer = newest_release(writers_of(&instr_indexed_format, fitting->version));
+    release = larger(release, last_change_to(content, writer));
+    if (content->binary_ids.count > 0) {
+        release = larger(release, release_for(&instr_indexed_binary_ids));
+    }
+    if (!model->has_memprof && indexed_version_of(release) < fitting->version) {
+        fitting->version = indexed_version_of(release);
+        fitting->release = newest_release(writers_of(&instr_indexed_format, fitting->version));
+    }
 }
 
 static void note_need(struct version_choice *choice, const struct summing *summing,
@@ -121,7 +139,10 @@ void note_input(struct version_choice *choice, const struct summing *summing,
         choice->newest_version, origin->format == &instr_indexed_format
                                     ? origin->version
                                     : indexed_version_of(natural_release(origin, model, ANY_LLVM)));
-    if (origin->version != 0) {
+    /* An indexed file that holds nothing was not made for any one compiler. */
+    const bool is_blank = origin->format == &instr_indexed_format && !model->has_memprof &&
+                          model->instr.content.functions.count == 0;
+    if (origin->version != 0 && !is_blank) {
         struct numbers_source source = source_of(origin, &model->instr.content);
         source.oldest_maker = larger(oldest_release(source.makers), release);
         note_source(choice, summing->arena, source);

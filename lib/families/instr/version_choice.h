@@ -12,6 +12,10 @@
 unsigned natural_release(const struct origin *origin, const struct combined_model *model,
                          unsigned llvm);
 
+/* Gives an indexed file the oldest version in which it is whole and means the same. One with a
+ * MemProf section keeps its own. */
+void lower_version(struct fitting *fitting, const struct combined_model *model);
+
 /* What the inputs of a merge so far ask of its indexed file. It starts as all zeros. */
 struct version_choice {
     LIST(struct numbers_source) sources; /* one for all inputs that are alike */

@@ -74,6 +74,31 @@ static void encode(struct context *context, const struct format *format, const v
     codec->encode(context, model, writer);
 }
 
+static void drop_vtable_counts(struct sample_tree *tree)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        const enum sample_kind kind = tree->nodes.items[i].kind;
+        if (kind != SAMPLE_VTABLE_SITE && kind != SAMPLE_VTABLE) {
+            tree->nodes.items[kept++] = tree->nodes.items[i];
+        }
+    }
+    tree->nodes.count = kept;
+}
+
+static void apply_choices(const struct profcheck_target *target, struct sample_model *model)
+{
+    const bool is_partial = chosen(target->partial, (model->flags & SAMPLE_PARTIAL) != 0);
+    model->flags = (model->flags & ~(unsigned)SAMPLE_PARTIAL) | (is_partial ? SAMPLE_PARTIAL : 0);
+    model->compressed = chosen(target->compress, model->compressed);
+    if (target->omitted & PROFCHECK_SYMBOL_LIST) {
+        model->ext.symbols.count = 0;
+    }
+    if (target->omitted & PROFCHECK_VTABLE_COUNTS) {
+        drop_vtable_counts(&model->profiles);
+    }
+}
+
 static bool fit(struct conversion *conversion, void *erased)
 {
     const struct profcheck_target *target = conversion->target;
@@ -85,7 +110,7 @@ static bool fit(struct conversion *conversion, void *erased)
     if (!choose_version(conversion, codec->target == TO_GCOV ? GCOV_VERSION_407 : USUAL_VERSION)) {
         return false;
     }
-    model->compressed = chosen(target->compress, model->compressed);
+    apply_choices(target, model);
     sample_lay_out(&conversion->fitting, codec->target, target->md5_names, model);
     return true;
 }
@@ -116,7 +141,11 @@ static bool add_to_sum(void *sum, struct context *context, const struct origin *
 {
     struct context loading = context_fork_quietly(context, context->arena);
     struct sample_model model;
-    return load(&loading, origin->format, &model) && sample_sum_add(sum, context, &model, weight);
+    if (!load(&loading, origin->format, &model)) {
+        return false;
+    }
+    const bool *outvoted = outvoted_bodies(context, &model, ((struct sample_sum *)sum)->summing);
+    return sample_sum_add(sum, context, &model, outvoted, weight);
 }
 
 /* For the newest release that writes the version which all read, so that it can hold all features.
