@@ -10,6 +10,7 @@ struct scratch_files {
     FILE *outcomes;
     FILE *list;
     FILE *test_cases;
+    FILE *archives; /* those that come through pipes */
 };
 
 struct run {

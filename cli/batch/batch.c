@@ -40,6 +40,7 @@ bool scratch_files_open(struct scratch_files *scratch, const struct arguments *a
                        (arguments->format == JUNIT && arguments->allowance.given);
     if ((waits && !(scratch->outcomes = open_scratch_file())) ||
         (arguments->output_paths[LIST_FILE] && !(scratch->list = open_scratch_file())) ||
+        (arguments->unpacks && !(scratch->archives = open_scratch_file())) ||
         (arguments->format == JUNIT && !(scratch->test_cases = open_scratch_file()))) {
         complain_of_error("cannot make a temporary file", NULL, errno);
         return false;
@@ -49,7 +50,7 @@ bool scratch_files_open(struct scratch_files *scratch, const struct arguments *a
 
 void scratch_files_close(struct scratch_files *scratch)
 {
-    FILE *const all[] = {scratch->outcomes, scratch->list, scratch->test_cases};
+    FILE *const all[] = {scratch->outcomes, scratch->list, scratch->test_cases, scratch->archives};
     for (size_t i = 0; i < sizeof all / sizeof all[0]; i++) {
         if (all[i]) {
             fclose(all[i]);
@@ -224,7 +225,7 @@ static void publish_ledger(struct batch *batch)
 static void check_all(struct batch *batch)
 {
     struct paths paths;
-    if (!paths_open(&paths, batch->arguments, batch->outputs)) {
+    if (!paths_open(&paths, batch->arguments, batch->outputs, batch->settings.unpacker)) {
         batch->broken_off = true;
         return;
     }
@@ -377,8 +378,12 @@ enum exit_status run_batch(struct run *run)
                                        ? need_memory(profcheck_merge_new(&arguments->options))
                                        : NULL,
                           .progress = progress_start(arguments->quiet)};
-    batch.settings = (struct batch_settings){arguments, arguments->options, batch.reports.terminal,
-                                             &heavy_lock, &run->outputs.of[LIST_FILE]};
+    batch.settings =
+        (struct batch_settings){arguments,   arguments->options,          batch.reports.terminal,
+                                &heavy_lock, &run->outputs.of[LIST_FILE], NULL};
+    if (arguments->unpacks) {
+        batch.settings.unpacker = unpacker_new(arguments, fileno(scratch.archives));
+    }
     /* A context-sensitive profile is a merge of two stages, of which the first is a plain one. */
     if (arguments->command == MERGE && (arguments->options.expect & PROFCHECK_EXPECT_CS_IR)) {
         batch.settings.options.expect |= PROFCHECK_EXPECT_IR;
@@ -392,6 +397,7 @@ enum exit_status run_batch(struct run *run)
                 &batch.reports.digest); /* of a batch that broke off */
     profcheck_free(batch.run ? profcheck_run_finish(batch.run) : NULL);
     profcheck_merge_free(batch.merge);
+    unpacker_free(batch.settings.unpacker);
     ledger_free(&batch.ledger);
     summary_free(&batch.summary);
     return is_summed_up ? status : EXIT_TROUBLE;

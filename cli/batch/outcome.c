@@ -33,7 +33,7 @@ static bool is_unlistable(const struct batch_settings *settings, const struct ou
     const struct checked_file *file = &outcome->file;
     return settings->list->path && status_of(settings->arguments, file->result) == EXIT_ALL_VALID &&
            !profcheck_container(file->result) &&
-           (file->is_stream ||
+           (file->is_stream || outcome->judged.member.archive != 0 ||
             !merge_list_can_name(outcome->path, settings->list->kind == STANDARD_OUTPUT));
 }
 
@@ -62,7 +62,7 @@ void judge_file(const struct batch_settings *settings, struct outcome *outcome,
     judged->verdict = PROFCHECK_UNREADABLE;
     profcheck_result *result = outcome->file.result;
     if (result) {
-        judged->verdict = (uint16_t)profcheck_verdict(result);
+        judged->verdict = (uint8_t)profcheck_verdict(result);
         judged->cause = cause_of(result) ? cause_of(result)->rule->id : NULL;
         judged->format = format_text(result);
         judged->is_binary = profcheck_container(result) != NULL;
@@ -104,11 +104,17 @@ static struct checked_file examined(const struct arguments *arguments, struct ch
     return file;
 }
 
-/* With all the memory that the options allow. */
-static struct checked_file examine_freely(const struct batch_settings *settings,
-                                          struct location location)
+/* Checks a file anew: its data if it has that, and otherwise the regular file at the location. */
+static struct checked_file examine(const struct arguments *arguments, struct location location,
+                                   struct checked_file file,
+                                   const struct profcheck_options *options)
 {
-    return examined(settings->arguments, check_regular_file(location, &settings->options));
+    if (file.data) {
+        check_data(location.path, options, &file);
+    } else {
+        file = check_regular_file(location, options);
+    }
+    return examined(arguments, file);
 }
 
 static bool lacks_memory(const profcheck_result *result)
@@ -135,14 +141,15 @@ static struct checked_file check_within_share(const struct batch_settings *setti
         BASE_SHARE +
         (options->binary_count > 0 ? MATCHED_SHARE_PER_BYTE : SHARE_PER_BYTE) * found->size;
     if (options->max_memory != 0 && options->max_memory <= modest.max_memory) {
-        return examine_freely(settings, location_of(found));
+        return examine(settings->arguments, location_of(found), found->file, options);
     }
     struct checked_file file =
-        examined(settings->arguments, check_regular_file(location_of(found), &modest));
+        examine(settings->arguments, location_of(found), found->file, &modest);
     if (lacks_memory(file.result)) {
-        checked_file_free(&file);
+        profcheck_free(file.result);
+        file.result = NULL;
         pthread_mutex_lock(settings->heavy_lock);
-        file = examine_freely(settings, location_of(found));
+        file = examine(settings->arguments, location_of(found), file, options);
         pthread_mutex_unlock(settings->heavy_lock);
     }
     return file;
@@ -153,12 +160,16 @@ struct outcome outcome_of_path(const struct batch_settings *settings, struct fou
     const struct arguments *arguments = settings->arguments;
     struct outcome outcome = {.judged = {.weight = found.weight,
                                          .folder_length = found.folder_length,
-                                         .is_own = found.is_own},
+                                         .member = found.member,
+                                         .is_own = found.is_own,
+                                         .is_broken_archive = found.is_broken_archive},
                               .path = found.path,
                               .size = found.size};
     if (found.error != 0) {
         outcome.file.result = result_for_error(found.error);
-    } else if (found.is_regular) {
+    } else if (found.file.result) {
+        outcome.file = found.file;
+    } else if (found.is_regular || found.file.data) {
         outcome.file = check_within_share(settings, &found);
     } else {
         outcome.file = examined(arguments, check_path(found.path, &settings->options));
@@ -178,9 +189,14 @@ struct outcome outcome_of_path(const struct batch_settings *settings, struct fou
 
 void check_again(const struct batch_settings *settings, struct outcome *outcome)
 {
+    const struct judgement *judged = &outcome->judged;
+    if (!outcome->file.result && judged->member.archive != 0) {
+        outcome->file = unpacker_read_again(settings->unpacker, judged->member, outcome->path);
+    }
     if (!outcome->file.result) {
-        outcome->file = examine_freely(
-            settings, (struct location){outcome->path, outcome->judged.folder_length});
+        outcome->file =
+            examine(settings->arguments, (struct location){outcome->path, judged->folder_length},
+                    outcome->file, &settings->options);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef CLI_BATCH_OUTCOME_H
 #define CLI_BATCH_OUTCOME_H
 
+#include "cli/archive/unpacker.h"
 #include "cli/io/input.h"
 #include "cli/io/output.h"
 #include "cli/io/walk.h"
@@ -15,14 +16,16 @@ struct judgement {
     struct format_text format;
     const char *cause; /* what decided the verdict, or else the first warning; may be NULL */
     uint64_t weight;
+    struct member_id member;
     size_t folder_length;
-    uint16_t verdict;
+    uint8_t verdict;
     uint8_t status;  /* an enum exit_status */
     bool unlistable; /* valid, and refused because --write-list cannot name it */
     bool is_binary;  /* and so is in no list for a merge */
     bool is_own;
     bool is_passed_over; /* by --allow-empty */
     bool was_matched;
+    bool is_broken_archive; /* which nothing excuses, since any number of files may be lost */
 };
 
 enum wording { AS_JUDGED, AS_TOLERATED, WORDING_COUNT };
@@ -43,9 +46,10 @@ struct batch_settings {
     struct terminal look;             /* of the reports; its stream is not for the threads */
     pthread_mutex_t *heavy_lock;      /* see check_within_share */
     const struct output *list;
+    struct unpacker *unpacker; /* may be NULL */
 };
 
-/* Takes over the path. With --mergeable, the outcome still lacks its judgement. */
+/* Takes over the path and the file. With --mergeable, the outcome still lacks its judgement. */
 struct outcome outcome_of_path(const struct batch_settings *settings, struct found_path found);
 
 /* Reads the file of an earlier outcome once more, unless it has kept it. */

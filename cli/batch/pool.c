@@ -98,6 +98,7 @@ static bool take(struct pool *pool, struct job *job)
     bool taken = paths_next(pool->paths, &job->found);
     if (taken && !wait_for_room(pool, job)) {
         free(job->found.path);
+        checked_file_free(&job->found.file);
         taken = false;
     }
     const bool more_to_come = taken && paths_may_go_on(pool->paths);

@@ -33,6 +33,7 @@ void summary_add(struct summary *summary, const struct judgement *judged)
     const bool refused = judged->status != EXIT_ALL_VALID;
     summary->files++;
     summary->refused += refused;
+    summary->broken_archives += judged->is_broken_archive;
     summary->valid_but_refused += refused && judged->verdict == PROFCHECK_VALID;
     summary->verdicts[judged->verdict]++;
     if (judged->cause) {
@@ -109,7 +110,15 @@ void judge_summary(const struct summary *summary, const struct arguments *argume
     struct standing *minimum = &standings[1];
     *refusals = (struct standing){summary->refused <= allowed, "--allow-refused", ""};
     *minimum = (struct standing){accepted >= arguments->min_files, "--min-files", ""};
-    if (arguments->allowance.given || (arguments->command == MERGE && !refusals->is_met)) {
+    if (refusals->is_met && summary->broken_archives > 0) {
+        refusals->is_met = false;
+        snprintf(
+            refusals->text, sizeof refusals->text,
+            "%" PRIu64
+            " %s not read to the end, so any number of files may be lost; no allowance covers that",
+            summary->broken_archives,
+            summary->broken_archives == 1 ? "archive was" : "archives were");
+    } else if (arguments->allowance.given || (arguments->command == MERGE && !refusals->is_met)) {
         snprintf(refusals->text, sizeof refusals->text,
                  "%" PRIu64 " of %" PRIu64 " refused, %s the %" PRIu64 " allowed", summary->refused,
                  summary->files, refusals->is_met ? "within" : "more than", allowed);

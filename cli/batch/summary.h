@@ -23,6 +23,7 @@ struct summary {
     uint64_t files;
     uint64_t empty; /* passed over, and not among the files */
     uint64_t refused;
+    uint64_t broken_archives;   /* among those */
     uint64_t valid_but_refused; /* by --strict or --write-list */
     uint64_t verdicts[PROFCHECK_UNREADABLE + 1];
     struct summary_table causes;

@@ -13,19 +13,17 @@
 
 enum { FIRST_STREAM_CAPACITY = 64 << 10 };
 
-struct input {
-    int descriptor;
-    bool is_stdin;
-    struct stat status; /* when it was opened */
-    int error;          /* of a read that failed */
-    bool ended_early;
-};
-
-static void close_input(const struct input *input)
+void close_input(const struct input *input)
 {
     if (!input->is_stdin && input->descriptor >= 0) {
         close(input->descriptor);
     }
+}
+
+const char *rule_for_error(int error)
+{
+    return error == ENOMEM || error == EMFILE || error == ENFILE ? "system.resources"
+                                                                 : "file.unreadable";
 }
 
 profcheck_result *result_for_error(int error)
@@ -39,12 +37,8 @@ profcheck_result *result_for_error(int error)
         return profcheck_refuse("file.left-over", "the file is named like an unfinished output");
     case NOT_A_REGULAR_FILE:
         return profcheck_refuse("file.unreadable", "not a regular file");
-    case ENOMEM:
-    case EMFILE:
-    case ENFILE:
-        return profcheck_refuse("system.resources", strerror(error));
     default:
-        return profcheck_refuse("file.unreadable", strerror(error));
+        return profcheck_refuse(rule_for_error(error), strerror(error));
     }
 }
 
@@ -57,8 +51,7 @@ profcheck_result *unless_out_of_memory(profcheck_result *result)
     return result_for_error(ENOMEM);
 }
 
-/* Returns an errno value. */
-static int open_input(struct location location, bool must_be_regular, struct input *input)
+int open_input(struct location location, bool must_be_regular, struct input *input)
 {
     const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (must_be_regular ? O_NONBLOCK : 0);
     *input = (struct input){.is_stdin = !must_be_regular && strcmp(location.path, "-") == 0};
@@ -75,7 +68,7 @@ static int open_input(struct location location, bool must_be_regular, struct inp
     return error;
 }
 
-static bool is_unchanged(int descriptor, const struct stat *before)
+bool is_unchanged(int descriptor, const struct stat *before)
 {
     struct stat now;
     return fstat(descriptor, &now) == 0 && now.st_size == before->st_size &&
@@ -90,20 +83,19 @@ static profcheck_result *unless_changed(const struct input *input, profcheck_res
         return unless_out_of_memory(result);
     }
     profcheck_free(result);
-    return profcheck_refuse("file.unreadable", "the file changed while it was read");
+    return profcheck_refuse("file.unreadable", CHANGED_WHILE_READ);
 }
 
-/* Reads until the stream ends or the file's data holds `capacity` bytes. Returns an errno value. */
-static int fill(int descriptor, size_t capacity, struct checked_file *file)
+int read_stream_up_to(int descriptor, size_t size, struct checked_file *file)
 {
-    char *grown = realloc(file->data, capacity);
+    char *grown = realloc(file->data, size);
     if (!grown) {
         return ENOMEM;
     }
     file->data = grown;
-    while (file->size < capacity) {
+    while (file->size < size) {
         const ssize_t count =
-            read(descriptor, file->data + file->size, transfer_size(capacity - file->size));
+            read(descriptor, file->data + file->size, transfer_size(size - file->size));
         if (count == 0) {
             break;
         }
@@ -127,38 +119,59 @@ static struct profcheck_options with_size_limit(struct profcheck_options options
     return options;
 }
 
+struct profcheck_options options_for_file(struct profcheck_options options, const char *path)
+{
+    options.path = path;
+    return with_size_limit(options);
+}
+
+int read_rest_of_stream(int descriptor, const struct profcheck_options *options,
+                        struct checked_file *file)
+{
+    const size_t max_size = (size_t)with_size_limit(*options).max_file_size;
+    int error = 0;
+    for (size_t capacity = file->size;
+         error == 0 && file->size == capacity && capacity <= max_size;) {
+        const size_t wanted = capacity + capacity / 4 + FIRST_STREAM_CAPACITY;
+        capacity = wanted <= max_size ? wanted : max_size + 1;
+        error = read_stream_up_to(descriptor, capacity, file);
+    }
+    return error;
+}
+
 typedef profcheck_result *opener(const void *, size_t, const struct profcheck_options *);
 
-/* Reads to the end, or to one byte past the limit. */
 static void open_as_stream(const struct input *input, opener *open_bytes,
                            const struct profcheck_options *options, struct checked_file *file)
 {
     const struct profcheck_options bounded = with_size_limit(*options);
-    const size_t max_size = (size_t)bounded.max_file_size;
-    int error = 0;
-    for (size_t capacity = 0; error == 0 && file->size == capacity && capacity <= max_size;) {
-        const size_t wanted = capacity + capacity / 4 + FIRST_STREAM_CAPACITY;
-        capacity = wanted <= max_size ? wanted : max_size + 1;
-        error = fill(input->descriptor, capacity, file);
-    }
+    const int error = read_rest_of_stream(input->descriptor, options, file);
     file->result = error != 0 ? result_for_error(error)
                               : unless_changed(input, open_bytes(file->data, file->size, &bounded));
+}
+
+int read_at(int descriptor, uint64_t offset, void *buffer, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = pread(descriptor, (char *)buffer + done, transfer_size(size - done),
+                                    (off_t)(offset + done));
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            return count == 0 ? ENDS_EARLY : errno;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return 0;
 }
 
 static bool read_range(void *state, uint64_t offset, void *buffer, size_t size)
 {
     struct input *input = state;
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = pread(input->descriptor, (char *)buffer + done,
-                                    transfer_size(size - done), (off_t)(offset + done));
-        if (count == 0 || (count < 0 && errno != EINTR)) {
-            input->ended_early = count == 0;
-            input->error = count < 0 ? errno : 0;
-            return false;
-        }
-        done += count > 0 ? (size_t)count : 0;
+    const int error = read_at(input->descriptor, offset, buffer, size);
+    if (error != 0) {
+        input->ended_early = error == ENDS_EARLY;
+        input->error = input->ended_early ? 0 : error;
     }
-    return true;
+    return error == 0;
 }
 
 /* For a result that was made by reading ranges. */
@@ -232,8 +245,7 @@ static struct checked_file open_and_check(struct location location, bool must_be
     if (error != 0) {
         return (struct checked_file){.result = result_for_error(error)};
     }
-    struct profcheck_options named = *options;
-    named.path = location.path;
+    const struct profcheck_options named = options_for_file(*options, location.path);
     struct checked_file file = {.is_stream = input.is_stdin || !S_ISREG(input.status.st_mode)};
     /* Files in /proc state no size, and those in /sys more than they have. */
     const bool has_size = !file.is_stream && input.status.st_size > 0;
@@ -257,6 +269,14 @@ struct checked_file check_regular_file(struct location location,
                                        const struct profcheck_options *options)
 {
     return open_and_check(location, true, options);
+}
+
+void check_data(const char *path, const struct profcheck_options *options,
+                struct checked_file *file)
+{
+    const struct profcheck_options named = options_for_file(*options, path);
+    profcheck_free(file->result);
+    file->result = unless_out_of_memory(profcheck_check(file->data, file->size, &named));
 }
 
 void reopen_if_dump(const char *path, const struct profcheck_options *options,

@@ -6,7 +6,13 @@
 #include <stddef.h>
 
 /* These go with the errno values. */
-enum { NOT_A_REGULAR_FILE = -1, LINK_LEADS_OUT = -2, LINK_LEADS_UP = -3, LEFT_OVER = -4 };
+enum {
+    NOT_A_REGULAR_FILE = -1,
+    LINK_LEADS_OUT = -2,
+    LINK_LEADS_UP = -3,
+    LEFT_OVER = -4,
+    ENDS_EARLY = -5
+};
 
 /* A path, and the folder that it must not lead out of. */
 struct location {

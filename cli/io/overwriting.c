@@ -1,5 +1,6 @@
 #include "cli/io/overwriting.h"
 
+#include "cli/archive/packing.h"
 #include "cli/options/values.h"
 
 #include <fcntl.h>
@@ -30,6 +31,7 @@ static bool replaces_named_input(const struct output *output, enum output_role r
 struct identity {
     const char *format;
     const char *container;
+    bool is_archive;
 };
 
 static struct identity identify(const struct output *output)
@@ -44,7 +46,8 @@ static struct identity identify(const struct output *output)
     close(descriptor);
     profcheck_result *result = size > 0 ? profcheck_check(start, (size_t)size, NULL) : NULL;
     const struct identity identity = {result ? profcheck_format(result) : NULL,
-                                      result ? profcheck_container(result) : NULL};
+                                      result ? profcheck_container(result) : NULL,
+                                      result && packing_of(start, (size_t)size) != NOT_PACKED};
     profcheck_free(result);
     return identity;
 }
@@ -85,6 +88,9 @@ static const char *victim_of(const struct output *output, enum output_role role,
         return "input";
     }
     const struct identity old = identify(output);
+    if (old.is_archive && arguments->unpacks) {
+        return "archive";
+    }
     if (old.container && (role != CONVERTED_FILE || arguments->writes_lcov ||
                           strcmp(old.container, "covmapping") != 0)) {
         return "binary";

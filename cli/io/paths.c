@@ -8,9 +8,9 @@
 #include <string.h>
 
 bool paths_open(struct paths *paths, const struct arguments *arguments,
-                const struct outputs *outputs)
+                const struct outputs *outputs, struct unpacker *unpacker)
 {
-    *paths = (struct paths){.arguments = arguments};
+    *paths = (struct paths){.arguments = arguments, .unpacker = unpacker};
     /* A merge would count a file twice if two paths led to it. */
     paths->walk.skips_repeats =
         (arguments->output_paths[LIST_FILE] || arguments->command == MERGE) &&
@@ -119,13 +119,27 @@ static bool has_operands(const struct paths *paths)
     return paths->next_operand < paths->arguments->operand_count;
 }
 
-bool paths_next(struct paths *paths, struct found_path *found)
+/* It may be an archive. */
+static bool next_file(struct paths *paths, struct found_path *found)
 {
     while (!walk_next(&paths->walk, found)) {
         if (!paths_may_go_on(paths)) {
             return false;
         }
         if (has_operands(paths) ? start_operand(paths, found) : start_entry(paths, found)) {
+            break;
+        }
+    }
+    return true;
+}
+
+bool paths_next(struct paths *paths, struct found_path *found)
+{
+    while (!unpacker_next(paths->unpacker, &paths->walk, found)) {
+        if (!next_file(paths, found)) {
+            return false;
+        }
+        if (!paths->unpacker || !unpacker_start(paths->unpacker, found)) {
             break;
         }
     }
@@ -140,7 +154,8 @@ bool paths_next(struct paths *paths, struct found_path *found)
 
 bool paths_may_go_on(const struct paths *paths)
 {
-    return paths->walk.folder || has_operands(paths) || paths->list;
+    return paths->walk.folder || has_operands(paths) || paths->list ||
+           unpacker_is_busy(paths->unpacker);
 }
 
 void paths_close(struct paths *paths)

@@ -2,6 +2,7 @@
 #ifndef CLI_IO_PATHS_H
 #define CLI_IO_PATHS_H
 
+#include "cli/archive/unpacker.h"
 #include "cli/io/output.h"
 #include "cli/io/walk.h"
 
@@ -12,7 +13,8 @@ struct paths {
     size_t next_operand;
     uint64_t weight; /* of the operand or entry that is being walked */
     struct walk walk;
-    FILE *list; /* NULL once it has ended */
+    struct unpacker *unpacker; /* NULL if an archive is a file like any other */
+    FILE *list;                /* NULL once it has ended */
     char *line;
     size_t line_capacity;
     bool past_first_line;
@@ -21,7 +23,7 @@ struct paths {
 
 /* False, with a message, if the list cannot be opened. */
 bool paths_open(struct paths *paths, const struct arguments *arguments,
-                const struct outputs *outputs);
+                const struct outputs *outputs, struct unpacker *unpacker);
 
 /* False past the last. */
 bool paths_next(struct paths *paths, struct found_path *found);

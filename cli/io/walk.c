@@ -120,7 +120,7 @@ static void note_ancestors(struct walk *walk, const char *path)
 }
 
 /* A pattern with a slash is held against the end of the path, and any other against the name. */
-static bool is_included(const struct walk *walk, const char *path)
+bool walk_includes(const struct walk *walk, const char *path)
 {
     for (size_t i = 0; i < walk->included_count; i++) {
         for (const char *tail = path; tail;
@@ -174,7 +174,7 @@ static bool examine(struct walk *walk, bool may_be_stream, struct found_path *fo
     const bool exists = is_there && (!is_link || stat(found->path, &status) == 0);
     const bool is_folder = exists && S_ISDIR(status.st_mode);
     found->error = exists ? 0 : errno;
-    if (walk->folder && !is_folder && !is_included(walk, found->path)) {
+    if (walk->folder && !is_folder && !walk_includes(walk, found->path)) {
         return false;
     }
     if (is_link && leads_out(location_of(found))) {

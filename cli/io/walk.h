@@ -5,11 +5,17 @@
 #define CLI_IO_WALK_H
 
 #include "cli/io/file_set.h"
-#include "cli/io/location.h"
+#include "cli/io/input.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
+
+/* Which member of which archive. Both count from 1, and are 0 for any other file. */
+struct member_id {
+    uint64_t archive;
+    uint64_t number;
+};
 
 struct found_path {
     char *path;           /* the receiver frees it */
@@ -19,6 +25,11 @@ struct found_path {
     uint64_t size;
     uint64_t weight; /* in a merge; a walk leaves it 0 */
     bool is_own;     /* named outright, though it is a file of our own */
+
+    /* A walk leaves these 0, and the unpacker fills them in. */
+    struct checked_file file; /* its data if that has been read, or else perhaps its result */
+    struct member_id member;
+    bool is_broken_archive;
 };
 
 /* All zeros is a walk that has not begun. */
@@ -47,6 +58,9 @@ bool walk_start(struct walk *walk, const char *path, bool may_be_stream, struct 
 
 /* False when the folder has no more. */
 bool walk_next(struct walk *walk, struct found_path *found);
+
+/* Whether the patterns take a file of that path. */
+bool walk_includes(const struct walk *walk, const char *path);
 
 void walk_free(struct walk *walk);
 

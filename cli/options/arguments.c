@@ -154,6 +154,7 @@ static void apply_command(struct arguments *arguments)
     if (arguments->command == COVERAGE) {
         apply_coverage(arguments);
     }
+    arguments->unpacks |= arguments->command == MERGE;
     arguments->mergeable |= arguments->command == MERGE;
     arguments->merge.by_llvm = arguments->command != MERGE;
     arguments->merge.strict = arguments->strict;

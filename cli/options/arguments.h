@@ -71,6 +71,9 @@ struct arguments {
     bool has_weighted_list;  /* files_from is in the syntax of llvm-profdata merge -f */
     struct strings included; /* patterns for the files of folders; none for all */
     bool follows_links;
+    bool unpacks;
+    uint64_t max_unpacked; /* for each archive; 0 for the default */
+    uint64_t max_members;  /* likewise */
     struct allowance allowance;
     uint64_t min_files;
 

@@ -146,6 +146,13 @@ static bool apply_batch_option(enum option_id option, const char *value,
     case OPTION_FOLLOW_LINKS:
         arguments->follows_links = true;
         return true;
+    case OPTION_UNPACK:
+        arguments->unpacks = true;
+        return true;
+    case OPTION_MAX_UNPACKED:
+        return parse_limit(value, &arguments->max_unpacked);
+    case OPTION_MAX_MEMBERS:
+        return parse_limit(value, &arguments->max_members);
     case OPTION_MERGEABLE:
         arguments->mergeable = true;
         return true;

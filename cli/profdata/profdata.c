@@ -71,7 +71,7 @@ static void print_help(void)
 static bool print_inputs(const struct arguments *arguments)
 {
     struct paths paths;
-    if (!paths_open(&paths, arguments, &(struct outputs){0})) {
+    if (!paths_open(&paths, arguments, &(struct outputs){0}, NULL)) {
         return false;
     }
     bool all_exist = true;

@@ -85,6 +85,29 @@ static bool report_kind(struct context *context, enum rule rule, const char *wha
     return true;
 }
 
+bool report_tar(struct context *context, struct bytes file)
+{
+    enum { SUM_AT = 148, SUM_SIZE = 8, HEADER_SIZE = 512 };
+    if (file.size < HEADER_SIZE || !bytes_contain(bytes_prefix(file, SUM_AT), 0)) {
+        return false;
+    }
+    uint32_t stated = 0;
+    uint32_t sum = SUM_SIZE * ' ';
+    for (size_t at = SUM_AT; at < SUM_AT + SUM_SIZE; at++) {
+        const uint8_t digit = byte_at(file, at);
+        if (digit >= '0' && digit <= '7') {
+            stated = 8 * stated + digit - '0';
+        } else if (digit != ' ' && digit != 0) {
+            return false;
+        }
+        sum -= digit;
+    }
+    for (size_t at = 0; stated != 0 && at < HEADER_SIZE; at++) {
+        sum += byte_at(file, at);
+    }
+    return stated != 0 && stated == sum && report_kind(context, RULE_TAR, "a tar archive");
+}
+
 bool report_lookalike(struct context *context, struct bytes file)
 {
     const struct foreign_kind kind = recognise_lookalike(file);

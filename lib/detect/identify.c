@@ -109,19 +109,28 @@ static void report_unrecognised(struct context *context, struct bytes file)
            quote(bytes_prefix(file, SHOWN)).text);
 }
 
+/* An archive may hold a text profile as it is, so that its own header looks like a first name. */
+static bool is_sure(const struct format *format, enum likeness likeness, struct bytes file)
+{
+    struct reader text = reader_over(file, 0);
+    bool found = false;
+    return likeness == LIKE &&
+           !(format->is_text && bytes_contain(reader_bytes(read_until(&text, '\n', &found)), 0));
+}
+
 static bool report_other_kind(struct context *context, struct bytes file,
                               const struct format *format, enum likeness likeness)
 {
     return ((!format || format->is_text) && report_lookalike(context, file)) ||
-           (likeness != LIKE && report_foreign_file(context, file));
+           (!is_sure(format, likeness, file) && report_foreign_file(context, file));
 }
 
 bool identify(struct context *context, struct identity *identity)
 {
     const struct bytes file = context->input->bytes;
     *identity = (struct identity){0};
-    if (report_blank_file(context) || report_byte_order_mark(context, identity) ||
-        report_carriage_returns(context)) {
+    if (report_blank_file(context) || report_tar(context, file) ||
+        report_byte_order_mark(context, identity) || report_carriage_returns(context)) {
         return false;
     }
     identity->container = detect_container(file);

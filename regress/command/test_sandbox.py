@@ -155,6 +155,14 @@ class UploadServicePage(TestCase):
         self.assertEqual(self.step("Merge what was stored"), 0)
         self.assertEqual(content(self.folder / "all.profdata"), content(INDEXED))
 
+    def test_an_archive_is_stored_as_its_sum_unless_it_is_cut(self):
+        packed = subprocess.check_output(["tar", "-C", INDEXED.parent, "-cz", INDEXED.name])
+        for data, status, stored in ((packed[:-1], 1, []), (packed, 0, [content(INDEXED)])):
+            (self.folder / "incoming/42").write_bytes(data)
+            self.assertEqual(self.step("An archive of shards"), status)
+            self.assertEqual(list(map(content, self.folder.glob("store/*"))), stored)
+            self.assertEqual([*self.folder.glob("incoming/*"), *self.folder.glob("staging/*")], [])
+
     def test_nothing_to_store_is_no_refusal(self):
         for data in (b"", (SOURCE / "regress/edges/no-functions.profraw").read_bytes()):
             (self.folder / "incoming/42").write_bytes(data)

@@ -272,13 +272,14 @@ static bool has_case(const struct profcheck_rule *rule)
     profcheck_result *results[] = {profcheck_check("", 0, &newer.known),
                                    binary_from((const uint8_t *)"#!/bin/sh\n", 10, NULL)};
     /* The command gives these to profcheck_refuse, and its own tests have them. */
-    static const char *const of_command[] = {"file.unreadable", "system.resources", "file.link",
-                                             "file.link-upwards", "file.left-over"};
+    static const char *const of_command[] = {
+        "file.unreadable", "system.resources", "file.link",    "file.link-upwards",
+        "file.left-over",  "limit.unpacked",   "limit.members"};
     /* These take several files, and test_run.c, test_lcov.c and test_match_llvm.py have them. */
     static const char *const of_runs[] = {"binary.no-profile", "binary.lost-profile",
                                           "binary.two-builds", "binary.extra-build-id",
                                           "coverage.no-report"};
-    bool found = false;
+    bool found = strncmp(rule->id, "archive.", strlen("archive.")) == 0; /* also the command's */
     for (size_t i = 0; i < COUNT_OF(of_runs); i++) {
         found |= strcmp(of_runs[i], rule->id) == 0;
     }
