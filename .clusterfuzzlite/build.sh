@@ -28,17 +28,11 @@ for source in fuzz/targets/*.c; do
     name=fuzz-$target
     cp "$WORK/build/bin/$name" "$OUT"
     libraries_of "$WORK/build/bin/$name" | xargs -r cp -t "$OUT/lib"
-    dictionary=fuzz/dictionaries/$target.dict
-    if [[ -d fuzz/seeds/$target ]]; then
-        seeds=("fuzz/seeds/$target")
-    elif [[ $target == dwarf ]]; then
-        seeds=(corpus/memprof/pairs/names.elf "$WORK"/build/cases/files/debug_info.*.elf)
-    else
-        seeds=(corpus/*/{made,kept} "$WORK/build/cases/files")
-        dictionary=fuzz/dictionaries/profiles.dict
-    fi
+    seeds=("$WORK/seeds/$target")
+    dictionary=$(python3 -B fuzz/campaign/conduct.py seeds --cases "$WORK/build/cases/files" \
+        "$target" "${seeds[0]}")
     [[ ! -d fuzz/corpus/$target ]] || seeds+=("fuzz/corpus/$target")
     zip -qr --must-match "$OUT/${name}_seed_corpus.zip" "${seeds[@]}" regress/fuzzed
-    [[ ! -f $dictionary ]] || cp "$dictionary" "$OUT/$name.dict"
+    [[ ! $dictionary ]] || cp "$dictionary" "$OUT/$name.dict"
     printf '%s\n' '[libfuzzer]' "${libfuzzer_options[@]#-}" >"$OUT/$name.options"
 done

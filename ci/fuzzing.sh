@@ -9,5 +9,6 @@ max_size=131072
 libfuzzer_options=("-max_len=$max_size" -len_control=0 -mutate_depth=2
     -entropic_scale_per_exec_time=1 -print_final_stats=1)
 
-# Small allocations are many, and a stack trace for each slows the search.
-export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=0:quarantine_size_mb=16}
+# Small allocations are many, and a stack trace for each slows the search. With fewer than two frames,
+# no leak is reported.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-malloc_context_size=2:quarantine_size_mb=16}

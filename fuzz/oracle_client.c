@@ -12,6 +12,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,6 +29,20 @@ struct oracle {
 
 static struct oracle oracles[PROFCHECK_NEWEST_LLVM];
 
+/* A name such as oracle-22 saves starting the process. */
+static unsigned release_of(struct oracle *oracle)
+{
+    enum { USUAL_RELEASE = 22 };
+    const char *dash = strrchr(oracle->path, '-');
+    char *end = NULL;
+    const unsigned long named = dash ? strtoul(dash + 1, &end, 10) : 0;
+    if (named >= PROFCHECK_OLDEST_LLVM && named <= PROFCHECK_NEWEST_LLVM && *end == '\0') {
+        return (unsigned)named;
+    }
+    const struct answer told = ask(oracle, "release", BYTES(""));
+    return told.item.value > 0 ? (unsigned)told.item.value : USUAL_RELEASE;
+}
+
 size_t oracle_count(void)
 {
     static size_t count;
@@ -39,12 +54,9 @@ size_t oracle_count(void)
     snprintf(list, sizeof list, "%s", wanted ? wanted : "");
     char *rest = list;
     for (char *path; count < COUNT_OF(oracles) && (path = strtok_r(rest, ":", &rest)) != NULL;) {
-        const char *dash = strrchr(path, '-');
-        const unsigned major = dash ? (unsigned)strtoul(dash + 1, NULL, 10) : 0;
-        if (major < PROFCHECK_OLDEST_LLVM || major > PROFCHECK_NEWEST_LLVM) {
-            errx(2, "%s does not end in an LLVM major", path);
-        }
-        oracles[count++] = (struct oracle){.path = path, .major = major};
+        struct oracle *oracle = &oracles[count++];
+        oracle->path = path;
+        oracle->major = release_of(oracle);
     }
     if (count == 0) {
         errx(2, "set PROFCHECK_ORACLES, as in build/release/bin/oracle-22");

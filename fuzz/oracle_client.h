@@ -1,5 +1,6 @@
-/* Asks the oracles, which $PROFCHECK_ORACLES lists: paths that end in "-MAJOR", with colons
- * between. Each is started when it is first asked, and again after it has died. */
+/* Asks the oracles, which $PROFCHECK_ORACLES lists: paths with colons between. An oracle's release
+ * is the number that its name ends in, or else its answer to the task "release", or else 22. Each
+ * is started when it is first asked, and again after it has died. */
 #ifndef FUZZ_ORACLE_CLIENT_H
 #define FUZZ_ORACLE_CLIENT_H
 
