@@ -649,8 +649,12 @@ struct profcheck_target {
     unsigned omitted;     /* of enum profcheck_extra: leave these out, which is then no loss */
     enum profcheck_choice partial; /* the mark of a partial profile, in samples */
     /* instr-indexed, without `version` and `llvm`: the oldest version in which the profile is whole
-     * and means the same, so that older tools read it too. */
+     * and means the same, so that older tools read it too. With `sparse`, the same to llvm-cov. */
     bool oldest_version;
+    /* For a merge: these bounds on temporal traces, in place of 100 traces of 10000 functions. */
+    bool limits_traces;
+    uint64_t max_traces;
+    uint64_t max_trace_length;
 };
 
 #define PROFCHECK_TARGET_INIT         \
@@ -671,7 +675,10 @@ struct profcheck_target {
      false,                           \
      0,                               \
      PROFCHECK_AS_INPUT,              \
-     false}
+     false,                           \
+     false,                           \
+     0,                               \
+     0}
 
 /* Encodes the decoded content afresh, and checks that the output is valid. `target` may be NULL.
  * The findings then say why it failed, or what it changed; the next conversion withdraws them. */

@@ -193,6 +193,9 @@ static void describe_instr_target(const struct llvm_line *line, struct profcheck
 {
     target->sparse |= is_set(line, LLVM_SPARSE);
     target->omitted = is_set(line, LLVM_KEEP_VTABLES) ? 0 : PROFCHECK_VTABLE_NAMES;
+    target->limits_traces = true;
+    target->max_traces = line->of[LLVM_TRACE_COUNT].number;
+    target->max_trace_length = line->of[LLVM_TRACE_LENGTH].number;
     if (line->format == LLVM_TEXT) {
         target->omitted |= PROFCHECK_BINARY_IDS;
         return;
@@ -255,8 +258,7 @@ static bool withhold_advice(struct arguments *arguments)
             return false;
         }
     }
-    /* The version of an indexed input may have been lowered, and so tells nothing of its maker. */
-    return ignore_rule("merge.newer-reader", arguments->ignored);
+    return true;
 }
 
 bool translate(const struct llvm_line *line, struct translation *translation)

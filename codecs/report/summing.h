@@ -16,10 +16,11 @@ struct sum_note {
 struct summing {
     struct arena *arena;
     uint64_t hash_seed;
-    uint64_t input_number;  /* from 1, of the one being added */
-    const char *input_path; /* of that one; may be NULL */
-    uint64_t input_total;   /* of its counts, before they are weighted */
-    unsigned reader;        /* the release that must read the sum, or 0 */
+    uint64_t input_number;                 /* from 1, of the one being added */
+    const char *input_path;                /* of that one; may be NULL */
+    uint64_t input_total;                  /* of its counts, before they are weighted */
+    unsigned reader;                       /* the release that must read the sum, or 0 */
+    const struct profcheck_target *target; /* what a merge will be converted to */
     /* By function_key, the functions of the input that are not to be added. NULL for none. */
     const struct key_map *outvoted;
     LIST(struct sum_note) notes;

@@ -8,6 +8,7 @@ void sum_begin(struct sum *sum, struct checked *total, const struct profcheck_ta
                         .target = target,
                         .summing = {.arena = &total->check.kept,
                                     .hash_seed = total->settings.options.hash_seed,
+                                    .target = target,
                                     .reader = target->lossy ? 0 : target->llvm}};
 }
 

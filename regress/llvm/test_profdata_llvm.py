@@ -177,6 +177,10 @@ class Syntax(Comparison):
         Path("list").write_text("x,y\n")
         self.merge("-f list -o out", "WEIGHT,PATH")
 
+    def test_a_list_as_windows_saves_it(self):
+        Path("list").write_bytes(b"\xef\xbb\xbf3,a\r\n\r\nb")
+        self.merge("-f list -o out", llvms="-weighted-input=3,a b -o out")
+
     def test_response_files(self):
         self.copy("b", "with space", "it's", "back\\slash", "é𝄞", "@lost")
         os.mkdir("sub")
@@ -283,6 +287,13 @@ class Options(Comparison):
                               ("ir.profraw", "-write-prev-version"), ("fe.profdata", "-text")):
             self.merge(f"{MADE}/llvm22-{name} {options} -o out")
 
+    def test_bounds_on_traces(self):
+        shard = f"{MADE}/llvm22-temporal.profraw "
+        for bound, copies in (("trace-reservoir-size=0", 2), ("trace-reservoir-size=2", 3),
+                              ("trace-reservoir-size=120", 110), ("max-trace-length=0", 2),
+                              ("max-trace-length=2", 2)):
+            self.merge(f"-j=1 {shard * copies} -temporal-profile-{bound} -o out")
+
     def test_samples(self):
         made = SAMPLES / "made"
         for line in ("s s -text", "s -binary", "-weighted-input=3,s -compress-all-sections",
@@ -363,6 +374,32 @@ class Releases(Comparison):
             if major in INSTALLED:
                 subprocess.run([f"llvm-profdata-{major}", "show", "out"], check=True,
                                capture_output=True)
+
+    def test_a_lowered_input_does_not_lower_what_needs_more(self):
+        self.shell(f"T merge {MADE}/rust-coverage.profraw -sparse -o first")
+        done = self.shell(f"T merge first {MADE}/llvm22-mcdc.profraw -sparse -o out")
+        self.assertEqual(done.stderr, "")
+        self.assertEqual([report["version"] for report in reports("first", "out")], [9, 12])
+
+    @unittest.skipUnless(shutil.which("clang-22") and 19 in INSTALLED, "needs clang-22 and LLVM 19")
+    def test_the_next_tool_gets_what_llvms_own_merge_gives_it(self):
+        """The function has so many statements that its hash depends on the version."""
+        Path("main.c").write_text("int main(int n, char **words) {\n" + "".join(
+            f"    if (n > {i}) n++;\n" for i in range(12)) + "    return 0;\n}\n")
+        self.shell("clang-22 -fprofile-instr-generate -fcoverage-mapping main.c -o main && "
+                   "LLVM_PROFILE_FILE=shard ./main")
+        use = "clang-22 -Werror -fprofile-instr-use=out -S -emit-llvm main.c -o - | grep weights"
+        cover = "llvm-cov-{} export -format=lcov main -instr-profile=out | grep DA:"
+        self.compare(f"T merge shard -o out && {use}")
+        self.compare(f"T merge shard -sparse -o out && {use}", PROFCHECK_OPTIONS="--llvm 22")
+        for options in ("", "--llvm 19"):
+            line = "T merge shard -sparse -o first && T merge first shard -sparse -o out && "
+            ours = self.compare(line + cover.format(19), llvms_line=line + cover.format(22),
+                                PROFCHECK_OPTIONS=options)
+            self.assertIn(b"DA:1,2", ours.stdout)
+        self.assertIn("-Wprofile-instr", self.shell(f"T merge shard -sparse -o out && {use}").stderr)
+        self.compare(f"T merge {MADE}/llvm22-fe.profraw -o small && T merge small shard -o out && "
+                     + use, "|convert.changed-meaning")
 
     def test_a_release_in_the_name_must_read_the_output(self):
         self.link(PROFCHECK, "bin/llvm-profdata-14", "bin/llvm-profdata-mine")

@@ -1,5 +1,8 @@
 #include "codecs/instr/sum/traces.h"
 
+/* The defaults of llvm-profdata. */
+enum { USUAL_TRACES = 100, USUAL_TRACE_LENGTH = 10000 };
+
 static int compare_traces(const struct sampled_trace *a, const struct sampled_trace *b)
 {
     const struct numbers *left = &a->trace.name_hashes;
@@ -20,31 +23,34 @@ static bool is_preferred(const struct sampled_trace *a, const struct sampled_tra
 }
 
 static struct sampled_trace candidate_of(const struct trace_sample *sample,
-                                         struct instr_trace trace)
+                                         struct instr_trace trace, uint64_t longest)
 {
     struct numbers *hashes = &trace.name_hashes;
-    hashes->count = hashes->count < MAX_TRACE_LENGTH ? hashes->count : MAX_TRACE_LENGTH;
+    hashes->count = hashes->count < longest ? hashes->count : (size_t)longest;
     struct sampled_trace candidate = {.trace = trace};
     for (size_t i = 0; i < hashes->count; i++) {
         candidate.digest = scatter_widely(hashes->items[i], candidate.digest);
     }
-    for (size_t i = 0; i < sample->count; i++) {
-        candidate.copies_before += compare_traces(&sample->kept[i], &candidate) == 0;
+    for (size_t i = 0; i < sample->kept.count; i++) {
+        candidate.copies_before += compare_traces(&sample->kept.items[i], &candidate) == 0;
     }
     return candidate;
 }
 
 /* It takes over the room of the trace that it pushes out, so memory stays bounded. */
-static void offer(struct arena *arena, struct trace_sample *sample, struct sampled_trace candidate)
+static void offer(struct arena *arena, struct trace_sample *sample, struct sampled_trace candidate,
+                  uint64_t most)
 {
-    const bool is_full = sample->count == MAX_SAMPLED_TRACES;
-    size_t place = is_full ? sample->count - 1 : sample->count;
-    if (is_full && !is_preferred(&candidate, &sample->kept[place])) {
+    const bool is_full = sample->kept.count == most;
+    if (is_full ? most == 0 || !is_preferred(&candidate, &sample->kept.items[most - 1])
+                : !LIST_PUSH(arena, &sample->kept, (struct sampled_trace){0})) {
         return;
     }
+    struct sampled_trace *kept = sample->kept.items;
+    size_t place = sample->kept.count - 1;
     const struct numbers hashes = candidate.trace.name_hashes;
-    uint64_t *room = sample->kept[place].trace.name_hashes.items;
-    candidate.capacity = sample->kept[place].capacity;
+    uint64_t *room = kept[place].trace.name_hashes.items;
+    candidate.capacity = kept[place].capacity;
     if (candidate.capacity < hashes.count) {
         room = arena_grow(arena, room, &candidate.capacity, hashes.count, sizeof *room);
     }
@@ -52,20 +58,26 @@ static void offer(struct arena *arena, struct trace_sample *sample, struct sampl
         return;
     }
     candidate.trace.name_hashes.items = memcpy(room, hashes.items, hashes.count * sizeof *room);
-    for (; place > 0 && is_preferred(&candidate, &sample->kept[place - 1]); place--) {
-        sample->kept[place] = sample->kept[place - 1];
+    for (; place > 0 && is_preferred(&candidate, &kept[place - 1]); place--) {
+        kept[place] = kept[place - 1];
     }
-    sample->kept[place] = candidate;
-    sample->count += !is_full;
+    kept[place] = candidate;
 }
 
 void add_traces(struct summing *summing, struct trace_sample *sample,
                 const struct instr_content *content)
 {
+    const struct profcheck_target *target = summing->target;
+    const uint64_t most = target->limits_traces ? target->max_traces : USUAL_TRACES;
+    const uint64_t longest = target->limits_traces ? target->max_trace_length : USUAL_TRACE_LENGTH;
+    if (longest == 0) {
+        return;
+    }
     add_saturating(&sample->stream_size, content->trace_stream_size);
     for (size_t i = 0; i < content->traces.count; i++) {
-        if (content->traces.items[i].name_hashes.count > 0) {
-            offer(summing->arena, sample, candidate_of(sample, content->traces.items[i]));
+        const struct instr_trace trace = content->traces.items[i];
+        if (trace.name_hashes.count > 0) {
+            offer(summing->arena, sample, candidate_of(sample, trace, longest), most);
         }
     }
 }
@@ -73,7 +85,7 @@ void add_traces(struct summing *summing, struct trace_sample *sample,
 void load_traces(const struct trace_sample *sample, struct instr_content *content)
 {
     content->trace_stream_size = sample->stream_size;
-    for (size_t i = 0; i < sample->count; i++) {
-        (void)LIST_PUSH(content->arena, &content->traces, sample->kept[i].trace);
+    for (size_t i = 0; i < sample->kept.count; i++) {
+        (void)LIST_PUSH(content->arena, &content->traces, sample->kept.items[i].trace);
     }
 }

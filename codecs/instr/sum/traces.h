@@ -7,9 +7,6 @@
 #include "codecs/instr/content.h"
 #include "codecs/report/summing.h"
 
-/* The defaults of llvm-profdata. */
-enum { MAX_SAMPLED_TRACES = 100, MAX_TRACE_LENGTH = 10000 };
-
 struct sampled_trace {
     struct instr_trace trace;
     size_t capacity;
@@ -19,8 +16,7 @@ struct sampled_trace {
 
 /* All zeros is an empty one. */
 struct trace_sample {
-    struct sampled_trace kept[MAX_SAMPLED_TRACES]; /* in order of preference */
-    size_t count;
+    LIST(struct sampled_trace) kept; /* in order of preference */
     uint64_t stream_size;
 };
 

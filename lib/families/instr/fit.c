@@ -120,7 +120,7 @@ bool combined_fit(struct conversion *conversion, void *erased)
     }
     if (target->oldest_version && target->version == 0 && target->llvm == 0 &&
         conversion->format == &instr_indexed_format) {
-        lower_version(&conversion->fitting, model);
+        lower_version(conversion, model);
     }
     return codec->lay_out(conversion, model);
 }

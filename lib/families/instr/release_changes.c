@@ -89,16 +89,32 @@ release_set makers_of(const struct origin *origin, const struct instr_content *c
     return makers_with(origin, traits_of_functions(content));
 }
 
-unsigned last_change_to(const struct instr_content *content, unsigned release)
+static unsigned traits_for(enum audience audience, unsigned traits)
 {
-    const unsigned traits = traits_of_functions(content);
-    unsigned last = has_file_prefixes(content) && release >= SEMICOLON_LLVM ? SEMICOLON_LLVM : 0;
+    return audience == FOR_LLVM_COV ? traits & ~(unsigned)FRONT_END : traits;
+}
+
+static unsigned last_change(unsigned traits, unsigned release)
+{
+    unsigned last = 0;
     for (size_t i = 0; i < COUNT_OF(changes) && changes[i].release <= release; i++) {
-        if ((traits & changes[i].affects) && changes[i].release > last) {
-            last = changes[i].release;
-        }
+        last = traits & changes[i].affects ? changes[i].release : last;
     }
     return last;
+}
+
+unsigned last_change_to(const struct instr_content *content, unsigned release,
+                        enum audience audience)
+{
+    const unsigned last = last_change(traits_for(audience, traits_of_functions(content)), release);
+    const bool is_renamed =
+        last < SEMICOLON_LLVM && release >= SEMICOLON_LLVM && has_file_prefixes(content);
+    return is_renamed ? SEMICOLON_LLVM : last;
+}
+
+unsigned last_change_to_source(const struct numbers_source *source, enum audience audience)
+{
+    return last_change(traits_for(audience, source->traits), source->oldest_maker);
 }
 
 static bool spans(release_set before, release_set after, unsigned release)
@@ -150,12 +166,14 @@ static void warn_of_changes(struct context *context, const struct numbers_source
 }
 
 void warn_of_mixed_releases(struct context *context, const struct numbers_source *sources,
-                            size_t count, const struct format *format, uint32_t version)
+                            size_t count, const struct format *format, uint32_t version,
+                            enum audience audience)
 {
     const release_set to = writers_of(format, version);
     unsigned prefixes = 0;
     for (size_t i = 0; i < count; i++) {
         struct numbers_source source = sources[i];
+        source.traits = traits_for(audience, source.traits);
         /* Small hashes do not tell the releases of one version apart, and mean the same to all. */
         if (!(source.traits & DIGEST_HASHES) && (writers_of(source.format, source.version) & to)) {
             source.makers = to;
@@ -208,7 +226,8 @@ void warn_of_changed_meaning(const struct conversion *conversion, const struct i
     const unsigned traits = traits_of_functions(content);
     const release_set makers = makers_with(origin, traits);
     const release_set from = releases_include(makers, llvm) ? RELEASES(llvm, llvm) : makers;
-    const struct numbers_source source = {origin->format, origin->version, from, traits, 0};
+    const struct numbers_source source = {origin->format, origin->version, from,
+                                          traits_for(audience_of(conversion->target), traits), 0};
     release_set to = writers_of(format, version);
     if (labelling == LABELLED_BY_MERGE) {
         to &= llvm != 0 ? conversion->allowed : (to & from ? from : ALL_RELEASES);

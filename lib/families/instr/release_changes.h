@@ -9,8 +9,19 @@
 /* The releases that may have made the profile. None if nothing tells. */
 release_set makers_of(const struct origin *origin, const struct instr_content *content);
 
+/* Who will read an output. llvm-cov takes hashes and counters as the binary's mapping has them, so
+ * few changes matter to it. */
+enum audience { FOR_ALL, FOR_LLVM_COV };
+
+/* clang's manual keeps sparse profiles for coverage. */
+static inline enum audience audience_of(const struct profcheck_target *target)
+{
+    return target->oldest_version && target->sparse ? FOR_LLVM_COV : FOR_ALL;
+}
+
 /* The last release, up to that one, which changed what anything in the content means; or 0. */
-unsigned last_change_to(const struct instr_content *content, unsigned release);
+unsigned last_change_to(const struct instr_content *content, unsigned release,
+                        enum audience audience);
 
 /* Where a profile's numbers are from, and which of the changes can affect them. */
 struct numbers_source {
@@ -23,6 +34,9 @@ struct numbers_source {
 
 struct numbers_source source_of(const struct origin *origin, const struct instr_content *content);
 
+/* The last release, up to its maker, which changed what the source's numbers mean; or 0. */
+unsigned last_change_to_source(const struct numbers_source *source, enum audience audience);
+
 /* The releases that may have made all of these, if they hold front-end counters. Only with those
  * does it matter which one did. */
 release_set front_end_makers(const struct numbers_source *sources, size_t count);
@@ -34,7 +48,8 @@ unsigned oldest_maker_among(const struct numbers_source *source,
 /* For a merge that is labelled with that version: warns of each change that lies between it and a
  * source, or between two sources. */
 void warn_of_mixed_releases(struct context *context, const struct numbers_source *sources,
-                            size_t count, const struct format *format, uint32_t version);
+                            size_t count, const struct format *format, uint32_t version,
+                            enum audience audience);
 
 /* From this release on, an IR-level profile names a local function "file;name". */
 enum { SEMICOLON_LLVM = 18 };

@@ -146,7 +146,7 @@ const struct shared_sums *shares_of_sum(const void *sum)
 static struct origin finish(void *erased, struct context *context)
 {
     struct combined_sum *sum = erased;
-    return choose_form(&sum->choice, context);
+    return choose_form(&sum->choice, context, sum->counts.summing->target);
 }
 
 static bool load(const void *erased_sum, struct context *context, void *erased_model)

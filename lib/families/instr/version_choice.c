@@ -64,12 +64,13 @@ unsigned natural_release(const struct origin *origin, const struct combined_mode
     return release;
 }
 
-void lower_version(struct fitting *fitting, const struct combined_model *model)
+void lower_version(struct conversion *conversion, const struct combined_model *model)
 {
+    struct fitting *fitting = &conversion->fitting;
     const struct instr_content *content = &model->instr.content;
     unsigned release = larger(OLDEST_LLVM_IN_USE, release_for(instr_newest_feature(content)));
     const unsigned writer = newest_release(writers_of(&instr_indexed_format, fitting->version));
-    release = larger(release, last_change_to(content, writer));
+    release = larger(release, last_change_to(content, writer, audience_of(conversion->target)));
     if (content->binary_ids.count > 0) {
         release = larger(release, release_for(&instr_indexed_binary_ids));
     }
@@ -159,7 +160,7 @@ static int compare_sources(const void *left, const void *right)
 
 /* `warning` gets the form's warnings. */
 static struct origin form_of(const struct version_choice *choice, uint32_t version,
-                             struct context *warning)
+                             enum audience audience, struct context *warning)
 {
     /* Version 1 has one function for each name. */
     version = larger(version, INDEXED_COUNTER_COUNT_SINCE);
@@ -174,12 +175,13 @@ static struct origin form_of(const struct version_choice *choice, uint32_t versi
     }
     form.readers &= form.has_guest ? memprof_version_readers(form.guest_version) : ALL_RELEASES;
     warn_of_mixed_releases(warning, choice->sources.items, choice->sources.count, form.format,
-                           version);
+                           version, audience);
     form.warnings = arena_copy(warning->kept, &warning->findings, 1, sizeof warning->findings);
     return form;
 }
 
-struct origin choose_form(struct version_choice *choice, struct context *context)
+struct origin choose_form(struct version_choice *choice, struct context *context,
+                          const struct profcheck_target *target)
 {
     LIST_SORT(&choice->sources, compare_sources);
     const struct numbers_source *sources = choice->sources.items;
@@ -192,20 +194,28 @@ struct origin choose_form(struct version_choice *choice, struct context *context
         oldest = maker < oldest ? maker : oldest;
         version = own < version ? own : version;
     }
+    /* An input whose version was lowered tells nothing of its maker, and must not lower the rest.
+     */
+    const enum audience audience = audience_of(target);
+    for (size_t i = 0; target->oldest_version && i < choice->sources.count; i++) {
+        const unsigned change = last_change_to_source(&sources[i], audience);
+        version = change != 0 ? larger(version, indexed_version_of(change)) : version;
+    }
     const bool is_newer = choice->needed_release > oldest;
     version = larger(version, is_newer ? indexed_version_of(choice->needed_release)
                                        : choice->needed_version);
     struct context warning = context_fork(context);
-    struct origin newest = form_of(choice, larger(version, choice->newest_version), &warning);
+    struct origin newest =
+        form_of(choice, larger(version, choice->newest_version), audience, &warning);
     newest.makers = front_end_makers(sources, choice->sources.count);
     warning = context_fork(context);
-    if (is_newer) {
+    if (is_newer && !target->oldest_version) {
         report(
             &warning, RULE_MERGE_NEWER_READER, 0,
             "the output takes LLVM %u or later, since %s has %s; other inputs may be from LLVM %u",
             choice->needed_release, choice->needy_input, choice->need, oldest);
     }
-    struct origin form = form_of(choice, version, &warning);
+    struct origin form = form_of(choice, version, audience, &warning);
     form.newest = arena_copy(context->kept, &newest, 1, sizeof newest);
     return form;
 }

@@ -14,7 +14,7 @@ unsigned natural_release(const struct origin *origin, const struct combined_mode
 
 /* Gives an indexed file the oldest version in which it is whole and means the same. One with a
  * MemProf section keeps its own. */
-void lower_version(struct fitting *fitting, const struct combined_model *model);
+void lower_version(struct conversion *conversion, const struct combined_model *model);
 
 /* What the inputs of a merge so far ask of its indexed file. It starts as all zeros. */
 struct version_choice {
@@ -34,6 +34,7 @@ void note_input(struct version_choice *choice, const struct summing *summing,
                 const struct origin *origin, const struct combined_model *model);
 
 /* Gives the form of the sum. Failure shows in the budget. */
-struct origin choose_form(struct version_choice *choice, struct context *context);
+struct origin choose_form(struct version_choice *choice, struct context *context,
+                          const struct profcheck_target *target);
 
 #endif
