@@ -1,5 +1,8 @@
 #include "fuzz/items.h"
 
+#include "fuzz/tally.h"
+
+#include <inttypes.h>
 #include <profcheck.h>
 #include <stdio.h>
 
@@ -59,81 +62,168 @@ struct item item_entry(struct item map, struct bytes key)
     return (struct item){0};
 }
 
-/* It is built from the inside out, by putting each step of the path in front. */
-static char difference[512];
-
-static void put_in_front(const char *step)
+struct item item_under(struct item map, const char *key)
 {
-    char rest[sizeof difference / 2];
-    snprintf(rest, sizeof rest, "%.255s", difference);
-    snprintf(difference, sizeof difference, "%s%s", step, rest);
+    return item_entry(map, bytes_of_string(key));
 }
 
-static void put_item_in_front(struct item item)
+struct item item_at(struct item array, uint64_t index)
 {
-    char text[64] = "nothing";
-    if (item.type == ITEM_BYTES || item.type == ITEM_TEXT) {
-        profcheck_escape(text, sizeof text, item.inside.next, item.inside.left);
-    } else if (item.whole.size > 0) {
-        const bool is_list = item.type == ITEM_ARRAY || item.type == ITEM_MAP;
-        snprintf(text, sizeof text, "%ju%s", item.value, is_list ? " items" : "");
+    if (array.type != ITEM_ARRAY || index >= array.value) {
+        return (struct item){0};
     }
-    put_in_front(text);
+    for (; index > 0; index--) {
+        read_item(&array.inside);
+    }
+    return read_item(&array.inside);
+}
+
+bool item_has(struct item array, struct item element)
+{
+    while (array.inside.left > 0) {
+        if (bytes_equal(read_item(&array.inside).whole, element.whole)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool item_lists(struct item array, const char *text)
+{
+    while (array.inside.left > 0) {
+        if (bytes_equal(item_bytes(read_item(&array.inside)), bytes_of_string(text))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct item_text item_text(struct item item)
+{
+    struct item_text shown = {"nothing"};
+    if (item.type == ITEM_BYTES || item.type == ITEM_TEXT) {
+        profcheck_escape(shown.text, sizeof shown.text, item.inside.next, item.inside.left);
+    } else if (is_present(item)) {
+        const bool is_list = item.type == ITEM_ARRAY || item.type == ITEM_MAP;
+        snprintf(shown.text, sizeof shown.text, "%" PRIu64 "%s", item.value,
+                 is_list ? " items" : "");
+    }
+    return shown;
+}
+
+bool is_at(const struct difference *difference, const char *key, unsigned indexes)
+{
+    const char *last = strrchr(difference->path, '/');
+    if (!last || strcspn(last + 1, "[") != strlen(key) ||
+        strncmp(last + 1, key, strlen(key)) != 0) {
+        return false;
+    }
+    for (; *last != '\0'; last++) {
+        indexes -= *last == '[';
+    }
+    return indexes == 0;
+}
+
+struct comparer {
+    struct excuse excuse;
+    char path[256];
+    struct difference found; /* the latest single value that differs */
+    char found_at[256];
+};
+
+static struct item label_of(struct item function)
+{
+    const struct item name = item_under(function, "name");
+    const struct item guid = item_under(function, "guid");
+    return is_present(name) ? name : is_present(guid) ? guid : item_under(function, "path");
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the schema of the content fixes the depth */
-static bool differ(struct item ours, struct item theirs);
+static bool differ(struct comparer *comparer, struct difference pair);
 
-static bool entries_differ(struct item keys, struct item ours, struct item theirs)
+/* `step` leads from the current path to the pair. */
+static bool differ_at(struct comparer *comparer, const char *step, struct difference pair)
 {
-    while (keys.inside.left > 0) {
-        const struct item key = read_item(&keys.inside);
-        const struct bytes name = reader_bytes(key.inside);
-        read_item(&keys.inside);
-        if (differ(item_entry(ours, name), item_entry(theirs, name))) {
-            put_item_in_front(key);
-            put_in_front("/");
+    const size_t length = strlen(comparer->path);
+    strncat(comparer->path, step, sizeof comparer->path - length - 1);
+    const bool differs = differ(comparer, pair);
+    comparer->path[length] = '\0';
+    return differs;
+}
+
+/* Of the keys that we have, or else of those that we lack. */
+static bool entries_differ(struct comparer *comparer, struct difference maps, bool of_ours)
+{
+    for (struct reader keys = of_ours ? maps.ours.inside : maps.theirs.inside; keys.left > 0;) {
+        const struct bytes key = item_bytes(read_item(&keys));
+        read_item(&keys);
+        const struct difference pair = {maps.path, item_entry(maps.ours, key),
+                                        item_entry(maps.theirs, key), maps.function};
+        char step[64];
+        snprintf(step, sizeof step, "/%.*s", (int)key.size, key.data);
+        if (is_present(pair.ours) == of_ours && differ_at(comparer, step, pair)) {
             return true;
         }
     }
     return false;
 }
 
-static bool elements_differ(struct item ours, struct item theirs)
+static bool elements_differ(struct comparer *comparer, struct difference lists)
 {
-    for (size_t i = 0; ours.inside.left > 0 || theirs.inside.left > 0; i++) {
-        if (differ(read_item(&ours.inside), read_item(&theirs.inside))) {
-            char step[32];
-            snprintf(step, sizeof step, "[%zu]", i);
-            put_in_front(step);
+    for (size_t i = 0; lists.ours.inside.left > 0 || lists.theirs.inside.left > 0; i++) {
+        struct difference pair = lists;
+        pair.ours = read_item(&lists.ours.inside);
+        pair.theirs = read_item(&lists.theirs.inside);
+        if (bytes_equal(pair.ours.whole, pair.theirs.whole)) {
+            continue;
+        }
+        char step[32];
+        snprintf(step, sizeof step, "[%zu]", i);
+        if (differ_at(comparer, step, pair)) {
             return true;
         }
     }
     return false;
 }
 
-static bool differ(struct item ours, struct item theirs)
+static bool differ(struct comparer *comparer, struct difference pair)
 {
-    if (bytes_equal(ours.whole, theirs.whole) ||
-        (theirs.type == ITEM_SIMPLE && theirs.value == ITEM_UNDEFINED)) {
+    if (bytes_equal(pair.ours.whole, pair.theirs.whole) ||
+        (pair.theirs.type == ITEM_SIMPLE && pair.theirs.value == ITEM_UNDEFINED)) {
         return false;
     }
-    if (ours.type == ITEM_MAP && theirs.type == ITEM_MAP) {
-        return entries_differ(ours, ours, theirs) || entries_differ(theirs, ours, theirs);
+    bool differs = true;
+    if (pair.ours.type == ITEM_MAP && pair.theirs.type == ITEM_MAP) {
+        pair.function = is_present(label_of(pair.ours)) ? pair.ours : pair.function;
+        differs = entries_differ(comparer, pair, true) || entries_differ(comparer, pair, false);
+    } else if (pair.ours.type == ITEM_ARRAY && pair.theirs.type == ITEM_ARRAY) {
+        differs = elements_differ(comparer, pair);
+    } else {
+        comparer->found = pair;
+        memcpy(comparer->found_at, comparer->path, sizeof comparer->path);
     }
-    if (ours.type == ITEM_ARRAY && theirs.type == ITEM_ARRAY) {
-        return elements_differ(ours, theirs);
-    }
-    difference[0] = '\0';
-    put_item_in_front(theirs);
-    put_in_front(" against ");
-    put_item_in_front(ours);
-    put_in_front(": ");
-    return true;
+    return differs &&
+           !(comparer->excuse.covers && comparer->excuse.covers(&pair, comparer->excuse.state));
 }
 /* NOLINTEND(misc-no-recursion) */
 
+const char *item_difference_but(struct item ours, struct item theirs, struct excuse excuse)
+{
+    struct comparer comparer = {.excuse = excuse};
+    if (!differ(&comparer, (struct difference){comparer.path, ours, theirs, {0}})) {
+        return NULL;
+    }
+    /* Where a content has a table of names, a function has an index into it. */
+    const struct item index = item_under(comparer.found.function, "name");
+    const struct item label = is_present(index) && index.type == ITEM_NUMBER
+                                  ? item_at(item_under(ours, "names"), index.value)
+                                  : label_of(comparer.found.function);
+    return faultf("%s: we have %s, and the judge %s%s%s", comparer.found_at,
+                  item_text(comparer.found.ours).text, item_text(comparer.found.theirs).text,
+                  is_present(label) ? ", in " : "", is_present(label) ? item_text(label).text : "");
+}
+
 const char *item_difference(struct item ours, struct item theirs)
 {
-    return differ(ours, theirs) ? difference : NULL;
+    return item_difference_but(ours, theirs, (struct excuse){0});
 }

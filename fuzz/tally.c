@@ -77,3 +77,9 @@ const char *faultf(const char *format, ...)
     va_end(arguments);
     return memcpy(fault, text, strlen(text) + 1);
 }
+
+const char *judged(const char *judge, const char *difference)
+{
+    count_comparison(judge);
+    return difference ? faultf("%s: %s", judge, difference) : NULL;
+}

@@ -18,4 +18,7 @@ void write_tally(void);
  * the next call, of which it may be an argument. */
 __attribute__((format(printf, 1, 2))) const char *faultf(const char *format, ...);
 
+/* Counts a comparison, and names its judge before any difference that it found. */
+const char *judged(const char *judge, const char *difference);
+
 #endif

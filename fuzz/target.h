@@ -3,7 +3,6 @@
 #define FUZZ_TARGET_H
 
 #include "fuzz/properties/properties.h"
-#include "fuzz/tally.h"
 
 #include <stdio.h>
 #include <stdlib.h>

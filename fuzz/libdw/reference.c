@@ -2,10 +2,13 @@
 
 #include "codecs/dwarf/read/attributes.h"
 #include "codecs/dwarf/read/ranges.h"
+#include "codecs/report/escape.h"
 #include "fuzz/libdw/image.h"
+#include "fuzz/tally.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <inttypes.h>
 
 /* MemorySanitizer does not see libdw's stores. So what libdw fills is first set here, what it keeps
  * is declared set, and the functions of libc do not check the memory that it gives them. */
@@ -43,6 +46,15 @@ static void expect_same(struct comparer *comparer, bool is_same, const char *dif
     }
 }
 
+static void expect_number(struct comparer *comparer, const char *what, uint64_t ours,
+                          uint64_t theirs)
+{
+    if (ours != theirs && !comparer->result.difference) {
+        expect_same(comparer, false,
+                    faultf("we have the %s %#" PRIx64 ", and libdw %#" PRIx64, what, ours, theirs));
+    }
+}
+
 static bool has(struct comparer *comparer, unsigned name)
 {
     return dwarf_hasattr(&comparer->entry, name) != 0;
@@ -66,7 +78,7 @@ static void compare_number(struct comparer *comparer, enum attribute attribute, 
             &comparer->walk, attribute);
         Dwarf_Word theirs = 0;
         if (both_answer(comparer, dwarf_formudata(&found, &theirs) == 0)) {
-            expect_same(comparer, ours == theirs, "libdw reads another number");
+            expect_number(comparer, "number", ours, theirs);
         }
     }
 }
@@ -78,8 +90,12 @@ static void compare_text(struct comparer *comparer, enum attribute attribute, un
         const char *ours = take_entry_text(&comparer->walk, attribute);
         const char *theirs = ours ? dwarf_formstring(&found) : NULL;
         if (both_answer(comparer, theirs != NULL) && theirs &&
-            spend_work(comparer->walk.context, strlen(ours))) {
-            expect_same(comparer, strcmp(ours, theirs) == 0, "libdw reads another name");
+            spend_work(comparer->walk.context, strlen(ours)) && strcmp(ours, theirs) != 0 &&
+            !comparer->result.difference) {
+            expect_same(comparer, false,
+                        faultf("we have the name %s, and libdw %s",
+                               quote(bytes_of_string(ours)).text,
+                               quote(bytes_of_string(theirs)).text));
         }
     }
 }
@@ -93,7 +109,7 @@ static void compare_origin(struct comparer *comparer)
         const uint64_t ours = take_entry_origin(&comparer->walk);
         Dwarf_Die theirs = {0};
         if (ours != 0 && both_answer(comparer, dwarf_formref_die(&found, &theirs) != NULL)) {
-            expect_same(comparer, ours == dwarf_dieoffset(&theirs), "libdw finds another origin");
+            expect_number(comparer, "origin", ours, dwarf_dieoffset(&theirs));
         }
     }
 }
@@ -116,17 +132,17 @@ static void compare_ranges(struct comparer *comparer)
             return;
         }
         if (at == 0) {
-            expect_same(comparer, count == ours->count, "libdw finds fewer ranges");
+            expect_number(comparer, "number of ranges", ours->count, count);
             return;
         }
         if (base - marks <= 1 || start - marks <= 1 || start - base - marks <= 1) {
             return;
         }
         if (start < end) {
-            expect_same(comparer,
-                        count < ours->count && ours->items[count].start == start &&
-                            ours->items[count].end == end,
-                        "libdw finds another range");
+            const struct owned_range range =
+                count < ours->count ? ours->items[count] : (struct owned_range){0};
+            expect_number(comparer, "start of a range", range.start, start);
+            expect_number(comparer, "end of a range", range.end, end);
             count++;
         }
     }
@@ -156,7 +172,7 @@ static void compare_location(struct comparer *comparer)
     Dwarf_Attribute indexed = {DW_AT_low_pc, DW_FORM_addrx, &expression[1], found.cu};
     if ((operations->atom != DW_OP_addrx && operations->atom != DW_OP_GNU_addr_index) ||
         both_answer(comparer, dwarf_formaddr(&indexed, &theirs) == 0)) {
-        expect_same(comparer, ours == theirs, "libdw finds a variable at another address");
+        expect_number(comparer, "address", ours, theirs);
     }
 }
 
@@ -184,8 +200,7 @@ static int pass_attribute(Dwarf_Attribute *attribute, void *state)
 static void compare_entry(struct comparer *comparer)
 {
     const struct debug_walk *walk = &comparer->walk;
-    expect_same(comparer, (uint32_t)dwarf_tag(&comparer->entry) == (uint32_t)walk->tag,
-                "libdw reads another tag");
+    expect_number(comparer, "tag", (uint32_t)walk->tag, (uint32_t)dwarf_tag(&comparer->entry));
     expect_same(comparer, dwarf_haschildren(&comparer->entry) == walk->has_children,
                 "libdw differs on whether an entry has children");
     comparer->result.entries++;

@@ -40,7 +40,7 @@ static bool encode(struct mutant *mutant, profcheck_result *result, bool compres
 }
 
 /* Empty if the file is not well formed. */
-static struct mutant dump_of(struct mutant *mutant, profcheck_result *result)
+static struct mutant mutable_dump(struct mutant *mutant, profcheck_result *result)
 {
     static uint8_t room[MAX_DUMP_SIZE];
     struct mutant dump = {room, 0, sizeof room, random_below(mutant, UINT64_MAX)};
@@ -53,7 +53,7 @@ static struct mutant dump_of(struct mutant *mutant, profcheck_result *result)
 
 static bool edit_and_encode(struct mutant *mutant, profcheck_result *result)
 {
-    struct mutant dump = dump_of(mutant, result);
+    struct mutant dump = mutable_dump(mutant, result);
     if (dump.size == 0) {
         return false;
     }
@@ -72,7 +72,7 @@ bool scale_up(struct mutant *mutant, unsigned doublings)
     struct profcheck_options options = fuzz_options();
     options.max_inflated = options.max_work = UINT64_C(2048) << doublings;
     profcheck_result *result = profcheck_check(mutant->data, mutant->size, &options);
-    struct mutant dump = dump_of(mutant, result);
+    struct mutant dump = mutable_dump(mutant, result);
     profcheck_free(result);
     if (dump.size == 0) {
         return false;

@@ -1,4 +1,4 @@
-// Loads a mapping with a profile, as llvm-cov does, and gives its functions and lines.
+// Loads a mapping with a profile, as llvm-cov does, and gives its functions, lines and branches.
 // Needs LLVM 22.
 #include "compat/coverage.h"
 
@@ -45,6 +45,54 @@ Item count_of(uint64_t count)
     return count > INT64_MAX ? hidden() : number(count);
 }
 
+// For each line of a source file: how often its conditions were true, and false. A macro's
+// conditions count where it is written, and where it is used.
+class BranchSums
+{
+public:
+    BranchSums(const cov::CoverageMapping &coverage, const cov::CoverageData &file)
+    {
+        for (const cov::CountedRegion &branch : file.getBranches()) {
+            add(branch.LineStart, branch);
+        }
+        std::vector<std::pair<unsigned, cov::ExpansionRecord>> uses;
+        for (const cov::ExpansionRecord &use : file.getExpansions()) {
+            uses.emplace_back(use.Region.LineStart, use);
+        }
+        while (!uses.empty()) {
+            const auto [line, use] = uses.back();
+            uses.pop_back();
+            const cov::CoverageData macro = coverage.getCoverageForExpansion(use);
+            for (const cov::CountedRegion &branch : macro.getBranches()) {
+                add(line, branch);
+            }
+            for (const cov::ExpansionRecord &inner : macro.getExpansions()) {
+                uses.emplace_back(line, inner);
+            }
+        }
+    }
+
+    [[nodiscard]] Item item() const
+    {
+        return array_of(lines, [](const auto &line) {
+            return array({number(line.first), count_of(line.second[0]), count_of(line.second[1])});
+        });
+    }
+
+private:
+    // A sum with a negative count stays negative.
+    void add(unsigned line, const cov::CountedRegion &branch)
+    {
+        if (!branch.TrueFolded || !branch.FalseFolded) {
+            auto &[taken, passed] = lines[line];
+            taken = llvm::SaturatingAdd(taken, branch.ExecutionCount);
+            passed = llvm::SaturatingAdd(passed, branch.FalseExecutionCount);
+        }
+    }
+
+    std::map<unsigned, std::array<uint64_t, 2>> lines;
+};
+
 Item source_of(const cov::CoverageMapping &coverage, llvm::StringRef path)
 {
     Items functions;
@@ -66,7 +114,10 @@ Item source_of(const cov::CoverageMapping &coverage, llvm::StringRef path)
             }
         }
     }
-    return map({{"path", bytes(path)}, {"functions", array(functions)}, {"lines", array(lines)}});
+    return map({{"path", bytes(path)},
+                {"functions", array(functions)},
+                {"lines", array(lines)},
+                {"branches", BranchSums(coverage, data).item()}});
 }
 
 // The regions that need a counter which their function's record lacks. llvm-cov does not tell.

@@ -21,71 +21,59 @@ static struct task reader_of(struct bytes family)
     return task;
 }
 
-static const char *describe(const struct dispute *dispute)
+static const char *difference_from(struct oracle *oracle, struct bytes file,
+                                   const struct reading *reading)
 {
-    static char fault[1024];
-    keep_disputed("", dispute->file);
-    snprintf(fault, sizeof fault, "LLVM %u %s (%s): %s", dispute->major,
-             dispute->we_refuse ? "writes what we refuse" : "does not read as we do",
-             profcheck_format(dispute->result), dispute->detail);
-    return fault;
-}
-
-static bool differs(struct oracle *oracle, const char *task, struct dispute *dispute)
-{
-    const struct answer answer = ask(oracle, task, dispute->file);
-    if (answer.error && strstr(answer.error, "no such task") && dispute->major < COMPLETE_ORACLE) {
-        return false;
+    const struct task task = reader_of(item_bytes(item_under(reading->ours.content, "family")));
+    const struct answer answer = ask(oracle, task.name, file);
+    if (answer.error && strstr(answer.error, "no such task") && reading->major < COMPLETE_ORACLE) {
+        return skip_comparison("an old oracle has no reader for the family");
     }
-    dispute->detail = answer.error ? answer.error : item_difference(dispute->content, answer.item);
-    return dispute->detail && !is_known_disagreement(dispute);
-}
-
-/* Only what a fresh process confirms is this file's doing. */
-static bool disputes(struct oracle *oracle, const char *task, struct dispute *dispute)
-{
-    if (!differs(oracle, task, dispute)) {
-        return false;
+    if (answer.error) {
+        return is_known_error(reading, answer.error) ? NULL : answer.error;
     }
-    retire(oracle);
-    return differs(oracle, task, dispute);
+    if (answer.item.type == ITEM_SIMPLE) {
+        return skip_comparison("LLVM refuses the container");
+    }
+    count_comparison("the content that LLVM reads");
+    return item_difference_but(reading->ours.content, answer.item,
+                               (struct excuse){is_known_difference, reading});
 }
 
-static const char *dump_fault(struct bytes file, const profcheck_result *result,
-                              struct profcheck_output output)
+static const char *dump_fault(struct bytes file, struct dumped ours)
 {
-    const struct item dump = item_of((struct bytes){output.data, output.size});
-    struct dispute dispute = {.file = file,
-                              .result = result,
-                              .content = item_entry(dump, BYTES("content")),
-                              .layout = item_entry(dump, BYTES("layout"))};
-    const struct task task =
-        reader_of(reader_bytes(item_entry(dispute.content, BYTES("family")).inside));
-    const char *fault = NULL;
-    for (size_t i = 0; i < oracle_count() && !fault; i++) {
-        dispute.major = oracle_major(oracle_at(i));
-        if (profcheck_llvm_reads(result, dispute.major)) {
-            fault = disputes(oracle_at(i), task.name, &dispute) ? describe(&dispute) : NULL;
+    for (size_t i = 0; i < oracle_count(); i++) {
+        const struct reading reading = {ours, oracle_major(oracle_at(i))};
+        if (!profcheck_llvm_reads(ours.result, reading.major) ||
+            !difference_from(oracle_at(i), file, &reading)) {
+            continue;
+        }
+        /* Only what a fresh process confirms is this file's doing. */
+        retire(oracle_at(i));
+        const char *difference = difference_from(oracle_at(i), file, &reading);
+        if (difference) {
+            keep_disputed("", file);
+            return faultf("LLVM %u does not read as we do (%s): %s", reading.major,
+                          profcheck_format(ours.result), difference);
         }
     }
-    return fault;
+    return NULL;
 }
 
 const char *reading_fault(struct bytes file, profcheck_result *result)
 {
-    struct profcheck_output output;
     if (profcheck_verdict(result) > PROFCHECK_INCOMPATIBLE || neighbour_for(result) != 0) {
         return NULL;
     }
-    if (profcheck_dump(result, PROFCHECK_CBOR, &output)) {
-        return dump_fault(file, result, output);
+    const struct dumped limited = dump_of(result);
+    if (is_present(limited.content)) {
+        return dump_fault(file, limited);
     }
     /* The fuzzers' low limits must not keep an accepted file from being compared. */
-    profcheck_result *unlimited = profcheck_check(file.data, file.size, NULL);
-    const char *fault = profcheck_dump(unlimited, PROFCHECK_CBOR, &output)
-                            ? dump_fault(file, unlimited, output)
-                            : "a well-formed file could not be dumped";
-    profcheck_free(unlimited);
+    const struct dumped unlimited = dump_of_file(file);
+    const char *fault = is_present(unlimited.content) ? dump_fault(file, unlimited)
+                                                      : "a well-formed file could not be dumped";
+    profcheck_free(unlimited.result);
     return fault;
 }
 
@@ -114,24 +102,28 @@ unsigned neighbour_for(const profcheck_result *result)
     return least == 0 ? 0 : nearest;
 }
 
-static const char *refusal_fault(unsigned major, struct bytes file,
-                                 struct profcheck_options options)
+const char *written_file_fault(struct oracle *oracle, const char *task, struct bytes file,
+                               struct profcheck_options options)
 {
-    options.llvm = major;
+    const struct task read_back = reader_of(bytes_of_string(task + strlen("write-")));
+    const struct answer answer = ask(oracle, read_back.name, file);
+    if (answer.error) {
+        return skip_comparison("LLVM does not read what it wrote");
+    }
+    options.llvm = oracle_major(oracle);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
     const struct profcheck_finding *finding = NULL;
     const char *fault = NULL;
     for (size_t i = 0; !fault && (finding = profcheck_finding_at(result, i)) != NULL; i++) {
-        if (finding->rule->verdict != PROFCHECK_VALID) {
-            char detail[512];
-            snprintf(detail, sizeof detail, "%s: %s", finding->rule->id, finding->message);
-            const struct dispute dispute = {.file = file,
-                                            .result = result,
-                                            .major = major,
-                                            .we_refuse = true,
-                                            .detail = detail};
-            fault = is_known_disagreement(&dispute) ? NULL : describe(&dispute);
+        if (finding->rule->verdict != PROFCHECK_VALID &&
+            !is_known_refusal(file, answer.item, finding)) {
+            keep_disputed("", file);
+            fault = faultf("LLVM %u writes what we refuse (%s): %s: %s", options.llvm,
+                           profcheck_format(result), finding->rule->id, finding->message);
         }
+    }
+    if (profcheck_verdict(result) == PROFCHECK_VALID) {
+        count_comparison("the verdict on what LLVM writes");
     }
     profcheck_free(result);
     return fault;
@@ -144,14 +136,11 @@ const char *writing_fault(struct oracle *oracle, const char *task, struct bytes 
     const size_t size = written.item.inside.left;
     uint8_t *copy = size > 0 ? malloc(size) : NULL;
     if (!copy) {
-        return NULL;
+        return skip_comparison("LLVM writes no file");
     }
     const struct bytes file = {memcpy(copy, written.item.inside.next, size), size};
     const char *fault = checked_reading_fault(file, options);
-    const struct task read_back = reader_of(bytes_of_string(task + strlen("write-")));
-    if (!fault && !ask(oracle, read_back.name, file).error) {
-        fault = refusal_fault(oracle_major(oracle), file, *options);
-    }
+    fault = fault ? fault : written_file_fault(oracle, task, file, *options);
     free(copy);
     return fault;
 }

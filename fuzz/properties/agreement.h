@@ -17,8 +17,11 @@ const char *checked_reading_fault(struct bytes file, const struct profcheck_opti
  * to one, for which it can be converted. */
 unsigned neighbour_for(const profcheck_result *result);
 
-/* If the oracle writes a file for these choices and can read it back, we list that release as a
- * reader, and the above holds. */
+/* If the oracle can read back a file that this task of it wrote, we accept it for that release. */
+const char *written_file_fault(struct oracle *oracle, const char *task, struct bytes file,
+                               struct profcheck_options options);
+
+/* That and checked_reading_fault hold for the file that the oracle writes for these choices. */
 const char *writing_fault(struct oracle *oracle, const char *task, struct bytes choices,
                           const struct profcheck_options *options);
 

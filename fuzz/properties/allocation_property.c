@@ -44,7 +44,7 @@ const char *allocation_fault(struct bytes file, const struct profcheck_options *
         fault = "a failed allocation went unreported";
     }
     profcheck_free(result);
-    return fault;
+    return judged("the findings after a failed allocation", fault);
 }
 
 /* The first shard teaches the sum its program, and the second the cache. */
@@ -102,9 +102,9 @@ static const char *trial_fault(struct trial *trial, const struct profcheck_optio
     struct shard added[COPIES];
     const size_t count = keep_added(&trial->merged, trial->shards, COPIES, added);
     struct merged sound = merge_shards(added, count, options);
-    const bool is_same = bytes_equal(trial->output, merged_file(&sound, 0));
+    const char *difference = file_difference(trial->output, merged_file(&sound, 0));
     free_merged(&sound);
-    return is_same ? NULL : "a failed allocation changed the sum of the shards that were added";
+    return judged("the sum without a failed allocation", difference);
 }
 
 const char *merge_allocation_fault(struct bytes file, const struct profcheck_options *options,

@@ -1,5 +1,6 @@
 #include "fuzz/properties/cache_property.h"
 
+#include "fuzz/properties/properties.h"
 #include "lib/api/result.h"
 
 profcheck_cache *cache_knowing(struct bytes file, struct profcheck_options options)
@@ -32,10 +33,12 @@ const char *cache_fault(struct bytes file, struct profcheck_options options, pro
     profcheck_result *with = profcheck_check(file.data, file.size, &options);
     const struct voter voters[] = {voter_of(&with->checked, MERGED_BY_LLVM),
                                    voter_of(&without->checked, MERGED_BY_LLVM)};
-    const bool same = bytes_equal(report_of(with), report_of(without)) &&
-                      is_same_voter(&voters[0], &voters[1]) &&
-                      bytes_equal(shapes_of(with), shapes_of(without));
+    const char *difference = item_difference(item_of(report_of(with)), item_of(report_of(without)));
+    if (!difference && !(is_same_voter(&voters[0], &voters[1]) &&
+                         bytes_equal(shapes_of(with), shapes_of(without)))) {
+        difference = "the file has another vote or other shapes";
+    }
     profcheck_free(with);
     profcheck_free(without);
-    return same ? NULL : "the cache changed a result";
+    return judged("the check without a cache", difference);
 }

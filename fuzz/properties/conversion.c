@@ -1,7 +1,6 @@
-#include "fuzz/items.h"
+#include "fuzz/properties/figures.h"
 #include "fuzz/properties/properties.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A result together with the bytes that it needs. */
@@ -42,104 +41,97 @@ static bool has_format(const profcheck_result *result, const char *format)
     return strcmp(profcheck_format(result), format) == 0;
 }
 
-static const struct profcheck_finding *last_finding(const profcheck_result *result)
-{
-    size_t count = 0;
-    while (profcheck_finding_at(result, count)) {
-        count++;
-    }
-    return profcheck_finding_at(result, count - 1);
-}
-
-bool would_be_mistaken(const profcheck_result *result)
-{
-    enum { LAST_TO_GROUP_BY_RANGE = 22 };
-    const char *message = last_finding(result)->message;
-    const bool starts_as_binary = strstr(message, "-text the profile would be invalid (object.");
-    /* Only the data records of a binary show that its conditions need not lie in their decision. */
-    const bool seems_older = strstr(message, "(coverage.decision): no decision around") &&
-                             !profcheck_llvm_reads(result, LAST_TO_GROUP_BY_RANGE);
-    return starts_as_binary || seems_older;
-}
-
-static const char *entries_difference(struct item ours, struct item theirs, const char *const *keys,
-                                      size_t count)
-{
-    const char *fault = NULL;
-    for (size_t i = 0; !fault && i < count; i++) {
-        const struct bytes key = bytes_of_string(keys[i]);
-        fault = item_difference(item_entry(ours, key), item_entry(theirs, key));
-    }
-    return fault;
-}
-
-/* Only a valid profile must convert: a dump may hold a faulty one, and what no release reads
- * cannot always be mended. Some formats cannot say that there is nothing. */
-static const char *refusal_fault(const profcheck_result *source, bool is_valid_profile)
-{
-    if (profcheck_verdict(source) == PROFCHECK_VALID) {
-        return "it is refused without a finding";
-    }
-    const struct profcheck_finding *last = last_finding(source);
-    const bool is_empty =
-        strstr(last->message, "(memprof.yaml-empty)") ||
-        (strstr(last->message, "would be taken for instr-text") &&
-         (cites(source, "sample.no-samples") || cites(source, "convert.dropped")));
-    /* LLVM 14 took a program at any address, and LLVM 15 and 16 do not. Releases before 18 crash on
-     * a very deep expression, in any version of a mapping. */
-    const bool has_no_reader = strstr(last->message, "position-independent") ||
-                               strstr(last->message, "cannot read expressions over");
-    const bool is_excused = !is_valid_profile || would_be_mistaken(source) || is_empty ||
-                            has_no_reader || profcheck_findings_omitted(source) > 0 ||
-                            profcheck_verdict(source) == PROFCHECK_OVER_LIMIT ||
-                            cites(source, "convert.unsupported-target");
-    return is_excused ? NULL : last->message;
-}
-
 /* An indexed file may lack what llvm-profdata drops too: binary ids before version 9, and uniform
- * counters. */
-static const char *indexed_difference(struct item before, struct item after,
-                                      const profcheck_result *copy)
+ * counters, of which it may keep a bit each. */
+static bool is_not_indexed(const struct difference *difference, const void *copy)
 {
     enum { BINARY_IDS_SINCE = 9 };
-    static const char *const keys[] = {
-        "flags", "names", "vtable_names", "traces", "trace_stream_size", "memprof", "correlated"};
-    static const char *const function_keys[] = {
-        "name", "hash", "counters", "bitmap", "call_targets", "memory_sizes", "vtables"};
     uint32_t version = 0;
     profcheck_format_version(copy, &version);
-    struct item ours = item_entry(before, BYTES("functions"));
-    struct item theirs = item_entry(after, BYTES("functions"));
-    const char *fault = entries_difference(before, after, keys, COUNT_OF(keys));
-    if (!fault && version >= BINARY_IDS_SINCE) {
-        fault = entries_difference(before, after, (const char *[]){"binary_ids"}, 1);
-    }
-    for (uint64_t i = 0; !fault && i < ours.value && ours.value == theirs.value; i++) {
-        const struct item one = read_item(&ours.inside);
-        const struct item other = read_item(&theirs.inside);
-        const bool is_of_gpu = item_entry(one, BYTES("uniform_counters")).whole.size > 0 ||
-                               item_entry(one, BYTES("wave_size")).whole.size > 0;
-        fault = is_of_gpu ? entries_difference(one, other, function_keys, COUNT_OF(function_keys))
-                          : item_difference(one, other);
-    }
-    return fault || ours.value == theirs.value ? fault : "the number of functions differs";
+    return has_format(copy, "instr-indexed") &&
+           ((is_at(difference, "binary_ids", 0) && version < BINARY_IDS_SINCE) ||
+            is_at(difference, "uniform_counters", 0) || is_at(difference, "wave_size", 0) ||
+            (is_at(difference, "uniformity", 0) && !is_present(difference->theirs)));
 }
 
 /* An indexed file and YAML differ in what is around their MemProf data. */
 static const char *content_fault(struct item before, profcheck_result *copy)
 {
-    struct profcheck_output dump;
-    if (!profcheck_dump(copy, PROFCHECK_CBOR, &dump)) {
-        return profcheck_verdict(copy) == PROFCHECK_OVER_LIMIT ? NULL : "a dump failed";
+    const struct item after = dump_of(copy).content;
+    if (!is_present(after)) {
+        return undumped_fault(copy);
     }
-    const struct item after =
-        item_entry(item_of((struct bytes){dump.data, dump.size}), BYTES("content"));
-    if (item_difference(item_entry(before, BYTES("family")), item_entry(after, BYTES("family")))) {
-        return item_difference(item_entry(before, BYTES("memprof")),
-                               item_entry(after, BYTES("memprof")));
+    return judged(
+        "the content of a conversion",
+        bytes_equal(item_under(before, "family").whole, item_under(after, "family").whole)
+            ? item_difference_but(after, before, (struct excuse){is_not_indexed, copy})
+            : item_difference(item_under(after, "memprof"), item_under(before, "memprof")));
+}
+
+struct loss {
+    const profcheck_result *copy;
+    bool is_coverage;
+};
+
+/* A chunk of names cannot hold this byte, and the first indexed version has one record for a name.
+ * The other formats lack room for many a name or line. */
+static bool must_keep(const struct figure *count, const profcheck_result *copy)
+{
+    uint32_t version = 0;
+    profcheck_format_version(copy, &version);
+    return (has_format(copy, "instr-raw") || (has_format(copy, "instr-indexed") && version > 1)) &&
+           !bytes_contain(item_bytes(count->label), '\1');
+}
+
+/* Whether docs/convert.md lets a declared loss make this of a figure. */
+static bool is_listed_loss(const struct figure *after, const struct figure *before,
+                           const void *state)
+{
+    const struct loss *loss = state;
+    if (!after) {
+        return !before->is_count || !must_keep(before, loss->copy);
     }
-    return has_format(copy, "instr-indexed") ? indexed_difference(before, after, copy)
-                                             : item_difference(before, after);
+    /* A raw file clamps counts, and so makes one of a mark for warm or hot. */
+    if (after->is_count) {
+        return has_format(loss->copy, "instr-raw") &&
+               (!before || (after->value < before->value &&
+                            (loss->is_coverage || after->value >= UINT64_C(1) << 56)));
+    }
+    const bool is_unknown_target = after->is_value && after->place[1] == 0;
+    return after->value == 0 || is_unknown_target ||
+           bytes_equal(after->what, BYTES("call site")) /* without its callees */ ||
+           bytes_start_with(after->what, BYTES("total")) /* which follows from what is left */;
+}
+
+static bool has_lost_flag(struct item before, struct item after, const char *flag)
+{
+    return item_lists(item_under(before, "flags"), flag) &&
+           !item_lists(item_under(after, "flags"), flag);
+}
+
+static const char *loss_fault(struct item before, profcheck_result *copy)
+{
+    const struct item after = dump_of(copy).content;
+    if (!is_present(after)) {
+        return undumped_fault(copy);
+    }
+    if (has_format(copy, "memprof-raw") || has_format(copy, "coverage-map")) {
+        return skip_comparison("a loss in a family that has no figures");
+    }
+    struct budget budget = budget_unlimited();
+    struct arena arena = arena_on(&budget);
+    struct figure_view view = {1, item_under(item_under(after, "memprof"), "fields"),
+                               .ignores_contexts = has_lost_flag(before, after, "contexts")};
+    const struct figures theirs = figures_of(&arena, before, view);
+    view.has_spelt_hashes = has_lost_flag(before, after, "hashed-names");
+    const struct figures ours = figures_of(&arena, after, view);
+    const char *fault =
+        judged("what a lossy conversion keeps",
+               figures_difference(
+                   &ours, &theirs, is_listed_loss,
+                   &(struct loss){copy, item_lists(item_under(before, "flags"), "byte-coverage")}));
+    arena_clear(&arena);
+    return fault;
 }
 
 struct source {
@@ -158,9 +150,11 @@ static const char *copy_fault(const struct source *source, const struct profchec
     if (target->llvm != 0 && !profcheck_llvm_reads(copy, target->llvm)) {
         return "the release does not read the output";
     }
-    if (source->content.whole.size == 0 || cites(source->result, "convert.dropped") ||
-        cites(source->result, "convert.merged") || cites(source->result, "convert.salvaged")) {
+    if (!is_present(source->content) || cites(source->result, "convert.salvaged")) {
         return NULL;
+    }
+    if (cites(source->result, "convert.dropped") || cites(source->result, "convert.merged")) {
+        return loss_fault(source->content, copy);
     }
     if (!has_format(copy, "memprof-raw")) {
         return content_fault(source->content, copy);
@@ -173,39 +167,27 @@ static const char *copy_fault(const struct source *source, const struct profchec
     }
     const struct copy back = converted(copy, &own, source->options);
     const char *fault =
-        back.result ? content_fault(source->content, back.result) : refusal_fault(copy, true);
+        back.result ? content_fault(source->content, back.result) : refusal_fault(copy, &own, true);
     copy_free(back);
     return fault;
 }
 
-/* Counters without their records may be off by a few bytes, and then cannot be swapped. And before
- * version 9 no release reads them unless a flag says so, which lets them hold anything. */
-static bool may_spoil_counters(const struct source *source, const struct profcheck_target *target)
-{
-    return item_entry(source->content, BYTES("correlated")).whole.size > 0 &&
-           (target->big_endian != PROFCHECK_AS_INPUT ||
-            (cites(source->result, "instr.no-records") &&
-             strstr(last_finding(source->result)->message, "(instr.counter-too-large)")));
-}
-
 static const char *target_fault(const struct source *source, struct profcheck_target target)
 {
-    static char described[1024];
     target.lossy = true;
     target.salvage = true;
     const struct copy copy = converted(source->result, &target, source->options);
 
-    const char *fault =
-        copy.result ? copy_fault(source, &target, copy.result)
-                    : refusal_fault(source->result, source->is_valid_profile &&
-                                                        !may_spoil_counters(source, &target));
+    const char *fault = copy.result
+                            ? copy_fault(source, &target, copy.result)
+                            : refusal_fault(source->result, &target, source->is_valid_profile);
     if (fault) {
-        snprintf(described, sizeof described, "to %s:%u (MemProf %u, LLVM %u): %s",
-                 target.format ? target.format : "its format", target.version,
-                 target.memprof_version, target.llvm, fault);
+        fault = faultf("%s, in the conversion to %s:%u (MemProf %u, LLVM %u)", fault,
+                       target.format ? target.format : "its format", target.version,
+                       target.memprof_version, target.llvm);
     }
     copy_free(copy);
-    return fault ? described : NULL;
+    return fault;
 }
 
 struct profcheck_target with_options(struct profcheck_target target, uint64_t choice)

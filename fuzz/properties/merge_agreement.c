@@ -10,7 +10,7 @@
 
 enum { MOST_REPEATS = 4 };
 
-static const char *const value_keys[] = {"call_targets", "memory_sizes", "vtables"};
+#define SMALLEST_MARK (UINT64_MAX - 1)
 
 /* With `repeats`, a shard of a small weight is given that many times instead. */
 static struct answer llvm_sum(const char *task, const struct shard *shards, size_t count,
@@ -32,25 +32,25 @@ static struct answer llvm_sum(const char *task, const struct shard *shards, size
     return answer;
 }
 
-/* ---- Where the sums of instrumentation differ on purpose ---- */
+/* ---- Where the sums of instrumentation differ on purpose. sum_fault still judges these. ---- */
 
-/* LLVM treats such a count, which may be a mark for warm or hot, in ways that we do not follow. */
-static bool has_count_past_maximum(struct item functions)
+struct operands {
+    const struct shard *shards;
+    size_t count;
+};
+
+static bool is_at_site(const struct difference *difference)
 {
-    const struct bytes all = functions.whole;
-    /* 2^64-2 and 2^64-1 in CBOR. */
-    return memmem(all.data, all.size, "\x1b\xff\xff\xff\xff\xff\xff\xff\xfe", 9) ||
-           memmem(all.data, all.size, "\x1b\xff\xff\xff\xff\xff\xff\xff\xff", 9);
+    return is_at(difference, "call_targets", 1) || is_at(difference, "memory_sizes", 1) ||
+           is_at(difference, "vtables", 1);
 }
 
-static bool site_repeats_a_value(struct item site)
+static bool repeats_a_value(struct item site)
 {
     while (site.inside.left > 0) {
-        struct item pair = read_item(&site.inside);
-        const uint64_t value = read_item(&pair.inside).value;
+        const uint64_t value = item_at(read_item(&site.inside), 0).value;
         for (struct reader later = site.inside; later.left > 0;) {
-            pair = read_item(&later);
-            if (read_item(&pair.inside).value == value) {
+            if (item_at(read_item(&later), 0).value == value) {
                 return true;
             }
         }
@@ -58,69 +58,53 @@ static bool site_repeats_a_value(struct item site)
     return false;
 }
 
-/* LLVM pairs the repeats of two files by their places, and we by their ranks. */
-static bool repeats_a_value(struct item functions)
+static bool is_read_otherwise(const struct difference *site, struct bytes file)
 {
-    while (functions.inside.left > 0) {
-        const struct item function = read_item(&functions.inside);
-        for (size_t kind = 0; kind < COUNT_OF(value_keys); kind++) {
-            struct reader sites = item_entry(function, bytes_of_string(value_keys[kind])).inside;
-            while (sites.left > 0) {
-                if (site_repeats_a_value(read_item(&sites))) {
-                    return true;
-                }
-            }
+    const struct reading reading = {dump_of_file(file), MERGING_LLVM};
+    const bool is_known = is_known_difference(site, &reading);
+    profcheck_free(reading.ours.result);
+    return is_known;
+}
+
+/* NULL, or why LLVM cannot judge this value. */
+static const char *reason_for(const struct difference *difference, const struct operands *operands)
+{
+    const bool is_marked =
+        item_at(item_under(difference->function, "counters"), 0).value >= SMALLEST_MARK;
+    if (is_marked && (is_at(difference, "counters", 1) || is_at(difference, "bitmap", 0) ||
+                      is_at_site(difference))) {
+        return "LLVM adds nothing beside a mark for warm or hot";
+    }
+    if (is_at(difference, "counters", 1) && difference->ours.value == SMALLEST_MARK - 1 &&
+        difference->theirs.value >= SMALLEST_MARK) {
+        return "LLVM keeps a count above its maximum";
+    }
+    if (!is_at_site(difference) || difference->ours.value != difference->theirs.value) {
+        return NULL;
+    }
+    for (size_t i = 0; i < operands->count; i++) {
+        if (operands->shards[i].weight > MOST_REPEATS) {
+            return "LLVM does not weigh a value that is new at a site";
+        }
+    }
+    return repeats_a_value(difference->ours) ? "LLVM pairs the repeats of a value by their places"
+                                             : NULL;
+}
+
+static bool differs_on_purpose(const struct difference *difference, const void *state)
+{
+    const struct operands *operands = state;
+    const char *reason = reason_for(difference, operands);
+    if (reason) {
+        skip_comparison(reason);
+        return true;
+    }
+    for (size_t i = 0; is_at_site(difference) && i < operands->count; i++) {
+        if (is_read_otherwise(difference, operands->shards[i].file)) {
+            return true;
         }
     }
     return false;
-}
-
-/* How much of the sum LLVM can judge, from the least to the most. */
-enum judged { NOTHING, ALL_BUT_VALUES, ALL };
-
-static enum judged judged_with(struct shard shard, const char *fault)
-{
-    struct profcheck_output output = {0};
-    profcheck_result *result = profcheck_check(shard.file.data, shard.file.size, NULL);
-    profcheck_dump(result, PROFCHECK_CBOR, &output);
-    const struct item dump = item_of((struct bytes){output.data, output.size});
-    const struct dispute dispute = {.file = shard.file,
-                                    .result = result,
-                                    .major = MERGING_LLVM,
-                                    .content = item_entry(dump, BYTES("content")),
-                                    .layout = item_entry(dump, BYTES("layout")),
-                                    .detail = fault};
-    const struct item functions = item_entry(dispute.content, BYTES("functions"));
-    /* LLVM does not weigh a value that is new at a known site. */
-    const bool values_differ = shard.weight > MOST_REPEATS || repeats_a_value(functions) ||
-                               is_known_disagreement(&dispute);
-    const enum judged judged = has_count_past_maximum(functions) ? NOTHING
-                               : values_differ                   ? ALL_BUT_VALUES
-                                                                 : ALL;
-    profcheck_free(result);
-    return judged;
-}
-
-static const char *difference_but_in_values(struct bytes ours, struct bytes theirs)
-{
-    static const char *const lists[] = {"names", "binary_ids", "vtable_names", NULL};
-    static const char *const keys[] = {"name", "hash", "counters", "bitmap"};
-    const char *fault = content_difference(ours, theirs, lists);
-    profcheck_result *results[2];
-    struct item left = item_entry(dumped_content(ours, &results[0]), BYTES("functions"));
-    struct item right = item_entry(dumped_content(theirs, &results[1]), BYTES("functions"));
-    fault = fault || left.value == right.value ? fault : "the numbers of functions differ";
-    while (!fault && left.inside.left > 0) {
-        const struct item our_function = read_item(&left.inside);
-        const struct item their_function = read_item(&right.inside);
-        for (size_t i = 0; !fault && i < COUNT_OF(keys); i++) {
-            const struct bytes key = bytes_of_string(keys[i]);
-            fault = item_difference(item_entry(our_function, key), item_entry(their_function, key));
-        }
-    }
-    profcheck_free(results[0]);
-    profcheck_free(results[1]);
-    return fault;
 }
 
 /* ---- The comparisons ---- */
@@ -129,26 +113,37 @@ static const char *instr_difference(const struct shard *shards, size_t count, st
 {
     static const char *const lists[] = {"names", "functions", "binary_ids", "vtable_names", NULL};
     const struct answer answer = llvm_sum("merge-instr", shards, count, true);
-    if (answer.error) {
-        /* LLVM cannot merge entry-first function-entry coverage even with itself. */
-        return strstr(answer.error, "cannot merge FunctionEntryOnly") ? NULL : answer.error;
+    if (answer.error && strstr(answer.error, "cannot merge FunctionEntryOnly")) {
+        return skip_comparison("LLVM does not merge entry-first function-entry coverage");
     }
-    const struct bytes theirs = reader_bytes(answer.item.inside);
-    const char *fault = content_difference(ours, theirs, lists);
-    enum judged least = ALL;
-    for (size_t i = 0; fault && i < count; i++) {
-        const enum judged judged = judged_with(shards[i], fault);
-        least = judged < least ? judged : least;
-    }
-    return least == ALL ? fault : least == NOTHING ? NULL : difference_but_in_values(ours, theirs);
+    const struct operands operands = {shards, count};
+    return judged("LLVM's sum of counters",
+                  answer.error
+                      ? answer.error
+                      : content_difference(ours, item_bytes(answer.item), lists,
+                                           (struct excuse){differs_on_purpose, &operands}));
 }
 
 static const char *sample_difference(const struct shard *shards, size_t count, struct bytes ours)
 {
     static const char *const lists[] = {"names", "functions", "symbols", NULL};
-    const struct answer answer = llvm_sum("merge-sample", shards, count, false);
-    return answer.error ? answer.error
-                        : content_difference(ours, reader_bytes(answer.item.inside), lists);
+    /* LLVM takes the kind from the last file, so one with functions must come last. */
+    struct shard ordered[MAX_SHARDS];
+    size_t placed = 0;
+    for (int with_functions = 0; with_functions <= 1; with_functions++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct dumped shard = dump_of_file(shards[i].file);
+            if ((item_under(shard.content, "functions").value > 0) == with_functions) {
+                ordered[placed++] = shards[i];
+            }
+            profcheck_free(shard.result);
+        }
+    }
+    const struct answer answer = llvm_sum("merge-sample", ordered, placed, false);
+    return judged("LLVM's sum of samples", answer.error
+                                               ? answer.error
+                                               : content_difference(ours, item_bytes(answer.item),
+                                                                    lists, (struct excuse){0}));
 }
 
 /* Only what a fresh process confirms is these files' doing. */

@@ -1,5 +1,6 @@
 #include "fuzz/properties/properties.h"
 
+#include "codecs/instr/raw/geometry.h"
 #include "lib/api/result.h"
 
 #include <stdlib.h>
@@ -101,6 +102,35 @@ bool cites(const profcheck_result *result, const char *rule)
     return false;
 }
 
+const char *error_of(const profcheck_result *result)
+{
+    const char *error = "no error";
+    const struct profcheck_finding *finding = NULL;
+    for (size_t i = 0; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
+        if (finding->rule->verdict != PROFCHECK_VALID) {
+            error = faultf("%s: %s", finding->rule->id, finding->message);
+        }
+    }
+    return error;
+}
+
+const char *undumped_fault(const profcheck_result *result)
+{
+    return profcheck_verdict(result) == PROFCHECK_OVER_LIMIT
+               ? skip_comparison("over a limit")
+               : faultf("a well-formed file has no dump: %s", error_of(result));
+}
+
+void write_correlated_header(struct writer *file, uint64_t flags, uint64_t counters)
+{
+    enum { WORDS = 16, NUM_COUNTERS = 5, LAST_VALUE_KIND = 15 };
+    const uint64_t header[WORDS] = {RAW_MAGIC_64, 10 | flags, [NUM_COUNTERS] = counters,
+                                    [LAST_VALUE_KIND] = 2};
+    for (size_t i = 0; i < WORDS; i++) {
+        write_u64(file, header[i]);
+    }
+}
+
 /* The layout of a file that LLVM cannot read may change: that is how encoding mends it. In JSON
  * the content comes first. */
 static size_t size_of_content(struct profcheck_output json)
@@ -119,17 +149,22 @@ static const char *compare_dumps(profcheck_result *original, profcheck_result *c
     const enum profcheck_encoding encoding = whole ? PROFCHECK_CBOR : PROFCHECK_JSON;
     struct profcheck_output before;
     struct profcheck_output after;
-    if (!profcheck_dump(original, encoding, &before) || !profcheck_dump(copy, encoding, &after)) {
-        const bool limited = profcheck_verdict(original) == PROFCHECK_OVER_LIMIT ||
-                             profcheck_verdict(copy) == PROFCHECK_OVER_LIMIT;
-        return limited ? NULL : "a dump failed";
+    if (!profcheck_dump(original, encoding, &before)) {
+        return undumped_fault(original);
+    }
+    if (!profcheck_dump(copy, encoding, &after)) {
+        return undumped_fault(copy);
     }
     if (!whole) {
         before.size = size_of_content(before);
         after.size = size_of_content(after);
     }
     const bool same = before.size == after.size && memcmp(before.data, after.data, after.size) == 0;
-    return same ? NULL : "the re-encoding has another dump";
+    const char *difference =
+        same || !whole ? NULL
+                       : item_difference(item_of((struct bytes){after.data, after.size}),
+                                         item_of((struct bytes){before.data, before.size}));
+    return judged("the dump of the re-encoding", same || difference ? difference : "it is another");
 }
 
 const char *round_trip_fault(profcheck_result *result, const struct profcheck_options *options)
@@ -146,16 +181,13 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
             const bool has_probes = strcmp(profcheck_format(result), "pseudo-probe") == 0;
             return has_probes ? probe_encoding_fault(result) : NULL;
         }
-        return profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ? NULL : "a dump failed";
+        return undumped_fault(result);
     }
-    if (!profcheck_dump(result, PROFCHECK_JSON, &output) ||
-        !profcheck_convert(result, NULL, &output)) {
-        const bool excused = profcheck_verdict(result) == PROFCHECK_OVER_LIMIT ||
-                             cites(result, "convert.unrepresentable") ||
-                             cites(result, "instr.value-data-missing") ||
-                             (cites(result, "convert.refused-output") &&
-                              (verdict != PROFCHECK_VALID || would_be_mistaken(result)));
-        return excused ? NULL : "a well-formed file could not be dumped or encoded";
+    if (!profcheck_dump(result, PROFCHECK_JSON, &output)) {
+        return undumped_fault(result);
+    }
+    if (!profcheck_convert(result, NULL, &output)) {
+        return refusal_fault(result, &(struct profcheck_target){0}, verdict == PROFCHECK_VALID);
     }
 
     uint8_t *encoded = malloc(output.size);

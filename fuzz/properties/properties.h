@@ -4,8 +4,9 @@
 
 #include <profcheck.h>
 
-#include "codecs/base/bytes.h"
+#include "codecs/base/writer.h"
 #include "fuzz/items.h"
+#include "fuzz/tally.h"
 
 /* A source that reads from memory. */
 struct profcheck_source source_over(struct bytes *file);
@@ -20,8 +21,11 @@ bool is_never_converted(const profcheck_result *result);
 
 bool cites(const profcheck_result *result, const char *rule);
 
-/* Whether a conversion was just refused because the output would be taken for something else. */
-bool would_be_mistaken(const profcheck_result *result);
+/* The rule and message of the last error, from faultf. */
+const char *error_of(const profcheck_result *result);
+
+/* The header of a profile of raw version 10 that has nothing but so many counters. */
+void write_correlated_header(struct writer *file, uint64_t flags, uint64_t counters);
 
 /* Sets those options of a conversion that its format has, as `choice` picks them. */
 struct profcheck_target with_options(struct profcheck_target target, uint64_t choice);
@@ -32,8 +36,18 @@ uint64_t allocations_of_use(struct bytes file, const struct profcheck_options *o
 /* How many it takes to merge a few copies of a file. 0 if they give no output. */
 uint64_t allocations_of_merge(struct bytes file, const struct profcheck_options *options);
 
-/* The `content` of a dump. It lasts as long as `result`, and is absent if the file is refused. */
-struct item dumped_content(struct bytes file, profcheck_result **result);
+/* A file's dump, whose items are absent if the file is refused. They last as long as the result,
+ * which the caller frees. */
+struct dumped {
+    profcheck_result *result;
+    struct item content;
+    struct item layout;
+};
+
+/* They last until the next output of the result. */
+struct dumped dump_of(profcheck_result *result);
+
+struct dumped dump_of_file(struct bytes file);
 
 /* Writes a profile in dispute, which may not be the fuzzer's input, to $PROFCHECK_DISPUTED with
  * that suffix. */
@@ -59,9 +73,24 @@ const char *round_trip_fault(profcheck_result *result, const struct profcheck_op
 const char *conversion_fault(profcheck_result *result, const struct profcheck_options *options,
                              uint64_t choice);
 
+/* For a conversion that was just refused. Only a valid profile needs a reason for that: a dump may
+ * hold a faulty one, and what no release reads cannot always be mended. */
+const char *refusal_fault(profcheck_result *source, const struct profcheck_target *target,
+                          bool is_valid_profile);
+
+/* For a dump that has just failed, which only a limit excuses. */
+const char *undumped_fault(const profcheck_result *result);
+
 /* Two files are well formed, and their content is the same under these keys, which end in NULL.
  * Without keys, all of it is compared. */
-const char *content_difference(struct bytes ours, struct bytes theirs, const char *const *keys);
+const char *content_difference(struct bytes ours, struct bytes theirs, const char *const *keys,
+                               struct excuse excuse);
+
+/* Two files have the same bytes. If not, it says where their content differs. */
+const char *file_difference(struct bytes ours, struct bytes theirs);
+
+/* A valid raw profile that is cut where `choice` picks is salvaged to what lay before the cut. */
+const char *salvage_fault(struct bytes file, uint64_t choice);
 
 /* Where the library offers MemProf records, each is found by its GUID, and its stacks are as deep
  * as they say. */

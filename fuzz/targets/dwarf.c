@@ -5,11 +5,12 @@
 
 #include "codecs/base/numbers.h"
 #include "codecs/instr/flags.h"
-#include "codecs/instr/raw/geometry.h"
 #include "codecs/memprof/raw/raw.h"
 #include "codecs/object/instrumented.h"
 #include "fuzz/libdw/reference.h"
 #include "lib/api/result.h"
+
+#include <inttypes.h>
 
 enum { CONTEXTS = 16, DEPTH = 4, MIB_SIZE = 144, ID_ROOM = 32, MOST_COUNTERS = 1024 };
 
@@ -48,11 +49,9 @@ static void write_heap_profile(struct writer *file, const struct object_identity
     }
 }
 
-/* Of raw version 10, with nothing but counters. */
 static void write_correlated_profile(struct writer *file, uint64_t counters)
 {
-    WRITE_WORDS(file, RAW_MAGIC_64, 10 | FLAG_IR | FLAG_DEBUG_INFO, 0, 0, 0, counters, 0, 0, 0, 0,
-                0, 0, 0, 0, 0, 2);
+    write_correlated_header(file, FLAG_IR | FLAG_DEBUG_INFO, counters);
     for (uint64_t i = 0; i < counters; i++) {
         write_u64(file, i + 1);
     }
@@ -90,7 +89,16 @@ static const char *libdw_fault(const struct checked *checked, const struct objec
         compare_with_libdw(&reading.context, object, LIBDW_STEPS / checked->input.size);
     operation_end(&reading);
     operation_release(&reading);
-    return compared.difference;
+    if (compared.entries == 0 && !compared.difference) {
+        return NULL;
+    }
+    if (compared.unanswered > 0) {
+        skip_comparison("libdw refuses a value");
+    }
+    return judged("libdw's entries", compared.difference
+                                         ? faultf("at %#" PRIx64 " of .debug_info, %s",
+                                                  compared.offset, compared.difference)
+                                         : NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -63,7 +63,7 @@ static void compare(struct bytes packed, size_t stated)
     struct operation operation;
     settings_init(&settings, &options);
     operation_begin(&operation, &settings, &input);
-    require(fault_in(&operation.context, packed, stated));
+    require(judged("zlib", fault_in(&operation.context, packed, stated)));
     operation_end(&operation);
     operation_release(&operation);
 }

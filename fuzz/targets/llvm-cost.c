@@ -76,16 +76,14 @@ static struct cost merge(struct bytes file, bool is_sample)
 static const char *cost_fault(struct cost cost, double share, size_t kind)
 {
     enum { STEPS = 32 };
-    static char fault[128];
     if (cost.failed) {
         return "llvm-profdata-22 does not merge it";
     }
     for (size_t i = 0; i < RESOURCES; i++) {
         const double allowed = cost_of_starting.of[i] + share * full_cost.of[i];
         if (cost.of[i] > allowed) {
-            snprintf(fault, sizeof fault, "LLVM takes %.2f %s, where %.2f are allowed", cost.of[i],
-                     i == SECONDS ? "s" : "MB", allowed);
-            return fault;
+            return faultf("LLVM takes %.2f %s, where %.2f are allowed", cost.of[i],
+                          i == SECONDS ? "s" : "MB", allowed);
         }
         feed_back((kind * RESOURCES + i) * STEPS + (size_t)(cost.of[i] / allowed * (STEPS - 1)), 1);
     }
@@ -116,6 +114,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     /* A busy machine can make one run slow. */
     const struct bytes file = {data, size};
+    count_comparison("what a file costs LLVM");
     if (cost_fault(merge(file, is_sample), share, kind)) {
         require(cost_fault(merge(file, is_sample), share, kind));
     }

@@ -1,6 +1,6 @@
-/* A valid mapping and a profile that has its data records give the same functions, lines and number
- * of mismatches as in LLVM, where no region lacks a counter. The input is the binary, and also
- * seeds the counts and which records are missing or stale. */
+/* A valid mapping and a profile that has its data records give the same functions, lines, branches
+ * and number of mismatches as in LLVM, where no region lacks a counter. The input is the binary,
+ * and also seeds the counts and which records are missing or stale. */
 #include "fuzz/oracle_client.h"
 #include "fuzz/target.h"
 #include "lib/api/result.h"
@@ -95,6 +95,19 @@ static void add_source(struct node *map, const struct source_hits *source)
         add_number(entry, NULL, source->lines.items[i].line);
         add_number(entry, NULL, source->lines.items[i].count);
     }
+    /* For each line, how often its conditions were true and false in all. */
+    struct node *branches = add_array(map, "branches");
+    for (size_t i = 0; i < source->branches.count;) {
+        struct branch_hits sum = {.line = source->branches.items[i].line};
+        for (; i < source->branches.count && source->branches.items[i].line == sum.line; i++) {
+            sum.counts[0] += source->branches.items[i].counts[0];
+            sum.counts[1] += source->branches.items[i].counts[1];
+        }
+        struct node *entry = add_array(branches, NULL);
+        add_number(entry, NULL, sum.line);
+        add_number(entry, NULL, sum.counts[0]);
+        add_number(entry, NULL, sum.counts[1]);
+    }
 }
 
 static bool write_answer(struct question *question, const struct candidate *candidate,
@@ -141,26 +154,24 @@ static bool judge(const struct checked *binary, struct bytes file)
         const struct answer theirs =
             ask(oracle_of(JUDGING_LLVM), "report-coverage", writer_bytes(&question.for_oracle));
         require(theirs.error);
-        require(item_difference(item_of(writer_bytes(&ours)), theirs.item));
+        require(theirs.item.type == ITEM_SIMPLE
+                    ? skip_comparison("LLVM refuses the container")
+                    : judged("LLVM's coverage",
+                             item_difference(item_of(writer_bytes(&ours)), theirs.item)));
+    } else {
+        skip_comparison("a function has several shapes, or is over a limit");
     }
     operation_end(&operation);
     operation_release(&operation);
     return is_asked;
 }
 
-static bool copy_piece(void *file, uint64_t offset, void *buffer, size_t size)
-{
-    memcpy(buffer, ((const struct bytes *)file)->data + offset, size);
-    return true;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct bytes file = {data, size};
+    const struct bytes file = {data, size};
     struct profcheck_options options = fuzz_options();
     options.max_expansion = MOST_EXPANSION;
-    profcheck_result *opened = profcheck_open_binary(
-        &(struct profcheck_source){.size = size, .read = copy_piece, .state = &file}, &options);
+    profcheck_result *opened = binary_from(data, size, &options);
     const bool is_judged = opened && profcheck_verdict(opened) == PROFCHECK_VALID &&
                            has_coverage_mapping(opened->checked.binary) &&
                            profcheck_llvm_reads(opened, JUDGING_LLVM) &&

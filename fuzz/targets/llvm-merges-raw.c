@@ -1,9 +1,10 @@
-/* The shards of one program add up to the same by the fast path, by the general path and in LLVM,
- * and a shard that is refused adds nothing. The input is a raw profile, of which the shards are
- * variants. */
+/* The shards of one program add up to the same by the fast path, by the general path, by their
+ * figures and in LLVM. A shard is refused only for a reason, and then adds nothing. The input is a
+ * raw profile, of which the shards are variants. */
 #include "codecs/instr/raw/raw.h"
 #include "fuzz/properties/merge_agreement.h"
 #include "fuzz/properties/shard_variants.h"
+#include "fuzz/properties/sums.h"
 #include "fuzz/target.h"
 
 static struct profcheck_options merge_options(void)
@@ -12,6 +13,14 @@ static struct profcheck_options merge_options(void)
     struct profcheck_options options = fuzz_options();
     options.ignored_rules = ignored;
     return options;
+}
+
+/* Uniformity follows from the sums of uniform counters, which an indexed file does not keep. */
+static bool is_uniformity(const struct difference *difference, const void *state)
+{
+    (void)state;
+    return is_at(difference, "uniformity", 0) &&
+           !skip_comparison("the uniformity of a sum of sums");
 }
 
 /* A merge takes the fast path for a raw file of a program that it has seen. So the general path is
@@ -25,20 +34,20 @@ static const char *general_path_fault(const struct shard *shards, size_t count, 
     for (size_t i = 0; i < count; i++) {
         alone[i] = merge_shards(&shards[i], 1, &options);
         sums[i] = (struct shard){merged_file(&alone[i], 0), 1};
-        is_exact &= !cites(alone[i].sum, "merge.left-out") &&
-                    profcheck_verdict(alone[i].sum) != PROFCHECK_OVER_LIMIT;
+        is_exact &= profcheck_verdict(alone[i].sum) != PROFCHECK_OVER_LIMIT;
     }
     struct merged whole = merge_shards(sums, count, &options);
     const struct bytes general = merged_file(&whole, 0);
-    const char *fault = is_exact && profcheck_verdict(whole.sum) != PROFCHECK_OVER_LIMIT
-                            ? content_difference(fast, general, NULL)
-                            : NULL;
+    const char *fault =
+        is_exact && profcheck_verdict(whole.sum) != PROFCHECK_OVER_LIMIT
+            ? judged("the general path",
+                     content_difference(fast, general, NULL, (struct excuse){is_uniformity, NULL}))
+            : skip_comparison("over a limit");
     free_merged(&whole);
     for (size_t i = 0; i < count; i++) {
         free_merged(&alone[i]);
     }
-    /* Uniformity follows from the sums of uniform counters, which an indexed file does not keep. */
-    return fault && strstr(fault, "/uniformity") ? NULL : fault;
+    return fault;
 }
 
 static bool llvm_reads_all(const struct merged *merged)
@@ -50,27 +59,20 @@ static bool llvm_reads_all(const struct merged *merged)
     return reads;
 }
 
-static void require_of(const char *judge, const char *fault, const struct shard *shards,
-                       size_t count)
+static const char *merging_fault(const struct merged *merged, const struct shard *shards)
 {
-    if (fault) {
-        fprintf(stderr, "the fast path differs from %s\n", judge);
-        keep_disputed_shards(shards, count);
-    }
-    require(fault);
-}
-
-static void judge(const struct merged *merged, const struct shard *added, size_t count)
-{
+    const struct profcheck_options options = merge_options();
     const struct bytes fast = merged_file(merged, 0);
-    if (profcheck_verdict(merged->sum) == PROFCHECK_OVER_LIMIT) {
-        return;
+    struct shard added[VARIANT_COUNT];
+    const size_t count = keep_added(merged, shards, VARIANT_COUNT, added);
+    const char *fault = sum_fault(merged, shards, VARIANT_COUNT, &options, fast);
+    if (fault || count == 0 || fast.size == 0) {
+        return fault;
     }
-    require(fast.size == 0 ? "shards that were added give no file" : NULL);
-    require_of("the general path", general_path_fault(added, count, fast), added, count);
-    if (llvm_reads_all(merged) && !cites(merged->sum, "merge.left-out")) {
-        require_of("LLVM", instr_merging_fault(added, count, fast), added, count);
-    }
+    fault = general_path_fault(added, count, fast);
+    return fault                    ? fault
+           : llvm_reads_all(merged) ? instr_merging_fault(added, count, fast)
+                                    : skip_comparison("LLVM 22 does not read a shard");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -92,9 +94,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     struct shard added[VARIANT_COUNT];
     const size_t count = keep_added(&merged, shards, VARIANT_COUNT, added);
-    if (count > 0) {
-        judge(&merged, added, count);
+    const char *fault = merging_fault(&merged, shards);
+    if (fault) {
+        keep_disputed_shards(shards, VARIANT_COUNT);
     }
+    require(fault);
     free_merged(&merged);
     profcheck_cache_free(options.cache);
     arena_clear(&arena);

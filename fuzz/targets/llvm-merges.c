@@ -1,8 +1,11 @@
-/* Profiles that LLVM wrote add up to what LLVM makes of them, and to the same bytes in any order.
+/* Profiles that LLVM wrote add up to the sum of their figures, to what LLVM makes of them, and to
+ * the same bytes in any order. One is refused only for a reason.
  * The input is no profile. It picks a family, and for each shard a weight and a few changes to the
  * rest, which guides the oracle's writer. So the shards differ, but share most functions. */
 #include "fuzz/oracle_client.h"
+#include "fuzz/properties/agreement.h"
 #include "fuzz/properties/merge_agreement.h"
+#include "fuzz/properties/sums.h"
 #include "fuzz/target.h"
 
 #include "codecs/base/arena.h"
@@ -12,15 +15,13 @@ enum { SHARD_COUNT = 3, CHANGE_COUNT = 3, RECIPE_SIZE = 1 + 3 * CHANGE_COUNT };
 struct family {
     const char *writer;
     merging_judge *llvm_fault; /* NULL where LLVM has no merge that keeps every file */
-    bool weighs_all;           /* otherwise only the first shard has a weight */
-    bool is_repeated; /* in place of LLVM's merge, a weight is held against repeating the file */
 };
 
 static const struct family families[] = {
-    {.writer = "write-instr", .llvm_fault = instr_merging_fault},
-    {.writer = "write-sample", .llvm_fault = sample_merging_fault, .weighs_all = true},
-    {.writer = "write-memprof", .weighs_all = true, .is_repeated = true},
-    {.writer = "write-contextual", .weighs_all = true},
+    {"write-instr", instr_merging_fault},
+    {"write-sample", sample_merging_fault},
+    {"write-memprof", NULL},
+    {"write-contextual", NULL},
 };
 
 /* Its file is empty if LLVM wrote none. */
@@ -39,67 +40,74 @@ static struct shard write_shard(struct arena *arena, const struct family *family
     return (struct shard){{arena_copy(arena, file.data, file.size, 1), file.size}, weight};
 }
 
-enum manner { IN_ORDER, REVERSED, REPEATED };
-
-static size_t arrange(const struct shard *shards, enum manner manner,
-                      struct shard arranged[static MAX_SHARDS])
-{
-    size_t count = 0;
-    for (size_t i = 0; i < SHARD_COUNT; i++) {
-        const struct shard shard = shards[manner == REVERSED ? SHARD_COUNT - 1 - i : i];
-        const uint64_t times = manner == REPEATED ? shard.weight : 1;
-        for (uint64_t n = 0; n < times; n++) {
-            arranged[count++] = (struct shard){shard.file, shard.weight / times};
-        }
-    }
-    return count;
-}
-
-/* Empty if a shard is refused, or conflicts with another. */
-static struct bytes our_sum(struct arena *arena, const struct shard *shards, enum manner manner)
+static struct profcheck_options merge_options(void)
 {
     static const char *const ignored[] = {"instr.counter-suspicious", NULL};
     struct profcheck_options options = fuzz_options();
     options.llvm = MERGING_LLVM;
     options.ignored_rules = ignored;
-    struct shard arranged[MAX_SHARDS];
-    const size_t count = arrange(shards, manner, arranged);
-    struct merged merged = merge_shards(arranged, count, &options);
-    const struct bytes output = merged_file(&merged, MERGING_LLVM);
-    bool is_whole = !cites(merged.sum, "merge.left-out");
-    for (size_t i = 0; i < count; i++) {
-        require(findings_fault(merged.shards[i], arranged[i].file.size));
-        is_whole &= merged.was_added[i];
-        /* After a sample profile without functions, LLVM forgets that the others have probes. */
-        is_whole &= !cites(merged.shards[i], "sample.no-samples");
-    }
-    const size_t size = is_whole ? output.size : 0;
-    const struct bytes file = {arena_copy(arena, output.data, size, 1), size};
-    free_merged(&merged);
-    return file;
+    return options;
 }
 
-static const char *merging_fault(struct arena *arena, const struct family *family,
-                                 const struct shard *shards)
+/* Where files differ on a function's attributes the first wins, as in LLVM. So it does for the
+ * counts beside a mark for warm or hot. */
+static bool follows_the_first(const struct difference *difference, const void *state)
 {
-    const struct bytes sum = our_sum(arena, shards, IN_ORDER);
-    const struct bytes reversed = our_sum(arena, shards, REVERSED);
-    if (sum.size == 0 || reversed.size == 0) {
-        return NULL;
+    const bool is_marked =
+        item_at(item_under(difference->function, "counters"), 0).value >= UINT64_MAX - 1;
+    const bool follows =
+        is_at(difference, "attributes", 0) || (is_marked && is_at(difference, "counters", 1) &&
+                                               !strstr(difference->path, "/counters[0]"));
+    if (follows) {
+        skip_comparison("a value that the first file decides");
+        **(bool *const *)state = true;
     }
-    if (!bytes_equal(sum, reversed)) {
-        /* Where files differ on a function's attributes the first wins, as in LLVM. */
-        const char *difference = content_difference(sum, reversed, NULL);
-        if (!difference || !strstr(difference, "/attributes")) {
-            fprintf(stderr, "%s\n", difference ? difference : "the content is the same");
-            return "the sum depends on the order of the files";
+    return follows;
+}
+
+static const char *order_fault(const struct shard *shards, size_t count, struct bytes sum)
+{
+    const struct profcheck_options options = merge_options();
+    struct shard reversed[SHARD_COUNT];
+    for (size_t i = 0; i < count; i++) {
+        reversed[i] = shards[count - 1 - i];
+    }
+    struct merged merged = merge_shards(reversed, count, &options);
+    const struct bytes other = merged_file(&merged, MERGING_LLVM);
+    const char *difference = NULL;
+    if (!bytes_equal(sum, other)) {
+        bool is_excused = false;
+        difference = content_difference(sum, other, NULL,
+                                        (struct excuse){follows_the_first, &(bool *){&is_excused}});
+        difference = difference || is_excused ? difference : "the same content has other bytes";
+    }
+    free_merged(&merged);
+    return judged("the sum in the other order", difference);
+}
+
+static const char *merging_fault(const struct family *family, const struct shard *shards)
+{
+    const struct profcheck_options options = merge_options();
+    struct merged merged = merge_shards(shards, SHARD_COUNT, &options);
+    const struct bytes sum = merged_file(&merged, MERGING_LLVM);
+    const char *fault = sum_fault(&merged, shards, SHARD_COUNT, &options, sum);
+    for (size_t i = 0; !fault && i < SHARD_COUNT; i++) {
+        fault = findings_fault(merged.shards[i], shards[i].file.size);
+        if (!fault && !merged.was_added[i] && shards[i].file.size > 0) {
+            fault = written_file_fault(oracle_of(MERGING_LLVM), family->writer, shards[i].file,
+                                       options);
         }
     }
-    const struct bytes repeated = family->is_repeated ? our_sum(arena, shards, REPEATED) : sum;
-    if (repeated.size > 0 && !bytes_equal(sum, repeated)) {
-        return "a weight does not add what repeating the file adds";
+    struct shard added[SHARD_COUNT];
+    const size_t count = keep_added(&merged, shards, SHARD_COUNT, added);
+    if (!fault && count > 1 && sum.size > 0) {
+        fault = order_fault(added, count, sum);
     }
-    return family->llvm_fault ? family->llvm_fault(shards, SHARD_COUNT, sum) : NULL;
+    if (!fault && count > 0 && sum.size > 0 && family->llvm_fault) {
+        fault = family->llvm_fault(added, count, sum);
+    }
+    free_merged(&merged);
+    return fault;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -116,9 +124,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < SHARD_COUNT; i++) {
         shards[i] =
             write_shard(&arena, family, read_array(&recipes, 1, RECIPE_SIZE), reader_bytes(input));
-        shards[i].weight = i == 0 || family->weighs_all ? shards[i].weight : 1;
     }
-    const char *fault = merging_fault(&arena, family, shards);
+    const char *fault = merging_fault(family, shards);
     if (fault) {
         keep_disputed_shards(shards, SHARD_COUNT);
     }

@@ -25,9 +25,11 @@ static const profcheck_result *open_path(const char *path)
 static const char *difference(struct oracle *oracle, struct bytes request, struct bytes ours)
 {
     const struct answer answer = ask(oracle, "symbolise-memprof", request);
-    return answer.error ? answer.error
-                        : content_difference(ours, reader_bytes(answer.item.inside),
-                                             (const char *[]){"memprof", NULL});
+    return judged("LLVM's symbolising",
+                  answer.error
+                      ? answer.error
+                      : content_difference(ours, item_bytes(answer.item),
+                                           (const char *[]){"memprof", NULL}, (struct excuse){0}));
 }
 
 static const char *symbolising_fault(const char *binary, struct bytes dump, struct bytes ours)
@@ -76,6 +78,8 @@ static struct symbolised symbolise(struct arena *arena, struct bytes dump,
             made.file = (struct bytes){arena_copy(arena, output.data, output.size, 1), output.size};
         } else if (profcheck_verdict(result) != PROFCHECK_OVER_LIMIT) {
             require("a dump that fits its binary was not symbolised");
+        } else {
+            skip_comparison("over a limit");
         }
     }
     while (profcheck_matched_binary_at(result, made.matched)) {
@@ -96,17 +100,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct budget budget = budget_unlimited();
     struct arena arena = arena_on(&budget);
     const struct symbolised all = symbolise(&arena, dump, binaries, BINARY_COUNT);
-    if (all.matched > 1 &&
-        !bytes_equal(all.file, symbolise(&arena, dump, reversed, BINARY_COUNT).file)) {
-        require("the records depend on the order of the binaries");
+    if (all.matched > 1) {
+        require(judged(
+            "the binaries in the other order",
+            file_difference(all.file, symbolise(&arena, dump, reversed, BINARY_COUNT).file)));
     }
     for (size_t i = 0; all.matched > 0 && i < BINARY_COUNT; i++) {
         const struct symbolised one = symbolise(&arena, dump, &binaries[i], 1);
         if (one.file.size > 0) {
             require(symbolising_fault(binaries[i].path, dump, one.file));
         }
-        if (one.matched == 1 && all.matched == 1 && !bytes_equal(one.file, all.file)) {
-            require("binaries that the dump is not from have changed the records");
+        if (one.matched == 1 && all.matched == 1) {
+            require(judged("the dump's own binary alone", file_difference(all.file, one.file)));
         }
     }
     arena_clear(&arena);
