@@ -101,6 +101,10 @@ target_include_directories(profcheck_unpacking SYSTEM INTERFACE ${PROFCHECK_LIBA
 target_link_libraries(profcheck_unpacking INTERFACE ${libarchive} PkgConfig::PROFCHECK_UNPACKING)
 target_link_libraries(profcheck PRIVATE profcheck_unpacking)
 
+# The library leaves demangling to its caller.
+find_library(PROFCHECK_LIBIBERTY iberty REQUIRED)
+target_link_libraries(profcheck PRIVATE ${PROFCHECK_LIBIBERTY})
+
 if(PROFCHECK_SECCOMP)
   pkg_check_modules(PROFCHECK_LIBSECCOMP IMPORTED_TARGET libseccomp>=2.5)
 endif()

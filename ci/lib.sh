@@ -6,7 +6,7 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 # Enough to build the command.
 build_packages=(gcc libc6-dev make cmake pkg-config libarchive-dev libbz2-dev libcbor-dev
-    liblzma-dev libmd-dev libseccomp-dev libyaml-dev nettle-dev zlib1g-dev libzstd-dev)
+    libiberty-dev liblzma-dev libmd-dev libseccomp-dev libyaml-dev nettle-dev zlib1g-dev libzstd-dev)
 # And the tests and fuzz targets.
 test_packages=("${build_packages[@]}" libarchive-tools libcmocka-dev libdw-dev python3 time xz-utils
     zip zstd)

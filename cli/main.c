@@ -4,6 +4,8 @@
 #include "cli/diff.h"
 #include "cli/io/input.h"
 #include "cli/io/overwriting.h"
+#include "cli/names/demangle.h"
+#include "cli/names/watchdog.h"
 #include "cli/options/help.h"
 #include "cli/options/values.h"
 #include "cli/profdata/profdata.h"
@@ -80,6 +82,9 @@ static enum exit_status run_confined(struct arguments *arguments)
     if (getentropy(&arguments->options.hash_seed, sizeof arguments->options.hash_seed) != 0) {
         arguments->options.hash_seed = 0;
     }
+
+    start_watchdog();
+    arguments->options.demangle = demangle;
 
     struct run run = {.arguments = arguments};
     arguments->options.cache = profcheck_cache_new(0);

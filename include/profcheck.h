@@ -97,6 +97,12 @@ struct profcheck_binary {
     const char *path;               /* for reports; may be NULL */
 };
 
+#define PROFCHECK_READABLE_NAME_SIZE 16384
+
+/* Writes the readable form of a function's name, such as "f(int)" for "_Z1fi", or returns false.
+ * The name comes from the profile, so it may be hostile. The library escapes the answer. */
+typedef bool profcheck_demangler(const char *name, char readable[PROFCHECK_READABLE_NAME_SIZE]);
+
 /* Start from PROFCHECK_OPTIONS_INIT. A field left at 0 takes its default. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it grows only at its end */
 struct profcheck_options {
@@ -157,6 +163,9 @@ struct profcheck_options {
     /* Hold only a file that needs its binary against the binaries: a correlated profile, or a raw
      * MemProf dump. */
     bool binaries_only_complete;
+
+    /* Gives the readable names of findings, reports and profcheck_find_function. May be NULL. */
+    profcheck_demangler *demangle;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -187,7 +196,8 @@ struct profcheck_options {
      0,                                \
      false,                            \
      NULL,                             \
-     false}
+     false,                            \
+     NULL}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -271,6 +281,7 @@ struct profcheck_finding {
     const char *where;     /* such as "profiles[0]/records[3]"; may be empty */
     const char *message;   /* one line of UTF-8, safe to print */
     const char *hint;      /* the rule's, or one that suits this very file better */
+    const char *readable_message; /* the message, with the names that options.demangle gives */
 };
 
 /* NULL past the last finding. */
@@ -482,7 +493,7 @@ const struct profcheck_function *profcheck_function_at(const profcheck_functions
                                                        size_t index);
 
 /* The next function with that name after `previous`, which is NULL at first. If none has the very
- * name, it goes through those whose name contains it. */
+ * name, stored or readable, it goes through those whose name contains it in either form. */
 const struct profcheck_function *profcheck_find_function(const profcheck_functions *functions,
                                                          const char *name,
                                                          const struct profcheck_function *previous);

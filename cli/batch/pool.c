@@ -3,6 +3,7 @@
 #include "cli/batch/pool.h"
 
 #include "cli/batch/cores.h"
+#include "cli/names/demangle.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -18,7 +19,6 @@ enum {
     RESULT_BYTES = 128 << 10,    /* about what a result holds besides its file */
     MAX_READING_BYTES = 512 << 20, /* of the files being checked; a larger one goes alone */
     MAX_KEPT_BYTES = 32 << 20,     /* of freed memory, from one file to the next */
-    STACK_SIZE = 1 << 20           /* nothing recurses */
 };
 
 struct pool {
@@ -85,7 +85,7 @@ static void start_helper(struct pool *pool)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) == 0) {
-        pthread_attr_setstacksize(&attributes, STACK_SIZE);
+        pthread_attr_setstacksize(&attributes, DEMANGLER_STACK_SIZE); /* nothing else recurses */
         pthread_t *helper = &pool->helpers[pool->helper_count];
         pool->helper_count += pthread_create(helper, &attributes, work, pool) == 0;
         pthread_attr_destroy(&attributes);

@@ -161,6 +161,9 @@ static void print_findings_as_json(FILE *stream, const profcheck_result *run)
         print_member(stream, ", ", "severity",
                      finding->rule->verdict == PROFCHECK_VALID ? "warning" : "error");
         print_member(stream, ", ", "message", finding->message);
+        if (strcmp(finding->readable_message, finding->message) != 0) {
+            print_member(stream, ", ", "readable_message", finding->readable_message);
+        }
         print_member(stream, ", ", "hint", finding->hint);
         fputc('}', stream);
     }

@@ -26,6 +26,7 @@ static const char commands[] =
     "                           of functions\n"
     "  --allow-other-builds     with --binary: let the functions decide where build ids differ\n"
     "  --top N                  with --binary: list N stale functions, not 5\n"
+    "  --no-demangle            show C++ and Rust names as they are stored\n"
     "  --sandbox require|auto|off  auto, the default, warns if it is incomplete\n"
     "  -h, --help, --version\n"
     "\n";

@@ -2,6 +2,7 @@
 
 #include "cli/io/merge_list.h"
 #include "cli/options/values.h"
+#include "cli/report/names.h"
 #include "cli/report/terminal.h"
 
 #include <stdlib.h>
@@ -204,6 +205,9 @@ static bool apply_general_option(enum option_id option, char *value, struct argu
         return parse_format(value, &arguments->format);
     case OPTION_LLVM:
         return parse_llvm(value, &options->llvm);
+    case OPTION_NO_DEMANGLE:
+        show_stored_names();
+        return true;
     case OPTION_STRICT:
         arguments->strict = true;
         return true;

@@ -1,5 +1,7 @@
 #include "cli/report/functions.h"
 
+#include "cli/report/names.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -36,7 +38,8 @@ static void print_hottest(struct terminal terminal, const profcheck_functions *f
         fprintf(terminal.stream, "  %*" PRIu64 "  ", COUNT_WIDTH, function->hotness);
         print_bar(terminal, GREEN,
                   function->hotness > 0 ? (double)function->hotness / (double)hottest->hotness : 0);
-        fprintf(terminal.stream, "%s\n", function->name);
+        print_name(terminal.stream, function->name);
+        fputc('\n', terminal.stream);
     }
 }
 
@@ -47,7 +50,8 @@ static void print_place(FILE *stream, const struct profcheck_place *place)
         fprintf(stream, ".%" PRIu32, place->discriminator);
     }
     if (place->inlinee) {
-        fprintf(stream, " of the inlined %s", place->inlinee);
+        fputs(" of the inlined ", stream);
+        print_name(stream, place->inlinee);
     }
 }
 
@@ -70,7 +74,9 @@ static void print_function(struct terminal terminal, const struct profcheck_func
 {
     FILE *stream = terminal.stream;
     fputs("\n  ", stream);
-    print_styled(terminal, BOLD, function->name, 0);
+    set_style(terminal, BOLD);
+    print_name(stream, function->name);
+    set_style(terminal, PLAIN);
     if (function->hash != 0) {
         fprintf(stream, "  (hash 0x%016" PRIx64 ")", function->hash);
     }
@@ -83,8 +89,9 @@ static void print_function(struct terminal terminal, const struct profcheck_func
         } else {
             fprintf(stream, "site %" PRIu32, call->place.line);
         }
-        fprintf(stream, " calls %s: %" PRIu64 "\n",
-                call->target ? call->target : "an unknown function", call->count);
+        fputs(" calls ", stream);
+        print_name(stream, call->target ? call->target : "an unknown function");
+        fprintf(stream, ": %" PRIu64 "\n", call->count);
     }
 }
 
@@ -146,7 +153,8 @@ static void print_changes(struct terminal terminal, const char *title,
         print_bar(terminal, YELLOW, (double)function->old_per_million / MILLION);
         fprintf(stream, "-> %6.2f%%  ", percent_of(function->new_per_million));
         print_bar(terminal, GREEN, (double)function->new_per_million / MILLION);
-        fprintf(stream, "%s\n", function->name);
+        print_name(stream, function->name);
+        fputc('\n', stream);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "cli/report/github.h"
 
+#include "cli/report/names.h"
 #include "cli/report/text.h"
 
 #include <inttypes.h>
@@ -47,7 +48,7 @@ static void print_annotation(FILE *stream, struct report report,
     } else {
         begin_annotation(stream, level, report.path, finding->line, finding->rule->id);
     }
-    print_message(stream, finding->message);
+    print_message(stream, shown_message(finding));
     if (finding->line == 0 && finding->offset != 0) {
         fprintf(stream, " (at offset %" PRIu64 ")", finding->offset);
     }

@@ -3,6 +3,7 @@
 #include "cli/report/functions.h"
 #include "cli/report/github.h"
 #include "cli/report/junit.h"
+#include "cli/report/names.h"
 #include "cli/report/text.h"
 
 #include <errno.h>
@@ -64,7 +65,7 @@ static void write_test_case(const struct arguments *arguments, FILE *stream, str
             .end =
                 report.accepted ? TEST_PASSED : (report.is_tolerated ? TEST_SKIPPED : TEST_FAILED),
             .type = cause ? cause->rule->id : "refused",
-            .message = cause ? cause->message : "",
+            .message = cause ? shown_message(cause) : "",
             .details = cause || report.diff || arguments->command == INFO ? text.data : NULL});
     free(text.data);
 }

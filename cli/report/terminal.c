@@ -21,15 +21,20 @@ struct terminal terminal_on(FILE *stream)
                              isatty(fileno(stream))};
 }
 
-void print_styled(struct terminal terminal, enum style style, const char *text, int width)
+void set_style(struct terminal terminal, enum style style)
 {
     static const char *const codes[] = {[PLAIN] = "0",  [BOLD] = "1",   [FAINT] = "2",
                                         [RED] = "1;31", [GREEN] = "32", [YELLOW] = "33"};
     if (terminal.coloured) {
-        fprintf(terminal.stream, "\033[%sm%-*s\033[0m", codes[style], width, text);
-    } else {
-        fprintf(terminal.stream, "%-*s", width, text);
+        fprintf(terminal.stream, "\033[%sm", codes[style]);
     }
+}
+
+void print_styled(struct terminal terminal, enum style style, const char *text, int width)
+{
+    set_style(terminal, style);
+    fprintf(terminal.stream, "%-*s", width, text);
+    set_style(terminal, PLAIN);
 }
 
 void print_escaped(FILE *stream, const char *text)

@@ -21,6 +21,8 @@ bool takes_control_codes(FILE *stream);
 
 struct terminal terminal_on(FILE *stream);
 
+void set_style(struct terminal terminal, enum style style);
+
 /* Padded with spaces to `width`. */
 void print_styled(struct terminal terminal, enum style style, const char *text, int width);
 

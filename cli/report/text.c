@@ -1,6 +1,8 @@
 #include "cli/report/text.h"
 
 #include "cli/coverage/totals.h"
+#include "cli/report/names.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -103,7 +105,7 @@ static void print_finding(struct terminal terminal, const struct profcheck_findi
         fprintf(stream, ", in %s", finding->where);
     }
     fprintf(stream, "\n%*s", DETAIL_INDENT, "");
-    print_wrapped(stream, DETAIL_INDENT, finding->message);
+    print_wrapped(stream, DETAIL_INDENT, shown_message(finding));
 }
 
 bool is_cited_before(const profcheck_result *result, size_t index)
@@ -189,7 +191,8 @@ static void print_comparison(struct terminal terminal, const profcheck_result *r
     const struct profcheck_stale_function *function = NULL;
     for (size_t i = 0; (function = profcheck_stale_function_at(result, i)) != NULL; i++) {
         print_label(terminal, YELLOW, function->absent ? "absent" : "stale");
-        fprintf(terminal.stream, "%s (%" PRIu64 " %s)\n", function->name, function->samples, unit);
+        print_name(terminal.stream, function->name);
+        fprintf(terminal.stream, " (%" PRIu64 " %s)\n", function->samples, unit);
     }
 }
 

@@ -1,13 +1,14 @@
 #include "codecs/report/findings.h"
 
 #include "codecs/report/context.h"
-#include "codecs/report/escape.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 /* More of one warning would tell nothing new, and crowd out errors. */
 enum { MAX_LISTED_PER_WARNING = 5 };
+
+enum { MOST_NAMES_IN_MESSAGE = 3 };
 
 static void format_path(char text[static WHERE_SIZE], const struct path *path)
 {
@@ -61,14 +62,29 @@ static void locate(const struct context *context, struct profcheck_finding *find
     }
 }
 
-__attribute__((format(printf, 3, 0))) static void
-fill(struct stored_finding *stored, enum rule rule, const char *format, va_list arguments)
+static void fill(struct stored_finding *stored, enum rule rule, const char *marked_message)
 {
     stored->finding.rule = &rule_catalogue[rule];
     stored->finding.where = stored->where;
     stored->finding.message = stored->message;
+    stored->finding.readable_message = stored->message;
     stored->finding.hint = rule_catalogue[rule].hint;
-    vsnprintf(stored->message, sizeof stored->message, format, arguments);
+    stored->marked_message = stored->message;
+    spell_out_names(stored->message, sizeof stored->message, marked_message, NULL);
+}
+
+/* Gives a message that names functions its readable form. False without memory. */
+static bool add_readable_message(struct context *context, struct stored_finding *stored,
+                                 const char *marked)
+{
+    char *readable = arena_alloc(context->kept, MESSAGE_SIZE, 1);
+    stored->marked_message = arena_copy(context->kept, marked, strlen(marked) + 1, 1);
+    stored->finding.readable_message = readable;
+    if (!readable || !stored->marked_message) {
+        return false;
+    }
+    spell_out_names(readable, MESSAGE_SIZE, marked, context->findings.policy.demangle);
+    return true;
 }
 
 /* The finding that decides the verdict is always listed, if need be in place of another. */
@@ -122,14 +138,19 @@ void report_range(struct context *context, enum rule rule, struct suspects suspe
         return;
     }
 
+    char message[MESSAGE_SIZE + MOST_NAMES_IN_MESSAGE * NAME_ROOM];
     va_list arguments;
     va_start(arguments, format);
-    fill(stored, rule, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (context->path.function && context->path.function->size > 0) {
-        const size_t length = strlen(stored->message);
-        snprintf(stored->message + length, sizeof stored->message - length, ", in function %s",
-                 quote(*context->path.function).text);
+        const size_t length = strlen(message);
+        snprintf(message + length, sizeof message - length, ", in function %s",
+                 mark_name(*context->path.function).text);
+    }
+    fill(stored, rule, message);
+    if (has_marked_name(message) && !add_readable_message(context, stored, message)) {
+        return;
     }
     format_path(stored->where, &context->path);
     locate(context, &stored->finding, suspects.offset);
@@ -146,10 +167,12 @@ void report_range(struct context *context, enum rule rule, struct suspects suspe
 void report_ending(struct context *context, enum rule rule, const char *format, ...)
 {
     struct findings *findings = &context->findings;
+    char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    fill(&findings->ending, rule, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    fill(&findings->ending, rule, message);
     worsen(findings, rule);
 }
 
@@ -214,9 +237,15 @@ uint64_t place_inflated(struct context *context, uint64_t file_offset, uint64_t 
     return range.start;
 }
 
+const char *message_to_repeat(const struct profcheck_finding *finding)
+{
+    return ((const struct stored_finding *)finding)->marked_message;
+}
+
 void repeat_finding(struct context *context, const struct profcheck_finding *finding)
 {
-    report(context, (enum rule)(finding->rule - rule_catalogue), 0, "%s", finding->message);
+    report(context, (enum rule)(finding->rule - rule_catalogue), 0, "%s",
+           message_to_repeat(finding));
 }
 
 void repeat_findings(struct context *context, const struct findings *other)

@@ -4,6 +4,7 @@
 #define CODECS_REPORT_FINDINGS_H
 
 #include "codecs/base/arena.h"
+#include "codecs/report/names.h"
 #include "codecs/report/rules.h"
 
 #include <assert.h>
@@ -30,6 +31,7 @@ struct stored_finding {
     struct profcheck_finding finding;
     char where[WHERE_SIZE];
     char message[MESSAGE_SIZE];
+    const char *marked_message; /* as it was reported: see mark_name */
 };
 
 /* Inflated bytes get offsets past the end of the file, so that any place is one number. */
@@ -43,6 +45,7 @@ struct listing_policy {
     uint64_t max_listed; /* 0 keeps only the verdict */
     const bool *ignored; /* by rule; may be NULL */
     bool stops_at_error; /* by exhausting the budget, where only a sound input is of interest */
+    profcheck_demangler *demangle; /* may be NULL */
 };
 
 struct findings {
@@ -95,6 +98,9 @@ void findings_withdraw(struct findings *findings);
 
 /* Adds the findings of another pass, whose memory must last as long as the context's. */
 void adopt_findings(struct context *context, const struct findings *other);
+
+/* The message of a finding, for use in another one. */
+const char *message_to_repeat(const struct profcheck_finding *finding);
 
 /* Reports for the whole file what a check of another file has found. */
 void repeat_finding(struct context *context, const struct profcheck_finding *finding);

@@ -1,7 +1,5 @@
 #include "codecs/report/fitting.h"
 
-#include "codecs/report/escape.h"
-
 #include <stdio.h>
 
 static void add_loss(struct fitting *fitting, struct loss loss)
@@ -32,34 +30,42 @@ void note_named_loss(struct fitting *fitting, const char *what, struct bytes nam
     add_loss(fitting, (struct loss){what, 1, name});
 }
 
-static size_t format_loss(char *text, size_t capacity, const struct loss *loss)
+enum { LIST_SIZE = MESSAGE_SIZE - 100 };
+
+struct loss_list {
+    char text[LIST_SIZE + NAME_ROOM];
+};
+
+static void append_loss(struct loss_list *list, const struct loss *loss)
 {
+    const size_t length = strlen(list->text);
+    char *end = list->text + length;
+    const size_t room = sizeof list->text - length;
+    const char *separator = length > 0 ? "; " : "";
     if (loss->first_name.size > 0) {
-        snprintf(text, capacity, "%s (%" PRIu64 ", the first %s)", loss->what, loss->count,
-                 quote(loss->first_name).text);
+        snprintf(end, room, "%s%s (%" PRIu64 ", the first %s)", separator, loss->what, loss->count,
+                 mark_name(loss->first_name).text);
     } else if (loss->count > 0) {
-        snprintf(text, capacity, "%s (%" PRIu64 ")", loss->what, loss->count);
+        snprintf(end, room, "%s%s (%" PRIu64 ")", separator, loss->what, loss->count);
     } else {
-        snprintf(text, capacity, "%s", loss->what);
+        snprintf(end, room, "%s%s", separator, loss->what);
     }
-    return strlen(text);
 }
 
+/* Lists as many losses in each finding as it has room for. */
 void report_losses(const struct fitting *fitting, enum rule rule, const char *target)
 {
-    enum { LIST_SIZE = MESSAGE_SIZE - 100 };
-
     for (size_t next = 0; next < fitting->losses.count;) {
-        char list[LIST_SIZE];
-        size_t length = format_loss(list, sizeof list, &fitting->losses.items[next++]);
+        struct loss_list list = {""};
+        append_loss(&list, &fitting->losses.items[next++]);
         for (; next < fitting->losses.count; next++) {
-            char item[LIST_SIZE];
-            if (length + 2 + format_loss(item, sizeof item, &fitting->losses.items[next]) >=
-                sizeof list) {
+            struct loss_list longer = list;
+            append_loss(&longer, &fitting->losses.items[next]);
+            if (strlen(longer.text) >= LIST_SIZE) {
                 break;
             }
-            length += (size_t)snprintf(list + length, sizeof list - length, "; %s", item);
+            list = longer;
         }
-        report(fitting->context, rule, 0, "%s cannot hold %s", target, list);
+        report(fitting->context, rule, 0, "%s cannot hold %s", target, list.text);
     }
 }

@@ -8,7 +8,7 @@ static void note(struct summing *summing, enum rule rule, const char *what, stru
             return;
         }
     }
-    const struct quoted first = name.size > 0 ? quote(name) : (struct quoted){""};
+    const struct marked_name first = name.size > 0 ? mark_name(name) : (struct marked_name){""};
     (void)LIST_PUSH(summing->arena, &summing->notes, (struct sum_note){rule, what, 1, first});
 }
 

@@ -10,7 +10,7 @@ struct sum_note {
     enum rule rule;
     const char *what;
     uint64_t count;
-    struct quoted first; /* empty if it had no name */
+    struct marked_name first; /* empty if it had no name */
 };
 
 struct summing {

@@ -3,7 +3,7 @@
 #include <elf.h>
 
 /* The image has the null section, the table of names, and then ours. */
-enum { NAMES_SECTION = 1, SECTION_COUNT = 2 + DEBUG_SECTION_COUNT, NAME_ROOM = 32 };
+enum { NAMES_SECTION = 1, SECTION_COUNT = 2 + DEBUG_SECTION_COUNT, SECTION_NAME_SIZE = 32 };
 
 static void write_elf_header(struct writer *image)
 {
@@ -37,21 +37,21 @@ static void write_section_header(struct writer *image, size_t name, uint32_t typ
 void write_debug_image(struct writer *image, const struct debug_sections *sections)
 {
     const size_t names_at = sizeof(Elf64_Ehdr) + SECTION_COUNT * sizeof(Elf64_Shdr);
-    const size_t names_size = 1 + DEBUG_SECTION_COUNT * NAME_ROOM;
+    const size_t names_size = 1 + DEBUG_SECTION_COUNT * SECTION_NAME_SIZE;
     image->big_endian = sections->object->big_endian;
     write_elf_header(image);
     write_section_header(image, 0, SHT_NULL, 0, 0);
     write_section_header(image, 0, SHT_STRTAB, names_at, names_size);
     size_t offset = names_at + names_size;
     for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
-        write_section_header(image, 1 + i * NAME_ROOM, SHT_PROGBITS, offset,
+        write_section_header(image, 1 + i * SECTION_NAME_SIZE, SHT_PROGBITS, offset,
                              sections->bytes[i].left);
         offset += sections->bytes[i].left;
     }
     write_u8(image, 0);
     for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
         write_string(image, debug_section_names[i]);
-        write_zeros(image, NAME_ROOM - strlen(debug_section_names[i]));
+        write_zeros(image, SECTION_NAME_SIZE - strlen(debug_section_names[i]));
     }
     for (size_t i = 0; i < DEBUG_SECTION_COUNT; i++) {
         write_bytes(image, reader_bytes(sections->bytes[i]));

@@ -2,6 +2,7 @@
 #include "lib/api/result.h"
 #include "lib/api/sized.h"
 #include "lib/query/diff.h"
+#include "lib/query/search.h"
 
 const profcheck_functions *profcheck_functions_of(profcheck_result *result)
 {

@@ -77,7 +77,8 @@ void operation_begin(struct operation *operation, const struct settings *setting
                 .zlib = &operation->zlib,
                 .hash_seed = settings->options.hash_seed,
                 .findings.policy = {.max_listed = settings->options.max_findings,
-                                    .ignored = settings->ignored},
+                                    .ignored = settings->ignored,
+                                    .demangle = settings->options.demangle},
                 .compatibility.readers = ALL_RELEASES,
             },
     };

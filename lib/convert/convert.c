@@ -96,7 +96,8 @@ static bool check_output(struct converter *converter, const struct format *forma
         repeat_finding(context, error);
     } else if (error) {
         report(context, RULE_CONVERT_OUTPUT, 0, "as %s the profile would be %s (%s): %s",
-               format->name, verdict_name(error->rule->verdict), error->rule->id, error->message);
+               format->name, verdict_name(error->rule->verdict), error->rule->id,
+               message_to_repeat(error));
     } else if (!valid) {
         report(context, RULE_CONVERT_OUTPUT, 0, "as %s the profile would be taken for %s",
                format->name, trial.format->name);
@@ -297,7 +298,7 @@ void report_damaged_rest(struct context *context, const struct checked *rest)
 {
     const struct profcheck_finding *error = first_error(&check_of(rest)->findings);
     report(context, RULE_CONVERT_OUTPUT, 0, "what is whole of the file is damaged too (%s): %s",
-           error->rule->id, error->message);
+           error->rule->id, message_to_repeat(error));
 }
 
 bool write_salvaged(const struct checked *source, struct context *context, struct writer *whole)

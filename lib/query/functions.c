@@ -1,7 +1,5 @@
 #include "lib/query/functions.h"
 
-#include "codecs/digest/name_hash.h"
-
 static int hottest_first(const void *left, const void *right)
 {
     const struct profcheck_function *a = left;
@@ -46,6 +44,7 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
     struct binary_names names = {.context = context, .match = &checked->match};
     family->query.list_functions(context, model, &names, &functions->list);
     functions->activity = activity_of(&functions->list);
+    functions->demangle = checked->settings.options.demangle;
     return functions->list.unit && !context->budget->exhausted ? functions : NULL;
 }
 
@@ -76,33 +75,4 @@ void describe_activity(struct checked *checked)
         budget_allocation_failed(context->budget);
     }
     operation_release(&listing);
-}
-
-/* A profile may have only the hash of a name. A calling context has the GUID of its last frame. */
-static bool is_named(const struct profcheck_function *function, const char *name, uint64_t guid)
-{
-    return function->guid == guid || strcmp(function->name, name) == 0;
-}
-
-const struct profcheck_function *find_function(const profcheck_functions *functions,
-                                               const char *name,
-                                               const struct profcheck_function *previous)
-{
-    const struct listed_function *items = functions->list.functions.items;
-    const size_t count = functions->list.functions.count;
-    const size_t first =
-        previous ? (size_t)((const struct listed_function *)previous - items) + 1 : 0;
-    const uint64_t guid = name_hash(bytes_of_string(name));
-    const bool may_be_named = !previous || is_named(previous, name, guid);
-    for (size_t i = first; may_be_named && i < count; i++) {
-        if (is_named(&items[i].shown, name, guid)) {
-            return &items[i].shown;
-        }
-    }
-    for (size_t i = first; !(previous && may_be_named) && i < count; i++) {
-        if (strstr(items[i].shown.name, name)) {
-            return &items[i].shown;
-        }
-    }
-    return NULL;
 }

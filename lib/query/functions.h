@@ -8,6 +8,7 @@
 struct profcheck_functions {
     struct function_list list;
     struct profcheck_activity activity;
+    profcheck_demangler *demangle;
 };
 
 /* In the context's kept arena. NULL for a file that has no counts by function; and with a finding
@@ -19,10 +20,5 @@ struct profcheck_activity activity_of(const struct function_list *list);
 /* Adds the total count and the number of functions that ran to the description of a check, before
  * it ends. They are left out where that would pass a limit, since the file is no worse for it. */
 void describe_activity(struct checked *checked);
-
-/* See profcheck_find_function. */
-const struct profcheck_function *find_function(const profcheck_functions *functions,
-                                               const char *name,
-                                               const struct profcheck_function *previous);
 
 #endif

@@ -252,7 +252,7 @@ class Memory(InFolder):
             with open(f"in/{number}.profraw", "wb") as file:
                 file.write(b":ir\nf\n7\n1\n5\n")
         # The set of listed files takes 6 MB while it grows, the sorted names 3, the votes 2,
-        # the ledger and a stack 1 each, and the results that wait for their turn up to 8.
+        # the ledger 1, a stack 4, and the results that wait for their turn up to 8.
         result = run("-j2", "--mergeable", "--write-list", self.list, "in",
                      **capped(resource.RLIMIT_DATA, 24 << 20))
         self.assertEqual((result.returncode, result.stderr), (0, b""))

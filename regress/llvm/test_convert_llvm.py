@@ -7,11 +7,11 @@ import itertools
 import os
 import shutil
 import subprocess
-import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import cbor2
-from command import CORPUS, INSTALLED, SOURCE, TestCase, content, family_of, main, reports, run
+from command import (CORPUS, INSTALLED, SOURCE, TestCase, content, family_of, main, needs, reports,
+                     run)
 from recipe import name_hash
 
 SHARE = int(os.environ.get("SHARE", 19))
@@ -120,10 +120,6 @@ class Profdata(TestCase):
         with ThreadPoolExecutor() as pool:
             found = pool.map(lambda n: self.compare(n, *work[n]), range(TURN, len(work), SHARE))
         self.assertEqual([text for text in found if text], [], f"TURN={TURN}")
-
-
-def needs(*tools):
-    return unittest.skipUnless(all(map(shutil.which, tools)), f"needs {' and '.join(tools)}")
 
 
 class Compilers(TestCase):

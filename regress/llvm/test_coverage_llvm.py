@@ -3,11 +3,10 @@ import json
 import re
 import shutil
 import subprocess
-import unittest
 from pathlib import Path
 from typing import Any
 
-from command import CASES, SOURCE, TestCase, content, main, reports, rules, run
+from command import CASES, SOURCE, TestCase, content, main, needs, reports, rules, run
 
 PROGRAMS = SOURCE / "corpus/coverage/programs"
 GAUGE = [PROGRAMS / "gauge.c", PROGRAMS / "scale.c"]
@@ -17,10 +16,6 @@ LIBRARY = """
     pub fn clamp(v: i32) -> i32 { if v > 9 { 9 } else { v } }
     #[test] fn clamps() { assert_eq!(clamp(12), 9); }
 """
-
-
-def needs(*tools: str) -> Any:
-    return unittest.skipUnless(all(map(shutil.which, tools)), f"needs {' and '.join(tools)}")
 
 
 class Builds(TestCase):

@@ -5,13 +5,11 @@ import json
 import os
 import re
 import resource
-import shutil
 import subprocess
-import unittest
 from collections import Counter
 from random import Random
 
-from command import BUILD, SOURCE, TestCase, capped, content, main, reports, rules, run
+from command import BUILD, SOURCE, TestCase, capped, content, main, needs, reports, rules, run
 from damage.mutations import OF_BINARY
 from memprof_files import dump, mib
 
@@ -59,10 +57,6 @@ LLD = "-fuse-ld=lld-22"
 DISCARD = ["-ffunction-sections", "-Wl,--gc-sections"]
 MOST_ADDRESSES = 4000
 DAMAGED_SECTIONS = 20000 if os.environ.get("LARGE") == "1" else 300
-
-
-def needs(*tools):
-    return unittest.skipUnless(all(map(shutil.which, tools)), f"needs {' and '.join(tools)}")
 
 
 class WithSources(TestCase):

@@ -2,21 +2,15 @@
 import json
 import os
 import re
-import shutil
 import subprocess
-import unittest
 from pathlib import Path
 
-from command import InFolder, main, reports, rules, run
+from command import InFolder, main, needs, reports, rules, run
 
 COVERAGE = ["-fprofile-instr-generate", "-fcoverage-mapping", "-Wl,--build-id"]
 PGO = ["-O2", "-fprofile-generate", "-Wl,--build-id"]
 LOOP = """__attribute__((noinline)) int HOT(int n) {
     volatile int sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }"""
-
-
-def needs(*tools):
-    return unittest.skipUnless(all(map(shutil.which, tools)), f"needs {' and '.join(tools)}")
 
 
 def call(*command, **variables):

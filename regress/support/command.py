@@ -127,6 +127,10 @@ class InFolder(TestCase):
             os.symlink(target, name)
 
 
+def needs(*tools):
+    return unittest.skipUnless(all(map(shutil.which, tools)), f"needs {' and '.join(tools)}")
+
+
 def only_if(applies):
     """For a test that makes no sense in some builds, and runs in another. That is no skip."""
     return lambda test: test if applies else None

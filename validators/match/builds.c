@@ -171,7 +171,7 @@ static void compare_modules(struct builds *builds, struct context *shard,
            title_of_file(other->path, "one shard").text,
            title_of_file(module->path, "another").text, difference.same + difference.changed,
            difference.changed, difference.changed == 1 ? "differs" : "differ",
-           quote(name_in_shard(shard, difference.first_changed)).text);
+           mark_name(name_in_shard(shard, difference.first_changed)).text);
 }
 
 static uint64_t digest_of_names(const struct module_outline *module, uint64_t seed)

@@ -30,7 +30,8 @@ static void report_left_out(struct match *match, const struct process *process,
     report(match->context, RULE_BINARY_LIBRARY_LEFT_OUT, segment->place,
            "%s allocates %.1f%% of the bytes%s%s", subject,
            percent_of((double)holder->bytes, match->comparison.symbolised.bytes.total),
-           caller ? "; it is called from " : "", caller ? quote(bytes_of_string(caller)).text : "");
+           caller ? "; it is called from " : "",
+           caller ? mark_name(bytes_of_string(caller)).text : "");
     if (remedy) {
         replace_hint(match->context, RULE_BINARY_LIBRARY_LEFT_OUT, remedy);
     }

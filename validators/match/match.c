@@ -30,7 +30,7 @@ void report_unusable(const struct match *match, const struct candidate *candidat
 {
     report(match->context, RULE_BINARY_UNUSABLE, 0, "%s has the fault %s at offset %" PRIu64 ": %s",
            title_of(match, candidate).text, part->fault->rule->id, part->fault->offset,
-           part->fault->message);
+           message_to_repeat(part->fault));
     /* The remedy is that of the binary's own fault. */
     replace_hint(match->context, RULE_BINARY_UNUSABLE, part->fault->rule->hint);
 }
@@ -44,7 +44,6 @@ size_t stale_list_size(const struct match *match)
 void list_stale_function(struct match *match, struct bytes name,
                          struct profcheck_stale_function function)
 {
-    enum { NAME_ROOM = 1024 };
     struct arena *arena = match->context->kept;
     char *text = match->stale_functions.count < stale_list_size(match)
                      ? arena_alloc(arena, NAME_ROOM, 1)

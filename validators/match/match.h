@@ -118,7 +118,7 @@ void list_stale_function(struct match *match, struct bytes name,
 
 /* For the end of a message. */
 struct remark {
-    char text[MESSAGE_SIZE / 2];
+    char text[MESSAGE_SIZE / 2 + NAME_ROOM];
 };
 
 /* Such as "0.003%": a share above 0 does not show as 0, nor one below 100 as 100. */

@@ -1,5 +1,4 @@
 /* The last step of a match of counters: one table decides. docs/binaries.md mirrors it. */
-#include "codecs/report/escape.h"
 #include "validators/match/choice.h"
 #include "validators/match/counters.h"
 #include "validators/match/standing.h"
@@ -152,16 +151,17 @@ static struct remark remark_on_binaries(const struct decision *decision)
     const struct built_share *unprofiled = &decision->standing->unprofiled;
     struct remark remark = {""};
     if (decision->is_for_report && lost->count > 0) {
-        snprintf(
-            remark.text, sizeof remark.text,
-            "; a coverage report would lose %" PRIu64 " of %" PRIu64 " functions (%s), such as %s",
-            lost->count, lost->total, percent_text(decision->loss).text, quote(lost->first).text);
+        snprintf(remark.text, sizeof remark.text,
+                 "; a coverage report would lose %" PRIu64 " of %" PRIu64
+                 " functions (%s), such as %s",
+                 lost->count, lost->total, percent_text(decision->loss).text,
+                 mark_name(lost->first).text);
     } else if (decision->is_for_report) {
         snprintf(remark.text, sizeof remark.text, "; a coverage report would lose no function");
     } else if (unprofiled->count > 0) {
         snprintf(remark.text, sizeof remark.text, "; %" PRIu64 " %s new, such as %s",
                  unprofiled->count, unprofiled->count == 1 ? "function is" : "functions are",
-                 quote(unprofiled->first).text);
+                 mark_name(unprofiled->first).text);
     }
     return remark;
 }

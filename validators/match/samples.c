@@ -3,7 +3,6 @@
 #include "codecs/digest/name_hash.h"
 #include "codecs/fields/text.h"
 #include "codecs/memprof/names.h"
-#include "codecs/report/escape.h"
 #include "codecs/sample/content.h"
 #include "validators/match/near_names.h"
 #include "validators/probe/validate.h"
@@ -306,7 +305,7 @@ static void compare_content(struct comparer *comparer, bool hashed)
                " probe ids are neither probes nor call sites in the probes; the first is %" PRIu64
                " of %s",
                comparer->unknown_ids, comparer->first_unknown_id,
-               quote(comparer->first_with_unknown_id->name).text);
+               mark_name(comparer->first_with_unknown_id->name).text);
     }
     choose_sources(comparer);
     count_functions(comparer);

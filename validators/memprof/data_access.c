@@ -11,7 +11,7 @@ void check_data_keys(struct context *context, struct data_keys *keys)
         find_repeated_bytes(keys->symbols.items, keys->symbols.count);
     if (symbol) {
         report(context, RULE_MEMPROF_DUPLICATE_SYMBOL, symbol->place,
-               "the symbol %s has a second record; expected one", quote(symbol->value).text);
+               "the symbol %s has a second record; expected one", mark_name(symbol->value).text);
     }
     const struct placed_number *literal =
         find_repeated_number(keys->literals.items, keys->literals.count);

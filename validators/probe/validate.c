@@ -37,7 +37,7 @@ static void check_descriptor(struct validator *validator, const struct descripto
         }
         report(context, RULE_PROBE_TWO_CHECKSUMS, descriptor->offset + 8,
                "%s has the checksum 0x%" PRIx64 " here, but 0x%" PRIx64 " before",
-               quote(descriptor->name).text, function.checksum, known->checksum);
+               mark_name(descriptor->name).text, function.checksum, known->checksum);
         function.other = known->other;
     }
     if (LIST_PUSH(context->kept, &probes->functions, function)) {

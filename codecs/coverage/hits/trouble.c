@@ -66,7 +66,7 @@ struct path_text text_of_source(const struct source_paths *paths, size_t source)
 struct place_text text_of_place(const struct source_paths *paths, struct function_place place)
 {
     struct place_text shown;
-    snprintf(shown.text, sizeof shown.text, "%s at %s:%u", quote(place.name).text,
+    snprintf(shown.text, sizeof shown.text, "%s at %s:%u", mark_name(place.name).text,
              text_of_source(paths, place.source).text, place.line);
     return shown;
 }

@@ -24,7 +24,7 @@ bool is_plain_main(const struct intake_function *function, struct numbers counte
 bool has_counts(struct numbers counters);
 
 struct place_text {
-    char text[260];
+    char text[NAME_ROOM + 132];
 };
 
 struct path_text {

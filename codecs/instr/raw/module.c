@@ -32,8 +32,8 @@ struct module_text raw_describe_module(struct context *context, struct reader st
         const size_t length = strlen(module.text);
         const struct hashed_name *first = names.symbols.items;
         snprintf(module.text + length, sizeof module.text - length, "; it has %s%s%s",
-                 quote(first->name).text, names.symbols.count > 1 ? " and " : "",
-                 names.symbols.count > 1 ? quote(first[1].name).text : "");
+                 mark_name(first->name).text, names.symbols.count > 1 ? " and " : "",
+                 names.symbols.count > 1 ? mark_name(first[1].name).text : "");
     }
     return module;
 }

@@ -101,7 +101,7 @@ MUST_USE bool raw_take_header(struct context *context, struct raw_file *file,
                               struct raw_profile *profile);
 
 struct module_text {
-    char text[MESSAGE_SIZE - 100];
+    char text[MESSAGE_SIZE / 4 + 2 * NAME_ROOM];
 };
 
 /* The build id and a few functions of the profile that starts here, whatever its version, as the

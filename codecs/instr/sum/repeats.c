@@ -58,7 +58,7 @@ void add_up_repeats(struct fitting *fitting, struct instr_content *content)
     if (sums > 0) {
         report(context, RULE_CONVERT_MERGED, 0,
                "functions with several records (%zu, the first %s) now have their sum in one", sums,
-               quote(first_sum).text);
+               mark_name(first_sum).text);
         report_sum_notes(context, &summing);
     }
 }

@@ -147,7 +147,7 @@ static void drop_repeated_targets(struct decoder *decoder)
         report(decoder->context,
                targets[i].kind == SAMPLE_CALL ? RULE_SAMPLE_REPEATED_TARGET
                                               : RULE_SAMPLE_TEXT_SYNTAX,
-               targets[i].offset, "the line names %s twice", quote(targets[i].name.text).text);
+               targets[i].offset, "the line names %s twice", mark_name(targets[i].name.text).text);
     }
     decoder->targets.count = kept;
     LIST_SORT(&decoder->targets, compare_offsets);

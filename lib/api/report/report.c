@@ -82,6 +82,9 @@ static void add_finding(struct node *map, const struct profcheck_finding *findin
     }
     add_text(map, "where", finding->where);
     add_text(map, "message", finding->message);
+    if (strcmp(finding->readable_message, finding->message) != 0) {
+        add_text(map, "readable_message", finding->readable_message);
+    }
     add_text(map, "hint", finding->hint);
 }
 
@@ -154,7 +157,7 @@ static void add_binaries(struct arena *arena, struct node *map, const profcheck_
     }
 }
 
-static void add_comparison(struct node *map, const profcheck_result *result)
+static void add_comparison(struct namer namer, struct node *map, const profcheck_result *result)
 {
     static const char *const kinds[] = {"nothing", "build-id", "checksums"};
     const struct profcheck_comparison *comparison = profcheck_comparison(result);
@@ -175,7 +178,7 @@ static void add_comparison(struct node *map, const profcheck_result *result)
     const struct profcheck_stale_function *function = NULL;
     for (size_t i = 0; (function = profcheck_stale_function_at(result, i)) != NULL; i++) {
         struct node *entry = add_map(hottest, NULL);
-        add_text(entry, "name", function->name);
+        ADD_NAME(namer, entry, "name", function->name);
         add_number(entry, "guid", function->guid);
         add_number(entry, "samples", function->samples);
         add_text(entry, "state", function->absent ? "absent" : "stale");
@@ -206,20 +209,20 @@ static void add_coverage(struct node *map, const struct profcheck_coverage_total
     add_covered(add_map(map, "branches"), totals->branches);
 }
 
-static void add_queries(struct arena *arena, struct node *report, const profcheck_result *result,
+static void add_queries(struct namer namer, struct node *report, const profcheck_result *result,
                         const struct profcheck_report_options *options)
 {
     if (result->functions && options->top > 0) {
-        add_hottest(report, result->functions, options->top);
+        add_hottest(namer, report, result->functions, options->top);
     }
     if (result->functions && options->function) {
-        add_named_functions(report, result->functions, options->function);
+        add_named_functions(namer, report, result->functions, options->function);
     }
     if (options->old_path) {
-        add_path(arena, add_map(report, "compared_with"), options->old_path);
+        add_path(namer.arena, add_map(report, "compared_with"), options->old_path);
     }
     if (result->diff) {
-        add_diff(report, result->diff);
+        add_diff(namer, report, result->diff);
     }
 }
 
@@ -230,6 +233,7 @@ static void fill_report(struct node *report, profcheck_result *result,
     const bool accepted = options->accepted == PROFCHECK_AS_INPUT
                               ? verdict == PROFCHECK_VALID
                               : options->accepted == PROFCHECK_YES;
+    const struct namer namer = {&result->output, result->checked.settings.options.demangle};
     add_path(&result->output, report, options->path ? options->path : "");
     add_text(report, "verdict", profcheck_verdict_name(verdict));
     add_bool(report, "accepted", accepted);
@@ -244,7 +248,7 @@ static void fill_report(struct node *report, profcheck_result *result,
     }
     if (profcheck_comparison(result)) {
         struct node *map = add_map(report, "binary");
-        add_comparison(map, result);
+        add_comparison(namer, map, result);
         add_binaries(&result->output, map, result);
         add_llvm_cov(map, profcheck_llvm_cov(result));
     } else if (profcheck_llvm_cov(result)) {
@@ -260,7 +264,7 @@ static void fill_report(struct node *report, profcheck_result *result,
     if (result->converted.format && accepted) {
         add_output(add_map(report, "output"), &result->converted);
     }
-    add_queries(&result->output, report, result, options);
+    add_queries(namer, report, result, options);
 }
 
 bool profcheck_report_with(profcheck_result *result, const struct profcheck_report_options *options,

@@ -18,8 +18,8 @@ void combined_report_shape(struct context *context, const void *model,
 {
     const struct symbol_table *names = &((const struct combined_model *)model)->instr.content.names;
     const size_t index = symbols_find(names, own->name_hash);
-    const struct quoted name =
-        quote(index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0});
+    const struct marked_name name =
+        mark_name(index != NO_INDEX ? names->symbols.items[index].name : (struct bytes){0});
     if (is_schema_shape(own)) {
         report(context, RULE_MERGE_KIND, 0,
                "the file has %s of the MemProf fields that clang uses than the majority",

@@ -85,10 +85,11 @@ void report_sample_shape(struct context *context, const void *model,
         return;
     }
     const bool has_names = !((const struct sample_model *)model)->tables.hashed;
-    struct quoted name = {"a function"};
+    struct marked_name name = {"a function"};
     for (size_t i = 0; has_names && i < content.names.count; i++) {
-        name = name_hash(content.names.items[i]) == own->name_hash ? quote(content.names.items[i])
-                                                                   : name;
+        name = name_hash(content.names.items[i]) == own->name_hash
+                   ? mark_name(content.names.items[i])
+                   : name;
     }
     report(context, RULE_MERGE_SHAPE, 0,
            "%s has the probe checksum %" PRIu64 " here, but %" PRIu64 " in the majority", name.text,
