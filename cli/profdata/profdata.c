@@ -107,7 +107,14 @@ static bool merge(const struct llvm_line *line, struct translation *translation,
     if (line->of[LLVM_COLOR].text) {
         setenv("NO_COLOR", "1", true);
     }
-    return run_merge(arguments) == EXIT_ALL_VALID;
+    const enum exit_status status = run_merge(arguments);
+    if (status == EXIT_REFUSED) {
+        complain("the options that a hint names go in PROFCHECK_OPTIONS", NULL);
+    }
+    if (status == EXIT_REFUSED && !arguments->allowance.given) {
+        complain("--failure-mode=all leaves out the refused files, and merges the rest", NULL);
+    }
+    return status == EXIT_ALL_VALID;
 }
 
 /* The words of a line, and the release in the name that it called us by. */

@@ -205,6 +205,10 @@ class Syntax(Comparison):
         self.merge("top top/a none -weighted-input=2,top/below -o out")
         self.merge("none -o out", "no files")
 
+    def test_an_archive_is_a_folder(self):
+        self.compare("tar czf both.tgz a b && T merge both.tgz -o out",
+                     llvms_line="T merge a b -o out")
+
     def test_adding_to_the_output(self):
         self.compare("T merge a -o out && T merge out b -o out")
         self.compare(f"cp {MADE}/llvm22-ir.profraw out && T merge out -o out")
@@ -229,7 +233,16 @@ class Failures(Comparison):
         for mode in ("any", "all", "warn"):
             for inputs in ("a junk", "junk", "junk empty", "s a s", "-sample s junk",
                            "-sample empty", "-sample a s a", "a lost"):
-                self.merge(f"{inputs} -failure-mode={mode} -o out", r"(?m)^\w+ +(junk|s|empty|a|lost)")
+                self.merge(f"{inputs} -failure-mode={mode} -o out",
+                           r"(?m)^\w+ +(junk|s|empty|a|lost)")
+
+    def test_the_remedies_work(self):
+        self.merge("a junk -o out", "--failure-mode=all leaves out")
+        self.merge("a junk -o out --failure-mode=all", "1 of 2 refused")
+        dump, program = f"{HEAP}/pairs/inline.memprofraw", f"{HEAP}/pairs/inline.elf"
+        self.merge(f"{dump} -o out", "with --binary(.|\n)*go in PROFCHECK_OPTIONS")
+        self.merge(f"{dump} -o out", llvms=f"{dump} -profiled-binary {program} -o out",
+                   PROFCHECK_OPTIONS=f"--binary {program}")
 
     def test_only_empty_files(self):
         self.merge("empty -o out", "empty file 'empty'")
@@ -322,7 +335,6 @@ class Options(Comparison):
             self.merge(f"{line} -o out")
             if "-memprof-version" in line:
                 self.assertEqual(reports("out")[0]["memprof_version"], int(line[-1]))
-        self.merge(f"{HEAP}/pairs/inline.memprofraw -o out", "merge.needs-binary")
 
     @unittest.skipUnless(shutil.which("clang-22"), "needs clang-22")
     def test_correlation(self):
@@ -397,7 +409,8 @@ class Releases(Comparison):
             ours = self.compare(line + cover.format(19), llvms_line=line + cover.format(22),
                                 PROFCHECK_OPTIONS=options)
             self.assertIn(b"DA:1,2", ours.stdout)
-        self.assertIn("-Wprofile-instr", self.shell(f"T merge shard -sparse -o out && {use}").stderr)
+        misused = self.shell(f"T merge shard -sparse -o out && {use}")
+        self.assertIn("-Wprofile-instr", misused.stderr)
         self.compare(f"T merge {MADE}/llvm22-fe.profraw -o small && T merge small shard -o out && "
                      + use, "|convert.changed-meaning")
 
