@@ -62,24 +62,32 @@ static bool applies(const struct llvm_line *line, enum llvm_option_id id)
     return is_set(line, id) && has_effect(line, llvm_options[id].use);
 }
 
+static const char *remark_on(enum llvm_use use)
+{
+    switch (use) {
+    case FOR_INSTR:
+        return "has no effect with --sample";
+    case FOR_INDEXED:
+        return "has no effect with --sample or --text";
+    case FOR_SAMPLE:
+        return "has no effect without --sample";
+    case FOR_EXTBINARY:
+        return "has an effect only with --sample and --extbinary";
+    default:
+        return "is not supported in place of llvm-profdata; leave it out, or use LLVM's own tool";
+    }
+}
+
 /* Refuses each option that profcheck lacks, and warns of each that does nothing in LLVM either. */
 static bool check_uses(const struct llvm_line *line)
 {
-    static const char *const remarks[] = {
-        [FOR_INSTR] = "has no effect with --sample",
-        [FOR_INDEXED] = "has no effect with --sample or --text",
-        [FOR_SAMPLE] = "has no effect without --sample",
-        [FOR_EXTBINARY] = "has an effect only with --sample and --extbinary",
-        [NEVER] =
-            "is not supported in place of llvm-profdata; leave it out, or use LLVM's own tool",
-    };
     bool is_possible = true;
     for (enum llvm_option_id id = 0; id < LLVM_OPTION_COUNT; id++) {
         const struct llvm_option *option = &llvm_options[id];
         if (is_set(line, id) && !applies(line, id)) {
             char problem[160];
             snprintf(problem, sizeof problem, "%s--%s %s",
-                     option->use == NEVER ? "" : "warning: ", option->name, remarks[option->use]);
+                     option->use == NEVER ? "" : "warning: ", option->name, remark_on(option->use));
             complain(problem, NULL);
             is_possible &= option->use != NEVER;
         }

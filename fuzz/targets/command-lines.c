@@ -32,7 +32,7 @@ struct text {
 static struct text any_text(const char *start, const char *forbidden)
 {
     struct text text = {0};
-    size_t size = strlen(strcpy(text.bytes, start));
+    size_t size = (size_t)snprintf(text.bytes, sizeof text.bytes, "%s", start);
     for (unsigned left = choose(TEXT_SIZE / 2); left > 0; left--) {
         const char byte = (char)(1 + choose(127));
         text.bytes[size] = byte;
