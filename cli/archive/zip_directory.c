@@ -40,10 +40,17 @@ static bool find_directory(struct extent archive, struct directory *directory,
     while (end >= END_SIZE && memcmp(&tail[end - END_SIZE], "PK\5\6", 4) != 0) {
         end--;
     }
-    if (end < END_SIZE || end + number_at(&tail[end - END_SIZE], 20, 2) > size) {
+    if (end < END_SIZE) {
         return false;
     }
     const uint8_t *record = &tail[end - END_SIZE];
+    size_t padding_end = end + (size_t)number_at(record, 20, 2);
+    while (padding_end < size && tail[padding_end] == 0) {
+        padding_end++;
+    }
+    if (padding_end != size) {
+        return false;
+    }
     const uint64_t at = tail_at + end - END_SIZE;
     *directory = (struct directory){number_at(record, 16, 4), number_at(record, 12, 4), at};
 

@@ -376,6 +376,8 @@ class Broken(InFolder):
         outer = zipped(("x", SHARD), ("inner", self.ZIP), method=zipfile.ZIP_STORED)
         for data in (outer[:outer.index(self.ZIP) + len(self.ZIP)], self.ZIP + self.ZIP):
             self.assert_fails(data, "archive.damaged")
+        self.assert_fails(outer[:outer.index(self.ZIP) + len(self.ZIP) + 9], "archive.truncated")
+        self.assert_fails(self.ZIP + self.ZIP[:100], "archive.truncated")
 
     def test_no_allowance_covers_a_cut(self):
         self.assert_fails(self.TAR[:self.FIRST_END], "archive.truncated")
@@ -384,6 +386,12 @@ class Broken(InFolder):
         self.assertEqual(merged("-", "--allow-refused=9", input=self.TAR[:self.FIRST_END]), (1, b""))
         report = run("--unpack", "--allow-refused=9", "--format=github", "a").stdout
         self.assertIn(b"::error file=a,title=archive.truncated", report)
+
+    def test_nor_does_a_failure_mode_of_llvm(self):
+        for data, status in ((self.TAR, 0), (self.TAR[:self.FIRST_END], 1)):
+            Path("a").write_bytes(data)
+            result = run("llvm-profdata", "merge", "--failure-mode=all", "a", RAW, "-o", "-")
+            self.assertEqual((result.returncode, bool(result.stdout)), (status, status == 0))
 
     def test_a_checksum_at_the_very_end(self):
         padded = self.TAR + bytes(500_000)
