@@ -17,10 +17,10 @@ enum {
     END_MARK_SIZE = 2 * TAR_BLOCK_SIZE,
     MAX_PADDING = 1 << 20, /* after the end mark: that of tar -b 2048 */
     /* Of all the headers of one tar member. libarchive takes quadratic time over an access list, so
-     * long headers count many times towards the limit of bytes. */
+     * long headers count by their square towards the limit of bytes. */
     MAX_HEADERS_SIZE = 128 << 10,
-    USUAL_HEADERS_SIZE = 8 << 10,
-    LONG_HEADERS_WEIGHT = 4096
+    USUAL_HEADERS_SIZE = 2 << 10,
+    SQUARE_PER_BYTE = 64
 };
 
 struct members {
@@ -255,7 +255,7 @@ static bool next_in_tar(struct members *members)
     }
     const uint64_t size = consumed(members) - start;
     const uint64_t excess = size - least(size, USUAL_HEADERS_SIZE);
-    members->unpacked = add_sizes(members->unpacked, size + excess * LONG_HEADERS_WEIGHT);
+    members->unpacked = add_sizes(members->unpacked, size + excess * excess / SQUARE_PER_BYTE);
     return size <= MAX_HEADERS_SIZE || report_long_headers(members);
 }
 

@@ -453,7 +453,7 @@ class Broken(InFolder):
                                  for n in range(count))))
 
         self.assertEqual(causes(with_comments(100_000, 1)), [("a/0", "")])
-        self.assert_fails(with_comments(100_000, 20), "limit.unpacked")
+        self.assert_fails(with_comments(100_000, 40), "limit.unpacked")
         for size in (140_000, 5_000_000):
             self.assert_fails(with_comments(size, 1), "archive.damaged")
 
