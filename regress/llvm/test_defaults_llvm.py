@@ -3,7 +3,8 @@ import re
 import subprocess
 import unittest
 
-from command import CASES, INSTALLED, MADE, SOURCE, TestCase, content, main, reports, rules, run
+from command import (CASES, INSTALLED, MADE, SOURCE, TestCase, content, main, needs, reports, rules,
+                     run)
 
 LLVM_22 = MADE / "llvm22-ir.profraw"
 
@@ -78,6 +79,22 @@ class Versions(TestCase):
         finding, = (finding for finding in self.merge(MADE / "llvm17-ir.profraw", needy)["findings"]
                     if finding["rule"] == "merge.newer-reader")
         self.assertRegex(finding["message"], f"LLVM 19 or later, since {needy} has vtable")
+
+    @needs("clang-22", "llvm-cov-22")
+    def test_an_older_shard_does_not_change_what_bitmaps_mean(self):
+        def shell(line):
+            return subprocess.check_output(line, shell=True, cwd=self.folder)
+
+        (self.folder / "t.c").write_text(
+            "int main(void) { int s = 0; for (int i = 0; i < 7; i++) "
+            "s += (i & 1) && (i & 2) || (i & 4); return !s; }")
+        shell("clang-22 -w -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc t.c -o t && "
+              "LLVM_PROFILE_FILE=t.profraw ./t && llvm-profdata-22 merge t.profraw -o theirs")
+        for older in "llvm14-fe.profraw", "llvm14-fe.profdata", "llvm18-fe.profraw":
+            self.assertIn("merge.newer-reader",
+                          rules(self.merge(MADE / older, self.folder / "t.profraw")))
+            self.assertEqual(*(shell(f"llvm-cov-22 show --show-mcdc t -instr-profile {profile}")
+                               for profile in ("out", "theirs")))
 
     def test_a_release_that_keeps_binary_ids_gets_them(self):
         for options, count in (([], 0), (["--llvm=15"], 0), (["--llvm=16"], 1), (["--llvm=22"], 1)):

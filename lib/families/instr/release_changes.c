@@ -117,6 +117,11 @@ unsigned last_change_to_source(const struct numbers_source *source, enum audienc
     return last_change(traits_for(audience, source->traits), source->oldest_maker);
 }
 
+unsigned last_change_to_bitmaps(const struct numbers_source *source)
+{
+    return last_change(source->traits & BITMAPS, source->oldest_maker);
+}
+
 static bool spans(release_set before, release_set after, unsigned release)
 {
     return (before & RELEASES_UNTIL(release - 1)) && (after & RELEASES_SINCE(release));

@@ -36,6 +36,7 @@ struct numbers_source source_of(const struct origin *origin, const struct instr_
 
 /* The last release, up to its maker, which changed what the source's numbers mean; or 0. */
 unsigned last_change_to_source(const struct numbers_source *source, enum audience audience);
+unsigned last_change_to_bitmaps(const struct numbers_source *source);
 
 /* The releases that may have made all of these, if they hold front-end counters. Only with those
  * does it matter which one did. */

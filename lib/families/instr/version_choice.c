@@ -112,6 +112,18 @@ static unsigned note_memprof(struct version_choice *choice, const struct summing
     return release;
 }
 
+/* llvm-cov takes a bitmap by the version of the file, which so must not be lowered past a change.
+ */
+static void note_bitmaps(struct version_choice *choice, const struct summing *summing,
+                         const struct numbers_source *source)
+{
+    const unsigned release = last_change_to_bitmaps(source);
+    if (release != 0) {
+        choice->needed_version = larger(choice->needed_version, indexed_version_of(release));
+        note_need(choice, summing, "MC/DC bitmaps in today's layout", release);
+    }
+}
+
 static void note_source(struct version_choice *choice, struct arena *arena,
                         struct numbers_source source)
 {
@@ -146,6 +158,7 @@ void note_input(struct version_choice *choice, const struct summing *summing,
     if (origin->version != 0 && !is_blank) {
         struct numbers_source source = source_of(origin, &model->instr.content);
         source.oldest_maker = larger(oldest_release(source.makers), release);
+        note_bitmaps(choice, summing, &source);
         note_source(choice, summing->arena, source);
     }
 }
