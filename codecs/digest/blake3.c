@@ -48,10 +48,10 @@ SPECIALISED void compress(struct machine *machine)
     }
     /* Unrolled, the permutation is only a renaming. */
     uint8_t order[BLOCK_WORDS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-#pragma GCC unroll 7
+    UNROLL(7)
     for (unsigned round = 0; round < ROUNDS; round++) {
         /* The four columns of the state, and then its four diagonals. */
-#pragma GCC unroll 16
+        UNROLL(16)
         for (unsigned word = 0; word < BLOCK_WORDS; word++) {
             const unsigned column = word / 2 % 4;
             const unsigned slant = word / 8;

@@ -13,6 +13,14 @@ typedef uint32_t vector __attribute__((vector_size(WIDTH * sizeof(uint32_t))));
 /* Each caller gets a copy that is compiled for its own instructions. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
+/* Unrolls the next loop. Not under the sanitizers, where that takes most of a minute to compile. */
+#ifdef PROFCHECK_SANITIZED
+#define UNROLL(times)
+#else
+#define AS_PRAGMA(words) _Pragma(#words)
+#define UNROLL(times) AS_PRAGMA(GCC unroll times)
+#endif
+
 #if defined(__x86_64__) || defined(__i386__)
 #define WITH_AVX2 __attribute__((target("avx2")))
 #define HAS_AVX2() __builtin_cpu_supports("avx2")
@@ -41,18 +49,18 @@ SPECIALISED void transpose(const vector rows[static WIDTH], vector columns[stati
 {
     vector pairs[WIDTH];
     vector quads[WIDTH];
-#pragma GCC unroll 4
+    UNROLL(4)
     for (size_t i = 0; i < WIDTH; i += 2) {
         pairs[i] = PICK(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
         pairs[i + 1] = PICK(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-#pragma GCC unroll 4
+    UNROLL(4)
     for (size_t i = 0; i < WIDTH; i += 2) {
         const size_t from = i - i / 2 % 2;
         quads[i] = PICK(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
         quads[i + 1] = PICK(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
-#pragma GCC unroll 4
+    UNROLL(4)
     for (size_t i = 0; i < WIDTH / 2; i++) {
         columns[i] = PICK(quads[i], quads[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
         columns[i + 4] = PICK(quads[i], quads[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
@@ -64,7 +72,7 @@ SPECIALISED void load_blocks(const struct padded_message lanes[static WIDTH], si
                              vector words[static BLOCK_WORDS])
 {
     vector rows[2][WIDTH];
-#pragma GCC unroll 8
+    UNROLL(8)
     for (size_t i = 0; i < WIDTH; i++) {
         const uint8_t *block = message_block(&lanes[i], offset);
         memcpy(&rows[0][i], block, sizeof(vector));

@@ -46,24 +46,24 @@ SPECIALISED void compress(size_t vectors, vector chains[static VECTORS][4],
 {
     vector words[VECTORS][BLOCK_WORDS];
     vector state[VECTORS][4];
-#pragma GCC unroll 4
+    UNROLL(4)
     for (size_t v = 0; v < vectors; v++) {
         load_blocks(lanes + v * WIDTH, offset, words[v]);
     }
-#pragma GCC unroll 16
+    UNROLL(16)
     for (size_t i = 0; i < 4 * vectors; i++) {
         state[i / 4][i % 4] = chains[i / 4][i % 4];
     }
-#pragma GCC unroll 64
+    UNROLL(64)
     for (unsigned step = 0; step < STEPS; step++) {
         const unsigned word =
             (rounds[step / 16].first_word + rounds[step / 16].word_step * step) % BLOCK_WORDS;
-#pragma GCC unroll 4
+        UNROLL(4)
         for (size_t v = 0; v < vectors; v++) {
             mix(state[v], &words[v][word], step);
         }
     }
-#pragma GCC unroll 16
+    UNROLL(16)
     for (size_t i = 0; i < 4 * vectors; i++) {
         chains[i / 4][i % 4] += state[i / 4][i % 4];
     }
@@ -76,7 +76,7 @@ SPECIALISED size_t start(struct padded_message *lane, struct bytes message)
     uint8_t *after = pad_message(lane, message);
     uint8_t *length = after + (size - LENGTH_SIZE - message.size);
     after[0] = 0x80;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (size_t i = 0; i < LENGTH_SIZE; i++) {
         length[i] = (uint8_t)(8 * (uint64_t)message.size >> 8 * i);
     }
