@@ -2,6 +2,8 @@
 
 #include "codecs/base/reader.h"
 
+enum { BATCH = 64 }; /* lookups whose waits for memory overlap */
+
 static uint64_t rotate(uint64_t value, int bits)
 {
     return value << bits | value >> (64 - bits);
@@ -65,8 +67,41 @@ static size_t add(struct interner *interner, struct bytes string, uint64_t key)
                : NO_INDEX;
 }
 
+/* Enters the strings from intern_new into the map. False when memory ran out. */
+static bool catch_up(struct interner *interner)
+{
+    struct key_map *numbers = &interner->numbers;
+    const size_t count = interner->strings.count;
+    if (!key_map_reserve(numbers, count)) {
+        return false;
+    }
+    while (numbers->count < count) {
+        const size_t first = numbers->count;
+        const size_t size = count - first < BATCH ? count - first : BATCH;
+        uint64_t keys[BATCH];
+        for (size_t i = 0; i < size; i++) {
+            keys[i] = keyed_hash(numbers->seed, interner->strings.items[first + i]);
+            key_map_prefetch(numbers, keys[i]);
+        }
+        for (size_t i = 0; i < size; i++) {
+            while (key_map_add(numbers, keys[i], first + i) != first + i) {
+                keys[i]++;
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_searchable(struct interner *interner)
+{
+    return interner->numbers.count == interner->strings.count || catch_up(interner);
+}
+
 static size_t intern_hashed(struct interner *interner, struct bytes string, uint64_t key)
 {
+    if (!is_searchable(interner)) {
+        return NO_INDEX;
+    }
     const size_t number = look_up(interner, string, &key);
     return number != NO_INDEX ? number : add(interner, string, key);
 }
@@ -97,7 +132,6 @@ static void foresee_batch(const struct interner *interner, const uint64_t *keys,
 void intern_all(struct interner *interner, const struct bytes *strings, size_t count,
                 size_t *numbers)
 {
-    enum { BATCH = 64 };
     for (size_t first = 0; first < count; first += BATCH) {
         const size_t size = count - first < BATCH ? count - first : BATCH;
         uint64_t keys[BATCH];
@@ -115,6 +149,9 @@ void intern_all(struct interner *interner, const struct bytes *strings, size_t c
 
 size_t intern_copy(struct interner *interner, const void *data, size_t size)
 {
+    if (!is_searchable(interner)) {
+        return NO_INDEX;
+    }
     uint64_t key = keyed_hash(interner->numbers.seed, (struct bytes){data, size});
     const size_t number = look_up(interner, (struct bytes){data, size}, &key);
     if (number != NO_INDEX) {
@@ -122,6 +159,22 @@ size_t intern_copy(struct interner *interner, const void *data, size_t size)
     }
     const uint8_t *copy = arena_copy(interner->numbers.arena, data, size, 1);
     return copy ? add(interner, (struct bytes){copy, size}, key) : NO_INDEX;
+}
+
+size_t intern_new(struct interner *interner, const void *data, size_t size)
+{
+    struct arena *arena = interner->numbers.arena;
+    const uint8_t *copy = arena_copy(arena, data, size, 1);
+    return copy && LIST_PUSH(arena, &interner->strings, (struct bytes){copy, size})
+               ? interner->strings.count - 1
+               : NO_INDEX;
+}
+
+size_t intern_likely(struct interner *interner, size_t likely, const void *data, size_t size)
+{
+    const bool is_right = likely < interner->strings.count &&
+                          bytes_equal(interner->strings.items[likely], (struct bytes){data, size});
+    return is_right ? likely : intern_copy(interner, data, size);
 }
 
 size_t interner_find(const struct interner *interner, const void *data, size_t size)

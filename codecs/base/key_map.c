@@ -28,6 +28,7 @@ bool key_map_reserve(struct key_map *map, size_t count)
             *key_map_slot(map, old.slots[i].key) = old.slots[i];
         }
     }
+    arena_release(old.arena, old.slots, old.slot_count * sizeof *old.slots);
     return true;
 }
 

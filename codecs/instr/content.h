@@ -77,13 +77,19 @@ static inline const struct hashed_name *name_of(const struct instr_content *cont
     return &content->names.symbols.items[function->name];
 }
 
+/* A copy, or NULL if there are none or memory ran out. */
+static inline struct function_extras *keep_extras(struct arena *arena,
+                                                  const struct function_extras *extras)
+{
+    const bool has_any = has_uniformity(extras) || count_value_kinds(extras->values) > 0;
+    return has_any ? arena_copy(arena, extras, 1, sizeof *extras) : NULL;
+}
+
 /* Appends the function, with a copy of the extras if there are any. False when memory ran out. */
 static inline bool append_function(struct instr_content *content, struct instr_function function,
                                    const struct function_extras *extras)
 {
-    if (has_uniformity(extras) || count_value_kinds(extras->values) > 0) {
-        function.extras = arena_copy(content->arena, extras, 1, sizeof *extras);
-    }
+    function.extras = keep_extras(content->arena, extras);
     return !content->arena->budget->exhausted &&
            LIST_PUSH(content->arena, &content->functions, function);
 }

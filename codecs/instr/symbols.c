@@ -2,7 +2,7 @@
 
 #include "codecs/llvm/expansion.h"
 
-static bool index_symbols(struct symbol_table *table)
+bool symbols_index(struct symbol_table *table)
 {
     const struct hashed_name *symbols = table->symbols.items;
     const size_t count = table->symbols.count;
@@ -26,10 +26,15 @@ static inline bool append(struct context *context, struct symbol_table *table, s
                      (struct hashed_name){{name.data, name.size}, hash});
 }
 
+bool symbols_append(struct context *context, struct symbol_table *table, struct hashed_name name)
+{
+    return append(context, table, name.name, name.hash);
+}
+
 size_t symbols_add_hashed(struct context *context, struct symbol_table *table,
                           struct hashed_name name)
 {
-    const bool added = append(context, table, name.name, name.hash) && index_symbols(table);
+    const bool added = append(context, table, name.name, name.hash) && symbols_index(table);
     return added ? table->symbols.count - 1 : NO_INDEX;
 }
 
@@ -84,14 +89,14 @@ bool symbols_take(struct context *context, struct symbol_table *table, struct re
                   stored_chunks *chunks)
 {
     const bool sound = symbols_list(context, table, section, chunks);
-    return index_symbols(table) && sound;
+    return symbols_index(table) && sound;
 }
 
 size_t symbols_seek(struct symbol_table *table, uint64_t hash)
 {
     size_t index = table->likely;
     if (index >= table->symbols.count || table->symbols.items[index].hash != hash) {
-        index = index_symbols(table) ? symbols_find(table, hash) : NO_INDEX;
+        index = symbols_index(table) ? symbols_find(table, hash) : NO_INDEX;
     }
     table->likely = index + 1;
     return index;

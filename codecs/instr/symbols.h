@@ -29,6 +29,11 @@ size_t symbols_add(struct context *context, struct symbol_table *table, struct b
 size_t symbols_add_hashed(struct context *context, struct symbol_table *table,
                           struct hashed_name name);
 
+/* The same in two steps, which is quicker for many names: symbols_find does not find those that
+ * were appended until they are indexed. Both are false when the budget is exhausted. */
+bool symbols_append(struct context *context, struct symbol_table *table, struct hashed_name name);
+MUST_USE bool symbols_index(struct symbol_table *table);
+
 /* The first symbol with that hash, or NO_INDEX. */
 static inline size_t symbols_find(const struct symbol_table *table, uint64_t hash)
 {

@@ -363,7 +363,9 @@ bool on_disk_table_next(struct context *context, struct on_disk_table *table,
     reader_assign(&table->buckets, rest);
     table->items_left--;
     table->items_seen++;
-    item->digest = table->digests ? digest_of(table, item) : 0;
-    check_item_placement(context, table, item);
+    if (!table->is_checked) {
+        item->digest = table->digests ? digest_of(table, item) : 0;
+        check_item_placement(context, table, item);
+    }
     return true;
 }

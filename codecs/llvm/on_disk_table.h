@@ -46,7 +46,8 @@ struct on_disk_table {
     uint64_t bucket_marks; /* a bit for the top of each key's hash */
     bool bucket_has_twins; /* two keys have the same bit, so they may be equal */
     struct digests_ahead *digests;
-    bool complete; /* the walk reached the end without losing its way */
+    bool is_checked; /* set by a caller that reads it again, so that no key is hashed twice */
+    bool complete;   /* the walk reached the end without losing its way */
 };
 
 /* Walks the buckets at the start of `buckets` until it meets a directory that counts them, and

@@ -7,9 +7,28 @@ struct merger {
     struct sample_content *content;
     struct sample_identities identities;
     struct interner body_keys;
+    size_t function_count;
+    size_t *last_inlinees;    /* by body: the one at the last location so far, or 0 */
     LIST(size_t) open_bodies; /* by depth */
     bool is_alias;            /* gcov repeats a function for each alias; its counts count once */
 };
+
+/* Files list each function once, and the inlinees of a body by their location, so that most bodies
+ * are seen to be new without a search. */
+static bool is_surely_new(struct merger *merger, const struct sample_body_key *key)
+{
+    if (key->parent == NO_INDEX) {
+        const bool is_new = key->id == merger->function_count;
+        merger->function_count += is_new;
+        return is_new;
+    }
+    struct content_body *bodies = merger->content->bodies.items;
+    size_t *last = &merger->last_inlinees[key->parent];
+    const bool is_new =
+        *last == 0 || compare_sample_locations(bodies[*last].location, key->location) < 0;
+    *last = is_new ? merger->content->bodies.count : *last;
+    return is_new;
+}
 
 /* NULL when memory ran out. */
 static struct content_body *enter_body(struct merger *merger, const struct sample_node *node)
@@ -22,7 +41,9 @@ static struct content_body *enter_body(struct merger *merger, const struct sampl
         key = (struct sample_body_key){merger->open_bodies.items[node->depth - 1],
                                        sample_name_id(&merger->identities, name), node->location};
     }
-    const size_t number = intern_copy(&merger->body_keys, &key, sizeof key);
+    const size_t number = is_surely_new(merger, &key)
+                              ? intern_new(&merger->body_keys, &key, sizeof key)
+                              : intern_copy(&merger->body_keys, &key, sizeof key);
     if (number == merger->content->bodies.count) {
         const struct content_body body = {.depth = node->depth,
                                           .parent = (size_t)key.parent,
@@ -142,10 +163,11 @@ bool sample_content_of(struct context *context, const struct sample_model *model
         !sample_identities_init(context, &model->tables, &merger.identities)) {
         return false;
     }
-    const size_t most_bodies = count_bodies(&model->profiles);
+    const size_t most_bodies = count_bodies(&model->profiles) + count_bodies(&model->ext.metadata);
     LIST_RESERVE(&scratch, &content->bodies, most_bodies);
     LIST_RESERVE(&scratch, &merger.body_keys.strings, most_bodies);
-    if (!key_map_reserve(&merger.body_keys.numbers, most_bodies)) {
+    merger.last_inlinees = arena_alloc(&scratch, most_bodies, sizeof *merger.last_inlinees);
+    if (!merger.last_inlinees) {
         arena_clear(&scratch);
         *content = (struct sample_content){0};
         return false;

@@ -1,10 +1,21 @@
 #include "codecs/sample/sum.h"
 
+#include <stdlib.h>
+
 struct row_key {
-    uint64_t body;
-    uint64_t name;
-    struct sample_location location;
     uint64_t kind;
+    struct sample_location location;
+    uint64_t name;
+};
+
+struct summed_row {
+    struct row_key key;
+    uint64_t count;
+};
+
+struct late_key {
+    uint64_t body;
+    struct row_key row;
 };
 
 struct adder {
@@ -16,6 +27,8 @@ struct adder {
     size_t *open_bodies;         /* in the sum, by depth; NO_INDEX for one that is left out */
     struct sample_frame *frames; /* room for the longest context */
     struct bytes function;       /* for notes */
+    size_t first_new_body;       /* in the sum; a content has no body twice */
+    size_t likely_body;          /* profiles of one program have theirs in one order */
 };
 
 void sample_sum_init(struct sample_sum *sum, struct summing *summing)
@@ -26,7 +39,7 @@ void sample_sum_init(struct sample_sum *sum, struct summing *summing)
                                .contexts = empty,
                                .symbols = empty,
                                .body_keys = empty,
-                               .row_keys = empty};
+                               .late_keys = empty};
 }
 
 static void add_count(const struct adder *adder, uint64_t *sum, uint64_t count)
@@ -52,31 +65,39 @@ static struct sample_body_key key_of(const struct adder *adder, const struct con
 }
 
 /* NO_INDEX when memory ran out. As in LLVM, a body keeps the attributes that it first had. */
-static size_t enter_body(const struct adder *adder, const struct content_body *body)
+static size_t enter_body(struct adder *adder, const struct content_body *body)
 {
     struct sample_sum *sum = adder->sum;
     const struct sample_body_key key = key_of(adder, body);
-    const size_t number = intern_copy(&sum->body_keys, &key, sizeof key);
+    const bool is_new =
+        adder->first_new_body == 0 || (body->depth > 0 && key.parent >= adder->first_new_body);
+    const size_t number =
+        is_new ? intern_new(&sum->body_keys, &key, sizeof key)
+               : intern_likely(&sum->body_keys, adder->likely_body, &key, sizeof key);
     if (number != sum->bodies.count) {
+        adder->likely_body = number + 1;
         return number;
     }
     const struct summed_body fresh = {.depth = body->depth,
                                       .attributes = body->attributes,
                                       .first_inlinee = NO_INDEX,
                                       .next_sibling = NO_INDEX,
-                                      .first_row = NO_INDEX};
+                                      .first_late_row = NO_INDEX};
     if (!LIST_PUSH(sum->summing->arena, &sum->bodies, fresh)) {
         return NO_INDEX;
     }
     if (body->depth > 0) {
-        sum->bodies.items[number].next_sibling = sum->bodies.items[key.parent].first_inlinee;
-        sum->bodies.items[key.parent].first_inlinee = number;
+        struct summed_body *parent = &sum->bodies.items[key.parent];
+        *(parent->first_inlinee == NO_INDEX
+              ? &parent->first_inlinee
+              : &sum->bodies.items[parent->last_inlinee].next_sibling) = number;
+        parent->last_inlinee = number;
     }
     return number;
 }
 
 /* Its number in the sum, or NO_INDEX if it is left out. */
-static size_t add_body(const struct adder *adder, const struct content_body *body)
+static size_t add_body(struct adder *adder, const struct content_body *body)
 {
     const bool is_orphan = body->depth > 0 && adder->open_bodies[body->depth - 1] == NO_INDEX;
     if (!is_orphan && adder->outvoted && adder->outvoted[body->position]) {
@@ -102,20 +123,72 @@ static size_t add_body(const struct adder *adder, const struct content_body *bod
     return number;
 }
 
-static void add_row(const struct adder *adder, size_t body, const struct content_row *row)
+static struct row_key key_of_row(const struct adder *adder, const struct content_row *row)
+{
+    return (struct row_key){row->kind, row->location,
+                            row->kind == SAMPLE_LINE ? 0 : adder->names[row->name]};
+}
+
+/* Also for rows, which start with their key. */
+static int compare_row_keys(const void *left, const void *right)
+{
+    const struct row_key *a = left;
+    const struct row_key *b = right;
+    int order = compare_u64(a->kind, b->kind);
+    order = order != 0 ? order : compare_sample_locations(a->location, b->location);
+    return order != 0 ? order : compare_u64(a->name, b->name);
+}
+
+/* Gives a body that has no rows these, without their counts. */
+static void begin_rows(const struct adder *adder, struct summed_body *body,
+                       const struct content_row *rows, size_t count)
+{
+    body->rows = arena_alloc(adder->sum->summing->arena, count, sizeof *body->rows);
+    body->row_count = body->rows ? count : 0;
+    adder->sum->row_count += body->row_count;
+    bool is_sorted = true;
+    for (size_t i = 0; i < body->row_count; i++) {
+        body->rows[i].key = key_of_row(adder, &rows[i]);
+        is_sorted &= i == 0 || compare_row_keys(&body->rows[i - 1], &body->rows[i]) < 0;
+    }
+    if (!is_sorted) {
+        sort_items(body->rows, body->row_count, sizeof *body->rows, compare_row_keys);
+    }
+}
+
+/* NULL when memory ran out. */
+static uint64_t *late_count_of(struct sample_sum *sum, struct late_key key)
+{
+    const size_t number = intern_copy(&sum->late_keys, &key, sizeof key);
+    size_t *first = &sum->bodies.items[key.body].first_late_row;
+    if (number == sum->late_rows.count &&
+        LIST_PUSH(sum->summing->arena, &sum->late_rows, (struct late_row){.next = *first})) {
+        *first = number;
+        sum->row_count++;
+    }
+    return number < sum->late_rows.count ? &sum->late_rows.items[number].count : NULL;
+}
+
+static void add_rows(const struct adder *adder, size_t number, const struct content_row *rows,
+                     size_t count)
 {
     struct sample_sum *sum = adder->sum;
-    const struct row_key key = {body, row->kind == SAMPLE_LINE ? 0 : adder->names[row->name],
-                                row->location, row->kind};
-    const size_t number = intern_copy(&sum->row_keys, &key, sizeof key);
-    size_t *first = &sum->bodies.items[body].first_row;
-    if (number == sum->rows.count &&
-        LIST_PUSH(sum->summing->arena, &sum->rows, (struct summed_row){.next = *first})) {
-        *first = number;
+    struct summed_body *body = &sum->bodies.items[number];
+    if (!body->rows) {
+        begin_rows(adder, body, rows, count);
     }
-    add_saturating(&sum->summing->input_total, row->count);
-    if (number < sum->rows.count) {
-        add_count(adder, &sum->rows.items[number].count, row->count);
+    for (size_t i = 0, likely = 0; body->rows && i < count; i++) {
+        const struct row_key key = key_of_row(adder, &rows[i]);
+        struct summed_row *row =
+            likely < body->row_count && memcmp(&body->rows[likely].key, &key, sizeof key) == 0
+                ? &body->rows[likely]
+                : bsearch(&key, body->rows, body->row_count, sizeof *row, compare_row_keys);
+        likely = row ? (size_t)(row - body->rows) + 1 : likely;
+        uint64_t *total = row ? &row->count : late_count_of(sum, (struct late_key){number, key});
+        add_saturating(&sum->summing->input_total, rows[i].count);
+        if (total) {
+            add_count(adder, total, rows[i].count);
+        }
     }
 }
 
@@ -124,22 +197,21 @@ static void add_content(struct adder *adder, bool has_plain_names)
     struct sample_sum *sum = adder->sum;
     const struct sample_content *content = adder->content;
     const struct budget *budget = sum->summing->arena->budget;
-    for (size_t i = 0; i < content->names.count; i++) {
-        adder->names[i] =
-            intern_copy(&sum->names, content->names.items[i].data, content->names.items[i].size);
+    for (size_t i = 0, likely = 0; i < content->names.count; likely = adder->names[i++] + 1) {
+        adder->names[i] = intern_likely(&sum->names, likely, content->names.items[i].data,
+                                        content->names.items[i].size);
     }
-    for (size_t i = 0, row = 0; i < content->bodies.count && !budget->exhausted; i++) {
+    for (size_t i = 0; i < content->bodies.count && !budget->exhausted; i++) {
         const struct content_body *body = &content->bodies.items[i];
         if (body->depth == 0 && has_plain_names) {
             adder->function = content->names.items[body->name];
         }
         const size_t number = add_body(adder, body);
         adder->open_bodies[body->depth] = number;
-        for (; row < content->rows.count && content->rows.items[row].body == body->position;
-             row++) {
-            if (number != NO_INDEX && !budget->exhausted) {
-                add_row(adder, number, &content->rows.items[row]);
-            }
+        const size_t first = content->first_rows[i];
+        if (number != NO_INDEX && first < content->first_rows[i + 1]) {
+            add_rows(adder, number, &content->rows.items[first],
+                     content->first_rows[i + 1] - first);
         }
     }
 }
@@ -170,6 +242,7 @@ bool sample_sum_add(struct sample_sum *sum, struct context *context,
         .names = arena_alloc(context->arena, content.names.count, sizeof *adder.names),
         .open_bodies = arena_alloc(context->arena, deepest, sizeof *adder.open_bodies),
         .frames = arena_alloc(context->arena, deepest, sizeof *adder.frames),
+        .first_new_body = sum->bodies.count,
     };
     if (!adder.names || !adder.open_bodies || !adder.frames ||
         !expect_real_count(context, largest)) {
@@ -202,6 +275,17 @@ static const struct sample_body_key *key_at(const struct sample_sum *sum, size_t
     return (const void *)sum->body_keys.strings.items[number].data;
 }
 
+static void load_row(struct summed_row row, size_t depth, struct arena *arena,
+                     struct sample_tree *tree)
+{
+    (void)LIST_PUSH(arena, &tree->nodes,
+                    (struct sample_node){.kind = (enum sample_kind)row.key.kind,
+                                         .depth = depth,
+                                         .location = row.key.location,
+                                         .name = (size_t)row.key.name,
+                                         .value = row.count});
+}
+
 static void load_body(const struct sample_sum *sum, size_t number, struct arena *arena,
                       struct sample_tree *tree)
 {
@@ -224,14 +308,12 @@ static void load_body(const struct sample_sum *sum, size_t number, struct arena 
     for (size_t i = 0; i < COUNT_OF(nodes); i++) {
         (void)((i > 0 && nodes[i].value == 0) || LIST_PUSH(arena, &tree->nodes, nodes[i]));
     }
-    for (size_t row = body->first_row; row != NO_INDEX; row = sum->rows.items[row].next) {
-        const struct row_key *place = (const void *)sum->row_keys.strings.items[row].data;
-        const struct sample_node node = {.kind = (enum sample_kind)place->kind,
-                                         .depth = depth,
-                                         .location = place->location,
-                                         .name = (size_t)place->name,
-                                         .value = sum->rows.items[row].count};
-        (void)LIST_PUSH(arena, &tree->nodes, node);
+    for (size_t i = 0; i < body->row_count; i++) {
+        load_row(body->rows[i], depth, arena, tree);
+    }
+    for (size_t i = body->first_late_row; i != NO_INDEX; i = sum->late_rows.items[i].next) {
+        const struct late_key *late = (const void *)sum->late_keys.strings.items[i].data;
+        load_row((struct summed_row){late->row, sum->late_rows.items[i].count}, depth, arena, tree);
     }
 }
 
@@ -266,6 +348,7 @@ bool sample_sum_load(const struct sample_sum *sum, struct context *context,
     for (size_t i = 0; i < sum->symbols.strings.count; i++) {
         (void)LIST_PUSH(arena, &model->ext.symbols, sum->symbols.strings.items[i]);
     }
+    LIST_RESERVE(arena, &model->profiles.nodes, sum->bodies.count + sum->row_count);
     for (size_t first = 0; first < sum->bodies.count; first++) {
         for (size_t number = first; sum->bodies.items[first].depth == 0 && number != NO_INDEX;
              number = next_body(sum, number)) {

@@ -5,7 +5,9 @@
 #include "codecs/report/summing.h"
 #include "codecs/sample/content.h"
 
-/* Bodies and rows are numbered by their keys, and chained from their parents. */
+/* Bodies are numbered by their keys, and chained from their parents. A body's rows from the first
+ * input that had any lie together, sorted. Any others are late: numbered by their keys, and
+ * chained. */
 struct summed_body {
     size_t depth;
     uint64_t total;
@@ -13,11 +15,14 @@ struct summed_body {
     uint64_t checksum;
     uint64_t attributes;
     size_t first_inlinee;
+    size_t last_inlinee;
     size_t next_sibling;
-    size_t first_row;
+    struct summed_row *rows;
+    size_t row_count;
+    size_t first_late_row;
 };
 
-struct summed_row {
+struct late_row {
     uint64_t count;
     size_t next;
 };
@@ -30,9 +35,10 @@ struct sample_sum {
     struct interner contexts; /* arrays of frames; a function without a context has one */
     struct interner symbols;
     struct interner body_keys;
-    struct interner row_keys;
+    struct interner late_keys;
     LIST(struct summed_body) bodies;
-    LIST(struct summed_row) rows;
+    LIST(struct late_row) late_rows;
+    uint64_t row_count; /* of both sorts */
 };
 
 void sample_sum_init(struct sample_sum *sum, struct summing *summing);

@@ -13,24 +13,55 @@ static bool load_bitmap(struct arena *arena, const struct indexed_record *record
     return !writer_failed(&bytes);
 }
 
+static bool load_function(struct instr_model *model, const struct indexed_record *record)
+{
+    struct arena *arena = model->spill ? &model->spill->arena : model->content.arena;
+    struct instr_function function = {.name = model->content.names.symbols.count - 1,
+                                      .hash = record->hash};
+    if (record->has_values || record->uniformity.left > 0) {
+        struct function_extras extras = {.uniformity = reader_bytes(record->uniformity)};
+        if (record->has_values && !load_value_block(arena, &record->values, extras.values)) {
+            return false;
+        }
+        function.extras = keep_extras(arena, &extras);
+    }
+    return load_numbers(arena, record->counters, 8, &function.counters) &&
+           load_bitmap(arena, record, &function.bitmap) &&
+           LIST_PUSH(model->content.arena, &model->content.functions, function);
+}
+
+static void spill_functions(struct instr_model *model)
+{
+    model->spill->take(model->spill->state, &model->content);
+    model->content.functions.count = 0;
+    arena_clear(&model->spill->arena);
+}
+
 static bool load_functions(struct context *context, struct indexed_file *file,
                            struct instr_model *model)
 {
+    enum { PIECE_SIZE = 128 << 10 }; /* so that a piece stays in the processor's cache */
+    struct instr_content *content = &model->content;
+    uint64_t piece_start = 0;
+    file->table.is_checked = true;
+    LIST_RESERVE(content->arena, &content->names.symbols, file->table.entry_count);
+    LIST_RESERVE(content->arena, &content->functions, model->spill ? 0 : file->table.entry_count);
     for (struct table_item item; indexed_next_name(context, file, &item);) {
-        const size_t name = symbols_add(context, &model->content.names, reader_bytes(item.key));
+        if (model->spill && item.offset - piece_start > PIECE_SIZE) {
+            spill_functions(model);
+            piece_start = item.offset;
+        }
+        if (!symbols_append(context, &content->names,
+                            (struct hashed_name){reader_bytes(item.key), item.hash})) {
+            return false;
+        }
         for (struct indexed_record record; indexed_next_record(context, file, &item, &record);) {
-            struct instr_function function = {.name = name, .hash = record.hash};
-            struct function_extras extras = {.uniformity = reader_bytes(record.uniformity)};
-            if (!load_numbers(model->content.arena, record.counters, 8, &function.counters) ||
-                !load_bitmap(model->content.arena, &record, &function.bitmap) ||
-                (record.has_values &&
-                 !load_value_block(model->content.arena, &record.values, extras.values)) ||
-                !append_function(&model->content, function, &extras)) {
+            if (!load_function(model, &record)) {
                 return false;
             }
         }
     }
-    return !context->budget->exhausted;
+    return !context->budget->exhausted && (model->spill || symbols_index(&content->names));
 }
 
 static bool load_layout(const struct indexed_file *file, struct instr_model *model)

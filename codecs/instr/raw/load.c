@@ -74,8 +74,11 @@ static bool load_counters(struct loader *loader, const struct raw_record *record
                           struct numbers *counters)
 {
     const bool byte_coverage = (loader->profile.flags & FLAG_BYTE_COVERAGE) != 0;
-    if (!load_numbers(loader->model->content.arena, record->counters, byte_coverage ? 1 : 8,
-                      counters)) {
+    struct arena *arena = loader->model->content.arena;
+    if (!byte_coverage && loader->model->borrows_counters) {
+        return borrow_numbers(arena, record->counters, counters);
+    }
+    if (!load_numbers(arena, record->counters, byte_coverage ? 1 : 8, counters)) {
         return false;
     }
     for (size_t i = 0; byte_coverage && i < counters->count; i++) {

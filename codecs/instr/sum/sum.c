@@ -123,25 +123,49 @@ static bool is_marked(struct numbers counters)
     return counters.items[0] >= SMALLEST_PSEUDO_COUNT;
 }
 
+/* Profiles of one program have their functions in one order, so most follow the last. */
+static bool is_likely(const struct instr_sum *sum, const struct hashed_name *name, uint64_t hash)
+{
+    const struct summed_function *likely =
+        sum->likely < sum->functions.count ? &sum->functions.items[sum->likely] : NULL;
+    return likely && likely->hash == hash && bytes_equal(name_in(sum, likely), name->name);
+}
+
+/* The key of a function that may be new. Its name is NO_INDEX when memory ran out. */
+static struct function_key key_for(struct instr_sum *sum, const struct hashed_name *name,
+                                   uint64_t hash, bool is_new_name)
+{
+    const size_t index =
+        (is_new_name ? intern_new : intern_copy)(&sum->names, name->name.data, name->name.size);
+    const bool is_kept = index != sum->name_hashes.count ||
+                         LIST_PUSH(sum->summing->arena, &sum->name_hashes, name->hash);
+    return (struct function_key){is_kept ? index : NO_INDEX, hash};
+}
+
 /* The place of the function, which starts with the record's shape and mark, and no counts. NO_INDEX
- * when memory ran out. */
+ * when memory ran out. It needs no search if the caller knows that the name is new. */
 static size_t enter_function(struct instr_sum *sum, const struct hashed_name *name,
-                             const struct instr_function *function)
+                             const struct instr_function *function, bool is_new_name)
 {
     struct arena *arena = sum->summing->arena;
-    const size_t name_index = intern_copy(&sum->names, name->name.data, name->name.size);
-    if (name_index == NO_INDEX || (name_index == sum->name_hashes.count &&
-                                   !LIST_PUSH(arena, &sum->name_hashes, name->hash))) {
-        return NO_INDEX;
+    struct function_key key = {0};
+    size_t place = sum->likely;
+    if (!is_likely(sum, name, function->hash)) {
+        const size_t name_count = sum->name_hashes.count;
+        key = key_for(sum, name, function->hash, is_new_name);
+        if (key.name == NO_INDEX) {
+            return NO_INDEX;
+        }
+        place = (key.name == name_count ? intern_new : intern_copy)(&sum->function_keys, &key,
+                                                                    sizeof key);
     }
-    const struct function_key key = {name_index, function->hash};
-    const size_t place = intern_copy(&sum->function_keys, &key, sizeof key);
     if (place < sum->functions.count) {
         sum->functions.items[place].has_several_records = true;
+        sum->likely = place + 1;
         return place;
     }
     struct summed_function summed = {
-        .name = name_index,
+        .name = (size_t)key.name,
         .hash = function->hash,
         .counters = {arena_alloc(arena, function->counters.count, sizeof(uint64_t)),
                      function->counters.count},
@@ -185,7 +209,9 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
         }
     }
     for (size_t i = 0; !is_marked(function->counters) && i < function->counters.count; i++) {
-        add_count_to(sum, summed, i, function->counters.items[i], weight);
+        if (function->counters.items[i] != 0) {
+            add_count_to(sum, summed, i, function->counters.items[i], weight);
+        }
     }
     add_bitmap_to(summed, function->bitmap);
     add_uniformity(sum, summed, function, weight);
@@ -204,9 +230,15 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
                    size_t *places)
 {
     sum->flags |= content->flags;
-    for (size_t i = 0; i < content->functions.count; i++) {
+    sum->likely = 0;
+    const bool are_names_new =
+        sum->functions.count == 0 && content->names.by_hash.count == content->names.symbols.count;
+    for (size_t i = 0, first_unused = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
-        const size_t place = enter_function(sum, name_of(content, function), function);
+        const bool is_unused = function->name >= first_unused;
+        const size_t place =
+            enter_function(sum, name_of(content, function), function, are_names_new && is_unused);
+        first_unused = is_unused ? function->name + 1 : first_unused;
         if (place == NO_INDEX) {
             return;
         }
@@ -239,7 +271,7 @@ bool instr_sum_fold(struct instr_sum *sum, const struct hashed_name *name,
                     struct instr_function *records, size_t count)
 {
     struct arena *arena = sum->summing->arena;
-    const size_t place = enter_function(sum, name, records);
+    const size_t place = enter_function(sum, name, records, false);
     if (place == NO_INDEX) {
         return false;
     }
@@ -277,10 +309,15 @@ bool instr_sum_load(const struct instr_sum *sum, struct context *context,
 {
     content->flags = sum->flags;
     content->has_ranked_values = true;
+    LIST_RESERVE(content->arena, &content->names.symbols, sum->name_hashes.count);
+    LIST_RESERVE(content->arena, &content->functions, sum->functions.count);
     for (size_t i = 0; i < sum->name_hashes.count; i++) {
-        symbols_add_hashed(
+        symbols_append(
             context, &content->names,
             (struct hashed_name){sum->names.strings.items[i], sum->name_hashes.items[i]});
+    }
+    if (!symbols_index(&content->names)) {
+        return false;
     }
     for (size_t i = 0; i < sum->functions.count; i++) {
         load_function(content, &sum->functions.items[i]);

@@ -34,6 +34,7 @@ struct instr_sum {
     LIST(uint64_t) name_hashes;
     struct interner function_keys;
     LIST(struct summed_function) functions;
+    size_t likely; /* the place of the next record */
     struct interner vtable_names;
     struct interner binary_ids;
     struct trace_sample traces;

@@ -97,7 +97,8 @@ static bool add_to_total(struct combined_sum *sum, struct context *context,
     if (codec->is_raw && add_known_shard(&sum->programs, &sum->counts, &loading, weight)) {
         return true;
     }
-    struct combined_model model = {0};
+    loading.skips_layout = true;
+    struct combined_model model = {.instr.borrows_counters = true};
     struct instr_content *content = &model.instr.content;
     size_t *places = combined_load(&loading, origin->format, &model)
                          ? arena_alloc(context->arena, content->functions.count, sizeof *places)
