@@ -166,6 +166,10 @@ struct profcheck_options {
 
     /* Gives the readable names of findings, reports and profcheck_find_function. May be NULL. */
     profcheck_demangler *demangle;
+
+    /* If not 0, profcheck_functions_of lists only so many of the hottest, perhaps without their
+     * calls. For a large file that takes a fraction of the time and memory. */
+    size_t hottest;
 };
 
 #define PROFCHECK_OPTIONS_INIT         \
@@ -197,7 +201,8 @@ struct profcheck_options {
      false,                            \
      NULL,                             \
      false,                            \
-     NULL}
+     NULL,                             \
+     0}
 #define PROFCHECK_DEFAULT_MAX_FILE_SIZE (UINT64_C(16) << 30)
 
 /* Checks a whole file. `data` must stay unchanged until profcheck_free; it is not touched when
@@ -544,6 +549,7 @@ struct profcheck_diff {
     /* Where the profiles have records of both stages of context-sensitive PGO, the above is of the
      * first, and this of the second. Otherwise NULL. */
     const struct profcheck_diff *context_sensitive;
+    const char *hotness; /* as profcheck_hotness_of gives it */
 };
 
 /* Belongs to `after`, until the next diff of that, and is part of its report. A limit that is

@@ -163,6 +163,8 @@ static void apply_command(struct arguments *arguments)
     arguments->options.list_shapes = arguments->mergeable;
     arguments->options.one_of_many = arguments->mergeable;
     arguments->top = is_query(arguments) ? arguments->top : 0;
+    arguments->options.hottest =
+        arguments->command == INFO && !arguments->function ? arguments->top : 0;
     arguments->options.describe = arguments->command == INFO;
     /* Here --llvm speaks of the output. */
     if (ONLY(arguments->command) & WRITING) {

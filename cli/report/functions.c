@@ -165,7 +165,7 @@ struct diff_words {
     const char *changes[PROFCHECK_CHANGE_COUNT];
 };
 
-static const struct diff_words *words_for(profcheck_result *result)
+static const struct diff_words *words_for(const struct profcheck_diff *diff)
 {
     static const struct diff_words counts = {
         "total count",
@@ -177,8 +177,7 @@ static const struct diff_words *words_for(profcheck_result *result)
         NULL,
         {"functions that changed", "functions that no longer allocate",
          "functions that now allocate", "functions whose share of the bytes moved"}};
-    const char *hotness = profcheck_hotness_of(profcheck_functions_of(result));
-    return strcmp(hotness, bytes.total) == 0 ? &bytes : &counts;
+    return strcmp(diff->hotness, bytes.total) == 0 ? &bytes : &counts;
 }
 
 static void print_stage(struct terminal terminal, const struct diff_words *words,
@@ -202,10 +201,9 @@ static void print_stage(struct terminal terminal, const struct diff_words *words
     }
 }
 
-void print_diff(struct terminal terminal, profcheck_result *result, const char *old_path,
-                const struct profcheck_diff *diff)
+void print_diff(struct terminal terminal, const char *old_path, const struct profcheck_diff *diff)
 {
-    const struct diff_words *words = words_for(result);
+    const struct diff_words *words = words_for(diff);
     fputs("\n  compared with ", terminal.stream);
     print_escaped(terminal.stream, old_path);
     fputc('\n', terminal.stream);

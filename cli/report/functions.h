@@ -10,7 +10,6 @@
 void print_functions(struct terminal terminal, profcheck_result *result, size_t top,
                      const char *name);
 
-void print_diff(struct terminal terminal, profcheck_result *result, const char *old_path,
-                const struct profcheck_diff *diff);
+void print_diff(struct terminal terminal, const char *old_path, const struct profcheck_diff *diff);
 
 #endif

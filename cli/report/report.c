@@ -48,7 +48,7 @@ static void write_text(const struct arguments *arguments, struct terminal termin
         print_functions(terminal, report.result, arguments->top, arguments->function);
     }
     if (report.diff) {
-        print_diff(terminal, report.result, report.old_path, report.diff);
+        print_diff(terminal, report.old_path, report.diff);
     }
 }
 

@@ -19,7 +19,7 @@ static profcheck_result *result_of(struct input input, const struct profcheck_op
         examine_with_cache(&result->checked, examine);
         check_expectation(&result->checked);
         result->outlook = outlook_of_file(&result->checked);
-        describe_activity(&result->checked);
+        result->functions = describe_activity(&result->checked, &result->listing);
         improve_hints(&result->checked, &result->checked.check.context, options.llvm);
     } else {
         report_unknown_field(&result->checked.check.context, "profcheck_options",

@@ -4,13 +4,23 @@
 #include "lib/query/diff.h"
 #include "lib/query/search.h"
 
+static const profcheck_functions *list_in(profcheck_result *result, struct operation *operation,
+                                          enum list_purpose purpose, size_t hottest_count)
+{
+    restart_operation(result, operation);
+    const profcheck_functions *functions =
+        functions_of(&result->checked, &operation->context, purpose, hottest_count);
+    return operation_end(operation) ? functions : NULL;
+}
+
 const profcheck_functions *profcheck_functions_of(profcheck_result *result)
 {
+    const size_t hottest = result->checked.settings.options.hottest;
     if (!result->functions) {
-        restart_operation(result, &result->listing);
-        const profcheck_functions *functions =
-            functions_of(&result->checked, &result->listing.context);
-        result->functions = operation_end(&result->listing) ? functions : NULL;
+        restart_operation(result, &result->outlining); /* or a finding would show twice */
+        result->outline = NULL;
+        result->functions =
+            list_in(result, &result->listing, hottest > 0 ? LIST_HOTTEST : LIST_ALL, hottest);
     }
     return result->functions;
 }
@@ -22,10 +32,7 @@ const struct profcheck_activity *profcheck_activity_of(const profcheck_functions
 
 const char *profcheck_hotness_of(const profcheck_functions *functions)
 {
-    if (functions->list.are_allocations) {
-        return "allocated bytes";
-    }
-    return functions->list.are_samples ? "total samples" : "largest counter";
+    return hotness_of(&functions->list);
 }
 
 const struct profcheck_function *profcheck_function_at(const profcheck_functions *functions,
@@ -46,10 +53,19 @@ const struct profcheck_function *profcheck_find_function(const profcheck_functio
 static const profcheck_functions *functions_to_compare(profcheck_result *result,
                                                        struct context *context, const char *age)
 {
-    const profcheck_functions *functions = profcheck_functions_of(result);
+    if (result->functions && result->functions->list.purpose == LIST_ALL) {
+        return result->functions;
+    }
+    if (!result->outline) {
+        if (!result->functions) {
+            restart_operation(result, &result->listing); /* likewise */
+        }
+        result->outline = list_in(result, &result->outlining, LIST_FOR_COMPARING, 0);
+    }
+    const profcheck_functions *functions = result->outline;
     const struct checked *checked = &result->checked;
     if (!functions && checked->family && is_well_formed(checked) &&
-        result->listing.context.findings.verdict == PROFCHECK_VALID) {
+        result->outlining.context.findings.verdict == PROFCHECK_VALID) {
         report(context, RULE_DIFF_KIND, 0,
                "the %s file holds %s data, which has no counts by function", age,
                checked->family->title);

@@ -17,8 +17,8 @@ profcheck_result *new_result(struct input input, const struct profcheck_options 
 const struct operation *operation_at(const profcheck_result *result, size_t index)
 {
     const struct operation *const operations[] = {
-        &result->checked.check, &result->preparation, &result->merging, &result->query,
-        &result->listing,       &result->comparing,   &result->writing};
+        &result->checked.check, &result->preparation, &result->merging,   &result->query,
+        &result->listing,       &result->outlining,   &result->comparing, &result->writing};
     return index < COUNT_OF(operations) ? operations[index] : NULL;
 }
 
@@ -45,6 +45,7 @@ void profcheck_free(profcheck_result *result)
         arena_clear(&result->retired);
         operation_release(&result->writing);
         operation_release(&result->comparing);
+        operation_release(&result->outlining);
         operation_release(&result->listing);
         operation_release(&result->query);
         operation_release(&result->merging);

@@ -14,6 +14,7 @@ struct profcheck_result {
     struct operation merging;     /* profcheck_merge_add */
     struct operation query;       /* profcheck_memprof_of */
     struct operation listing;     /* profcheck_functions_of */
+    struct operation outlining;   /* profcheck_diff, for each of its two results */
     struct operation comparing;   /* profcheck_diff */
     struct operation writing;     /* profcheck_dump or profcheck_convert */
 
@@ -24,6 +25,7 @@ struct profcheck_result {
     struct offer offer; /* of the input or a stand-in; without a file unless that is valid */
     const profcheck_memprof *memprof;
     const profcheck_functions *functions;
+    const profcheck_functions *outline; /* as much of them as a diff needs */
     const struct profcheck_diff *diff;
     struct converted converted;
     struct outlook outlook; /* of the file, or of what a sum was last converted to */

@@ -183,6 +183,10 @@ struct query_ops {
      * Failure shows in the budget. */
     void (*list_functions)(struct context *context, void *model, struct binary_names *names,
                            struct function_list *list);
+    /* Optional: the same straight from a file, for any purpose but LIST_ALL. It gives no `unit` if
+     * the file takes a model. */
+    void (*list_from_file)(struct context *context, const struct format *format,
+                           struct function_list *list);
 };
 
 struct family {

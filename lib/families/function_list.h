@@ -19,8 +19,28 @@ struct listed_context {
     uint64_t count;
 };
 
-/* All of it is in the context's kept arena. */
+/* A function that never ran, in the few bytes that a comparison needs of it. */
+struct idle_function {
+    struct bytes name; /* not escaped; it may lie in the input */
+    uint64_t id;
+    uint64_t hash;
+    uint64_t shape;
+    bool is_second_stage;
+};
+
+/* A family may list every function in full whatever the purpose. But for the first, it may leave
+ * out the calls. */
+enum list_purpose {
+    LIST_ALL,
+    LIST_HOTTEST,      /* it may leave out those that cannot be among them */
+    LIST_FOR_COMPARING /* it may put functions into `idle` */
+};
+
+/* All of it is in the context's kept arena. The caller sets the first two. */
 struct function_list {
+    enum list_purpose purpose;
+    size_t hottest_count;
+
     const char *unit; /* what is counted; only lists of one unit can be compared */
     bool are_samples;
     bool are_allocations;
@@ -28,7 +48,45 @@ struct function_list {
     bool has_hashed_names;
     LIST(struct listed_function) functions;
     LIST(struct listed_context) contexts; /* which several functions may share */
+    LIST(struct idle_function) idle;
+    struct profcheck_activity left_out; /* of the functions that are in neither list */
+    uint64_t least_hotness;             /* that a function needs to be among the hottest */
 };
+
+static inline bool may_be_among_hottest(const struct function_list *list, uint64_t hotness)
+{
+    return list->hottest_count > 0 && hotness >= list->least_hotness;
+}
+
+static inline void count_function(struct profcheck_activity *activity, bool ran, uint64_t total)
+{
+    activity->functions++;
+    activity->executed += ran;
+    add_saturating(&activity->total_count, total);
+}
+
+static inline void count_listed(struct profcheck_activity *activity,
+                                const struct function_list *list,
+                                const struct listed_function *function)
+{
+    count_function(activity, function->ran, list->is_by_context ? 0 : function->shown.total);
+}
+
+/* See profcheck_hotness_of. */
+const char *hotness_of(const struct function_list *list);
+
+uint64_t total_of_contexts(const struct function_list *list);
+
+struct function_reference {
+    const struct listed_function *to;
+};
+
+/* Both sort hottest first, then by name and hash. Failure shows in the budget. */
+void sort_references(struct budget *budget, struct function_reference *functions, size_t count);
+void sort_hottest_first(struct budget *budget, struct function_list *list);
+
+/* Sorts the functions, and leaves out all but the hottest. */
+void keep_hottest(struct budget *budget, struct function_list *list);
 
 /* Escaped and terminated. Empty when memory ran out. */
 const char *printable_name(struct arena *arena, struct bytes name);

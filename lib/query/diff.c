@@ -11,55 +11,6 @@ static uint64_t per_million(double share)
     return (uint64_t)(share * MILLION + 0.5);
 }
 
-static uint64_t pairing_key(const struct listed_function *function, bool by_hash)
-{
-    return by_hash ? scatter_widely(function->id, 0) ^ function->shown.hash : function->id;
-}
-
-/* Gives each new function without a partner the first free old one that has its key. */
-static void find_partners(struct context *context, struct pairing *pairing, bool by_hash,
-                          bool *has_partner)
-{
-    const struct function_list *after = &pairing->after.list;
-    struct key_map free_pairs = key_map_in(context->arena, context->hash_seed);
-    for (size_t i = 0; i < pairing->pairs.count; i++) {
-        if (!pairing->pairs.items[i].after) {
-            key_map_add(&free_pairs, pairing_key(pairing->pairs.items[i].before, by_hash), i);
-        }
-    }
-    for (size_t i = 0; i < after->functions.count; i++) {
-        const size_t pair =
-            key_map_find(&free_pairs, pairing_key(&after->functions.items[i], by_hash));
-        if (!has_partner[i] && pair != NO_INDEX && !pairing->pairs.items[pair].after) {
-            pairing->pairs.items[pair].after = &after->functions.items[i];
-            has_partner[i] = true;
-        }
-    }
-}
-
-/* One name may have several hashes, so those that agree in both are paired first. */
-static bool pair_functions(struct context *context, struct pairing *pairing)
-{
-    const struct function_list *before = &pairing->before.list;
-    const struct function_list *after = &pairing->after.list;
-    bool *has_partner = arena_alloc(context->arena, after->functions.count, sizeof *has_partner);
-    if (!has_partner) {
-        return false;
-    }
-    for (size_t i = 0; i < before->functions.count; i++) {
-        (void)LIST_PUSH(context->arena, &pairing->pairs,
-                        (struct function_pair){.before = &before->functions.items[i]});
-    }
-    find_partners(context, pairing, true, has_partner);
-    find_partners(context, pairing, false, has_partner);
-    for (size_t i = 0; i < after->functions.count; i++) {
-        (void)(has_partner[i] ||
-               LIST_PUSH(context->arena, &pairing->pairs,
-                         (struct function_pair){.after = &after->functions.items[i]}));
-    }
-    return !context->budget->exhausted;
-}
-
 struct change {
     struct profcheck_changed_function function;
     enum profcheck_change kind; /* PROFCHECK_CHANGE_COUNT for none */
@@ -91,7 +42,7 @@ static struct change change_of(const struct pairing *pairing, struct function_pa
     }
     /* Of a name and its hash, the name is shown. */
     if (pair.after) {
-        function.name = function.name && pairing->after.list.has_hashed_names
+        function.name = function.name && pairing->after.list->has_hashed_names
                             ? function.name
                             : pair.after->shown.name;
         function.new_count = pair.after->shown.total;
@@ -106,38 +57,62 @@ static struct change change_of(const struct pairing *pairing, struct function_pa
                                                      : distance(old_share, new_share)};
 }
 
-static int by_kind_and_weight(const void *left, const void *right)
+static int by_weight(const void *left, const void *right)
 {
     const struct change *a = left;
     const struct change *b = right;
-    if (a->kind != b->kind) {
-        return a->kind < b->kind ? -1 : 1;
-    }
     const int order = (a->weight < b->weight) - (a->weight > b->weight);
     return order != 0 ? order : strcmp(a->function.name, b->function.name);
+}
+
+/* The largest changes of one kind so far, and some more. */
+struct ranking {
+    LIST(struct change) changes;
+    double least_weight; /* that can still be among them */
+};
+
+static void keep_largest(struct ranking *ranking, size_t top)
+{
+    LIST_SORT(&ranking->changes, by_weight);
+    if (ranking->changes.count > top) {
+        ranking->least_weight = ranking->changes.items[top].weight;
+        ranking->changes.count = top;
+    }
+}
+
+static void list_largest(struct arena *arena, const struct ranking *ranking,
+                         struct profcheck_changes *listed)
+{
+    LIST(struct profcheck_changed_function) largest = {0};
+    for (size_t i = 0; i < ranking->changes.count; i++) {
+        struct profcheck_changed_function function = ranking->changes.items[i].function;
+        function.name = arena_copy(arena, function.name, strlen(function.name) + 1, 1);
+        (void)LIST_PUSH(arena, &largest, function);
+    }
+    listed->largest = largest.items;
+    listed->listed = largest.count;
 }
 
 static void list_changes(struct context *context, const struct pairing *pairing, size_t top,
                          struct profcheck_diff *diff)
 {
-    LIST(struct change) changes = {0};
-    LIST(struct profcheck_changed_function) largest[PROFCHECK_CHANGE_COUNT] = {0};
+    struct ranking rankings[PROFCHECK_CHANGE_COUNT] = {0};
     for (size_t i = 0; i < pairing->pairs.count; i++) {
         const struct change change = change_of(pairing, pairing->pairs.items[i]);
-        (void)(change.kind != PROFCHECK_CHANGE_COUNT &&
-               LIST_PUSH(context->arena, &changes, change));
-    }
-    LIST_SORT(&changes, by_kind_and_weight);
-    for (size_t i = 0; i < changes.count; i++) {
-        struct change *change = &changes.items[i];
-        struct profcheck_changes *listed = &diff->changes[change->kind];
-        if (listed->count++ < top) {
-            const char *name = change->function.name;
-            change->function.name = arena_copy(context->kept, name, strlen(name) + 1, 1);
-            (void)LIST_PUSH(context->kept, &largest[change->kind], change->function);
-            listed->largest = largest[change->kind].items;
-            listed->listed = largest[change->kind].count;
+        if (change.kind == PROFCHECK_CHANGE_COUNT) {
+            continue;
         }
+        struct ranking *ranking = &rankings[change.kind];
+        diff->changes[change.kind].count++;
+        if (change.weight >= ranking->least_weight &&
+            LIST_PUSH(context->arena, &ranking->changes, change) &&
+            ranking->changes.count / 2 > top) {
+            keep_largest(ranking, top);
+        }
+    }
+    for (size_t kind = 0; kind < PROFCHECK_CHANGE_COUNT; kind++) {
+        keep_largest(&rankings[kind], top);
+        list_largest(context->kept, &rankings[kind], &diff->changes[kind]);
     }
 }
 
@@ -150,7 +125,7 @@ static void check_limits(struct context *context, const struct pairing *pairing,
     if (options->limit_drop && fall * 100 > options->max_drop_percent * pairing->before.total) {
         report(context, RULE_DIFF_DROP, 0,
                "the %s%s fell by %.2f%%, from %.0f to %.0f; --max-drop allows %g%%", stage,
-               pairing->after.list.are_allocations ? "allocated bytes" : "total count",
+               pairing->after.list->are_allocations ? "allocated bytes" : "total count",
                fall * 100 / pairing->before.total, pairing->before.total, pairing->after.total,
                options->max_drop_percent);
     }
@@ -173,41 +148,24 @@ static void check_limits(struct context *context, const struct pairing *pairing,
     }
 }
 
-static struct side side_of(struct arena *arena, const struct function_list *all, bool second_stage)
-{
-    struct side side = {.list = *all};
-    size_t count = 0;
-    for (size_t i = 0; i < all->functions.count; i++) {
-        count += all->functions.items[i].is_second_stage == second_stage;
-    }
-    if (count < all->functions.count) {
-        memset(&side.list.functions, 0, sizeof side.list.functions);
-        for (size_t i = 0; i < all->functions.count; i++) {
-            (void)(all->functions.items[i].is_second_stage == second_stage &&
-                   LIST_PUSH(arena, &side.list.functions, all->functions.items[i]));
-        }
-    }
-    side.total = total_of_list(&side.list);
-    return side;
-}
-
 static bool has_any_function(const struct pairing *pairing)
 {
-    return pairing->before.list.functions.count + pairing->after.list.functions.count > 0;
+    return pairing->before.activity.functions + pairing->after.activity.functions > 0;
 }
 
 /* The limits hold for it if the old profile has counts in it. NULL when memory ran out. */
-static struct profcheck_diff *diff_stage(struct context *context, struct pairing *pairing,
+static struct profcheck_diff *diff_stage(struct context *context, const struct pairing *pairing,
                                          const char *stage,
                                          const struct profcheck_diff_options *options)
 {
     struct profcheck_diff *diff = arena_alloc(context->kept, 1, sizeof *diff);
-    if (!diff || !pair_functions(context, pairing)) {
+    if (!diff || context->budget->exhausted) {
         return NULL;
     }
     const struct overlap measured = measure_overlap(context, pairing);
-    diff->before = activity_of(&pairing->before.list);
-    diff->after = activity_of(&pairing->after.list);
+    diff->hotness = hotness_of(pairing->after.list);
+    diff->before = pairing->before.activity;
+    diff->after = pairing->after.activity;
     diff->overlap_per_million = per_million(measured.overlap);
     diff->similarity_per_million = per_million(measured.similarity);
     list_changes(context, pairing, options->top != 0 ? options->top : DEFAULT_TOP, diff);
@@ -237,14 +195,13 @@ const struct profcheck_diff *diff_functions(struct context *context,
         report(context, RULE_DIFF_NO_BASELINE, 0,
                "the old profile has no counts, so no bound can be held against it");
     }
-    struct pairing first = {.before = side_of(context->arena, &before->list, false),
-                            .after = side_of(context->arena, &after->list, false)};
-    struct pairing second = {.before = side_of(context->arena, &before->list, true),
-                             .after = side_of(context->arena, &after->list, true)};
-    const bool has_first = has_any_function(&first) || !has_any_function(&second);
-    struct profcheck_diff *diff = diff_stage(context, has_first ? &first : &second, "", options);
-    if (diff && has_first && has_any_function(&second)) {
-        diff->context_sensitive = diff_stage(context, &second, "context-sensitive ", options);
+    struct pairing stages[STAGE_COUNT];
+    pair_functions(context, &before->list, &after->list, stages);
+    const bool has_second = has_any_function(&stages[1]);
+    const bool has_first = has_any_function(&stages[0]) || !has_second;
+    struct profcheck_diff *diff = diff_stage(context, &stages[has_first ? 0 : 1], "", options);
+    if (diff && has_first && has_second) {
+        diff->context_sensitive = diff_stage(context, &stages[1], "context-sensitive ", options);
     }
     return context->budget->exhausted ? NULL : diff;
 }

@@ -1,31 +1,32 @@
 #include "lib/query/functions.h"
 
-static int hottest_first(const void *left, const void *right)
+static struct profcheck_activity activity_of(const struct function_list *list)
 {
-    const struct profcheck_function *a = left;
-    const struct profcheck_function *b = right;
-    if (a->hotness != b->hotness) {
-        return compare_u64(b->hotness, a->hotness);
-    }
-    const int order = strcmp(a->name, b->name);
-    return order != 0 ? order : compare_u64(a->hash, b->hash);
-}
-
-struct profcheck_activity activity_of(const struct function_list *list)
-{
-    struct profcheck_activity activity = {.functions = list->functions.count};
-    for (size_t i = 0; i < list->contexts.count; i++) {
-        add_saturating(&activity.total_count, list->contexts.items[i].count);
-    }
+    struct profcheck_activity activity = list->left_out;
+    activity.functions += list->idle.count;
+    add_saturating(&activity.total_count, total_of_contexts(list));
     for (size_t i = 0; i < list->functions.count; i++) {
-        const struct listed_function *function = &list->functions.items[i];
-        activity.executed += function->ran;
-        add_saturating(&activity.total_count, list->is_by_context ? 0 : function->shown.total);
+        count_listed(&activity, list, &list->functions.items[i]);
     }
     return activity;
 }
 
-static profcheck_functions *list_unsorted(const struct checked *checked, struct context *context)
+static void list_from_model(const struct checked *checked, struct context *context,
+                            struct function_list *list)
+{
+    const struct family *family = checked->family;
+    struct context loading = context_fork(context);
+    loading.skips_layout = true;
+    void *model = load_model(checked, &loading, context->arena);
+    if (model && (!needs_binary(checked) || !family->match.complete ||
+                  family->match.complete(&checked->match, context, model))) {
+        struct binary_names names = {.context = context, .match = &checked->match};
+        family->query.list_functions(context, model, &names, list);
+    }
+}
+
+profcheck_functions *functions_of(const struct checked *checked, struct context *context,
+                                  enum list_purpose purpose, size_t hottest_count)
 {
     const struct family *family = checked->family;
     if (!is_well_formed(checked) || !family || !family->query.list_functions ||
@@ -33,46 +34,53 @@ static profcheck_functions *list_unsorted(const struct checked *checked, struct 
         return NULL;
     }
     profcheck_functions *functions = arena_alloc(context->kept, 1, sizeof *functions);
-    struct context loading = context_fork(context);
-    loading.skips_layout = true;
-    void *model = load_model(checked, &loading, context->arena);
-    if (!functions || !model ||
-        (needs_binary(checked) && family->match.complete &&
-         !family->match.complete(&checked->match, context, model))) {
+    if (!functions) {
         return NULL;
     }
-    struct binary_names names = {.context = context, .match = &checked->match};
-    family->query.list_functions(context, model, &names, &functions->list);
-    functions->activity = activity_of(&functions->list);
     functions->demangle = checked->settings.options.demangle;
-    return functions->list.unit && !context->budget->exhausted ? functions : NULL;
-}
-
-const profcheck_functions *functions_of(const struct checked *checked, struct context *context)
-{
-    profcheck_functions *functions = list_unsorted(checked, context);
-    if (functions) {
-        LIST_SORT(&functions->list.functions, hottest_first);
+    struct function_list *list = &functions->list;
+    *list = (struct function_list){.purpose = purpose, .hottest_count = hottest_count};
+    if (purpose != LIST_ALL && family->query.list_from_file) {
+        family->query.list_from_file(context, checked->format, list);
     }
-    return functions;
+    if (!list->unit) {
+        list_from_model(checked, context, list);
+    }
+    if (!list->unit || context->budget->exhausted) {
+        return NULL;
+    }
+    functions->activity = activity_of(list);
+    if (purpose == LIST_ALL) {
+        sort_hottest_first(context->budget, list);
+    } else if (purpose == LIST_HOTTEST) {
+        keep_hottest(context->budget, list);
+    }
+    return context->budget->exhausted ? NULL : functions;
 }
 
-void describe_activity(struct checked *checked)
+const profcheck_functions *describe_activity(struct checked *checked, struct operation *listing)
 {
     struct context *context = &checked->check.context;
     const bool has_counts =
         checked->family && (checked->family->check.expected_as & PROFCHECK_EXPECT_MEMPROF) == 0;
     if (!context->description.wanted || context->budget->exhausted || !has_counts) {
-        return;
+        return NULL;
     }
-    struct operation listing;
-    begin_operation_on(checked, &listing);
-    const profcheck_functions *functions = list_unsorted(checked, &listing.context);
-    if (operation_end(&listing) && functions && !functions->list.are_allocations) {
+    const size_t hottest = checked->settings.options.hottest;
+    begin_operation_on(checked, listing);
+    const profcheck_functions *functions =
+        functions_of(checked, &listing->context, LIST_HOTTEST, hottest);
+    functions = operation_end(listing) ? functions : NULL;
+    if (functions && !functions->list.are_allocations) {
         describe_total(context, "executed_functions", functions->activity.executed);
         describe_total(context, "total_count", functions->activity.total_count);
-    } else if (listing.budget.system_refused) {
+    } else if (listing->budget.system_refused) {
         budget_allocation_failed(context->budget);
     }
-    operation_release(&listing);
+    if (functions && hottest > 0) {
+        return functions;
+    }
+    operation_release(listing);
+    *listing = (struct operation){0};
+    return NULL;
 }

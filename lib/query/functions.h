@@ -11,14 +11,15 @@ struct profcheck_functions {
     profcheck_demangler *demangle;
 };
 
-/* In the context's kept arena. NULL for a file that has no counts by function; and with a finding
- * or an exhausted budget, for one that has. */
-const profcheck_functions *functions_of(const struct checked *checked, struct context *context);
-
-struct profcheck_activity activity_of(const struct function_list *list);
+/* In the context's kept arena, and sorted unless they are for comparing. NULL for a file that has
+ * no counts by function; and with a finding or an exhausted budget, for one that has. */
+profcheck_functions *functions_of(const struct checked *checked, struct context *context,
+                                  enum list_purpose purpose, size_t hottest_count);
 
 /* Adds the total count and the number of functions that ran to the description of a check, before
- * it ends. They are left out where that would pass a limit, since the file is no worse for it. */
-void describe_activity(struct checked *checked);
+ * it ends. They are left out where that would pass a limit, since the file is no worse for it.
+ * If the options ask for the hottest functions, the same pass gives those, in `listing`. Otherwise
+ * it gives NULL, and leaves that unused. */
+const profcheck_functions *describe_activity(struct checked *checked, struct operation *listing);
 
 #endif

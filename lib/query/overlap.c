@@ -5,30 +5,6 @@ static double smaller(double a, double b)
     return a < b ? a : b;
 }
 
-double total_of_function(const struct profcheck_function *function)
-{
-    if (function->total < UINT64_MAX) {
-        return (double)function->total;
-    }
-    double total = 0;
-    for (size_t i = 0; i < function->counter_count; i++) {
-        total += (double)function->counters[i];
-    }
-    return total;
-}
-
-double total_of_list(const struct function_list *list)
-{
-    double total = 0;
-    for (size_t i = 0; i < list->contexts.count; i++) {
-        total += (double)list->contexts.items[i].count;
-    }
-    for (size_t i = 0; !list->is_by_context && i < list->functions.count; i++) {
-        total += total_of_function(&list->functions.items[i].shown);
-    }
-    return total;
-}
-
 /* The sum, over all counters, of the smaller of a counter's two shares. */
 static double edge_overlap(const struct pairing *pairing)
 {
@@ -49,8 +25,8 @@ static double edge_overlap(const struct pairing *pairing)
 /* The same over all contexts. */
 static double context_overlap(struct context *context, const struct pairing *pairing)
 {
-    const struct function_list *before = &pairing->before.list;
-    const struct function_list *after = &pairing->after.list;
+    const struct function_list *before = pairing->before.list;
+    const struct function_list *after = pairing->after.list;
     struct key_map old_contexts = key_map_in(context->arena, context->hash_seed);
     for (size_t i = 0; i < before->contexts.count; i++) {
         key_map_add(&old_contexts, before->contexts.items[i].key, i);
@@ -122,9 +98,9 @@ static struct overlap sample_overlap(struct context *context, const struct pairi
 struct overlap measure_overlap(struct context *context, const struct pairing *pairing)
 {
     struct overlap measured = {0};
-    if (pairing->after.list.are_samples) {
+    if (pairing->after.list->are_samples) {
         measured = sample_overlap(context, pairing);
-    } else if (pairing->after.list.is_by_context) {
+    } else if (pairing->after.list->is_by_context) {
         measured.overlap = measured.similarity = context_overlap(context, pairing);
     } else {
         measured.overlap = measured.similarity = edge_overlap(pairing);

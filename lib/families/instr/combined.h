@@ -50,6 +50,8 @@ void combined_encode(struct context *context, const struct format *format, const
 /* Those with counters, or else those that allocate. */
 void list_combined_functions(struct context *context, void *erased, struct binary_names *names,
                              struct function_list *list);
+void list_indexed_functions(struct context *context, const struct format *format,
+                            struct function_list *list);
 void list_allocating_functions(struct context *context, const struct memprof_content *content,
                                struct binary_names *names, struct function_list *list);
 

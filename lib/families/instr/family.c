@@ -244,5 +244,5 @@ const struct family instr_family = {
               .sum = &combined_sum_ops,
               .report_shape = combined_report_shape},
     .match = {.compare = match, .complete = complete},
-    .query = {.list_functions = list_combined_functions},
+    .query = {.list_functions = list_combined_functions, .list_from_file = list_indexed_functions},
 };

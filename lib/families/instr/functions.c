@@ -5,19 +5,37 @@
 #include "lib/families/instr/combined.h"
 
 struct lister {
-    struct arena *arena;
+    struct context *context;
     const struct instr_content *content;
-    const char **names; /* by symbol, once asked for */
+    struct function_list *list;
+    bool names_last; /* as long as the list */
+    size_t last_symbol;
+    const char *last_name;
+    const char **names; /* by symbol, once asked for; NULL unless the calls are wanted */
     struct binary_names *in_binaries;
 };
 
 static const char *name_at(const struct lister *lister, size_t symbol)
 {
     if (!lister->names[symbol]) {
-        lister->names[symbol] =
-            printable_name(lister->arena, lister->content->names.symbols.items[symbol].name);
+        lister->names[symbol] = printable_name(lister->context->kept,
+                                               lister->content->names.symbols.items[symbol].name);
     }
     return lister->names[symbol];
+}
+
+/* The records of one name come together, and share its copy. */
+static const char *own_name(struct lister *lister, const struct instr_function *function)
+{
+    if (lister->names) {
+        return name_at(lister, function->name);
+    }
+    if (!lister->last_name || lister->last_symbol != function->name) {
+        lister->last_symbol = function->name;
+        lister->last_name =
+            printable_name(lister->context->kept, name_of(lister->content, function)->name);
+    }
+    return lister->last_name;
 }
 
 static const char *target_name(const struct lister *lister, uint64_t hash)
@@ -33,8 +51,9 @@ static void list_calls(const struct lister *lister, const struct value_sites *si
                        struct profcheck_function *shown)
 {
     struct profcheck_call *calls =
-        sites->value_count > 0 ? arena_alloc(lister->arena, sites->value_count, sizeof *calls)
-                               : NULL;
+        sites->value_count > 0
+            ? arena_alloc(lister->context->kept, sites->value_count, sizeof *calls)
+            : NULL;
     for (size_t site = 0; calls && site < sites->site_count; site++) {
         for (size_t n = 0; n < sites->site_sizes[site]; n++) {
             const struct value *value = &sites->values[shown->call_count];
@@ -45,37 +64,94 @@ static void list_calls(const struct lister *lister, const struct value_sites *si
     shown->calls = calls;
 }
 
-static struct listed_function listed(const struct lister *lister,
-                                     const struct instr_function *function)
+static struct idle_function outline_of_function(const struct instr_content *content,
+                                                const struct instr_function *function)
 {
-    const struct numbers counters = function->counters;
-    const uint64_t guid = name_of(lister->content, function)->hash;
-    /* A mark for warm or hot stands in the place of counts. */
-    const bool is_marked = counters.items[0] >= SMALLEST_PSEUDO_COUNT;
-    struct listed_function entry = {
-        .shown = {.name = name_at(lister, function->name),
-                  .guid = guid,
-                  .hash = function->hash,
-                  .counters = is_marked
-                                  ? arena_alloc(lister->arena, counters.count, sizeof(uint64_t))
-                                  : arena_copy(lister->arena, counters.items, counters.count,
-                                               sizeof(uint64_t)),
-                  .counter_count = counters.count},
-        .id = guid,
-        .shape = counters.count,
-        .is_second_stage = (lister->content->flags & FLAG_CONTEXT_SENSITIVE) &&
-                           (function->hash & CONTEXT_SENSITIVE_HASH_BIT),
-    };
-    for (size_t i = 0; !is_marked && i < counters.count; i++) {
-        keep_larger(&entry.shown.hotness, counters.items[i]);
-        add_saturating(&entry.shown.total, counters.items[i]);
-    }
+    const struct hashed_name *name = name_of(content, function);
+    struct idle_function outline = {
+        name->name, name->hash, function->hash, function->counters.count,
+        (content->flags & FLAG_CONTEXT_SENSITIVE) && (function->hash & CONTEXT_SENSITIVE_HASH_BIT)};
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        entry.shape = scatter_widely(entry.shape, extras_of(function)->values[kind].site_count);
+        outline.shape = scatter_widely(outline.shape, extras_of(function)->values[kind].site_count);
     }
-    entry.ran = is_marked || entry.shown.total > 0;
-    list_calls(lister, &extras_of(function)->values[VALUE_CALL_TARGET], &entry.shown);
-    return entry;
+    return outline;
+}
+
+struct heat {
+    uint64_t hotness;
+    uint64_t total;
+    bool is_marked; /* as warm or hot, in the place of counts */
+};
+
+static struct heat heat_of(struct numbers counters)
+{
+    struct heat heat = {.is_marked = counters.items[0] >= SMALLEST_PSEUDO_COUNT};
+    for (size_t i = 0; !heat.is_marked && i < counters.count; i++) {
+        keep_larger(&heat.hotness, counters.items[i]);
+        add_saturating(&heat.total, counters.items[i]);
+    }
+    return heat;
+}
+
+static void list_in_full(struct lister *lister, const struct instr_function *function,
+                         struct heat heat)
+{
+    struct arena *arena = lister->context->kept;
+    const struct numbers counters = function->counters;
+    const struct idle_function outline = outline_of_function(lister->content, function);
+    struct listed_function entry = {
+        .shown = {.name = own_name(lister, function),
+                  .guid = outline.id,
+                  .hash = function->hash,
+                  .hotness = heat.hotness,
+                  .total = heat.total,
+                  .counters = heat.is_marked ? arena_alloc(arena, counters.count, sizeof(uint64_t))
+                                             : arena_copy(arena, counters.items, counters.count,
+                                                          sizeof(uint64_t)),
+                  .counter_count = counters.count},
+        .id = outline.id,
+        .shape = outline.shape,
+        .ran = heat.is_marked || heat.total > 0,
+        .is_second_stage = outline.is_second_stage,
+    };
+    if (lister->names) {
+        list_calls(lister, &extras_of(function)->values[VALUE_CALL_TARGET], &entry.shown);
+    }
+    (void)LIST_PUSH(arena, &lister->list->functions, entry);
+}
+
+static void list_as_idle(const struct lister *lister, const struct instr_function *function)
+{
+    struct arena *arena = lister->context->kept;
+    struct idle_function idle = outline_of_function(lister->content, function);
+    if (!lister->names_last) {
+        idle.name.data = arena_copy(arena, idle.name.data, idle.name.size, 1);
+    }
+    (void)LIST_PUSH(arena, &lister->list->idle, idle);
+}
+
+static void list_content(void *state, const struct instr_content *content)
+{
+    enum { SLACK = 256 }; /* so that a short list is not sorted for each function */
+    struct lister *lister = state;
+    struct function_list *list = lister->list;
+    struct budget *budget = lister->context->budget;
+    for (size_t i = 0; i < content->functions.count && !budget->exhausted; i++) {
+        const struct instr_function *function = &content->functions.items[i];
+        const struct heat heat = heat_of(function->counters);
+        const bool ran = heat.is_marked || heat.total > 0;
+        if (list->purpose == LIST_HOTTEST && !may_be_among_hottest(list, heat.hotness)) {
+            count_function(&list->left_out, ran, heat.total);
+        } else if (list->purpose == LIST_FOR_COMPARING && !ran) {
+            list_as_idle(lister, function);
+        } else {
+            list_in_full(lister, function, heat);
+        }
+        if (list->purpose == LIST_HOTTEST && list->functions.count > SLACK &&
+            list->functions.count / 2 > list->hottest_count) {
+            keep_hottest(budget, list);
+        }
+    }
 }
 
 static const char *unit_of(uint64_t flags)
@@ -98,18 +174,36 @@ void list_combined_functions(struct context *context, void *erased, struct binar
     const struct instr_room everything = {.flags = UINT64_MAX,
                                           .value_kinds = VALUE_KIND_COUNT,
                                           .sites = SIZE_MAX,
+                                          .any_order = true,
                                           .records_once = true};
     struct context quiet = context_fork_quietly(context, context->arena);
     struct fitting fitting = {.context = &quiet, .release = PROFCHECK_NEWEST_LLVM};
-    const struct lister lister = {
-        context->kept, content,
-        arena_alloc(context->arena, content->names.symbols.count, sizeof(const char *)), names};
-    if (!lister.names || !instr_fit(&fitting, content, everything)) {
+    struct lister lister = {context, content, list, .in_binaries = names};
+    if (list->purpose == LIST_ALL) {
+        lister.names = (const char **)arena_alloc(context->arena, content->names.symbols.count,
+                                                  sizeof *lister.names);
+    }
+    if (instr_fit(&fitting, content, everything)) {
+        list->unit = unit_of(content->flags);
+        list_content(&lister, content);
+    }
+}
+
+/* No record of an indexed file repeats, so each can be listed as it comes. */
+void list_indexed_functions(struct context *context, const struct format *format,
+                            struct function_list *list)
+{
+    if (format != &instr_indexed_format) {
         return;
     }
-    list->unit = unit_of(content->flags);
-    for (size_t i = 0; i < content->functions.count && !context->budget->exhausted; i++) {
-        const struct listed_function entry = listed(&lister, &content->functions.items[i]);
-        (void)LIST_PUSH(context->kept, &list->functions, entry);
+    struct context loading = context_fork_quietly(context, context->arena);
+    struct instr_model model = {.content = instr_content_in(&loading)};
+    struct lister lister = {context, &model.content, list, .names_last = true};
+    struct function_spill spill = {list_content, &lister, arena_on(context->budget)};
+    model.spill = &spill;
+    if (indexed_load(&loading, &model) && model.content.names.symbols.count > 0) {
+        list->unit = unit_of(model.content.flags);
+        list_content(&lister, &model.content);
     }
+    arena_clear(&spill.arena);
 }
