@@ -15,10 +15,17 @@ enum {
 /* The bound on llvm-cov's cost is for small files. Sorting all regions would slow the others. */
 enum { LARGEST_SURVEYED = 2 << 20 };
 
+static void add_product(uint64_t *units, uint64_t count, uint64_t each)
+{
+    uint64_t product = 0;
+    add_saturating(units, __builtin_mul_overflow(count, each, &product) ? UINT64_MAX : product);
+}
+
 static void charge_product(struct context *context, uint64_t count, uint64_t each)
 {
     uint64_t units = 0;
-    charge_expansion(context, __builtin_mul_overflow(count, each, &units) ? UINT64_MAX : units);
+    add_product(&units, count, each);
+    charge_expansion(context, units);
 }
 
 /* At most: a relative name is joined to its unit's directory. */
@@ -69,22 +76,26 @@ void charge_function(const struct function_check *check, const struct coverage_s
     struct context *context = check->context;
     const struct function_mapping *mapping = &check->mapping;
     const struct coverage_unit *unit = &sections->units.items[record->unit];
-    charge_product(context, check->demand.steps, EXPANSION_OF_STEP);
-    charge_product(context, sizeof(uint64_t) * check->demand.counter_count + check->bitmap_size,
-                   EXPANSION_OF_ZEROED_BYTE);
-    charge_product(context, check->nested_branches, EXPANSION_OF_NESTED_BRANCH);
-    charge_product(context, mapping->files.count + check->decisions.count,
-                   mapping->regions.count / SEARCHED_REGIONS_PER_UNIT);
-    charge_product(context, record->name.size, EXPANSION_OF_LISTED_BYTE);
-    for (size_t id = 0; id < mapping->files.count && !context->budget->exhausted; id++) {
+    uint64_t units = 0;
+    add_product(&units, check->demand.steps, EXPANSION_OF_STEP);
+    add_product(&units, sizeof(uint64_t) * check->demand.counter_count + check->bitmap_size,
+                EXPANSION_OF_ZEROED_BYTE);
+    add_product(&units, check->nested_branches, EXPANSION_OF_NESTED_BRANCH);
+    add_product(&units, mapping->files.count + check->decisions.count,
+                mapping->regions.count / SEARCHED_REGIONS_PER_UNIT);
+    add_product(&units, record->name.size, EXPANSION_OF_LISTED_BYTE);
+    for (size_t id = 0; id < mapping->files.count; id++) {
         const struct mapped_file *file = &mapping->files.items[id];
-        charge_product(context, path_size(sections, unit, file->name), EXPANSION_OF_NAME_BYTE);
+        add_product(&units, path_size(sections, unit, file->name), EXPANSION_OF_NAME_BYTE);
         if (!check->is_expanded.items[id]) {
-            charge_product(context, count_lines_of(mapping, file), EXPANSION_OF_FUNCTION_LINE);
+            add_product(&units, count_lines_of(mapping, file), EXPANSION_OF_FUNCTION_LINE);
         }
-        if (context->input->size <= LARGEST_SURVEYED) {
-            survey_file(survey, check, number_source(&survey->paths, sections, record, file), file);
-        }
+    }
+    charge_expansion(context, units);
+    const size_t surveyed = context->input->size <= LARGEST_SURVEYED ? mapping->files.count : 0;
+    for (size_t id = 0; id < surveyed && !context->budget->exhausted; id++) {
+        const struct mapped_file *file = &mapping->files.items[id];
+        survey_file(survey, check, number_source(&survey->paths, sections, record, file), file);
     }
 }
 

@@ -1,8 +1,8 @@
 /* Expressions form no cycle, and each has one operation. */
 #include "validators/coverage/function.h"
 
-static void add_demand(const struct function_check *check, struct demand *sum, uint32_t counter,
-                       uint64_t offset)
+static inline void add_demand(const struct function_check *check, struct demand *sum,
+                              uint32_t counter, uint64_t offset)
 {
     struct demand part = {tag_of(counter) == TAG_COUNTER ? id_of(counter) + 1 : 0, offset, 1, 0};
     if (is_expression(counter)) {
@@ -16,7 +16,7 @@ static void add_demand(const struct function_check *check, struct demand *sum, u
     }
 }
 
-static bool note_reference(struct function_check *check, uint32_t counter, uint64_t offset)
+static inline bool note_reference(struct function_check *check, uint32_t counter, uint64_t offset)
 {
     if (!is_expression(counter)) {
         return true;
@@ -47,7 +47,8 @@ static bool open_expression(struct function_check *check, uint32_t id)
             return false;
         }
         if (!note_reference(check, operand, expression->offset) ||
-            !LIST_PUSH(check->context->arena, &check->pending, id_of(operand))) {
+            (check->expressions.items[id_of(operand)].progress == UNSEEN &&
+             !LIST_PUSH(check->context->arena, &check->pending, id_of(operand)))) {
             return false;
         }
     }
@@ -92,16 +93,22 @@ bool check_expressions(struct function_check *check)
         sound = LIST_PUSH(check->context->arena, &check->expressions, (struct expression_state){0});
     }
     for (size_t i = 0; sound && i < mapping->expressions.count; i++) {
-        sound = visit_expression(check, (uint32_t)i);
+        sound =
+            check->expressions.items[i].progress == DONE || visit_expression(check, (uint32_t)i);
     }
     /* An expression that no region uses demands nothing. */
-    check->demand = (struct demand){0};
+    struct demand demand = {0};
     for (size_t i = 0; sound && i < mapping->regions.count; i++) {
         const struct region *region = &mapping->regions.items[i];
-        for (size_t n = 0; sound && n < region_kinds[region->kind].counter_count; n++) {
-            sound = note_reference(check, region->counters[n], region->offset);
-            add_demand(check, &check->demand, region->counters[n], region->offset);
+        const unsigned count = region_kinds[region->kind].counter_count;
+#pragma GCC unroll 2
+        for (size_t n = 0; n < COUNT_OF(region->counters); n++) {
+            if (sound && n < count) {
+                sound = note_reference(check, region->counters[n], region->offset);
+                add_demand(check, &demand, region->counters[n], region->offset);
+            }
         }
     }
+    check->demand = demand;
     return sound;
 }

@@ -82,7 +82,7 @@ static bool expect_code(struct function_check *check, size_t id)
     return false;
 }
 
-static bool enter_file(struct function_check *check, size_t id)
+static inline bool enter_file(struct function_check *check, size_t id)
 {
     const struct mapped_file *file = &check->mapping.files.items[id];
     const struct region_span span = {file->first_region, file->first_region + file->region_count};
@@ -97,17 +97,22 @@ static bool walk_tree(struct function_check *check, size_t root, size_t *entered
     bool sound = enter_file(check, root);
     while (sound && check->spans.count > 0) {
         struct region_span *span = &check->spans.items[check->spans.count - 1];
-        if (span->next == span->end) {
+        const struct region *region = &check->mapping.regions.items[span->next];
+        const struct region *end = &check->mapping.regions.items[span->end];
+        uint64_t branches = 0;
+        for (; sound && region < end && region->kind != REGION_EXPANSION; region++) {
+            branches += is_branch(region);
+            if (region->kind == REGION_DECISION || region->kind == REGION_CONDITION) {
+                sound = LIST_PUSH(check->context->arena, &check->mcdc_walk, region);
+            }
+        }
+        check->nested_branches += branches * (check->spans.count - 1);
+        if (region == end) {
             check->spans.count--;
             ++*entered;
-            continue;
-        }
-        const struct region *region = &check->mapping.regions.items[span->next++];
-        check->nested_branches += is_branch(region) ? check->spans.count - 1 : 0;
-        if (region->kind == REGION_EXPANSION) {
+        } else if (sound) {
+            span->next = (size_t)(region - check->mapping.regions.items) + 1;
             sound = enter_file(check, region->parameters[EXPANDED_FILE]);
-        } else if (region->kind == REGION_DECISION || region->kind == REGION_CONDITION) {
-            sound = LIST_PUSH(check->context->arena, &check->mcdc_walk, region);
         }
     }
     return sound;

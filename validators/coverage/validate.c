@@ -46,6 +46,7 @@ static bool index_supplies(struct validator *validator)
         return false;
     }
     struct arena *arena = validator->check.context->arena;
+    LIST_RESERVE(arena, &validator->supplies, validator->program->functions.count);
     for (size_t i = 0; i < validator->program->functions.count; i++) {
         const struct counted_function *function = &validator->program->functions.items[i];
         const size_t index = key_map_add(&validator->by_function,
@@ -243,6 +244,7 @@ void coverage_check_functions(struct context *context, const struct coverage_sec
         return;
     }
     charge_filenames(context, sections);
+    LIST_RESERVE(context->kept, &program->reported, sections->records.count);
     for (size_t i = 0; i < sections->records.count && !context->budget->exhausted; i++) {
         const struct coverage_record *record = &sections->records.items[i];
         now_at_item(context, 0, "sections", record->section);

@@ -1,6 +1,7 @@
 #include "validators/match/builds.h"
 
 #include "codecs/base/interner.h"
+#include "codecs/base/ranking.h"
 #include "codecs/digest/name_hash.h"
 #include "codecs/instr/model.h"
 #include "codecs/report/escape.h"
@@ -35,40 +36,48 @@ static uint64_t fingerprint_of(const struct raw_profile *profile, uint64_t seed)
     return fingerprint;
 }
 
-static int compare_functions(const void *left, const void *right)
-{
-    const struct outlined_function *a = left;
-    const struct outlined_function *b = right;
-    return a->name != b->name ? compare_u64(a->name, b->name) : compare_u64(a->hashes, b->hashes);
-}
-
 static struct module_outline outline_of_module(struct arena *arena,
                                                const struct raw_profile *profile, uint64_t seed)
 {
     struct module_outline module = {.flags = profile->flags};
+    LIST_RESERVE(arena, &module.functions, profile->header[HEADER_NUM_DATA]);
     for (uint64_t i = 0; i < profile->header[HEADER_NUM_DATA]; i++) {
         (void)LIST_PUSH(arena, &module.functions, function_of(profile, i, seed));
     }
     return module;
 }
 
-/* Sorts the functions, and leaves one for each name. */
-static void settle(struct module_outline *module)
+/* A digest of the different hashes of some records, which it sorts. */
+static uint64_t digest_of_hashes(struct placed_number *records, size_t count)
 {
-    LIST_SORT(&module->functions, compare_functions);
-    struct outlined_function *all = module->functions.items;
-    struct outlined_function previous = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < module->functions.count; i++) {
-        const struct outlined_function function = all[i];
-        if (kept == 0 || function.name != previous.name) {
-            all[kept++] = function;
-        } else if (function.hashes != previous.hashes) {
-            all[kept - 1].hashes += function.hashes;
-        }
-        previous = function;
+    sort_items(records, count, sizeof *records, compare_placed_numbers);
+    uint64_t digest = records[0].place;
+    for (size_t i = 1; i < count; i++) {
+        digest += records[i].place != records[i - 1].place ? records[i].place : 0;
     }
-    module->functions.count = kept;
+    return digest;
+}
+
+/* Sorts the functions, and leaves one for each name. */
+static void settle(struct budget *budget, struct module_outline *module)
+{
+    struct arena arena = arena_on(budget);
+    struct outlined_function *all = module->functions.items;
+    const size_t count = module->functions.count;
+    struct placed_number *records = arena_alloc(&arena, count, sizeof *records);
+    for (size_t i = 0; records && i < count; i++) {
+        records[i] = (struct placed_number){all[i].name, all[i].hashes};
+    }
+    module->functions.count = 0;
+    const bool is_sorted = records && sort_placed_numbers(budget, records, count);
+    for (size_t start = 0, end = 0; is_sorted && start < count; start = end) {
+        while (end < count && records[end].value == records[start].value) {
+            end++;
+        }
+        all[module->functions.count++] = (struct outlined_function){
+            records[start].value, digest_of_hashes(&records[start], end - start)};
+    }
+    arena_clear(&arena);
 }
 
 /* Different programs have these names, each for a function of its own. */
@@ -190,9 +199,11 @@ static void index_modules(struct builds *builds)
         const size_t index = builds->indexed_count;
         struct module_outline *module = &builds->modules.items[index];
         if (index == 0) {
-            settle(module);
+            settle(builds->context->budget, module);
         }
-        for (size_t i = 0; i < module->functions.count; i++) {
+        const bool has_room = key_map_reserve(
+            &builds->first_with_name, builds->first_with_name.count + module->functions.count);
+        for (size_t i = 0; has_room && i < module->functions.count; i++) {
             key_map_add(&builds->first_with_name, module->functions.items[i].name ^ module->flags,
                         index);
         }
@@ -223,7 +234,7 @@ static void note_module(struct builds *builds, struct context *shard, struct mod
     struct context *context = builds->context;
     if (builds->modules.count > 0) {
         index_modules(builds);
-        settle(&module);
+        settle(context->budget, &module);
         compare_with_earlier(builds, shard, &module);
     }
     builds->function_count += module.functions.count;

@@ -67,6 +67,36 @@ static overlap_list measure_binaries(struct profile_index *index, const struct m
     return overlaps;
 }
 
+static bool is_every_name_claimed(const struct profile_index *index)
+{
+    for (size_t i = 0; i < index->functions.count; i++) {
+        if (!first_named(index, index->functions.items[i].name->hash)->is_named) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The usual shard without a build id is all of one binary, and then the others need not be
+ * measured. Claims such binaries. Empty unless they leave nothing to any other. */
+static overlap_list claim_sole_sources(struct profile_index *index, const struct match *match)
+{
+    overlap_list overlaps = {0};
+    if (index->module_count != 1 || match->has_same_id || match->unknown_id_count > 0 ||
+        match->candidates.count == 1) {
+        return overlaps;
+    }
+    for (size_t i = 0, place = 0; i < match->candidates.count; i++) {
+        if (may_be_whole(index, match, i, &place)) {
+            const struct overlap overlap = measure_binary(index, match, i);
+            (void)(is_whole(index, match, &overlap) &&
+                   LIST_PUSH(index->context->arena, &overlaps, claim_binary(index, match, i)));
+        }
+    }
+    LIST_SORT(&overlaps, compare_nearness);
+    return is_every_name_claimed(index) ? overlaps : (overlap_list){0};
+}
+
 /* Claims the binaries that have the profile's ids, those whose every function it has, and then
  * those, the nearest first, that name functions which are still without a binary. Returns all that
  * were compared, the nearest first. */
@@ -219,7 +249,8 @@ static void follow_near_names(struct profile_index *index, const struct match *m
 void choose_binaries(struct profile_index *index, const struct match *match, struct arena *arena,
                      struct standing *standing)
 {
-    overlap_list overlaps = claim_sources(index, match);
+    overlap_list overlaps = claim_sole_sources(index, match);
+    overlaps = overlaps.count > 0 ? overlaps : claim_sources(index, match);
     standing->compared_count = overlaps.count;
     if (overlaps.count == 0) {
         return;

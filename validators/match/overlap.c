@@ -134,6 +134,32 @@ static void compare_function(struct profile_index *index, const struct counted_f
     all[first].name_is_matched |= claims && is_matched;
 }
 
+bool may_be_whole(struct profile_index *index, const struct match *match, size_t candidate,
+                  size_t *place)
+{
+    const struct programs programs = programs_of(&match->candidates.items[candidate]);
+    size_t function_count = 0;
+    for (size_t n = 0; n < programs.count; n++) {
+        function_count += programs.items[n].functions.count;
+    }
+    if (function_count < index->by_name.count) {
+        return false;
+    }
+    for (size_t n = 0; n < programs.count; n++) {
+        const size_t count = programs.items[n].functions.count;
+        for (size_t step = 0; step < count; step++) {
+            const size_t i = (*place + step) % count;
+            struct overlap overlap = {0};
+            compare_function(index, &programs.items[n].functions.items[i], &overlap);
+            if (overlap.matched < overlap.total) {
+                *place = i;
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static struct overlap compare_binary(struct profile_index *index, const struct match *match,
                                      struct overlap overlap)
 {

@@ -55,6 +55,12 @@ typedef LIST(struct overlap) overlap_list;
 MUST_USE bool index_profile(const struct match *match, const struct instr_model *model,
                             struct profile_index *index);
 
+/* Whether the binary has enough functions for the profile's names, and none that the profile lacks
+ * or has otherwise. Programs that share a library differ at about one place, so the search begins
+ * at `*place`, and leaves there where it found a difference. */
+bool may_be_whole(struct profile_index *index, const struct match *match, size_t candidate,
+                  size_t *place);
+
 /* Both take time in proportion to the binary's functions. The second also marks the functions of
  * the profile that the binary accounts for. */
 struct overlap measure_binary(struct profile_index *index, const struct match *match,

@@ -273,6 +273,8 @@ bool take_coverage_sections(struct context *context, const struct instrumented *
                             .sections = sections,
                             .name_sizes = key_map_in(context->arena, context->hash_seed),
                             .units_by_hash = key_map_in(context->arena, context->hash_seed)};
+    /* Most names have one record. */
+    LIST_RESERVE(arena, &sections->records, program->names_by_hash.count);
     return take_all(&finder, ROLE_UNITS, take_units) &&
            take_all(&finder, ROLE_MAPPINGS, take_records);
 }

@@ -322,6 +322,7 @@ static bool list_functions(struct decoder *decoder)
     struct context *context = decoder->context;
     struct instrumented *program = decoder->program;
     bool is_mixed = false;
+    LIST_RESERVE(context->kept, &program->functions, decoder->records.count);
     for (size_t i = 0; i < decoder->records.count; i++) {
         const struct record_view *record = &decoder->records.items[i];
         const struct raw_geometry *geometry = &decoder->shapes[record->geometry];

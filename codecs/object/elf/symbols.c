@@ -186,13 +186,18 @@ static bool take_long_indexes(struct context *context, const struct object *obje
     return section == NO_INDEX || object_take_section(context, object, section, indexes);
 }
 
-/* Whether a symbol's size is that of the variables that are looked for. It spares reading the rest.
- */
-static bool has_variable_size(const struct object *object, const struct reader *entry)
+/* Passes over the symbols that have another size than the variables that are looked for, which
+ * spares reading the rest of them. False at the end of the table. */
+static bool skip_to_variable(const struct object *object, struct reader *table, size_t entry_size)
 {
-    const size_t size_at = 2 * (size_t)object->pointer_size;
     const size_t low_byte = object->big_endian ? object->pointer_size - 1U : 0;
-    return peek_at(entry, size_at + low_byte) == VARIABLE_SIZE;
+    const size_t size_at = 2 * (size_t)object->pointer_size + low_byte;
+    size_t at = size_at;
+    while (at < table->left && peek_at(table, at) != VARIABLE_SIZE) {
+        at += entry_size;
+    }
+    read_span(table, at - size_at);
+    return table->left > 0;
 }
 
 bool elf_find_variables(struct context *context, const struct object *object,
@@ -206,11 +211,8 @@ bool elf_find_variables(struct context *context, const struct object *object,
         return false;
     }
     const size_t entry_size = 8 + 2 * (size_t)object->pointer_size;
-    for (uint64_t index = 0; table.left > 0; index++) {
-        if (!has_variable_size(object, &table)) {
-            read_span(&table, entry_size);
-            continue;
-        }
+    for (const size_t size = table.left; skip_to_variable(object, &table, entry_size);) {
+        const uint64_t index = (size - table.left) / entry_size;
         const struct symbol_entry entry = read_symbol(object, &table);
         struct reader elsewhere = reader_from(long_indexes, 4 * index);
         const size_t section = entry.section == ELSEWHERE       ? read_u32(&elsewhere)
