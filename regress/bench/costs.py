@@ -22,6 +22,9 @@ class Cost(NamedTuple):
     wall: float  # ms
     memory: float  # MB
 
+    def __str__(self) -> str:
+        return f"{self.processor:,.0f} ms, {self.memory:,.0f} MB"
+
 
 def times_of(command: Command) -> tuple[float, float]:
     start = time.perf_counter()

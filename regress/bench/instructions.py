@@ -11,13 +11,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from costs import Command
-from measure import ROWS, Work, table_row
+from measure import table_row
+from rows import GUIDE_ROWS, OTHER_ROWS, Row
 
 MOST_GROWTH = 0.05
 
 
-def instructions_of(build: str, command: Command) -> int:
-    """On one thread, and without the sandbox, in which valgrind cannot work."""
+def instructions_of(build: str, command: Command) -> int | None:
+    """On one thread, and without the sandbox, in which valgrind cannot work. None if the build does
+    not know the command."""
     _, name, *arguments = (str(word).replace("--sandbox=require", "--sandbox=off")
                            for word in command)
     threads = ["-j1"] if name == "check" else []
@@ -25,6 +27,8 @@ def instructions_of(build: str, command: Command) -> int:
                            "--cachegrind-out-file=/dev/null", build, name, *threads, *arguments],
                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace")
     counted = re.search(r"I +refs: +([\d,]+)", done.stderr)
+    if done.returncode == 2 and "--help" in done.stderr:
+        return None
     if done.returncode != 0 or not counted:
         sys.exit(f"failed: {build} {name} {' '.join(arguments)}\n{done.stderr}")
     return int(counted[1].replace(",", ""))
@@ -32,22 +36,23 @@ def instructions_of(build: str, command: Command) -> int:
 
 def main(workloads: str, before: str, now: str, pattern: str = "") -> None:
     """The synthetic workloads are taken at a tenth of their size, since valgrind is slow."""
-    rows = {f"{work.title} {Path(name).name}": (work, Path(workloads, re.sub("^1/", "0.1/", name)))
-            for work, name in ROWS}
-    rows = {label: row for label, row in rows.items() if re.search(pattern, label)}
+    rows = [row for row in GUIDE_ROWS + OTHER_ROWS if re.search(pattern, row.label())]
     if not rows:
         sys.exit(f"no row matches {pattern}")
 
-    def count(row: tuple[Work, Path]) -> list[int]:
-        work, path = row
-        return [instructions_of(build, work.ours(path)) for build in (before, now)]
+    def count(row: Row) -> list[int | None]:
+        command = row.work.ours(row.path(Path(workloads), "0.1"))
+        return [instructions_of(build, command) for build in (before, now)]
 
     print(table_row(["Work", "Before", "Now", "Change"]), "|---" * 4 + "|", sep="\n")
     grown = []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for label, (old, new) in zip(rows, pool.map(count, rows.values())):
-            print(table_row([label, f"{old:,}", f"{new:,}", f"{new / old - 1:+.1%}"]), flush=True)
-            grown += [label] if new > old * (1 + MOST_GROWTH) else []
+        for row, (old, new) in zip(rows, pool.map(count, rows)):
+            if not new:
+                sys.exit(f"{now} does not know the command of {row.label()}")
+            earlier, change = (f"{old:,}", f"{new / old - 1:+.1%}") if old else ("", "")
+            print(table_row([row.label(), earlier, f"{new:,}", change]), flush=True)
+            grown += [row.label()] if old and new > old * (1 + MOST_GROWTH) else []
     if grown:
         sys.exit(f"over {MOST_GROWTH:.0%} more instructions: {', '.join(grown)}")
 
