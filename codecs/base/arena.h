@@ -92,10 +92,12 @@ static inline void open_spare(const void *items, size_t count, size_t more, size
                   sizeof *(list)->items))
 
 /* Appends a value, which may move the items. False when memory ran out. */
-#define LIST_PUSH(arena, list, ...)                                     \
-    (((list)->count < (list)->capacity ||                               \
-      (LIST_GROW(arena, list, 1), (list)->count < (list)->capacity)) && \
-     (LIST_OPEN(list, 1), (list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count > 0))
+#define LIST_PUSH(arena, list, ...)                                                            \
+    ((list)->count < (list)->capacity ||                                                       \
+             (LIST_GROW(arena, list, 1), (list)->count < (list)->capacity)                     \
+         ? (LIST_OPEN(list, 1), (list)->items[(list)->count] = (__VA_ARGS__), (list)->count++, \
+            true)                                                                              \
+         : false)
 
 /* Makes room for `more` items at once, to save growing step by step. Failure shows in the budget.
  */

@@ -88,8 +88,9 @@ static void load_file(struct dump_value value, struct function_mapping *mapping)
                                .first_region = mapping->regions.count};
     struct dump_value item;
     for (struct dump_items list = dump_items_of(fields[REGIONS]); dump_next_at(&list, 2, &item);) {
-        file.region_count += LIST_PUSH(arena, &mapping->regions, load_region(item));
+        (void)LIST_PUSH(arena, &mapping->regions, load_region(item));
     }
+    file.region_count = mapping->regions.count - file.first_region;
     (void)LIST_PUSH(arena, &mapping->files, file);
 }
 
