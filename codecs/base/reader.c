@@ -11,6 +11,9 @@ struct leb128 {
 static struct leb128 peek_leb128(const struct reader *reader)
 {
     uint64_t bits = 0;
+    /*@ loop invariant i <= reader->left && i <= LONGEST_LEB128 && all_continue(reader->next, i);
+        loop assigns i, bits;
+        loop variant LONGEST_LEB128 - i; */
     for (unsigned i = 0; i < reader->left && i < LONGEST_LEB128; i++) {
         const uint8_t byte = peek_at(reader, i);
         bits |= (uint64_t)(byte & 0x7fU) << 7 * i;
@@ -51,6 +54,9 @@ int64_t read_sleb128(struct reader *reader)
 size_t read_zeros(struct reader *reader)
 {
     size_t count = 0;
+    /*@ loop invariant count <= reader->left && all_are(reader->next, 0, count, 0);
+        loop assigns count;
+        loop variant reader->left - count; */
     while (count < reader->left && reader->next[count] == 0) {
         count++;
     }
@@ -67,6 +73,9 @@ bool reader_is_zeros(struct reader reader)
 size_t reader_trailing_zeros(struct reader reader)
 {
     size_t end = reader.left;
+    /*@ loop invariant end <= reader.left && all_are(reader.next, end, reader.left, 0);
+        loop assigns end;
+        loop variant end; */
     while (end > 0 && reader.next[end - 1] == 0) {
         end--;
     }

@@ -3,7 +3,10 @@
  * A reader is a shrinking window that knows its offset in the file. A read that does not fit
  * fails the reader for good: it yields zeros and empty windows from then on, so a decoder reads a
  * group of fields and looks at `failed` once, before any of them sizes a loop or an allocation.
- * Readers are values; copy one to look ahead or to read it twice. */
+ * Readers are values; copy one to look ahead or to read it twice.
+ *
+ * Each function has a contract in regress/proof/, which ci/prove proves. The comments that begin
+ * with @ are for that proof. */
 #ifndef CODECS_BASE_READER_H
 #define CODECS_BASE_READER_H
 
@@ -114,6 +117,7 @@ static inline struct reader reader_slice(struct reader reader, uint64_t start, u
 static inline __attribute__((always_inline)) void reader_prefetch(struct reader reader)
 {
     enum { CACHE_LINE = 64 };
+    /*@ loop assigns at; loop variant reader.left - at; */
     for (size_t at = 0; at < reader.left; at += CACHE_LINE) {
         __builtin_prefetch(reader.next + at, 0, 2);
     }
@@ -174,7 +178,7 @@ static inline uint16_t read_u16(struct reader *reader)
         return 0;
     }
     const uint8_t *byte = reader_pass_unchecked(reader, 2);
-    const uint16_t value = (uint16_t)(byte[0] | byte[1] << 8);
+    const uint16_t value = (uint16_t)(byte[0] | (uint32_t)byte[1] << 8);
     return reader->big_endian ? __builtin_bswap16(value) : value;
 }
 
