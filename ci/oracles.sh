@@ -65,6 +65,17 @@ build_oracles_of() {
     export PROFCHECK_ORACLES=$folder/bin/oracle-${majors// /:$folder/bin/oracle-}
 }
 
+# The oracle for instrumentation profiles of LLVM 23, whose library comes with its clang.
+build_oracle_23() {
+    local folder=$root/build/releases
+    need g++ llvm-22-dev
+    from_conda clang-23 clang=23.1
+    quietly cmake -S "$root" -B "$folder" -DPROFCHECK_FUZZ=ON -DPROFCHECK_ORACLE=ON \
+        "-DPROFCHECK_LLVM_23_LIBRARY=$root/build/llvm/clang-23/lib/libLLVM.so.23.1"
+    quietly cmake --build "$folder" --target oracle-23
+    export PROFCHECK_ORACLE_23=$folder/bin/oracle-23
+}
+
 # Unpacks the few sources of LLVM 19 that fuzz/oracle/sanitized.cmake compiles.
 need_llvm_source() {
     local folder=$root/build/llvm/source

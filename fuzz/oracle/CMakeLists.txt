@@ -23,6 +23,15 @@ function(ask_llvm variable major)
   set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
 
+function(set_up_oracle oracle includes library)
+  target_compile_features(${oracle} PRIVATE cxx_std_17)
+  # LLVM keeps private some of what its own tools use: the keys of a table, adding a MemProf record.
+  target_compile_options(${oracle} PRIVATE -fno-access-control ${PROFCHECK_ORACLE_FLAGS})
+  target_compile_definitions(${oracle} PRIVATE NDEBUG)
+  target_include_directories(${oracle} SYSTEM PRIVATE ${includes})
+  target_link_libraries(${oracle} PRIVATE ${library} PkgConfig::PROFCHECK_NEEDS)
+endfunction()
+
 add_custom_target(oracles)
 foreach(major ${PROFCHECK_ORACLE_MAJORS})
   ask_llvm(includes ${major} --includedir)
@@ -41,12 +50,7 @@ foreach(major ${PROFCHECK_ORACLE_MAJORS})
     # Most of the time goes into LLVM's headers, so they are parsed once.
     set_target_properties(${oracle} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
-  target_compile_features(${oracle} PRIVATE cxx_std_17)
-  # LLVM keeps private some of what its own tools use: the keys of a table, adding a MemProf record.
-  target_compile_options(${oracle} PRIVATE -fno-access-control ${PROFCHECK_ORACLE_FLAGS})
-  target_compile_definitions(${oracle} PRIVATE NDEBUG)
-  target_include_directories(${oracle} SYSTEM PRIVATE ${includes})
-  target_link_libraries(${oracle} PRIVATE ${library} PkgConfig::PROFCHECK_NEEDS)
+  set_up_oracle(${oracle} ${includes} ${library})
 
   if(major EQUAL 22)
     # For ci/bench.
@@ -57,6 +61,13 @@ foreach(major ${PROFCHECK_ORACLE_MAJORS})
     target_link_libraries(peer PRIVATE ${library})
   endif()
 endforeach()
+
+if(PROFCHECK_LLVM_23_LIBRARY)
+  ask_llvm(includes 22 --includedir)
+  add_executable(oracle-23 llvm23/instr.cpp instr_content.cpp item.cpp main.cpp)
+  set_target_properties(oracle-23 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_up_oracle(oracle-23 ${includes} ${PROFCHECK_LLVM_23_LIBRARY})
+endif()
 
 if(PROFCHECK_LLVM_SOURCE)
   include(sanitized.cmake)

@@ -15,6 +15,27 @@ constexpr std::pair<unsigned, const char *> INSTR_FLAGS[] = {
     {compat::TEMPORAL, "temporal"},
 };
 
+struct Function {
+    std::string name; // the record's own copy dies with the reader's current profile
+    size_t position = 0;
+    llvm::NamedInstrProfRecord record;
+    Entries more; // what the release has and its headers lack
+};
+
+struct Iteration {
+    Entries content;
+    std::vector<Function> functions; // in the file's order
+    unsigned kind;
+};
+
+// Gives a function with its record, or nothing at the end or at an error, which the reader keeps.
+using NextFunction = std::optional<Function> (*)(llvm::InstrProfReader &reader);
+
+llvm::Expected<Iteration> iterate(llvm::StringRef file, NextFunction next);
+
+// A function's counters, bitmap and values.
+Entries entries_of(const llvm::InstrProfRecord &record);
+
 // Defined only where compat::HAS_RAW_MEMPROF.
 llvm::Expected<Item> read_raw_memprof(llvm::StringRef file);
 

@@ -1,8 +1,12 @@
-"""LLVM 23 comes without headers and without llvm-profdata, so its compiler is the reference."""
+"""LLVM 23 comes without headers and without llvm-profdata. Its library is the reference for
+instrumentation profiles, and its compiler for all that a compiler takes."""
+import os
 import subprocess
 
-from command import SOURCE, TestCase, content, main, run, well_formed_files
+from command import BUILD, SOURCE, TestCase, content, main, run, well_formed_files
+from oracle import Oracle
 
+ORACLE = os.environ["PROFCHECK_ORACLE_23"]
 PROGRAMS = SOURCE / "corpus/instr/programs"
 SAMPLED = [SOURCE / "corpus/sample/programs/words.c", "-gline-tables-only"]
 
@@ -21,6 +25,25 @@ def option_for(report):
     if report["format"] == "instr-indexed" and "entries-only" not in content(path)["flags"]:
         return f"-f{'memory-' * ('memprof_version' in report)}profile-use={path}"
     return None
+
+
+class Library(TestCase):
+    def test_it_finds_our_content(self):
+        """A file that it does not read is converted for it."""
+        files = [report["path"] for report in well_formed_files("instr")]
+        done = subprocess.run([BUILD / "bin/fuzz-llvm-reads", *files], capture_output=True,
+                              text=True, env={**os.environ, "PROFCHECK_ORACLES": ORACLE})
+        self.assertEqual(done.returncode, 0, done.stderr[-1000:])
+
+    def test_it_shows_what_only_its_own_versions_have(self):
+        keys = {"uniform_counters", "wave_size", "uniformity"}
+        with Oracle(ORACLE) as oracle:
+            for report in well_formed_files("instr"):
+                if report["llvm"] == [23]:
+                    with open(report["path"], "rb") as file:
+                        answer = oracle.ask("read-instr", file.read()).get("answer", {})
+                    keys = keys.difference(*answer.get("functions", ()))
+        self.assertFalse(keys)
 
 
 class Compiler(TestCase):

@@ -83,12 +83,12 @@ class Releases(TestCase):
 
     def test_each_row_names_its_reference(self):
         """A row that says "oracle" is read by that of each of its releases, and no other row is."""
-        rows = [row for family in SOURCE.glob("corpus/*/") if family.is_dir()
-                for row in ROW.findall((SOURCE / "docs" / f"{family.name}.md").read_text())]
+        rows = [row for page in SOURCE.glob("docs/formats/*.md")
+                for row in ROW.findall(page.read_text())]
         self.assertGreater(len(rows), 50)
         for form, version, first, last, reference in rows:
             with self.subTest(form=form, version=version):
-                self.assertIn(reference, ("oracle",  "clang", "neighbour"))
+                self.assertIn(reference, ("oracle", "library", "clang", "gcc", "neighbour"))
                 own = [report for report in files() if is_of(report, form, version)]
                 listed = [oracle for oracle in ORACLES
                           if first != "none" and int(first) <= oracle.major <= int(last or first)]
