@@ -9,6 +9,12 @@ TRAILER = len(FILE) - len(GCOV_TRAILER)
 FIRST_NAME = FILE.index(b"clamp")
 
 
+def third(*functions, **options):
+    """Version 3, where name 0 is reserved."""
+    return gcov(functions or [Body(1, [(4, 50, (2, 50))], [(3, Body(2, [(2, 100)]))])],
+                [b"", b"count_words", b"skip"], 3, **options)
+
+
 def word(offset):
     return Field(offset, 4)
 
@@ -22,7 +28,8 @@ def nested(depth):
 
 CASES = [
     Case("plain", FILE, llvm=(8, 23)),
-    *(Case(f"version-{version}", gcov(version=version), llvm=(1, 0)) for version in (1, 2, 3)),
+    *(Case(f"version-{version}", gcov(version=version), llvm=(1, 0)) for version in (1, 2)),
+    Case("version-3", third(), llvm=(1, 0)),
     Case("version-2-for-llvm", gcov(version=2), "llvm.version", options={"llvm": 22}, says="GCC"),
     Case("version-4", gcov(version=4), "sample.version", at=4),
     changed("stamp", FILE, word(8), 1, "sample.gcov-field"),
@@ -48,8 +55,13 @@ CASES = [
     Case("string-padding", overwrite(FILE, FIRST_NAME + 7, b"x"), "file.padding"),
     Case("words-in-version-2", word(4).set(kept("autofdo019-gcov-407.afdo"), 2),
          "sample.gcov-string", says="padded to words"),
-    Case("no-source", gcov(version=3, source=2**32 - 1)),
-    Case("source-index", gcov(version=3, source=1), "sample.index", says="source 1"),
+    Case("no-source", third(source=2**32 - 1)),
+    Case("source-index", third(source=1), "sample.index", says="source 1"),
+    Case("version-3-function-0", third(CLAMP), "sample.gcov-name", says="function has"),
+    Case("version-3-inlinee-0", third(Body(1, [], [(1, CLAMP)])), "sample.gcov-name",
+         says="inlinee has"),
+    Case("version-3-target-0", third(Body(1, [(1, 5, (0, 5))]))),
+    Case("version-3-alias", third(*[Body(1, [(1, 5)])] * 2), "sample.gcov-name", says="second"),
 
     Case("function-name", gcov([Body(3)]), "sample.index"),
     Case("target-name", gcov([Body(0, [(1, 5, (2**32, 5))])]), "sample.index"),

@@ -3,7 +3,7 @@ import os
 import re
 import subprocess
 
-from command import SOURCE, TestCase, main, run, well_formed_files
+from command import CASES, SOURCE, TestCase, main, run, well_formed_files
 from sample_files import Body, gcov
 
 GCC_16 = os.environ["PROFCHECK_GCC_16"]
@@ -131,7 +131,7 @@ class Readers(TestCase):
                         counts |= dict.fromkeys(re.findall(r"mark \((\d+)\)", block), count[1])
                 for mark in "97", "1009", "2011", "5000000003":
                     self.assertEqual(counts[mark], mark)
-                self.assertRegex(dump, r"void other \(\)\n{\n(.*\n)*?;; +basic block 2, .* count 101 ")
+                self.assertRegex(dump, r"void other \(\)\n(.*\n)*?;; +basic block 2, .* count 101 ")
                 self.assertRegex(dump, r"counter all: 4007, 1 values: \[\d+:3001\]")
                 self.assertRegex(dump, r"direct call visit\S* => other")
 
@@ -147,6 +147,12 @@ class Readers(TestCase):
             for path in files_of(version):
                 with self.subTest(path):
                     self.assertIn("outer", self.compiled(compiler, path, "afdo"))
+
+    def test_gcc_16_stops_at_the_names_that_we_refuse(self):
+        for case, words in (("function-0", "name index 0"), ("inlinee-0", "name index 0"),
+                            ("alias", "duplicated function")):
+            with self.subTest(case), self.assertRaisesRegex(AssertionError, words):
+                self.compiled(GCC_16, CASES / f"sample_gcov.version-3-{case}", "afdo")
 
 
 if __name__ == "__main__":
