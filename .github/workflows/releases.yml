@@ -20,6 +20,7 @@ jobs:
         with:
           init-shell: none
       - run: ci/releases
+      - run: PROFCHECK_ORACLES=$PWD/build/releases/bin/oracle-23 ci/fuzz --family instr 600 llvm-reads
       - run: ci/fuzz --llvm "$(seq -s ' ' 8 22)" sweep
       - run: ci/fuzz --llvm asan sweep
       - run: ci/fuzz --llvm asan 1200 llvm-reads

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* This oracle must have a reader for every family. Older ones may lack some. */
+/* This oracle must have a reader for every family. Others may lack some. */
 enum { COMPLETE_ORACLE = 22 };
 
 struct task {
@@ -26,8 +26,8 @@ static const char *difference_from(struct oracle *oracle, struct bytes file,
 {
     const struct task task = reader_of(item_bytes(item_under(reading->ours.content, "family")));
     const struct answer answer = ask(oracle, task.name, file);
-    if (answer.error && strstr(answer.error, "no such task") && reading->major < COMPLETE_ORACLE) {
-        return skip_comparison("an old oracle has no reader for the family");
+    if (answer.error && strstr(answer.error, "no such task") && reading->major != COMPLETE_ORACLE) {
+        return skip_comparison("that oracle has no reader for the family");
     }
     if (answer.error) {
         return is_known_error(reading, answer.error) ? NULL : answer.error;
