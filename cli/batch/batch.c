@@ -316,7 +316,9 @@ static enum exit_status report_all(struct batch *batch)
 static void complain_of_no_files(const struct arguments *arguments, bool met_empty)
 {
     const char *none = met_empty ? "there are only empty files in" : "there are no files in";
-    complain(arguments->included.count > 0 && !met_empty ? "no file matches --include in" : none,
+    const char *unmatched =
+        "no file matches --include (an archive and its members must each match) in";
+    complain(arguments->included.count > 0 && !met_empty ? unmatched : none,
              arguments->files_from ? arguments->files_from : arguments->operands[0].path);
 }
 

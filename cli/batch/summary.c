@@ -110,7 +110,7 @@ void judge_summary(const struct summary *summary, const struct arguments *argume
     struct standing *minimum = &standings[1];
     *refusals = (struct standing){summary->refused <= allowed, "--allow-refused", ""};
     *minimum = (struct standing){accepted >= arguments->min_files, "--min-files", ""};
-    if (refusals->is_met && summary->broken_archives > 0) {
+    if (summary->broken_archives > 0) {
         refusals->is_met = false;
         snprintf(
             refusals->text, sizeof refusals->text,
@@ -119,9 +119,12 @@ void judge_summary(const struct summary *summary, const struct arguments *argume
             summary->broken_archives,
             summary->broken_archives == 1 ? "archive was" : "archives were");
     } else if (arguments->allowance.given || (arguments->command == MERGE && !refusals->is_met)) {
+        const bool has_remedy = arguments->as_llvm_profdata && !arguments->allowance.given &&
+                                accepted > 0 && summary->verdicts[PROFCHECK_UNREADABLE] == 0;
         snprintf(refusals->text, sizeof refusals->text,
-                 "%" PRIu64 " of %" PRIu64 " refused, %s the %" PRIu64 " allowed", summary->refused,
-                 summary->files, refusals->is_met ? "within" : "more than", allowed);
+                 "%" PRIu64 " of %" PRIu64 " refused, %s the %" PRIu64 " allowed%s",
+                 summary->refused, summary->files, refusals->is_met ? "within" : "more than",
+                 allowed, has_remedy ? "; --failure-mode=all leaves out the refused files" : "");
     }
     if (!minimum->is_met) {
         snprintf(minimum->text, sizeof minimum->text,

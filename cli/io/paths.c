@@ -51,6 +51,16 @@ static const char *give_up(struct paths *paths, const char *problem, int error)
     return NULL;
 }
 
+static const char *cause_of_zero_byte(const struct paths *paths)
+{
+    if (strncmp(paths->line, "\xff\xfe", 2) == 0 || strncmp(paths->line, "\xfe\xff", 2) == 0) {
+        return "a list must be saved as UTF-8, but there is UTF-16 in";
+    }
+    return paths->arguments->has_weighted_list
+               ? "there can be no zero byte in the list"
+               : "without --null, there can be no zero byte in the list";
+}
+
 /* The next entry without its line end, which is empty for a blank line. NULL past the last. */
 static const char *read_entry(struct paths *paths)
 {
@@ -67,7 +77,7 @@ static const char *read_entry(struct paths *paths)
     }
     size_t length = strlen(line);
     if (length < (size_t)size) {
-        return give_up(paths, "without --null, there can be no zero byte in the list", 0);
+        return give_up(paths, cause_of_zero_byte(paths), 0);
     }
     length -= length > 0 && line[length - 1] == '\n';
     length -= length > 0 && line[length - 1] == '\r';

@@ -37,21 +37,50 @@ static void take_piece(const char *piece, size_t size, void *state)
 }
 
 struct symbol {
-    char mangled[LONGEST_DEMANGLED + 1];
+    const char *stored;
+    size_t length;
+    char mangled[LONGEST_DEMANGLED + sizeof "E"];
     struct readable *readable;
 };
 
-/* Rust comes first, since its older symbols are also those of C++ variables. */
-static bool call_libiberty(void *state)
+typedef int demangler_of_scheme(const char *, int, demangle_callbackref, void *);
+
+static bool try_scheme(const struct symbol *symbol, demangler_of_scheme *scheme, int options)
 {
-    const struct symbol *symbol = state;
     const struct readable before = *symbol->readable;
-    if (rust_demangle_callback(symbol->mangled, 0, take_piece, symbol->readable)) {
-        return true;
+    const bool is_read = scheme(symbol->mangled, options, take_piece, symbol->readable);
+    if (!is_read) {
+        *symbol->readable = before;
     }
-    *symbol->readable = before;
-    return cplus_demangle_v3_callback(symbol->mangled, DMGL_PARAMS | DMGL_ANSI, take_piece,
-                                      symbol->readable);
+    return is_read;
+}
+
+/* Appends the name as far as the template arguments that libiberty cannot read, and then the symbol
+ * itself. Since 18, clang mangles constraints and dependent parameters, with these codes. */
+static bool try_start_of_name(struct symbol *symbol)
+{
+    char *mangled = symbol->mangled;
+    if (!strstr(mangled, "Tk") && !strstr(mangled, "Tn") && !strchr(mangled, 'Q')) {
+        return false;
+    }
+    for (char *end = mangled + symbol->length; end; end = strrchr(mangled, 'I')) {
+        memcpy(end, "E", sizeof "E");
+        if (try_scheme(symbol, cplus_demangle_v3_callback, DMGL_ANSI)) {
+            append(symbol->readable, "... (", strlen("... ("));
+            append(symbol->readable, symbol->stored, symbol->length);
+            append(symbol->readable, ")", 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Rust comes first, since its older symbols are also those of C++ variables. */
+static bool call_libiberty(void *symbol)
+{
+    return try_scheme(symbol, rust_demangle_callback, 0) ||
+           try_scheme(symbol, cplus_demangle_v3_callback, DMGL_PARAMS | DMGL_ANSI) ||
+           try_start_of_name(symbol);
 }
 
 /* Appends nothing, and is false, unless the word is a symbol. */
@@ -60,7 +89,7 @@ static bool append_demangled(struct readable *readable, const char *word, size_t
     if (length > LONGEST_DEMANGLED || word[0] != '_' || (word[1] != 'Z' && word[1] != 'R')) {
         return false;
     }
-    struct symbol symbol = {.readable = readable};
+    struct symbol symbol = {.stored = word, .length = length, .readable = readable};
     memcpy(symbol.mangled, word, length);
     const struct readable before = *readable;
     const bool is_symbol = call_watched(call_libiberty, &symbol, length) && !readable->is_too_long;

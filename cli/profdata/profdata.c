@@ -111,9 +111,6 @@ static bool merge(const struct llvm_line *line, struct translation *translation,
     if (status == EXIT_REFUSED) {
         complain("the options that a hint names go in PROFCHECK_OPTIONS", NULL);
     }
-    if (status == EXIT_REFUSED && !arguments->allowance.given) {
-        complain("--failure-mode=all leaves out the refused files, and merges the rest", NULL);
-    }
     return status == EXIT_ALL_VALID;
 }
 

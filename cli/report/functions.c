@@ -55,7 +55,8 @@ static void print_place(FILE *stream, const struct profcheck_place *place)
     }
 }
 
-static void print_counters(FILE *stream, const struct profcheck_function *function)
+static void print_counters(FILE *stream, const struct profcheck_function *function,
+                           const char *label)
 {
     for (size_t i = 0; i < function->counter_count; i++) {
         if (function->places) {
@@ -63,14 +64,15 @@ static void print_counters(FILE *stream, const struct profcheck_function *functi
             print_place(stream, &function->places[i]);
             fputc(':', stream);
         } else if (i % COUNTERS_PER_LINE == 0) {
-            fputs(i == 0 ? "\n    counters:" : "\n             ", stream);
+            fprintf(stream, "\n    %*s", (int)strlen(label), i == 0 ? label : "");
         }
         fprintf(stream, " %" PRIu64, function->counters[i]);
     }
     fputc('\n', stream);
 }
 
-static void print_function(struct terminal terminal, const struct profcheck_function *function)
+static void print_function(struct terminal terminal, const struct profcheck_function *function,
+                           const char *label)
 {
     FILE *stream = terminal.stream;
     fputs("\n  ", stream);
@@ -80,7 +82,7 @@ static void print_function(struct terminal terminal, const struct profcheck_func
     if (function->hash != 0) {
         fprintf(stream, "  (hash 0x%016" PRIx64 ")", function->hash);
     }
-    print_counters(stream, function);
+    print_counters(stream, function, label);
     for (size_t i = 0; i < function->call_count; i++) {
         const struct profcheck_call *call = &function->calls[i];
         fputs("    ", stream);
@@ -117,8 +119,9 @@ void print_functions(struct terminal terminal, profcheck_result *result, size_t 
         print_escaped(terminal.stream, name);
         fputs("'\n", terminal.stream);
     }
+    const bool are_bytes = strcmp(profcheck_hotness_of(functions), "allocated bytes") == 0;
     for (; function; function = profcheck_find_function(functions, name, function)) {
-        print_function(terminal, function);
+        print_function(terminal, function, are_bytes ? "bytes by context:" : "counters:");
     }
 }
 

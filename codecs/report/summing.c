@@ -8,8 +8,14 @@ static void note(struct summing *summing, enum rule rule, const char *what, stru
             return;
         }
     }
-    const struct marked_name first = name.size > 0 ? mark_name(name) : (struct marked_name){""};
-    (void)LIST_PUSH(summing->arena, &summing->notes, (struct sum_note){rule, what, 1, first});
+    struct sum_note fresh = {.rule = rule, .what = what, .count = 1};
+    if (name.size > 0) {
+        fresh.first = mark_name(name);
+    }
+    if (rule == RULE_MERGE_LEFT_OUT && summing->input_path) {
+        escape_text(fresh.input, sizeof fresh.input, bytes_of_string(summing->input_path));
+    }
+    (void)LIST_PUSH(summing->arena, &summing->notes, fresh);
 }
 
 bool expect_real_count(struct context *context, uint64_t count)
@@ -39,9 +45,9 @@ void report_sum_notes(struct context *context, const struct summing *summing)
 {
     for (size_t i = 0; i < summing->notes.count; i++) {
         const struct sum_note *entry = &summing->notes.items[i];
-        report(context, entry->rule, 0, "%s%s (%" PRIu64 "%s%s)",
+        report(context, entry->rule, 0, "%s%s (%" PRIu64 "%s%s)%s%s",
                entry->rule == RULE_MERGE_LEFT_OUT ? "the merge leaves out " : "", entry->what,
                entry->count, entry->first.text[0] != '\0' ? ", the first in " : "",
-               entry->first.text);
+               entry->first.text, entry->input[0] != '\0' ? ", first from " : "", entry->input);
     }
 }

@@ -11,6 +11,7 @@ struct sum_note {
     const char *what;
     uint64_t count;
     struct marked_name first; /* empty if it had no name */
+    char input[256];          /* the path of the first, escaped; empty if that is not known */
 };
 
 struct summing {
@@ -20,7 +21,7 @@ struct summing {
     const char *input_path;                /* of that one; may be NULL */
     uint64_t input_total;                  /* of its counts, before they are weighted */
     unsigned reader;                       /* the release that must read the sum, or 0 */
-    const struct profcheck_target *target; /* what a merge will be converted to */
+    const struct profcheck_target *target; /* of a merge; NULL for any other sum */
     /* By function_key, the functions of the input that are not to be added. NULL for none. */
     const struct key_map *outvoted;
     LIST(struct sum_note) notes;

@@ -102,7 +102,7 @@ static size_t add_body(struct adder *adder, const struct content_body *body)
     const bool is_orphan = body->depth > 0 && adder->open_bodies[body->depth - 1] == NO_INDEX;
     if (!is_orphan && adder->outvoted && adder->outvoted[body->position]) {
         note_left_out(adder->sum->summing,
-                      "functions and inlinees that have another probe checksum in most inputs",
+                      "functions and inlinees that have another probe checksum in other inputs",
                       adder->function);
         return NO_INDEX;
     }

@@ -116,6 +116,12 @@ class FilesFrom(InFolder):
         self.assertEqual(paths("--files-from=-", "--null", input=b"a\nb\0c\0"), ["a\nb", "c"])
         self.assertEqual(run("--files-from=-", input=b"c\0a\n").returncode, 2)
 
+    def test_utf_16_is_named(self):
+        for encoding in "utf-16-le", "utf-16-be":
+            result = run("--files-from=-", input=f"\ufeff{RAW}\r\n".encode(encoding))
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(b"UTF-16", result.stderr)
+
     def test_a_list_that_cannot_be_read_is_trouble(self):
         for name in ("missing", "."):
             result = run("--files-from", name, "--write-list", self.list, RAW)

@@ -20,6 +20,18 @@ static int hidden(const shapes::Shape &shape, int times) {
 }
 int main() { return hidden(shapes::Square(), shapes::sum(1, 2L, 'c')) < 0; }
 """
+CONSTRAINED = """
+namespace ns {
+template <class T> concept Small = sizeof(T) < 8;
+template <Small T> T twice(T t) { return 2 * t; }
+template <auto N> int value() { return N; }
+template <class T> struct Box {
+    template <class U, decltype(sizeof(U)) = sizeof(T), U = U()> void put(U) {}
+    T get() requires Small<T> { return 0; }
+};
+}
+int main() { ns::Box<int> box; box.put(1); return ns::twice(box.get()) + ns::value<3>(); }
+"""
 RUST = """
 mod größe { pub struct Meter(pub u32); impl Meter { pub fn twice(&self) -> u32 { 2 * self.0 } } }
 fn first<T: Copy>(items: &[T]) -> T { items[0] }
@@ -85,6 +97,17 @@ class RealNames(command.InFolder):
         [finding] = reports("--strict", "--no-demangle", old, new)[-1]["findings"]
         self.assertIn(f'"{stored}"', finding["message"])
         self.assertEqual(finding["readable_message"], finding["message"].replace(stored, hidden))
+
+    def test_what_libiberty_cannot_read_is_readable_at_its_start(self):
+        (self.folder / "a.cc").write_text(CONSTRAINED)
+        code = output_of("clang++-22", "-std=c++20", "-S", "-emit-llvm", "a.cc", "-o", "-")
+        path = write_profile(self.folder, re.findall(r"(?m)^define .*@(_Z\w+)", code))
+        names = listed(path)
+        self.assertEqual(len(names), 4)
+        for stored, readable in names.items():
+            self.assertIn(readable.removesuffix(f"... ({stored})"), by_llvm(stored))
+        for name in "ns::twice", "ns::Box<int>::put", "ns::Box<int>::get", "ns::value":
+            self.assertEqual(len(found(path, name)), 1, name)
 
     @needs("rustc")
     def test_both_schemes_of_rust(self):

@@ -239,6 +239,9 @@ class Failures(Comparison):
     def test_the_remedies_work(self):
         self.merge("a junk -o out", "--failure-mode=all leaves out")
         self.merge("a junk -o out --failure-mode=all", "1 of 2 refused")
+        cut = self.shell("tar -czf - a b | head -c 100 >cut; T merge a cut -o out")
+        self.assertIn("archive.truncated", cut.stderr)
+        self.assertNotIn("--failure-mode", cut.stderr)
         dump, program = f"{HEAP}/pairs/inline.memprofraw", f"{HEAP}/pairs/inline.elf"
         self.merge(f"{dump} -o out", "with --binary(.|\n)*go in PROFCHECK_OPTIONS")
         self.merge(f"{dump} -o out", llvms=f"{dump} -profiled-binary {program} -o out",
@@ -280,6 +283,7 @@ class Failures(Comparison):
             contested = [record for record in content(mcdc)["functions"] if record.get("bitmap")]
             self.assertTrue(contested)
             self.assertIn("merge.left-out", ours.stderr)
+            self.assertIn(f"from {rare}", " ".join(ours.stderr.split()))
             for record in contested:
                 self.assertIn(wanted[record["name"], record["hash"]], ours.content["functions"])
 
@@ -357,7 +361,7 @@ class Options(Comparison):
     def test_each_of_llvms_is_honoured_or_refused_as_the_manual_says(self):
         shown = subprocess.check_output([LLVM, "merge", "--help-hidden"], text=True)
         honoured, refused = (set(re.findall(r"`(--?[a-z][-a-z0-9]*)`", part)) for part in
-                             MANUAL.split("## LLVM's options")[1].split("refused by name"))
+                             MANUAL.split("## LLVM's options")[1].split("### Refused options"))
         helped = self.shell("T merge -help").stdout.decode()
         self.assertEqual(set(re.findall(r"(?m)(?<=^  )-\w|(?<=^ {6})--[-\w]+|(?<=, )--[-\w]+",
                                         helped.split("PROFCHECK")[0])), honoured)

@@ -75,7 +75,7 @@ static void drop_outvoted(struct summing *summing, struct combined_model *model)
         const struct instr_function *function = &content->functions.items[i];
         const struct hashed_name *name = name_of(content, function);
         if (is_outvoted(summing, name->hash, function->hash)) {
-            note_left_out(summing, "records of a function that has another shape in most inputs",
+            note_left_out(summing, "records of a function that has another shape in other inputs",
                           name->name);
         } else {
             content->functions.items[kept++] = *function;
