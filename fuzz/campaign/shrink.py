@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import cbor2  # type: ignore
+from elf import packed
 
 Part = TypeVar("Part")
 
@@ -123,6 +124,7 @@ class Shrinker:
         def copy(data: bytes, *options: str) -> bytes | None:
             return self.output_of(data, f"llvm-objcopy{llvm}", *options, self.file, "-")
 
+        self.offer(packed(self.best))
         self.offer(copy(self.best, "--strip-unneeded"))
         whole = self.best
         table = self.output_of(whole, f"llvm-objdump{llvm}", "--section-headers", self.file) or b""

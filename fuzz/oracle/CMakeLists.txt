@@ -66,6 +66,7 @@ if(PROFCHECK_LLVM_23_LIBRARY)
   ask_llvm(includes 22 --includedir)
   add_executable(oracle-23 llvm23/instr.cpp instr_content.cpp item.cpp main.cpp)
   set_target_properties(oracle-23 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_definitions(oracle-23 PRIVATE ORACLE_RELEASE=23)
   set_up_oracle(oracle-23 ${includes} ${PROFCHECK_LLVM_23_LIBRARY})
 endif()
 

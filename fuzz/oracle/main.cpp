@@ -18,6 +18,10 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#ifndef ORACLE_RELEASE
+#define ORACLE_RELEASE LLVM_VERSION_MAJOR
+#endif
+
 namespace
 {
 
@@ -58,6 +62,14 @@ Item take_branches()
     }
     return bytes(taken);
 }
+
+// So that an oracle may have any name.
+llvm::Expected<Item> release(llvm::StringRef)
+{
+    return number(ORACLE_RELEASE);
+}
+
+const Task release_task("release", release);
 
 llvm::Expected<Item> perform(const std::string &name, llvm::StringRef input)
 {

@@ -15,7 +15,7 @@ from typing import Any
 from causes import failure_in
 from conduct import share_of
 from seeds import ROOT, seeds_of
-from shrink import shrink
+from shrink import Shrinker, shrink
 
 BUILD = Path(os.environ["PROFCHECK_BUILD"])
 PROFCHECK = BUILD / "bin/profcheck"
@@ -178,6 +178,21 @@ class Shrinking(unittest.TestCase):
         [region] = function["files"][0]["regions"]
         self.assertEqual(region["range"], [14, 26, 14, 29])
         self.assertLess(len(small), 100)
+
+    def test_a_library_that_must_stay_one_loses_its_segments(self) -> None:
+        """LLVM says what its mapping is, which has to stay the same."""
+        def mapping(data: bytes) -> bytes:
+            return subprocess.run([f"llvm-readobj-{LLVM}", "--hex-dump=__llvm_covfun", "-"],
+                                  input=data, capture_output=True).stdout
+
+        library = (ROOT / "corpus/coverage/kept/llvm23-vote-mcdc.so").read_bytes()
+        wanted = mapping(library)
+        self.assertIn(b"Hex dump", wanted)
+        with tempfile.TemporaryDirectory() as folder:
+            shrinker = Shrinker(library, lambda data: mapping(data) == wanted, PROFCHECK, 300,
+                                Path(folder))
+            shrinker.through_sections(f"-{LLVM}")
+        self.assertLess(len(shrinker.best), 1000)
 
 
 class Plans(unittest.TestCase):

@@ -59,5 +59,3 @@ llvm::Expected<Item> read_instr(llvm::StringRef file)
 } // namespace
 
 const Task read_instr_task("read-instr", read_instr);
-const Task release_task("release",
-                        [](llvm::StringRef) -> llvm::Expected<Item> { return number(23); });
