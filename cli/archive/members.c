@@ -27,6 +27,7 @@ struct members {
     struct archive_source source;
     struct archive_fault *fault;
     struct archive *archive;
+    locale_t utf8; /* libarchive loses what the locale cannot hold of a name */
     struct member member;
     bool has_data;     /* the member has not been read to its end */
     uint64_t unpacked; /* what the members so far count towards the limit */
@@ -41,7 +42,6 @@ struct members {
     bool has_run_dry;
 
     uint64_t zip_count;
-    locale_t zip_locale; /* libarchive loses a name in UTF-8 that the locale cannot hold */
 };
 
 static uint64_t least(uint64_t a, uint64_t b)
@@ -136,9 +136,9 @@ struct members *members_open(const struct archive_source *source, struct archive
     struct archive *archive = members->archive = need_memory(archive_read_new());
     members->source = *source;
     members->fault = fault;
+    members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (source->outside == ZIP) {
         members->zip_count = count_zip_members(source->extent, &source->limits, fault);
-        members->zip_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
         archive_read_support_format_zip_seekable(archive);
         archive_read_set_seek_callback(archive, seek_in_zip);
     } else {
@@ -161,8 +161,8 @@ void members_close(struct members *members)
     if (members) {
         archive_read_free(members->archive);
         decompressor_close(members->tar);
-        if (members->zip_locale) {
-            freelocale(members->zip_locale);
+        if (members->utf8) {
+            freelocale(members->utf8);
         }
         free(members);
     }
@@ -212,7 +212,7 @@ static bool take_header(struct members *members)
     if (status == ARCHIVE_EOF) {
         return false;
     }
-    /* In tar it warns of each name that is not ASCII, and then gives the bytes as they are. */
+    /* It warns of a name that it cannot convert. In tar it then gives the bytes as they are. */
     const char *warning = status == ARCHIVE_WARN ? archive_error_string(members->archive) : NULL;
     if (status != ARCHIVE_OK && !(warning && strstr(warning, "to current locale"))) {
         return report_failed_call(members);
@@ -267,10 +267,7 @@ static bool next_in_zip(struct members *members)
         return false;
     }
     const uint64_t previous_end = member->number > 1 ? consumed(members) : 0;
-    const locale_t usual = uselocale(members->zip_locale);
-    const bool has_member = take_header(members);
-    uselocale(usual);
-    if (!has_member || consumed(members) <= previous_end) {
+    if (!take_header(members) || consumed(members) <= previous_end) {
         return report_damage(members, "two members overlap");
     }
     return member->kind != FOLDER_MEMBER || member->size == 0 ||
@@ -283,7 +280,10 @@ bool members_next(struct members *members, struct member *member)
         return false;
     }
     members->member.number++;
-    if (!(members->tar ? next_in_tar(members) : next_in_zip(members))) {
+    const locale_t usual = uselocale(members->utf8);
+    const bool has_member = members->tar ? next_in_tar(members) : next_in_zip(members);
+    uselocale(usual);
+    if (!has_member) {
         return false;
     }
     *member = members->member;

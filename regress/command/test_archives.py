@@ -183,7 +183,8 @@ class LikeTheFolder(InFolder):
             def seek(self, *_):
                 raise OSError
 
-        for method, is_wide in itertools.product((zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), (0, 1)):
+        methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        for method, is_wide in itertools.product(methods, (False, True)):
             with zipfile.ZipFile(output := Stream(), "w", method) as archive:
                 for name, data in (("d/", b""), ("d/é", SHARD), ("none", b""), ("y", SHARD)):
                     with archive.open(name, "w", force_zip64=is_wide) as file:
@@ -383,7 +384,8 @@ class Broken(InFolder):
         self.assert_fails(self.TAR[:self.FIRST_END], "archive.truncated")
         self.assert_fails(zstd(self.TAR[:self.FIRST_END]), "archive.truncated")
         self.assert_fails(self.ZIP[:self.ZIP.index(b"PK\1\2")], "archive.truncated")
-        self.assertEqual(merged("-", "--allow-refused=9", input=self.TAR[:self.FIRST_END]), (1, b""))
+        self.assertEqual(merged("-", "--allow-refused=9", input=self.TAR[:self.FIRST_END]),
+                         (1, b""))
         report = run("--unpack", "--allow-refused=9", "--format=github", "a").stdout
         self.assertIn(b"::error file=a,title=archive.truncated", report)
 
@@ -405,7 +407,8 @@ class Broken(InFolder):
             places = {*range(4, 60), *range(60, len(data), 23), *range(len(data) - 120, len(data))}
             variants = [flipped(data, place) for place in sorted(places)]
             folder = self.folder_of(variants)
-            refused = {Path(report["path"]).parts[1] for report in reports("--unpack", "-q", folder)}
+            refused = {Path(report["path"]).parts[1]
+                       for report in reports("--unpack", "-q", folder)}
             for name in refused:
                 Path(folder, name).unlink()
             weight = 2 * (len(variants) - len(refused))
