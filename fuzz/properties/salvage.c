@@ -8,7 +8,8 @@ static const char *const site_keys[] = {"call_targets", "memory_sizes", "vtables
 
 /* Where one profile of the whole file has its parts. */
 struct extent {
-    uint64_t names_end; /* or where they would start, if it has none */
+    uint64_t names_end;  /* or the end of what comes before, if it has none */
+    uint64_t padded_end; /* with the padding after that, which may come before its empty names */
     uint64_t values;
 };
 
@@ -26,7 +27,9 @@ static struct extent extent_of(const profcheck_result *whole, uint64_t profile)
         if (strcmp(section->name, "values") == 0) {
             extent.values = section->offset;
         } else if (!is_past_names && !strstr(section->name, "vtable")) {
-            extent.names_end = section->offset + section->size;
+            extent.padded_end = section->offset + section->size;
+            extent.names_end =
+                strcmp(section->name, "padding") == 0 ? extent.names_end : extent.padded_end;
             is_past_names = strcmp(section->name, "names") == 0;
         }
     }
@@ -111,13 +114,25 @@ static const char *profile_difference(const struct salvaged *salvaged, uint64_t 
     return NULL;
 }
 
-static const char *salvage_difference(struct salvaged *salvaged, profcheck_result *cut)
+/* How many profiles are whole up to the end of their names. It moves the cut out of a padding of
+ * which that is unknown. */
+static uint64_t settle_cut(struct salvaged *salvaged)
 {
     const uint64_t profiles = item_under(salvaged->whole.layout, "profiles").value;
     uint64_t due = 0;
-    while (due < profiles && extent_of(salvaged->whole.result, due).names_end <= salvaged->cut) {
-        due++;
+    for (; due < profiles; due++) {
+        const struct extent extent = extent_of(salvaged->whole.result, due);
+        if (extent.names_end > salvaged->cut) {
+            break;
+        }
+        keep_larger(&salvaged->cut, extent.padded_end);
     }
+    return due;
+}
+
+static const char *salvage_difference(struct salvaged *salvaged, profcheck_result *cut,
+                                      uint64_t due)
+{
     struct profcheck_target target = PROFCHECK_TARGET_INIT;
     struct profcheck_output output;
     target.salvage = true;
@@ -148,9 +163,10 @@ const char *salvage_fault(struct bytes file, uint64_t choice)
     const char *fault = NULL;
     /* A warning can mean that the file is not whole itself. */
     if (!profcheck_finding_at(whole, 0)) {
+        const uint64_t due = settle_cut(&salvaged);
         const struct bytes start = bytes_prefix(file, (size_t)salvaged.cut);
         profcheck_result *cut = profcheck_check(start.data, start.size, NULL);
-        fault = judged("what salvage keeps", salvage_difference(&salvaged, cut));
+        fault = judged("what salvage keeps", salvage_difference(&salvaged, cut, due));
         fault = fault ? faultf("%s, with a cut at %" PRIu64, fault, salvaged.cut) : NULL;
         profcheck_free(cut);
     }
