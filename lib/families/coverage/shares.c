@@ -5,9 +5,10 @@
 
 struct shared_sums shared_sums_beside(const struct summing *summing)
 {
-    return (struct shared_sums){
-        .summing = {.arena = summing->arena, .hash_seed = summing->hash_seed},
-        .owners = interner_in(summing->arena, summing->hash_seed)};
+    return (struct shared_sums){.summing = {.arena = summing->arena,
+                                            .hash_seed = summing->hash_seed,
+                                            .target = summing->target},
+                                .owners = interner_in(summing->arena, summing->hash_seed)};
 }
 
 /* NULL when memory ran out. */
