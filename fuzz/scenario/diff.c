@@ -83,13 +83,26 @@ static void expect_totals(const struct scenario *scenario, const profcheck_resul
     }
 }
 
+static void expect_kind(struct scenario *scenario, struct bytes profile, enum family family)
+{
+    static const uint64_t kinds[] = {PROFCHECK_EXPECT_IR, PROFCHECK_EXPECT_SAMPLE,
+                                     PROFCHECK_EXPECT_CONTEXTUAL, PROFCHECK_EXPECT_MEMPROF};
+    struct profcheck_options options = fuzz_options();
+    options.expect = 1 + choose(scenario, 2 * PROFCHECK_EXPECT_CONTEXTUAL - 1);
+    expect_rule(scenario, kept(scenario, profcheck_check(profile.data, profile.size, &options)),
+                "expect.kind", !(options.expect & kinds[family]));
+}
+
 static profcheck_result *described(struct scenario *scenario, const struct program *program,
                                    enum family family)
 {
     struct profcheck_options options = fuzz_options();
     options.describe = true;
-    profcheck_result *result =
-        checked_as_valid(scenario, profile_of(scenario, program, family), &options);
+    const struct bytes profile = profile_of(scenario, program, family);
+    profcheck_result *result = checked_as_valid(scenario, profile, &options);
+    if (total_of_all(program) > 0) {
+        expect_kind(scenario, profile, family);
+    }
     expect_totals(scenario, result, program, family);
     expect_functions(scenario, result, program, has_hashes(family));
     for (size_t i = 0; i < program->count; i++) {
@@ -270,6 +283,7 @@ void diff_story(struct scenario *scenario)
     expect_millionths(scenario, "the similarity", diff->similarity_per_million,
                       revision.family == SAMPLES ? similarity_if_longer(scenario, old, after)
                                                  : ours);
+    require(findings_fault(new, SIZE_MAX));
     const uint64_t total = total_of_all(&before);
     expect_rule(scenario, new, "diff.no-baseline", total == 0);
     expect_rule(scenario, new, "diff.overlap", total > 0 && ours < least_overlap * 10000);

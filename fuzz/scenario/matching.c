@@ -62,8 +62,13 @@ static void expect_match(struct scenario *scenario, struct bytes profile, struct
     const uint64_t bound = choose(scenario, 100);
     options.limit_stale = one_in(scenario, 2);
     options.max_stale_percent = (double)bound;
-    const profcheck_result *result =
-        kept(scenario, profcheck_check(profile.data, profile.size, &options));
+    /* By the third time a cache knows the program, and the match takes the short way. */
+    options.cache = one_in(scenario, 2) ? profcheck_cache_new(0) : NULL;
+    for (int i = 0; options.cache && i < 2; i++) {
+        profcheck_free(profcheck_check(profile.data, profile.size, &options));
+    }
+    profcheck_result *result = profcheck_check(profile.data, profile.size, &options);
+    require(findings_fault(result, profile.size));
 
     const uint64_t lost = truth->changed ? total_of(truth->changed) : 0;
     if (!options.limit_stale || lost == 0 || 100 * lost < bound * truth->counts) {
@@ -80,9 +85,12 @@ static void expect_match(struct scenario *scenario, struct bytes profile, struct
     if (profcheck_verdict(result) == PROFCHECK_VALID && !options.limit_stale) {
         profcheck_run *run = profcheck_run_new(&options);
         profcheck_run_add(run, result);
-        expect_rule(scenario, kept(scenario, profcheck_run_finish(run)), "binary.no-profile",
-                    options.binary_count > 1);
+        profcheck_result *of_run = profcheck_run_finish(run);
+        expect_rule(scenario, of_run, "binary.no-profile", options.binary_count > 1);
+        profcheck_free(of_run);
     }
+    profcheck_free(result);
+    profcheck_cache_free(options.cache);
 }
 
 static const struct program stranger = {{{.name = "elsewhere", .hash = 1, .counter_count = 1}}, 1};

@@ -12,21 +12,24 @@ static void write_figure(struct writer *text, const char *before, uint64_t numbe
     write_string(text, after);
 }
 
+struct bytes converted(struct scenario *scenario, struct bytes profile, const char *format)
+{
+    struct profcheck_target target = PROFCHECK_TARGET_INIT;
+    struct profcheck_output output = {0};
+    target.format = format;
+    profcheck_result *result = checked_as_valid(scenario, profile, NULL);
+    profcheck_convert(result, &target, &output);
+    expect_valid(scenario, result);
+    return (struct bytes){output.data, output.size};
+}
+
 /* The text itself, or its conversion to one of two formats. */
 static struct bytes in_any_format(struct scenario *scenario, const struct writer *text,
                                   const char *const formats[static 2])
 {
     const unsigned choice = choose(scenario, 3);
-    if (choice == 0) {
-        return writer_bytes(text);
-    }
-    struct profcheck_target target = PROFCHECK_TARGET_INIT;
-    struct profcheck_output output = {0};
-    target.format = formats[choice - 1];
-    profcheck_result *result = checked_as_valid(scenario, writer_bytes(text), NULL);
-    profcheck_convert(result, &target, &output);
-    expect_valid(scenario, result);
-    return (struct bytes){output.data, output.size};
+    return choice == 0 ? writer_bytes(text)
+                       : converted(scenario, writer_bytes(text), formats[choice - 1]);
 }
 
 struct bytes counter_profile(struct scenario *scenario, const struct program *program,

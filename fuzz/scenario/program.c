@@ -3,7 +3,7 @@
 
 #include "codecs/base/key_map.h"
 
-struct program choose_program(struct scenario *scenario, bool may_have_bitmaps)
+struct program choose_functions(struct scenario *scenario, bool may_have_bitmaps)
 {
     /* COFF keeps a name of up to 8 bytes in its symbol. */
     static const char *const names[MOST_FUNCTIONS] = {
@@ -18,6 +18,12 @@ struct program choose_program(struct scenario *scenario, bool may_have_bitmaps)
         function->counter_count = 1 + choose(scenario, MOST_COUNTERS - 1);
         function->bitmap_size = may_have_bitmaps ? choose(scenario, 3) : 0;
     }
+    return program;
+}
+
+struct program choose_program(struct scenario *scenario, bool may_have_bitmaps)
+{
+    struct program program = choose_functions(scenario, may_have_bitmaps);
     run_again(scenario, &program);
     return program;
 }

@@ -52,6 +52,9 @@ struct program {
 };
 
 /* It has two functions or more, each with room for another counter. */
+struct program choose_functions(struct scenario *scenario, bool may_have_bitmaps);
+
+/* The same, with the counts of a run. */
 struct program choose_program(struct scenario *scenario, bool may_have_bitmaps);
 
 /* Gives it the counts of another run. */
@@ -77,6 +80,8 @@ struct bytes contextual_profile(struct scenario *scenario, const struct program 
 
 /* Each counter is the bytes of one allocation. A function's hash picks one of two callers. */
 struct bytes heap_profile(struct scenario *scenario, const struct program *program);
+
+struct bytes converted(struct scenario *scenario, struct bytes profile, const char *format);
 
 /* The scenario frees the result when it ends. */
 profcheck_result *kept(struct scenario *scenario, profcheck_result *result);
@@ -106,6 +111,8 @@ void match_counters_story(struct scenario *scenario);
 void match_probes_story(struct scenario *scenario);
 void correlation_story(struct scenario *scenario);
 void debug_info_story(struct scenario *scenario);
+void coverage_story(struct scenario *scenario);
+void builds_story(struct scenario *scenario);
 void votes_story(struct scenario *scenario);
 void diff_story(struct scenario *scenario);
 

@@ -8,7 +8,7 @@ static const char *const kinds[] = {":ir\n", ":fe\n", ":ir\n:entry_first\n", [DA
 
 struct upload {
     unsigned kind;
-    uint8_t longer;  /* a bit for each function that has one more counter in its build */
+    uint8_t edited;  /* a bit for each function of another shape in its build */
     uint8_t lacking; /* and for each that it does not have */
     uint64_t weight;
     struct program run; /* with all functions */
@@ -22,13 +22,16 @@ struct uploads {
     size_t count;
     bool are_whole;
     bool are_alike;
+    bool are_samples;
 };
 
-static void write_upload(struct scenario *scenario, struct upload *upload)
+static void write_upload(struct scenario *scenario, struct upload *upload, bool of_samples)
 {
     struct program written = {0};
     for (size_t i = 0; i < upload->run.count; i++) {
-        upload->run.functions[i].counter_count += upload->longer >> i & 1U;
+        const bool is_edited = upload->edited >> i & 1;
+        upload->run.functions[i].counter_count += is_edited && !of_samples;
+        upload->run.functions[i].hash += is_edited && of_samples;
     }
     run_again(scenario, &upload->run);
     for (size_t i = 0; i < upload->run.count; i++) {
@@ -37,9 +40,9 @@ static void write_upload(struct scenario *scenario, struct upload *upload)
         }
     }
     upload->total = upload->weight * total_of_all(&written);
-    upload->file = upload->kind == DAMAGED
-                       ? bytes_of_string(kinds[DAMAGED])
-                       : counter_profile(scenario, &written, kinds[upload->kind]);
+    upload->file = upload->kind == DAMAGED ? bytes_of_string(kinds[DAMAGED])
+                   : of_samples ? sample_profile(scenario, &written, NULL)
+                                : counter_profile(scenario, &written, kinds[upload->kind]);
 }
 
 static void choose_uploads(struct scenario *scenario, struct uploads *uploads)
@@ -47,8 +50,9 @@ static void choose_uploads(struct scenario *scenario, struct uploads *uploads)
     uploads->count = 2 + choose(scenario, MOST_FILES - 1);
     uploads->are_whole = !one_in(scenario, 3);
     uploads->are_alike = one_in(scenario, 4);
-    const bool are_of_one_kind = uploads->are_alike || one_in(scenario, 2);
-    const struct program program = choose_program(scenario, false);
+    uploads->are_samples = one_in(scenario, 4);
+    const bool are_of_one_kind = uploads->are_alike || uploads->are_samples || one_in(scenario, 2);
+    const struct program program = choose_functions(scenario, false);
     const size_t subsets = (size_t)1 << program.count;
     uint8_t builds[BUILDS] = {0};
     for (size_t i = 1; i < BUILDS && !uploads->are_alike; i++) {
@@ -57,13 +61,13 @@ static void choose_uploads(struct scenario *scenario, struct uploads *uploads)
     for (size_t i = 0; i < uploads->count; i++) {
         struct upload *upload = &uploads->all[i];
         upload->kind = are_of_one_kind ? 0 : choose(scenario, COUNT_OF(kinds));
-        upload->longer = builds[choose(scenario, BUILDS)];
+        upload->edited = builds[choose(scenario, BUILDS)];
         upload->lacking = uploads->are_whole ? 0 : (uint8_t)choose(scenario, subsets - 1);
         upload->weight = 1 + choose(scenario, 3);
         upload->run = program;
     }
     for (size_t i = 0; i < uploads->count; i++) {
-        write_upload(scenario, &uploads->all[i]);
+        write_upload(scenario, &uploads->all[i], uploads->are_samples);
     }
 }
 
@@ -95,7 +99,7 @@ static const struct upload *leader_of(const struct uploads *uploads, const struc
     for (const struct upload *one = uploads->all; one < end; one++) {
         size_t alike = 0;
         for (const struct upload *other = uploads->all; other < end; other++) {
-            alike += other->kind == one->kind && (!of_kind || other->longer == one->longer);
+            alike += other->kind == one->kind && (!of_kind || other->edited == one->edited);
         }
         if (alike > *followers && (of_kind ? one->kind == of_kind->kind : one->kind != DAMAGED)) {
             leader = one;
@@ -111,7 +115,7 @@ static bool clashes_with_added(const struct uploads *uploads, const struct uploa
     for (const struct upload *other = uploads->all; other < uploads->all + uploads->count;
          other++) {
         clashes |= other->was_added &&
-                   ((upload->longer ^ other->longer) & ~upload->lacking & ~other->lacking) != 0;
+                   ((upload->edited ^ other->edited) & ~upload->lacking & ~other->lacking) != 0;
     }
     return clashes;
 }
@@ -130,9 +134,9 @@ static void expect_majority(const struct scenario *scenario, const struct upload
         const struct upload *upload = &uploads->all[i];
         const bool votes = kind && upload->kind == kind->kind;
         expect_added(scenario, uploads, i, votes && !clashes_with_added(uploads, upload));
-        if (votes && build && upload->longer != build->longer) {
+        if (votes && build && upload->edited != build->edited) {
             rival = rival ? rival : upload;
-            of_others += upload->longer == rival->longer;
+            of_others += upload->edited == rival->edited;
         }
     }
     if (build && uploads->are_whole &&

@@ -12,6 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"the match with probes", match_probes_story},
         {"the correlation with data records", correlation_story},
         {"the debug information", debug_info_story},
+        {"the coverage of several programs", coverage_story},
+        {"the builds of a run", builds_story},
         {"the votes of a batch", votes_story},
         {"info and diff", diff_story},
     };
