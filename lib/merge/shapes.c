@@ -80,6 +80,14 @@ static void note_repeat(struct shape_table *table, struct shape_list list, size_
     }
 }
 
+static bool is_variant(const struct shape_table *table, size_t variant,
+                       const struct function_shape *shape)
+{
+    return variant < table->variants.count &&
+           memcmp(&table->variants.items[variant].shape, shape, sizeof *shape) == 0;
+}
+
+/* Files of one program have their functions in one order, so the next variant is tried first. */
 struct shape_verdict examine_shapes(struct shape_table *table, struct shape_list list)
 {
     struct shape_verdict verdict = {0};
@@ -90,8 +98,19 @@ struct shape_verdict examine_shapes(struct shape_table *table, struct shape_list
         verdict.ballot = table->repeated.items[table->examined_repeat].ballot;
         return verdict;
     }
-    for (const struct function_shape *own = list.items; own < list.items + list.count; own++) {
-        const size_t variant = enter_shape(table, own);
+    if (!key_map_reserve(&table->by_function, list.count)) {
+        return verdict;
+    }
+    LIST_RESERVE(table->arena, &table->examined, list.count);
+    for (size_t i = 0, variant = NO_INDEX; i < list.count; i++) {
+        const struct function_shape *own = &list.items[i];
+        if (!is_variant(table, ++variant, own)) {
+            if (i + PREFETCH_DISTANCE < list.count) {
+                key_map_prefetch(&table->by_function,
+                                 function_key(own + PREFETCH_DISTANCE, table->seed));
+            }
+            variant = enter_shape(table, own);
+        }
         if (variant == NO_INDEX || !LIST_PUSH(table->arena, &table->examined, variant)) {
             return verdict;
         }

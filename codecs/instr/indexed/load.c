@@ -13,9 +13,10 @@ static bool load_bitmap(struct arena *arena, const struct indexed_record *record
     return !writer_failed(&bytes);
 }
 
-static bool load_function(struct instr_model *model, const struct indexed_record *record)
+/* What the function points to goes into `arena`. */
+static bool load_function(struct instr_model *model, struct arena *arena,
+                          const struct indexed_record *record)
 {
-    struct arena *arena = model->spill ? &model->spill->arena : model->content.arena;
     struct instr_function function = {.name = model->content.names.symbols.count - 1,
                                       .hash = record->hash};
     if (record->has_values || record->uniformity.left > 0) {
@@ -30,38 +31,49 @@ static bool load_function(struct instr_model *model, const struct indexed_record
            LIST_PUSH(model->content.arena, &model->content.functions, function);
 }
 
-static void spill_functions(struct instr_model *model)
+/* Loads names with their functions until it has passed so many bytes. False if there was none left,
+ * or the budget is exhausted. */
+static bool load_piece(struct context *context, struct indexed_file *file,
+                       struct instr_model *model, struct arena *arena, uint64_t size)
 {
-    model->spill->take(model->spill->state, &model->content);
-    model->content.functions.count = 0;
-    arena_clear(&model->spill->arena);
+    uint64_t passed = 0;
+    for (struct table_item item; passed < size && indexed_next_name(context, file, &item);) {
+        passed += 1 + (uint64_t)item.key.left + item.data.left;
+        bool is_loaded = symbols_append(context, &model->content.names,
+                                        (struct hashed_name){reader_bytes(item.key), item.hash});
+        for (struct indexed_record record;
+             is_loaded && indexed_next_record(context, file, &item, &record);) {
+            is_loaded = load_function(model, arena, &record);
+        }
+        if (!is_loaded) {
+            return false;
+        }
+    }
+    return passed > 0 && !context->budget->exhausted;
+}
+
+static bool spill_functions(struct context *context, struct indexed_file *file,
+                            struct instr_model *model)
+{
+    enum { PIECE_SIZE = 128 << 10 }; /* so that a piece stays in the processor's cache */
+    struct arena arena = arena_on(context->budget);
+    while (load_piece(context, file, model, &arena, PIECE_SIZE)) {
+        model->spill->take(model->spill->state, &model->content);
+        model->content.functions.count = model->content.names.symbols.count = 0;
+        arena_clear(&arena);
+    }
+    arena_clear(&arena);
+    return !context->budget->exhausted;
 }
 
 static bool load_functions(struct context *context, struct indexed_file *file,
                            struct instr_model *model)
 {
-    enum { PIECE_SIZE = 128 << 10 }; /* so that a piece stays in the processor's cache */
     struct instr_content *content = &model->content;
-    uint64_t piece_start = 0;
-    file->table.is_checked = true;
     LIST_RESERVE(content->arena, &content->names.symbols, file->table.entry_count);
-    LIST_RESERVE(content->arena, &content->functions, model->spill ? 0 : file->table.entry_count);
-    for (struct table_item item; indexed_next_name(context, file, &item);) {
-        if (model->spill && item.offset - piece_start > PIECE_SIZE) {
-            spill_functions(model);
-            piece_start = item.offset;
-        }
-        if (!symbols_append(context, &content->names,
-                            (struct hashed_name){reader_bytes(item.key), item.hash})) {
-            return false;
-        }
-        for (struct indexed_record record; indexed_next_record(context, file, &item, &record);) {
-            if (!load_function(model, &record)) {
-                return false;
-            }
-        }
-    }
-    return !context->budget->exhausted && (model->spill || symbols_index(&content->names));
+    LIST_RESERVE(content->arena, &content->functions, file->table.entry_count);
+    (void)load_piece(context, file, model, content->arena, UINT64_MAX);
+    return !context->budget->exhausted && symbols_index(&content->names);
 }
 
 static bool load_layout(const struct indexed_file *file, struct instr_model *model)
@@ -107,6 +119,8 @@ bool indexed_load(struct context *context, struct instr_model *model)
         return false;
     }
     model->content.flags = file.flags;
-    return load_layout(&file, model) && load_functions(context, &file, model) &&
-           indexed_take_tail(context, &file, &tail) && load_tail(context, &tail, model);
+    file.table.is_checked = true;
+    return load_layout(&file, model) && indexed_take_tail(context, &file, &tail) &&
+           load_tail(context, &tail, model) &&
+           (model->spill ? spill_functions : load_functions)(context, &file, model);
 }

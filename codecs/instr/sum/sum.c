@@ -65,7 +65,8 @@ void add_values_to(struct instr_sum *sum, struct summed_function *function,
                    const struct value_sites values[static VALUE_KIND_COUNT], uint64_t weight)
 {
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        if (values[kind].site_count == function->values[kind].count) {
+        if (values[kind].site_count > 0 &&
+            values[kind].site_count == function->values[kind].count) {
             add_sites(sum->summing, &function->values[kind], &values[kind], weight,
                       name_in(sum, function));
         }
@@ -172,7 +173,7 @@ static size_t enter_function(struct instr_sum *sum, const struct hashed_name *na
         .bitmap = function->bitmap.size > 0 ? arena_alloc(arena, function->bitmap.size, 1) : NULL,
         .bitmap_size = function->bitmap.size,
     };
-    for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
+    for (int kind = 0; function->extras && kind < VALUE_KIND_COUNT; kind++) {
         summed.values[kind] = empty_sites(arena, extras_of(function)->values[kind].site_count);
     }
     if (!summed.counters.items || arena->budget->exhausted) {
@@ -214,7 +215,9 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
         }
     }
     add_bitmap_to(summed, function->bitmap);
-    add_uniformity(sum, summed, function, weight);
+    if (function->extras) {
+        add_uniformity(sum, summed, function, weight);
+    }
     const struct value_sites *values = extras_of(function)->values;
     add_values_to(sum, summed, values, weight);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
@@ -226,13 +229,11 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
     return true;
 }
 
-void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, uint64_t weight,
-                   size_t *places)
+/* `places` may be NULL. */
+static void add_functions(struct instr_sum *sum, const struct instr_content *content,
+                          bool are_names_distinct, uint64_t weight, size_t *places)
 {
-    sum->flags |= content->flags;
-    sum->likely = 0;
-    const bool are_names_new =
-        sum->functions.count == 0 && content->names.by_hash.count == content->names.symbols.count;
+    const bool are_names_new = are_names_distinct && !sum->has_inputs;
     for (size_t i = 0, first_unused = 0; i < content->functions.count; i++) {
         const struct instr_function *function = &content->functions.items[i];
         const bool is_unused = function->name >= first_unused;
@@ -242,9 +243,26 @@ void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, u
         if (place == NO_INDEX) {
             return;
         }
-        places[i] =
-            add_record(sum, &sum->functions.items[place], function, weight) ? place : NO_INDEX;
+        const bool is_added = add_record(sum, &sum->functions.items[place], function, weight);
+        if (places) {
+            places[i] = is_added ? place : NO_INDEX;
+        }
     }
+}
+
+void instr_sum_add_piece(struct instr_sum *sum, const struct instr_content *piece, uint64_t weight)
+{
+    add_functions(sum, piece, true, weight, NULL);
+}
+
+void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, uint64_t weight,
+                   size_t *places)
+{
+    sum->flags |= content->flags;
+    add_functions(sum, content, content->names.by_hash.count == content->names.symbols.count,
+                  weight, places);
+    sum->has_inputs = true;
+    sum->likely = 0;
     for (size_t i = 0; i < content->vtable_names.symbols.count; i++) {
         const struct bytes name = content->vtable_names.symbols.items[i].name;
         intern_copy(&sum->vtable_names, name.data, name.size);
@@ -260,9 +278,11 @@ static struct function_extras load_extras(struct arena *arena, const struct summ
 {
     struct function_extras extras = {.uniformity = load_uniformity(arena, summed->uniformity)};
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        extras.values[kind] =
-            load_sites(arena, &summed->values[kind],
-                       summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);
+        if (summed->values[kind].count > 0) {
+            extras.values[kind] =
+                load_sites(arena, &summed->values[kind],
+                           summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);
+        }
     }
     return extras;
 }

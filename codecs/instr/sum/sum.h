@@ -34,7 +34,8 @@ struct instr_sum {
     LIST(uint64_t) name_hashes;
     struct interner function_keys;
     LIST(struct summed_function) functions;
-    size_t likely; /* the place of the next record */
+    size_t likely;   /* the place of the next record */
+    bool has_inputs; /* before the one that is being added */
     struct interner vtable_names;
     struct interner binary_ids;
     struct trace_sample traces;
@@ -45,6 +46,9 @@ void instr_sum_init(struct instr_sum *sum, struct summing *summing);
 /* Sets places[i] to where function i went, or to NO_INDEX unless all of it was added. */
 void instr_sum_add(struct instr_sum *sum, const struct instr_content *content, uint64_t weight,
                    size_t *places);
+
+/* Only the functions of a piece that was spilled. instr_sum_add must follow, for what is left. */
+void instr_sum_add_piece(struct instr_sum *sum, const struct instr_content *piece, uint64_t weight);
 
 /* The parts of that, for a record of the function's own shape. */
 void add_count_to(struct instr_sum *sum, struct summed_function *function, size_t index,

@@ -130,12 +130,22 @@ static void list_as_idle(const struct lister *lister, const struct instr_functio
     (void)LIST_PUSH(arena, &lister->list->idle, idle);
 }
 
+static const char *unit_of(uint64_t flags)
+{
+    if (flags & FLAG_BYTE_COVERAGE) {
+        return flags & FLAG_IR ? "IR-level one-byte coverage" : "front-end one-byte coverage";
+    }
+    return flags & FLAG_IR ? "IR-level counts" : "front-end counts";
+}
+
 static void list_content(void *state, const struct instr_content *content)
 {
     enum { SLACK = 256 }; /* so that a short list is not sorted for each function */
     struct lister *lister = state;
     struct function_list *list = lister->list;
     struct budget *budget = lister->context->budget;
+    list->unit = unit_of(content->flags);
+    lister->last_name = NULL;
     for (size_t i = 0; i < content->functions.count && !budget->exhausted; i++) {
         const struct instr_function *function = &content->functions.items[i];
         const struct heat heat = heat_of(function->counters);
@@ -152,14 +162,6 @@ static void list_content(void *state, const struct instr_content *content)
             keep_hottest(budget, list);
         }
     }
-}
-
-static const char *unit_of(uint64_t flags)
-{
-    if (flags & FLAG_BYTE_COVERAGE) {
-        return flags & FLAG_IR ? "IR-level one-byte coverage" : "front-end one-byte coverage";
-    }
-    return flags & FLAG_IR ? "IR-level counts" : "front-end counts";
 }
 
 void list_combined_functions(struct context *context, void *erased, struct binary_names *names,
@@ -184,7 +186,6 @@ void list_combined_functions(struct context *context, void *erased, struct binar
                                                   sizeof *lister.names);
     }
     if (instr_fit(&fitting, content, everything)) {
-        list->unit = unit_of(content->flags);
         list_content(&lister, content);
     }
 }
@@ -199,11 +200,6 @@ void list_indexed_functions(struct context *context, const struct format *format
     struct context loading = context_fork_quietly(context, context->arena);
     struct instr_model model = {.content = instr_content_in(&loading)};
     struct lister lister = {context, &model.content, list, .names_last = true};
-    struct function_spill spill = {list_content, &lister, arena_on(context->budget)};
-    model.spill = &spill;
-    if (indexed_load(&loading, &model) && model.content.names.symbols.count > 0) {
-        list->unit = unit_of(model.content.flags);
-        list_content(&lister, &model.content);
-    }
-    arena_clear(&spill.arena);
+    model.spill = &(struct function_spill){list_content, &lister};
+    (void)!indexed_load(&loading, &model);
 }

@@ -127,9 +127,13 @@ static bool spans(release_set before, release_set after, unsigned release)
     return (before & RELEASES_UNTIL(release - 1)) && (after & RELEASES_SINCE(release));
 }
 
-struct numbers_source source_of(const struct origin *origin, const struct instr_content *content)
+unsigned traits_of_content(const struct instr_content *content)
 {
-    const unsigned traits = traits_of_functions(content) | traits_of_names(content);
+    return traits_of_functions(content) | traits_of_names(content);
+}
+
+struct numbers_source source_of(const struct origin *origin, unsigned traits)
+{
     return (struct numbers_source){origin->format, origin->version, makers_with(origin, traits),
                                    traits, 0};
 }

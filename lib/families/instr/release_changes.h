@@ -32,7 +32,10 @@ struct numbers_source {
     unsigned oldest_maker; /* of those that know all that it has */
 };
 
-struct numbers_source source_of(const struct origin *origin, const struct instr_content *content);
+/* Those of a whole are the union of those of its pieces. */
+unsigned traits_of_content(const struct instr_content *content);
+
+struct numbers_source source_of(const struct origin *origin, unsigned traits);
 
 /* The last release, up to its maker, which changed what the source's numbers mean; or 0. */
 unsigned last_change_to_source(const struct numbers_source *source, enum audience audience);

@@ -55,7 +55,8 @@ static bool expect_writable(const struct summing *summing, struct context *conte
 {
     struct version_choice alone = {0};
     if (summing->reader != 0) {
-        note_input(&alone, &(struct summing){.arena = context->arena}, origin, model);
+        note_input(&alone, &(struct summing){.arena = context->arena}, origin, model,
+                   (struct input_survey){0});
     }
     if (alone.needed_release > summing->reader) {
         report(context, RULE_CONVERT_UNREPRESENTABLE, 0,
@@ -89,6 +90,27 @@ static void drop_outvoted(struct summing *summing, struct combined_model *model)
     }
 }
 
+/* An indexed file on its way into the sum. */
+struct pieces {
+    struct instr_sum *sum;
+    uint64_t weight;
+    struct input_survey survey;
+};
+
+static void add_piece(void *state, const struct instr_content *piece)
+{
+    struct pieces *pieces = state;
+    survey_piece(&pieces->survey, piece);
+    instr_sum_add_piece(pieces->sum, piece, pieces->weight);
+}
+
+/* Whether nothing that is still to be seen of the file can keep any of it out of the sum. */
+static bool is_sure_to_be_added(const struct summing *summing, const struct origin *origin)
+{
+    return !origin->has_guest && !summing->outvoted &&
+           (summing->reader == 0 || releases_include(origin->readers, summing->reader));
+}
+
 static bool add_to_total(struct combined_sum *sum, struct context *context,
                          const struct origin *origin, uint64_t weight)
 {
@@ -98,13 +120,21 @@ static bool add_to_total(struct combined_sum *sum, struct context *context,
         return true;
     }
     loading.skips_layout = true;
-    struct combined_model model = {.instr.borrows_counters = true};
+    struct pieces pieces = {&sum->counts, weight, {0}};
+    const struct function_spill spill = {add_piece, &pieces};
+    struct combined_model model = {
+        .instr = {.spill = is_sure_to_be_added(sum->counts.summing, origin) ? &spill : NULL,
+                  .borrows_counters = true}};
     struct instr_content *content = &model.instr.content;
     size_t *places = combined_load(&loading, origin->format, &model)
                          ? arena_alloc(context->arena, content->functions.count, sizeof *places)
                          : NULL;
     if (!places || !expect_writable(sum->counts.summing, context, origin, &model) ||
         (model.has_memprof && !memprof_sum_can_take(context, &model.memprof.content))) {
+        /* If some of it is in, the limit that it has reached is the sum's. */
+        if (pieces.survey.has_functions) {
+            budget_exhaust_like(sum->counts.summing->arena->budget, context->budget);
+        }
         return false;
     }
     /* As in LLVM, the traces of a merged file keep the weights that they have. */
@@ -115,7 +145,7 @@ static bool add_to_total(struct combined_sum *sum, struct context *context,
     if (!is_whole) {
         drop_outvoted(sum->counts.summing, &model);
     }
-    note_input(&sum->choice, sum->counts.summing, origin, &model);
+    note_input(&sum->choice, sum->counts.summing, origin, &model, pieces.survey);
     instr_sum_add(&sum->counts, content, weight, places);
     if (model.has_memprof) {
         memprof_sum_add(&sum->memprof, &model.memprof.content, weight);

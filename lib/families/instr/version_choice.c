@@ -138,10 +138,22 @@ static void note_source(struct version_choice *choice, struct arena *arena,
     (void)LIST_PUSH(arena, &choice->sources, source);
 }
 
-void note_input(struct version_choice *choice, const struct summing *summing,
-                const struct origin *origin, const struct combined_model *model)
+void survey_piece(struct input_survey *survey, const struct instr_content *piece)
 {
-    const struct feature *feature = instr_newest_feature(&model->instr.content);
+    const struct feature *feature = instr_newest_feature(piece);
+    if (!survey->newest || release_for(feature) > release_for(survey->newest)) {
+        survey->newest = feature;
+    }
+    survey->traits |= traits_of_content(piece);
+    survey->has_functions |= piece->functions.count > 0;
+}
+
+void note_input(struct version_choice *choice, const struct summing *summing,
+                const struct origin *origin, const struct combined_model *model,
+                struct input_survey survey)
+{
+    survey_piece(&survey, &model->instr.content);
+    const struct feature *feature = survey.newest;
     unsigned release = release_for(feature);
     choice->needed_version = larger(choice->needed_version, indexed_version_of(release));
     note_need(choice, summing, feature->name, release);
@@ -153,10 +165,10 @@ void note_input(struct version_choice *choice, const struct summing *summing,
                                     ? origin->version
                                     : indexed_version_of(natural_release(origin, model, ANY_LLVM)));
     /* An indexed file that holds nothing was not made for any one compiler. */
-    const bool is_blank = origin->format == &instr_indexed_format && !model->has_memprof &&
-                          model->instr.content.functions.count == 0;
+    const bool is_blank =
+        origin->format == &instr_indexed_format && !model->has_memprof && !survey.has_functions;
     if (origin->version != 0 && !is_blank) {
-        struct numbers_source source = source_of(origin, &model->instr.content);
+        struct numbers_source source = source_of(origin, survey.traits);
         source.oldest_maker = larger(oldest_release(source.makers), release);
         note_bitmaps(choice, summing, &source);
         note_source(choice, summing->arena, source);

@@ -30,8 +30,19 @@ struct version_choice {
     char needy_input[MESSAGE_SIZE / 2];
 };
 
+/* What the pieces of one input so far ask of it. It starts as all zeros. */
+struct input_survey {
+    const struct feature *newest;
+    unsigned traits;
+    bool has_functions;
+};
+
+void survey_piece(struct input_survey *survey, const struct instr_content *piece);
+
+/* `survey` is of the pieces that are no longer in the model. */
 void note_input(struct version_choice *choice, const struct summing *summing,
-                const struct origin *origin, const struct combined_model *model);
+                const struct origin *origin, const struct combined_model *model,
+                struct input_survey survey);
 
 /* Gives the form of the sum. Failure shows in the budget. */
 struct origin choose_form(struct version_choice *choice, struct context *context,
