@@ -220,7 +220,7 @@ void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t ne
     if (items && has_own_block(old_size)) {
         grown = grow_block(arena, items, size);
     } else {
-        grown = arena_alloc(arena, count, item_size);
+        grown = has_own_block(size) ? new_block(arena, size, false) : share_block(arena, size);
         if (grown && items) {
             memcpy(grown, items, old_size);
         }

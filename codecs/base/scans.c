@@ -13,6 +13,7 @@ bool equal_under_mask(struct bytes a, struct bytes b, struct bytes mask)
     uint64_t difference = a.size ^ b.size;
     for (size_t start = 0; start < a.size && difference == 0; start += mask.size) {
         const size_t words = (a.size - start < mask.size ? a.size - start : mask.size) / 8;
+#pragma GCC unroll 4
         for (size_t i = 0; i < words; i++) {
             const size_t at = start + 8 * i;
             difference |=

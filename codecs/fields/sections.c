@@ -44,7 +44,7 @@ bool take_range(struct context *context, struct file_range range, struct reader 
             reader_slice(file_reader(context), range.size > 0 ? range.offset : 0, range.size, 1);
         return true;
     }
-    uint8_t *copy = arena_alloc(range.arena ? range.arena : context->kept, range.size, 1);
+    uint8_t *copy = arena_alloc_unset(range.arena ? range.arena : context->kept, range.size);
     if (!copy) {
         return false;
     }

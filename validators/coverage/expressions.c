@@ -1,18 +1,24 @@
 /* Expressions form no cycle, and each has one operation. */
 #include "validators/coverage/function.h"
 
-static inline void add_demand(const struct function_check *check, struct demand *sum,
-                              uint32_t counter, uint64_t offset)
+static inline void add_part(struct demand *sum, struct demand part)
 {
-    struct demand part = {tag_of(counter) == TAG_COUNTER ? id_of(counter) + 1 : 0, offset, 1, 0};
-    if (is_expression(counter)) {
-        part = check->expressions.items[id_of(counter)].demand;
-    }
     add_saturating(&sum->steps, part.steps);
     keep_larger(&sum->depth, part.depth);
     if (part.counter_count > sum->counter_count) {
         sum->counter_count = part.counter_count;
         sum->offset = part.offset;
+    }
+}
+
+static inline void add_demand(const struct function_check *check, struct demand *sum,
+                              uint32_t counter, uint64_t offset)
+{
+    if (is_expression(counter)) {
+        add_part(sum, check->expressions.items[id_of(counter)].demand);
+    } else {
+        const uint64_t counter_count = tag_of(counter) == TAG_COUNTER ? id_of(counter) + 1 : 0;
+        add_part(sum, (struct demand){counter_count, offset, 1, 0});
     }
 }
 
@@ -84,6 +90,13 @@ static bool visit_expression(struct function_check *check, uint32_t root)
     return sound;
 }
 
+static inline bool use_counter(struct function_check *check, struct demand *demand,
+                               uint32_t counter, uint64_t offset)
+{
+    add_demand(check, demand, counter, offset);
+    return note_reference(check, counter, offset);
+}
+
 bool check_expressions(struct function_check *check)
 {
     const struct function_mapping *mapping = &check->mapping;
@@ -98,15 +111,13 @@ bool check_expressions(struct function_check *check)
     }
     /* An expression that no region uses demands nothing. */
     struct demand demand = {0};
-    for (size_t i = 0; sound && i < mapping->regions.count; i++) {
+    const size_t region_count = sound ? mapping->regions.count : 0;
+    for (size_t i = 0; i < region_count; i++) {
         const struct region *region = &mapping->regions.items[i];
         const unsigned count = region_kinds[region->kind].counter_count;
-#pragma GCC unroll 2
-        for (size_t n = 0; n < COUNT_OF(region->counters); n++) {
-            if (sound && n < count) {
-                sound = note_reference(check, region->counters[n], region->offset);
-                add_demand(check, &demand, region->counters[n], region->offset);
-            }
+        if ((count > 0 && !use_counter(check, &demand, region->counters[0], region->offset)) ||
+            (count > 1 && !use_counter(check, &demand, region->counters[1], region->offset))) {
+            return false;
         }
     }
     check->demand = demand;

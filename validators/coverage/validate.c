@@ -30,8 +30,7 @@ struct validator {
     uint64_t regions[REGION_KIND_COUNT];
     uint64_t expressions;
     uint64_t placeholders;
-    struct bytes last_file;
-    uint64_t last_file_hash;
+    uint64_t *file_hashes; /* by filename, once asked for */
 };
 
 static uint64_t key_of(const struct validator *validator, uint64_t name, uint64_t hash)
@@ -74,13 +73,12 @@ static void add_least_function(struct validator *validator, const struct coverag
     (void)LIST_PUSH(check->context->kept, &validator->program->functions, function);
 }
 
-/* False after a fault. */
-static bool check_supply(struct validator *validator, const struct coverage_record *record)
+/* `index` is that of its supply, or NO_INDEX. False after a fault. */
+static bool check_supply(struct validator *validator, const struct coverage_record *record,
+                         size_t index)
 {
     const struct function_check *check = &validator->check;
     struct context *context = check->context;
-    const size_t index =
-        key_map_find(&validator->by_function, key_of(validator, record->name_hash, record->hash));
     const struct supply supply = index != NO_INDEX ? validator->supplies.items[index]
                                                    : (struct supply){MOST_COUNTERS, UINT32_MAX};
     if (check->demand.counter_count > supply.counter_count) {
@@ -125,17 +123,17 @@ static void check_oddities(const struct validator *validator, const struct cover
     }
 }
 
-static void list_reported(struct validator *validator, const struct coverage_record *record)
+static void list_reported(struct validator *validator, const struct coverage_record *record,
+                          bool has_supply)
 {
-    const struct bytes file = validator->check.mapping.files.items[0].name;
-    if (file.data != validator->last_file.data && spend_work(validator->check.context, file.size)) {
-        validator->last_file = file;
-        validator->last_file_hash = keyed_hash(0, file); /* the same in every binary */
+    const struct mapped_file *file = &validator->check.mapping.files.items[0];
+    const struct coverage_unit *unit = &validator->sections->units.items[record->unit];
+    uint64_t *file_hash = &validator->file_hashes[unit->first_filename + file->index];
+    if (*file_hash == 0 && spend_work(validator->check.context, file->name.size)) {
+        *file_hash = keyed_hash(0, file->name); /* the same in every binary */
     }
-    const uint64_t key = key_of(validator, record->name_hash, record->hash);
-    const struct reported_function function = {
-        record->name_hash, record->hash, record->name_hash ^ validator->last_file_hash,
-        key_map_find(&validator->by_function, key) != NO_INDEX};
+    const struct reported_function function = {record->name_hash, record->hash,
+                                               record->name_hash ^ *file_hash, has_supply};
     (void)LIST_PUSH(validator->check.context->kept, &validator->program->reported, function);
 }
 
@@ -153,9 +151,9 @@ static void check_function(struct validator *validator, const struct coverage_re
 {
     struct function_check *check = &validator->check;
     struct reader rest;
+    const uint64_t key = key_of(validator, record->name_hash, record->hash);
     if (validator->by_function.count > 0) {
-        key_map_prefetch(&validator->by_function,
-                         key_of(validator, record->name_hash, record->hash));
+        key_map_prefetch(&validator->by_function, key);
     }
     if (!take_mapping(check->context, validator->sections, record, &check->mapping, &rest)) {
         return;
@@ -167,11 +165,12 @@ static void check_function(struct validator *validator, const struct coverage_re
         if (check->demand.depth > DEEPEST_RECURSION) {
             require_feature(check->context, &coverage_deep_expressions, record->offset);
         }
-        if (check_supply(validator, record)) {
+        const size_t supply = key_map_find(&validator->by_function, key);
+        if (check_supply(validator, record, supply)) {
             charge_function(check, validator->sections, record, &validator->survey);
         }
         check_oddities(validator, record, rest);
-        list_reported(validator, record);
+        list_reported(validator, record, supply != NO_INDEX);
     }
     if (check->context->description.wanted) {
         count_parts(validator, record);
@@ -237,10 +236,11 @@ void coverage_check_functions(struct context *context, const struct coverage_sec
         .survey = {.paths = source_paths_in(context)},
         .sections = sections,
         .program = program,
+        .file_hashes = arena_alloc(context->arena, sections->filenames.count, sizeof(uint64_t)),
         .by_function = key_map_in(context->arena, context->hash_seed)};
     program->has_mapping = sections->units.count > 0;
     check_names(context, sections);
-    if (!program->has_mapping || !index_supplies(&validator)) {
+    if (!program->has_mapping || !validator.file_hashes || !index_supplies(&validator)) {
         return;
     }
     charge_filenames(context, sections);

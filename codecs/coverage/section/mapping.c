@@ -78,12 +78,38 @@ static void take_head(struct decoder *decoder, struct region *region)
     }
 }
 
+enum { LINE_STEP, COLUMN, LINE_COUNT, END_COLUMN, EXTENT_FIELD_COUNT };
+
+/* The four fields of an extent mostly have a byte each, and are then taken at once. */
+static bool read_short_extent(struct reader *rest, uint32_t fields[static EXTENT_FIELD_COUNT])
+{
+    if (rest->left < EXTENT_FIELD_COUNT) {
+        return false;
+    }
+    uint32_t bits = 0;
+    for (size_t i = 0; i < EXTENT_FIELD_COUNT; i++) {
+        bits |= fields[i] = peek_at(rest, i);
+        observe_field(rest->next, i, bits < 0x80, FORM_ULEB128);
+    }
+    if (bits < 0x80) {
+        read_span(rest, EXTENT_FIELD_COUNT);
+    }
+    return bits < 0x80;
+}
+
 static void take_extent(struct decoder *decoder, uint32_t previous_line, struct region *region)
 {
-    const uint64_t line = (uint64_t)previous_line + take_field(decoder, "a region's line");
-    region->column = take_field(decoder, "a region's column");
-    const uint64_t end_line = line + take_field(decoder, "a region's count of lines");
-    region->end_column = take_field(decoder, "a region's end column");
+    uint32_t fields[EXTENT_FIELD_COUNT];
+    if (!read_short_extent(&decoder->fields.rest, fields)) {
+        fields[LINE_STEP] = take_field(decoder, "a region's line");
+        fields[COLUMN] = take_field(decoder, "a region's column");
+        fields[LINE_COUNT] = take_field(decoder, "a region's count of lines");
+        fields[END_COLUMN] = take_field(decoder, "a region's end column");
+    }
+    const uint64_t line = (uint64_t)previous_line + fields[LINE_STEP];
+    const uint64_t end_line = line + fields[LINE_COUNT];
+    region->column = fields[COLUMN];
+    region->end_column = fields[END_COLUMN];
     if (end_line > LAST_LINE && fields_ok(&decoder->fields)) {
         report(decoder->fields.context, RULE_COVERAGE_REGION_RANGE, region->offset,
                "a region ends at line %" PRIu64 "; expected at most %d", end_line, LAST_LINE);
@@ -93,36 +119,40 @@ static void take_extent(struct decoder *decoder, uint32_t previous_line, struct 
     region->end_line = (uint32_t)end_line;
 }
 
-static struct region take_region(struct decoder *decoder, uint32_t previous_line)
+/* The region has its offset, and is otherwise all zeros. */
+static void take_region(struct decoder *decoder, uint32_t previous_line, struct region *region)
 {
-    struct region region = {.offset = decoder->fields.rest.offset};
-    take_head(decoder, &region);
-    take_extent(decoder, previous_line, &region);
-    if (region.end_column & GAP_BIT) {
-        if (region.kind != REGION_CODE) {
-            refuse_kind(decoder, &region, "has the gap bit");
+    take_head(decoder, region);
+    take_extent(decoder, previous_line, region);
+    if (region->end_column & GAP_BIT) {
+        if (region->kind != REGION_CODE) {
+            refuse_kind(decoder, region, "has the gap bit");
         }
-        region.kind = REGION_GAP;
-        region.end_column &= ~GAP_BIT;
+        region->kind = REGION_GAP;
+        region->end_column &= ~GAP_BIT;
     }
-    if (region_kinds[region.kind].since > decoder->version) {
-        refuse_kind(decoder, &region, "is newer than its unit's version");
+    if (region->kind != REGION_CODE && region_kinds[region->kind].since > decoder->version) {
+        refuse_kind(decoder, region, "is newer than its unit's version");
     }
-    return region;
 }
 
 static void take_regions(struct decoder *decoder, struct mapped_file *file)
 {
     struct function_mapping *mapping = decoder->mapping;
-    file->offset = decoder->fields.rest.offset;
+    const struct reader *rest = &decoder->fields.rest;
+    struct arena *arena = decoder->fields.context->arena;
+    file->offset = rest->offset;
     file->first_region = mapping->regions.count;
-    const uint64_t count = take_uleb64(&decoder->fields, "a count of regions");
-    for (uint32_t line = 0; file->region_count < count && fields_ok(&decoder->fields);
-         file->region_count++) {
-        const struct region region = take_region(decoder, line);
-        line = region.line;
-        (void)LIST_PUSH(decoder->fields.context->arena, &mapping->regions, region);
+    uint32_t line = 0;
+    for (uint64_t left = take_uleb64(&decoder->fields, "a count of regions");
+         left > 0 && !rest->failed &&
+         LIST_PUSH(arena, &mapping->regions, (struct region){.offset = rest->offset});
+         left--) {
+        struct region *region = &mapping->regions.items[mapping->regions.count - 1];
+        take_region(decoder, line, region);
+        line = region->line;
     }
+    file->region_count = mapping->regions.count - file->first_region;
 }
 
 static void take_files(struct decoder *decoder, const struct coverage_sections *sections,

@@ -219,6 +219,7 @@ static bool take_records(struct decoder *decoder, size_t section, bool is_correl
     if (!object_take_loaded(context, decoder->program->object, section, context->arena, &rest)) {
         return false;
     }
+    LIST_RESERVE(context->arena, &decoder->records, rest.left / decoder->shapes[0].record_size);
     for (skip_padding(&rest); rest.left > 0; skip_padding(&rest)) {
         if (!take_record(decoder, &rest, is_correlated)) {
             return false;

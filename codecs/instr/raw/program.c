@@ -38,7 +38,10 @@ uint64_t raw_fingerprint(const struct raw_profile *profile)
         hash = keyed_hash(
             hash, bytes_prefix(reader_bytes(profile->sections[fixed_sections[i]]), TELLING_BYTES));
     }
-    return hash;
+    /* Programs that share a library may begin alike. */
+    const struct reader names = profile->sections[RAW_NAMES];
+    const size_t start = names.left > TELLING_BYTES ? names.left - TELLING_BYTES : 0;
+    return keyed_hash(hash, reader_bytes(reader_from(names, start)));
 }
 
 static struct bytes copy_of(struct arena *arena, struct reader section)

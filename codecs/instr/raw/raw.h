@@ -143,13 +143,28 @@ static inline uint64_t raw_read_field(struct reader structure, const struct fiel
     return peek_u64_at(&structure, place->word_offset) >> place->shift & place->mask;
 }
 
-/* Reads a structure whose fields are at `places`. */
-static inline void raw_read_fields(struct reader structure, const struct field_place *places,
-                                   size_t count, uint64_t *values)
+static inline void raw_read_each_field(struct reader structure, const struct field_place *places,
+                                       size_t count, uint64_t *values)
 {
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
         values[i] = raw_read_field(structure, &places[i]);
+    }
+}
+
+/* Reads a structure whose fields are at `places`. The first branch is the usual one. In it the
+ * compiler drops each field's tests of the byte order and the bounds, which are half of the work.
+ */
+static inline void raw_read_fields(struct reader structure, const struct field_place *places,
+                                   size_t count, uint64_t *values)
+{
+    enum { REACH = UINT8_MAX + 8 };
+    if (!structure.big_endian && structure.left >= REACH) {
+        raw_read_each_field(
+            reader_over(bytes_prefix(reader_bytes(structure), REACH), structure.offset), places,
+            count, values);
+    } else {
+        raw_read_each_field(structure, places, count, values);
     }
 }
 

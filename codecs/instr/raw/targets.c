@@ -19,7 +19,9 @@ void raw_find_targets(const struct raw_profile *profile, struct raw_targets *tar
     LIST(struct placed_number) found = {0};
     size_t index = 0;
     for (struct reader rest = profile->sections[RAW_RECORDS]; rest.left >= record_size; index++) {
-        const uint64_t address = raw_read_field(read_span(&rest, record_size), &pointer);
+        uint64_t address = 0;
+        raw_read_fields(rest, &pointer, 1, &address);
+        read_span(&rest, record_size);
         if (bit_set_has(expected.marks, raw_target_mark(&expected, address)) && address != 0) {
             (void)LIST_PUSH(targets->records.arena, &found, (struct placed_number){address, index});
         }
