@@ -20,16 +20,16 @@ struct member_id {
 struct found_path {
     char *path;           /* the receiver frees it */
     size_t folder_length; /* see struct location */
-    int error;            /* why it cannot be read, or 0 */
-    bool is_regular;
     uint64_t size;
     uint64_t weight; /* in a merge; a walk leaves it 0 */
-    bool is_own;     /* named outright, though it is a file of our own */
+    int error;       /* why it cannot be read, or 0 */
+    bool is_regular;
+    bool is_own; /* named outright, though it is a file of our own */
 
     /* A walk leaves these 0, and the unpacker fills them in. */
+    bool is_broken_archive;
     struct checked_file file; /* its data if that has been read, or else perhaps its result */
     struct member_id member;
-    bool is_broken_archive;
 };
 
 /* All zeros is a walk that has not begun. */
