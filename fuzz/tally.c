@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <err.h>
 #include <inttypes.h>
+#include <profcheck.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,4 +83,23 @@ const char *judged(const char *judge, const char *difference)
 {
     count_comparison(judge);
     return difference ? faultf("%s: %s", judge, difference) : NULL;
+}
+
+const char *number_fault(const char *judge, uint64_t ours, uint64_t truth)
+{
+    return judged(judge, ours == truth
+                             ? NULL
+                             : faultf("we have %" PRIu64 ", and the judge %" PRIu64, ours, truth));
+}
+
+const char *text_fault(const char *judge, const char *ours, const char *truth)
+{
+    ours = ours ? ours : "";
+    if (strcmp(ours, truth) == 0) {
+        return judged(judge, NULL);
+    }
+    char shown[2][400];
+    profcheck_escape(shown[0], sizeof shown[0], ours, strlen(ours));
+    profcheck_escape(shown[1], sizeof shown[1], truth, strlen(truth));
+    return judged(judge, faultf("we have \"%s\", and the judge \"%s\"", shown[0], shown[1]));
 }

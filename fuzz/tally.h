@@ -6,6 +6,8 @@
 #ifndef FUZZ_TALLY_H
 #define FUZZ_TALLY_H
 
+#include <stdint.h>
+
 /* Both take a string literal. */
 void count_comparison(const char *what);
 
@@ -20,5 +22,9 @@ __attribute__((format(printf, 1, 2))) const char *faultf(const char *format, ...
 
 /* Counts a comparison, and names its judge before any difference that it found. */
 const char *judged(const char *judge, const char *difference);
+
+/* The same for two values. Our text may be NULL, which stands for an empty one. */
+const char *number_fault(const char *judge, uint64_t ours, uint64_t truth);
+const char *text_fault(const char *judge, const char *ours, const char *truth);
 
 #endif

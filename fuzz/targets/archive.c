@@ -91,12 +91,16 @@ static void try_archive(const uint8_t *data, size_t size)
         return;
     }
     const struct listing cut = unpack(data, crc32_z(0, data, size) % size);
-    require(!cut.is_whole || cut.digest == whole.digest ? NULL : "a cut archive passes");
+    require(judged("the whole archive", !cut.is_whole || cut.digest == whole.digest
+                                            ? NULL
+                                            : "a cut copy passes with other members"));
     if (!is_compression(packing_of(data, size))) {
         const size_t room = ZSTD_compressBound(size);
         uint8_t *packed = need_memory(malloc(room));
         const struct listing inside = unpack(packed, ZSTD_compress(packed, room, data, size, 1));
-        require(inside.is_whole && inside.digest == whole.digest ? NULL : "zstd changes it");
+        require(judged("the archive without zstd", inside.is_whole && inside.digest == whole.digest
+                                                       ? NULL
+                                                       : "it has other members"));
         free(packed);
     }
 }

@@ -182,22 +182,17 @@ static void expect(bool holds, const char *fault)
     require(holds ? NULL : fault);
 }
 
-static bool is_same(const char *found, const char *meant)
-{
-    return strcmp(found ? found : "", meant) == 0;
-}
-
 /* LLVM takes the weighted inputs after the others. */
 static void expect_inputs(const struct arguments *found, const struct meaning *meant,
                           enum syntax syntax)
 {
-    expect(found->operand_count == meant->count, "another number of inputs");
+    require(number_fault("the number of inputs", found->operand_count, meant->count));
     const struct operand *next = found->operands;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < meant->count; i++) {
             if ((syntax == LLVMS && meant->has_weight[i]) == pass) {
-                expect(is_same(next->path, meant->paths[i].bytes), "another input");
-                expect(next++->weight == meant->weights[i], "another weight");
+                require(text_fault("an input", next->path, meant->paths[i].bytes));
+                require(number_fault("a weight", next++->weight, meant->weights[i]));
             }
         }
     }
@@ -207,14 +202,16 @@ static void expect_meaning(const struct arguments *found, const struct meaning *
                            enum syntax syntax)
 {
     const char *format = found->target.format ? found->target.format : "instr-indexed";
-    expect(found->command == MERGE, "another command");
-    expect(is_same(found->output_paths[CONVERTED_FILE], meant->output.bytes), "another output");
-    expect(is_same(found->files_from, meant->list.bytes), "another list");
-    expect(found->jobs == meant->jobs, "another number of threads");
-    expect(found->target.sparse == (meant->is_sparse && !meant->is_sample), "sparse, or not");
-    expect((found->allowance.amount == WHOLE_SHARE) == meant->is_tolerant, "another allowance");
-    expect((strstr(format, "-text") != NULL) == meant->is_text, "another format");
-    expect((strstr(format, "sample-") != NULL) == meant->is_sample, "another family");
+    require(number_fault("the command", found->command, MERGE));
+    require(text_fault("the output", found->output_paths[CONVERTED_FILE], meant->output.bytes));
+    require(text_fault("the list", found->files_from, meant->list.bytes));
+    require(number_fault("the number of threads", found->jobs, meant->jobs));
+    require(
+        number_fault("being sparse", found->target.sparse, meant->is_sparse && !meant->is_sample));
+    require(
+        number_fault("being tolerant", found->allowance.amount == WHOLE_SHARE, meant->is_tolerant));
+    require(number_fault("being text", strstr(format, "-text") != NULL, meant->is_text));
+    require(number_fault("being of samples", strstr(format, "sample-") != NULL, meant->is_sample));
     expect_inputs(found, meant, syntax);
 }
 
@@ -292,9 +289,9 @@ static void try_response_file(const struct words *written)
     fflush(file.stream);
     struct words read = {0};
     expect(words_add_argument(&read, argument), "a response file is refused");
-    expect(read.count == written->count, "a response file has another number of words");
+    require(number_fault("the words of a response file", read.count, written->count));
     for (size_t i = 0; i < read.count; i++) {
-        expect(is_same(read.items[i], written->items[i]), "a response file has another word");
+        require(text_fault("a word of a response file", read.items[i], written->items[i]));
     }
     words_free(&read);
     fclose(file.stream);
@@ -330,10 +327,11 @@ static void expect_entry(char *line, const char *path, uint64_t weight)
 {
     uint64_t found_weight = 0;
     const char *found = merge_list_entry(line, &found_weight);
-    expect(found != NULL, "a line of a list is refused");
-    expect(is_same(found, path) || (strncmp(found, "./", 2) == 0 && is_same(found + 2, path)),
-           "a line of a list has another path");
-    expect(found_weight == weight || *path == '\0', "a line of a list has another weight");
+    require(found ? NULL : text_fault("the path in a list", "a refusal", path));
+    assert(found);
+    const bool has_dot = strncmp(found, "./", 2) == 0 && strcmp(found + 2, path) == 0;
+    require(text_fault("the path in a list", has_dot ? found + 2 : found, path));
+    require(*path != '\0' ? number_fault("the weight in a list", found_weight, weight) : NULL);
 }
 
 static void try_list(void)

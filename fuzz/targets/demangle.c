@@ -47,7 +47,8 @@ static void require_round_trip(const struct path_forms *path, struct scheme sche
              scheme.mangled[1]);
     snprintf(expected, sizeof expected, "%s%s%s", scheme.readable[0], path->readable,
              scheme.readable[1]);
-    require(demangle(mangled, readable) && strcmp(readable, expected) == 0 ? NULL : mangled);
+    require(text_fault("the name that was mangled",
+                       demangle(mangled, readable) ? readable : mangled, expected));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

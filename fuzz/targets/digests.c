@@ -4,20 +4,13 @@
 #include "codecs/digest/blake3.h"
 #include "fuzz/target.h"
 
-#include <inttypes.h>
-
 static void compare(batch_digest *batch, uint64_t (*single)(struct bytes),
                     const struct bytes *messages, size_t count)
 {
     uint64_t hashes[DIGEST_BATCH];
     batch(messages, count, hashes);
     for (size_t i = 0; i < count; i++) {
-        const uint64_t alone = single(messages[i]);
-        require(judged("the hash of a message alone",
-                       hashes[i] == alone
-                           ? NULL
-                           : faultf("for %zu bytes we have %#" PRIx64 ", and the judge %#" PRIx64,
-                                    messages[i].size, hashes[i], alone)));
+        require(number_fault("the hash of a message alone", hashes[i], single(messages[i])));
     }
 }
 
