@@ -97,6 +97,12 @@ class Reports(CoverageRuns):
                 self.assertEqual(sum(map(int, re.findall(r"LF:(\d+)", forwards))),
                                  forwards.count("\nDA:"))
 
+    def test_an_archive_of_the_shards_gives_their_report(self):
+        self.build_and_run(MAINS)
+        subprocess.run(["tar", "-czf", "shards.tgz", "shards"], check=True)
+        self.assertEqual(lcov("shards.tgz", "--strict", binaries="ab"),
+                         lcov("shards", binaries="ab"))
+
     def test_a_program_that_never_ran_has_no_hits(self):
         self.build_and_run(MAINS, "a")
         expected = self.sum_of_exports({"a": ["shards"], "b": []})
