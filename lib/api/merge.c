@@ -32,7 +32,8 @@ static struct shape_list shapes_of(const struct checked *file, struct context *c
     return (struct shape_list){listing.facts.shapes.items, listing.facts.shapes.count};
 }
 
-/* Begins one of the result's operations on its file or stand-in, under the limits of `settings`. */
+/* Begins one of the result's operations on its file or substitute, under the limits of `settings`.
+ */
 static struct context *begin_under(const struct settings *settings, profcheck_result *result,
                                    struct operation *operation, const struct checked *file)
 {
@@ -50,11 +51,11 @@ static void prepare(profcheck_result *result, const struct settings *settings, e
     if (result->is_prepared && result->merger == merger) {
         return;
     }
-    stand_ins_release(&result->stand_ins);
+    substitutes_release(&result->substitutes);
     struct context *context = begin_under(settings, result, &result->preparation, &result->checked);
     const struct checked *file =
         merger == MERGED_BY_PROFCHECK
-            ? make_stand_ins(&result->checked, context, salvage, &result->stand_ins)
+            ? make_substitutes(&result->checked, context, salvage, &result->substitutes)
             : (is_valid(&result->checked) ? &result->checked : NULL);
     result->offer = (struct offer){.file = file, .path = result->checked.settings.options.path};
     if (file) {

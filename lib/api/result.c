@@ -49,7 +49,7 @@ void profcheck_free(profcheck_result *result)
         operation_release(&result->listing);
         operation_release(&result->query);
         operation_release(&result->merging);
-        stand_ins_release(&result->stand_ins);
+        substitutes_release(&result->substitutes);
         operation_release(&result->preparation);
         checked_release(&result->checked);
         free(result);

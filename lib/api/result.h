@@ -4,7 +4,7 @@
 #define LIB_API_RESULT_H
 
 #include "lib/convert/convert.h"
-#include "lib/convert/stand_in.h"
+#include "lib/convert/substitute.h"
 #include "lib/coverage/outlook.h"
 #include "lib/merge/batch.h"
 
@@ -20,9 +20,9 @@ struct profcheck_result {
 
     /* Each is in the memory of its operation. */
     bool is_prepared;
-    struct stand_ins stand_ins;
+    struct substitutes substitutes;
     enum merger merger; /* that it is prepared for */
-    struct offer offer; /* of the input or a stand-in; without a file unless that is valid */
+    struct offer offer; /* of the input or a substitute; without a file unless that is valid */
     const profcheck_memprof *memprof;
     const profcheck_functions *functions;
     const profcheck_functions *outline; /* as much of them as a diff needs */

@@ -57,9 +57,9 @@ void profcheck_run_add(profcheck_run *run, const profcheck_result *result)
 {
     /* What is whole of a cut file was checked in its place. */
     const struct checked *checked =
-        result->stand_ins.salvaged ? result->stand_ins.salvaged : &result->checked;
+        result->substitutes.salvaged ? result->substitutes.salvaged : &result->checked;
     const bool is_accepted =
-        result->stand_ins.salvaged
+        result->substitutes.salvaged
             ? result->offer.file && !finding_at(&result->merging.context.findings, 0)
             : profcheck_verdict(result) == PROFCHECK_VALID;
     run->accepted += is_accepted;

@@ -225,25 +225,25 @@ bool would_be_sound(struct checked *checked, struct bytes file, enum soundness w
     return sound;
 }
 
-void check_stand_in(const struct checked *source, struct bytes file, bool matches,
-                    struct checked *stand_in)
+void check_substitute(const struct checked *source, struct bytes file, bool matches,
+                      struct checked *substitute)
 {
     const struct profcheck_options options = options_of_trial(source);
-    checked_begin(stand_in, input_in_memory(file), &options);
+    checked_begin(substitute, input_in_memory(file), &options);
     matches = matches && source->match.candidates.count > 0;
-    stand_in->check.context.facts.provenance.wanted = matches;
-    check_in_memory(stand_in);
+    substitute->check.context.facts.provenance.wanted = matches;
+    check_in_memory(substitute);
     if (matches) {
         for (size_t i = 0; i < source->match.candidates.count; i++) {
             const struct candidate *candidate = &source->match.candidates.items[i];
-            add_candidate(stand_in, candidate->binary, candidate->path, candidate->index);
+            add_candidate(substitute, candidate->binary, candidate->path, candidate->index);
         }
-        match_with_candidates(stand_in);
+        match_with_candidates(substitute);
     } else {
-        stand_in->origin.match = source->origin.match;
+        substitute->origin.match = source->origin.match;
     }
-    check_expectation(stand_in);
-    checked_end(stand_in);
+    check_expectation(substitute);
+    checked_end(substitute);
 }
 
 void add_candidate(struct checked *checked, const struct binary *binary, const char *path,

@@ -98,8 +98,8 @@ void check_trial(const struct checked *source, struct bytes file, unsigned llvm,
 
 /* The same for a file that stands in for the source in a merge, which is also asked for its shapes,
  * and held against the source's binaries if `matches`. */
-void check_stand_in(const struct checked *source, struct bytes file, bool matches,
-                    struct checked *stand_in);
+void check_substitute(const struct checked *source, struct bytes file, bool matches,
+                      struct checked *substitute);
 
 static inline const struct context *check_of(const struct checked *checked)
 {

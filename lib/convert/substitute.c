@@ -1,23 +1,23 @@
-#include "lib/convert/stand_in.h"
+#include "lib/convert/substitute.h"
 
 #include "lib/convert/convert.h"
 
 static struct checked *check_made(const struct checked *source, struct context *context,
                                   const struct writer *made, bool is_salvaged)
 {
-    struct checked *stand_in = arena_alloc(context->kept, 1, sizeof *stand_in);
-    if (!stand_in) {
+    struct checked *substitute = arena_alloc(context->kept, 1, sizeof *substitute);
+    if (!substitute) {
         return NULL;
     }
-    check_stand_in(source, writer_bytes(made), is_salvaged, stand_in);
-    if (stand_in->check.budget.exhausted) {
-        budget_exhaust_like(context->budget, &stand_in->check.budget);
-    } else if (!is_well_formed(stand_in)) {
-        report_damaged_rest(context, stand_in);
-    } else if (is_salvaged || !is_valid(stand_in)) {
-        repeat_findings(context, &check_of(stand_in)->findings);
+    check_substitute(source, writer_bytes(made), is_salvaged, substitute);
+    if (substitute->check.budget.exhausted) {
+        budget_exhaust_like(context->budget, &substitute->check.budget);
+    } else if (!is_well_formed(substitute)) {
+        report_damaged_rest(context, substitute);
+    } else if (is_salvaged || !is_valid(substitute)) {
+        repeat_findings(context, &check_of(substitute)->findings);
     }
-    return stand_in;
+    return substitute;
 }
 
 static struct checked *salvaged(const struct checked *file, struct context *context)
@@ -46,27 +46,28 @@ static struct checked *completed(const struct checked *file, struct context *con
                : NULL;
 }
 
-const struct checked *make_stand_ins(const struct checked *file, struct context *context,
-                                     bool salvage, struct stand_ins *stand_ins)
+const struct checked *make_substitutes(const struct checked *file, struct context *context,
+                                       bool salvage, struct substitutes *substitutes)
 {
     if (!file->format && file->source && check_of(file)->findings.verdict == PROFCHECK_VALID) {
-        file = stand_ins->written = written(file, context);
+        file = substitutes->written = written(file, context);
     } else if (salvage && needs_salvage(file)) {
-        file = stand_ins->salvaged = salvaged(file, context);
+        file = substitutes->salvaged = salvaged(file, context);
     }
     if (file && is_valid(file) && needs_binary(file)) {
-        file = stand_ins->completed = completed(file, context);
+        file = substitutes->completed = completed(file, context);
     }
     return file && is_valid(file) ? file : NULL;
 }
 
-void stand_ins_release(struct stand_ins *stand_ins)
+void substitutes_release(struct substitutes *substitutes)
 {
-    struct checked *const all[] = {stand_ins->completed, stand_ins->salvaged, stand_ins->written};
+    struct checked *const all[] = {substitutes->completed, substitutes->salvaged,
+                                   substitutes->written};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i]) {
             checked_release(all[i]);
         }
     }
-    *stand_ins = (struct stand_ins){0};
+    *substitutes = (struct substitutes){0};
 }
