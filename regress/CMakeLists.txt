@@ -21,7 +21,7 @@ if(NOT PROFCHECK_TESTS)
 endif()
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-add_library(support STATIC support/support.c)
+add_library(support STATIC support/cases.c support/support.c)
 target_compile_definitions(support PUBLIC
   _GNU_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}" CASES_DIR="${cases_dir}")
 target_link_libraries(support PUBLIC properties PkgConfig::CMOCKA)

@@ -1,5 +1,6 @@
 """Builds small binaries in the containers other than ELF. Each takes sections by name."""
 import struct
+from collections.abc import Sequence
 
 from recipe import padded, uleb
 
@@ -33,6 +34,18 @@ def mach_o(sections: Sections, order: str = "<", wide: bool = True, uuid: bytes 
     return (header + commands).ljust(start, b"\0") + body
 
 
+def elf32(sections: Sections) -> bytes:
+    """A little-endian executable for i386."""
+    names = b"\0" + b"".join(name + b"\0" for name in sections)
+    table, body = bytes(40), b""
+    for name, data in {**sections, b"": names}.items():
+        table += struct.pack("<6I16x", names.index(name + b"\0"), 1 if name else 3, 0, 0,
+                             56 + len(body), len(data))
+        body += padded(data)
+    return struct.pack("<16sHH5I6H4x", b"\x7fELF\1\1\1", 2, 3, 1, 0, 0, 56 + len(body), 0, 52, 0, 0,
+                       40, len(sections) + 2, len(sections) + 1) + body + table
+
+
 def universal(*slices: bytes, wide: bool = False) -> bytes:
     table, body = b"", b""
     for number, data in enumerate(slices):
@@ -57,8 +70,10 @@ COFF_NAMES = {b"__llvm_covmap": b".lcovmap$M", b"__llvm_covfun": b".lcovfun$M",
 BIG_CLASS = bytes.fromhex("c7a1bad1eebaa94baf20faf66aa4dcb8")
 
 
-def coff(sections: Sections, big: bool = False, base_64: bool = False) -> bytes:
-    """An object, with every name in the string table."""
+def coff(sections: Sections, big: bool = False, base_64: bool = False, machine: int = 0x8664,
+         symbols: Sequence[tuple[bytes, int, int]] = ()) -> bytes:
+    """An object, with every name in the string table. A symbol is a name, the number of its section
+    and its type, and lies at the start of that section."""
     start = (56 if big else 20) + 40 * len(sections)
     start += -start % 8
     table, body, strings = b"", b"", b""
@@ -70,10 +85,15 @@ def coff(sections: Sections, big: bool = False, base_64: bool = False) -> bytes:
         body += padded(data)
         strings += COFF_NAMES.get(name, name) + b"\0"
     end = start + len(body)
-    header = (struct.pack("<4HI16s16x3I", 0, 0xFFFF, 2, 0x8664, 0, BIG_CLASS, len(sections), end, 0)
-              if big else struct.pack("<HH3I4x", 0x8664, len(sections), 0, end, 0))
-    return (header + table).ljust(start, b"\0") + body + struct.pack("<I",
-                                                                     4 + len(strings)) + strings
+    for name, section, kind in symbols:
+        body += struct.pack("<4xIIIHBB" if big else "<4xIIHHBB", 4 + len(strings), 0, section, kind,
+                            2, 0)
+        strings += name + b"\0"
+    counts = len(sections), end, len(symbols)
+    header = (struct.pack("<4HI16s16x3I", 0, 0xFFFF, 2, machine, 0, BIG_CLASS, *counts) if big
+              else struct.pack("<HH4xII4x", machine, *counts))
+    return ((header + table).ljust(start, b"\0") + body + struct.pack("<I", 4 + len(strings)) +
+            strings)
 
 
 def wasm_section(kind: int, data: bytes) -> bytes:

@@ -90,14 +90,17 @@ def pe_address(index: int) -> int:
     return IMAGE_BASE + 0x1000 * (index + 1)
 
 
-def pe(sections: Sections) -> bytes:
-    """An image for x86-64. The first section is at offset 0x200."""
+def pe(sections: Sections, debug_entries: int = 0) -> bytes:
+    """An image for x86-64. The first section is at offset 0x200, and starts with the entries of the
+    debug directory."""
     table, body = b"", b""
     for index, (name, data) in enumerate(sections.items()):
         table += struct.pack("<8s4I16x", name, len(data), pe_address(index) - IMAGE_BASE,
                              len(padded(data)), 0x200 + len(body))
         body += padded(data)
     optional = struct.pack("<H22xQ80x", 0x20B, IMAGE_BASE)
+    if debug_entries:
+        optional = optional[:-4] + struct.pack("<I48xII", 7, 0x1000, 28 * debug_entries)
     header = struct.pack("<2s58xI4sHH12xHH", b"MZ", 64, b"PE", 0x8664, len(sections),
                          len(optional), 0x22)
     return (header + optional + table).ljust(0x200, b"\0") + body

@@ -1,6 +1,7 @@
 """Usage: make_cases.py DIR
 
-Writes each case to DIR/files, and what is expected of it to DIR/expected.tsv.
+Writes each case to DIR/files, its own binaries to DIR/binaries, and what is expected of it to
+DIR/expected.tsv.
 """
 import importlib
 import pkgutil
@@ -19,7 +20,8 @@ def all_cases():
 
 def row(name, case):
     first, last = case.llvm or (None, None)
-    options = ",".join(f"{key}={value}" for key, value in case.options.items())
+    given = case.options | ({"binaries": len(case.binaries)} if case.binaries else {})
+    options = ",".join(f"{key}={value}" for key, value in given.items())
     columns = [name, case.rule, case.at, case.line, first, last, options or None, case.says or None]
     return "\t".join("-" if column is None else str(column) for column in columns) + "\n"
 
@@ -28,10 +30,13 @@ def main():
     out = Path(sys.argv[1])
     shutil.rmtree(out, ignore_errors=True)
     (out / "files").mkdir(parents=True)
+    (out / "binaries").mkdir()
     rows = []
     for name, case in all_cases():
         with open(out / "files" / name, "xb") as file:
             file.write(case.data)
+        for index, binary in enumerate(case.binaries):
+            (out / "binaries" / f"{name}.{index}").write_bytes(binary)
         rows.append(row(name, case))
     (out / "expected.tsv").write_text("".join(rows), encoding="utf-8")
 

@@ -1,6 +1,7 @@
 """The language of the cases: take a file, change a field, say what must be found."""
 import hashlib
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -60,7 +61,9 @@ class Case:
     """`data` must get findings of `rule` and no other; none at all if `rule` is None.
 
     `at`, `line` and `says` describe the first finding. `llvm` is the first and last reader.
-    `options` go to the library; "convert" among them asks for the findings of a conversion.
+    `options` go to the library; "convert" among them asks for the findings of a conversion, and
+    "lcov" for those of a coverage report. regress/support/cases.c has them all. `binaries` are
+    those to hold it against, if they are no cases themselves.
     """
     name: str
     data: bytes
@@ -70,6 +73,7 @@ class Case:
     says: str = ""
     llvm: tuple[int, int] | None = None
     options: dict = field(default_factory=dict)
+    binaries: Sequence[bytes] = ()
 
 
 def changed(name, data, target, value, rule, **expected):

@@ -17,6 +17,7 @@ WASM = wasm(CUSTOM, SEGMENTS)
 DLL = corpus("coverage/kept/llvm22-gauge.dll")
 SIZED = corpus("coverage/kept/llvm22-gauge.covmapping")
 UNSIZED = corpus("coverage/kept/llvm14-vote.covmapping")
+FUNCTION = 0x20  # the type of a COFF symbol
 BIG_ENDIAN = {
     b"__llvm_covmap": padded(struct.pack(">4I", 0, len(FILENAMES), 0, 6) + FILENAMES),
     b"__llvm_covfun": struct.pack(">QIQQ", name_hash(b"main"), len(PLAIN), HASH,
@@ -30,6 +31,11 @@ def compressed(name: bytes, data: bytes, method: int = 1) -> Section:
 
 def with_compressed_mappings(section: Section) -> bytes:
     return binary(functions=b"", more=[section])
+
+
+def with_main(kind: int) -> bytes:
+    symbols = [(b"other", 1, FUNCTION), (b"puts", 0, FUNCTION), (b"main", 1, kind)]
+    return coff({b".pseudo_probe": PROBES, b".pseudo_probe_desc": DESCRIPTORS}, symbols=symbols)
 
 
 CASES = [
@@ -83,6 +89,9 @@ CASES = [
     Case("archive-cut", ARCHIVE[:-9], "file.truncated"),
     Case("archive-cut-member", archive(OBJECT[:-9], OBJECT), "object.member"),
     Case("archive-size", overwrite(ARCHIVE, 56, b"x"), "object.table", at=8),
+    Case("archive-name-past-member", overwrite(archive(b"", bsd=True), 8, b"#1/21"), "object.table",
+         at=8),
+    Case("archive-64-bit-symbols", archive(b"odd", OBJECT).replace(b"member.o/", b"/SYM64/  ", 1)),
     Case("thin-archive", b"!<thin>\n", "probe.other-container"),
     Case("bitcode", b"BC\xc0\xde\x35\x14\0\0", "probe.other-container", says="bitcode"),
 
@@ -91,6 +100,8 @@ CASES = [
     Case("coff-base-64", coff(ALL, base_64=True)),
     Case("coff-probes", coff({b".pseudo_probe": b"", b".pseudo_probe_desc": DESCRIPTORS}),
          llvm=(22, 23)),
+    Case("coff-probes-of-a-function", with_main(FUNCTION)),
+    Case("coff-probes-of-a-variable", with_main(0), "probe.no-symbol"),
     Case("coff-name", overwrite(COFF, 20, b"/999"), "object.table", at=20),
     Case("coff-cut", COFF[:-1], "file.truncated"),
     Case("pe-signature", DLL.replace(b"PE\0\0", b"NE\0\0", 1), "object.table", at=60),
@@ -105,6 +116,8 @@ CASES = [
     Case("wasm-imports", WASM[:8] + b"\2\x0d\2\1e\1m\2\1\1\2\0\0\3\x7f" + WASM[8:], "object.table",
          says="an import"),
     Case("wasm-section-kind", WASM + b"\x0e\0", "object.table", at=len(WASM)),
+    Case("wasm-empty-data", WASM[:8] + b"\x0b\0" + WASM[8:], "object.table", says="count of data"),
+    Case("wasm-nameless-section", WASM[:8] + b"\0\0" + WASM[8:], "object.table", says="the name"),
     Case("wasm-cut", WASM[:-1], "file.truncated"),
     Case("wasm-cut-size", WASM + b"\0\x80", "file.truncated"),
     changed("wasm-segment-count", WASM, Field(10, 1), 2, "object.table", at=None),

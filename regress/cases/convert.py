@@ -1,6 +1,8 @@
 """What a conversion refuses, drops or warns of."""
+import re
+
 from instr_files import IR, Raw, indexed, made, raw_v11_uniform, record
-from recipe import ALL_ONES, Case, corpus, words, zero_from
+from recipe import ALL_ONES, Case, corpus, name_hash, words, zero_from
 
 RAW = made("llvm22-ir.profraw")
 NEEDS_LOSSY = "convert.unrepresentable"
@@ -127,4 +129,25 @@ CASES = [
     case("salvage-nothing", RAW[:Raw(RAW).names + 1], "instr-raw", "convert.refused-output",
          "nothing to salvage", salvage=1),
     case("salvage-needless", RAW + words(0), "instr-raw", None, salvage=1),
+]
+
+
+def written(*functions):
+    """A front-end profile as LLVM writes text. A function is its name, hash and one count."""
+    return text("".join(f"{name}|# Func Hash:|{hash}|# Num Counters:|1|# Counter Values:|{count}||"
+                        for name, hash, count in functions))
+
+
+YAML = heap("llvm20.yaml")
+OTHER_FIELDS = re.compile(
+    rb"(?m)^ {10}(?!(AllocCount|TotalSize|TotalLifetime|TotalLifetimeAccessDensity):)\w+: .*\n")
+RAN = [("f", 1, 0), ("f", 2, 5)]
+CASES += [
+    case("sparse", written(("e", 1, 0), *RAN, ("g", 1, 0)), "instr-text", None, sparse=1,
+         writes=name_hash(written(*RAN))),
+    case("sparse-with-a-bitmap", text("f|1|1|1||g|1|1|0|$1|1|"), "instr-text", None, sparse=1,
+         writes=name_hash(written(("f", 1, 1), ("g", 1, 0))[:-1] +
+                          b"# Num Bitmap Bytes:\n$1\n# Bitmap Byte Values:\n0x1\n\n\n")),
+    case("hot-and-cold", YAML, "memprof-yaml", None, hot_cold_fields=1,
+         writes=name_hash(OTHER_FIELDS.sub(b"", YAML))),
 ]

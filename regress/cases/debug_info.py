@@ -15,6 +15,7 @@ from recipe import Case, Field, corpus, uleb, words
 CORRELATED = corpus("instr/made/llvm22-debug-correlated.profraw")
 COUNT = Field(40).get(CORRELATED)
 COUNTERS = Section(b"__llvm_prf_cnts", bytes(8 * COUNT))
+WITH_BITMAP = Field(64).set(Field(56).set(CORRELATED, 2), 6) + words(0x101)
 SOUND = linked(*debug_sections())
 SKELETON = framed_unit(entry("skeleton", b"/etc/passwd", CODE, CODE_SIZE))
 DAMAGED, REFUSED, UNREAD = "dwarf.damaged", "binary.not-symbolised", "binary.debug-info-unread"
@@ -91,6 +92,8 @@ pair("split-elsewhere", with_info(MAIN + framed_unit(entry("skeleton", b"a.dwo",
 pair("dwz", with_info(MAIN, Section(b".gnu_debugaltlink", b"/etc/passwd\0")), UNREAD,
      "another file")
 
+pair("supplement", with_info(MAIN, Section(b".debug_sup", b"\5\0\0a\0")), UNREAD, "another file")
+pair("skeleton-without-code", with_info(MAIN + framed_unit(entry("skeleton", b"a.dwo", 0, 0))))
 pair("unit-too-long", with_info(Field(0, 4).add(MAIN, 1)), DAMAGED, f"at offset {HEADER_SIZE} of")
 pair("version-6", with_info(Field(4, 2).set(MAIN, 6)), UNKNOWN, "a unit is of DWARF 6")
 pair("version-1", with_info(Field(4, 2).set(MAIN, 1)), UNKNOWN, "expected 2 to 5")
@@ -116,6 +119,13 @@ pair("lines-cut", with_lines(line_table()[:-1]), DAMAGED, "does not fit .debug_l
 pair("line-range-0", with_lines(line_table(line_range=0)), DAMAGED, "header of a line table")
 pair("instruction-cut", with_lines(line_table(ONE_ROW[:6])), DAMAGED, "instruction")
 
+pair("lines-set-isa", with_lines(line_table(b"\x0c\x81\1" + ONE_ROW)))
+pair("lines-empty-sequence", with_lines(line_table(b"\0\1\1" + ONE_ROW)))
+pair("lines-sequence-twice", with_lines(line_table(ONE_ROW + ONE_ROW)))
+pair("lines-of-discarded-code", with_lines(line_table(ONE_ROW.replace(words(CODE), words(-1)) +
+                                                      ONE_ROW)))
+pair("lines-path-in-strings", linked(*debug_sections(lines=modern_line_table(0xE, bytes(4))),
+                                     Section(b".debug_str", b"a.c\0")))
 pair("lines-version-6", with_lines(Field(4, 2).set(line_table(), 6)), UNKNOWN, "a line table is of")
 pair("lines-version-5", with_lines(modern_line_table(STRING, b"a.c\0")))
 pair("lines-unknown-form", with_lines(modern_line_table(0x2D, b"a")), UNKNOWN, "form 0x2d")
@@ -127,6 +137,7 @@ IDS = {"type": (2, 12), "partial": (3, 0), "skeleton": (4, 8), "split": (5, 8),
 for kind, (number, size) in IDS.items():
     pair(f"{kind}-unit",
          with_info(modern_unit(function(b"main"), unit_type=number, header=b"\x70" * size)))
+pair("unit-type-0", with_info(modern_unit(unit_type=0)), UNKNOWN, "unknown type 0")
 pair("unit-type", with_info(modern_unit(unit_type=0x80)), UNKNOWN, "type 0x80")
 
 
@@ -192,6 +203,12 @@ pair("address-is-number", placed(DATA1, b"\1"), DAMAGED, "must be an address")
 pair("address-index-outside", placed(0x29, b"\4"), DAMAGED, "outside .debug_addr")
 pair("line-is-text", only_function([(DECL_LINE, STRING), *SPAN], b"\0" + SPANNING), DAMAGED,
      "must be a number")
+pair("mips-linkage-name", only_function([(0x2007, STRING), *SPAN], b"main\0" + SPANNING))
+pair("reference-of-dwarf-2", only_function(
+    [(0x3000, 0x10), (NAME, STRING), *SPAN], b"p" * 8 + b"main\0" + SPANNING,
+    framing=lambda entries: Field(4, 2).set(unit(entries), 2)))
+pair("origin-past-the-section", only_function([(ORIGIN, 0x10), *SPAN], b"pppp" + SPANNING), DAMAGED,
+     "out of .debug_info")
 pair("origin-is-signature", only_function([(ORIGIN, 0x20), *SPAN], words(1) + SPANNING), DAMAGED,
      "must be a reference")
 
@@ -214,12 +231,15 @@ for kind, items in {"from-unit": WHOLE, "base-index": b"\1\0\4" + uleb(CODE) + u
                     "address-and-length": b"\7" + words(CODE) + uleb(CODE_SIZE)}.items():
     pair(f"list-{kind}", listed(items + b"\0"))
 pair("list-discarded", listed(b"\1\3\4" + uleb(CODE) + uleb(2 * CODE) + b"\0"), REFUSED, "none of")
+pair("list-of-discarded-code", listed(b"\3\3\1\4" + uleb(2**64 - 1) + b"\0" + WHOLE + b"\0"))
+pair("list-index-cut", listed(b"\1\x80"), DAMAGED, "does not fit .debug_rnglists")
 pair("list-unended", listed(WHOLE), DAMAGED, "does not fit .debug_rnglists")
 pair("list-unknown-item", listed(b"\x08\0"), DAMAGED, "a list of ranges")
 pair("list-index-outside", listed(b"\0", b"\1"), DAMAGED, "outside .debug_rnglists")
 pair("pairs-from-unit", paired(0, CODE_SIZE, 0, 0))
 pair("pairs-with-base", paired(-1, 0, CODE, 2 * CODE, 0, 0))
 pair("pairs-discarded", paired(-1, -2, CODE, 2 * CODE, 0, 0), REFUSED, "none of")
+pair("pairs-of-discarded-code", paired(-2, -1, 0, CODE_SIZE, 0, 0))
 pair("pairs-unended", paired(0, CODE_SIZE), DAMAGED, "does not fit .debug_ranges")
 
 pair("cut-unit", (FAULTS / "cut-unit.elf").read_bytes(), DAMAGED, "past the end of its unit",
@@ -267,6 +287,11 @@ pair("counters", TWO, profile=CORRELATED)
 pair("convert-counters", TWO, profile=CORRELATED, convert="instr-indexed")
 pair("discarded-bitmap", counting(bitmap(b"f", 1 << 40, 9), counters(b"f", 0, COUNT)),
      profile=CORRELATED)
+pair("counters-outside-a-function", with_counters(unit(counters(b"f", 0, COUNT))),
+     "binary.no-records", profile=CORRELATED)
+pair("bitmap", bytes(elf(*debug_sections(unit(function(
+    b"main", counters(b"f", 0, COUNT), bitmap(b"f", 0, 9)))), COUNTERS,
+    Section(b"__llvm_prf_bits", bytes(2)))), profile=WITH_BITMAP, convert="instr-indexed")
 pair("past-the-counters", counting(counters(b"f", 8, COUNT)), "binary.counters", profile=CORRELATED)
 pair("nameless-counters", counting(counters(b"", 0, COUNT)), DAMAGED, "is empty", CORRELATED)
 pair("no-counters", counting(), "binary.no-records", profile=CORRELATED)

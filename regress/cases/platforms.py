@@ -2,11 +2,11 @@
 import struct
 
 from cases.faults import fault
-from cases.matching import profile
-from container_files import coff, wasm, wasm_section
-from coverage_files import NAMES, RECORD, names, record
+from cases.matching import profile, shard
+from container_files import coff, elf32, wasm, wasm_section
+from coverage_files import MAIN, NAMES, RECORD, UNIT, names, record
 from linked_files import HIGHEST_POINTER, PAGE, Chaining, chained_mach_o, pe, pe_address
-from probe_files import STRTAB, SYMTAB, Section, elf
+from probe_files import STRTAB, SYMTAB, Section, build_id_note, elf
 from recipe import Case, Field, changed, name_hash, overwrite, padded, uleb, words
 
 
@@ -197,6 +197,108 @@ CASES += [
          options=against("not-continuous")),
 ]
 
+
+def empty_file(name, binary):
+    """The binary does not show that it was built without continuous mode."""
+    return Case(f"empty-file-of-{name}", b"", "file.empty", options={"hint": "--allow-empty"},
+                binaries=[binary])
+
+
+def coff_with(*symbols, **options):
+    return coff({b".rdata": words(12), b"__llvm_covmap": UNIT, b"__llvm_covfun": MAIN,
+                 b"__llvm_prf_names": NAMES}, symbols=symbols, **options)
+
+
+CASES += [
+    empty_file("continuous", with_symbols((BIAS, 1, 0), (BIAS + b"_default", 1, 8))),
+    empty_file("bias-elsewhere", with_symbols((BIAS, 4, 8), (BIAS + b"_default", 1, 8))),
+    empty_file("bias-alone", with_symbols((BIAS, 1, 0))),
+    empty_file("continuous-object", Field(16, 2).set(with_symbols((BIAS, 1, 0)), 1)),
+    Case("empty-file-without-bias", b"", "file.empty", says="%c",
+         binaries=[with_symbols((BIAS + b"_default", 1, 8))]),
+    Case("version-is-absolute", with_symbols((VERSION, 0xFFF1, 0), value=words(12))),
+    Case("version-in-no-section", with_symbols((VERSION, 99, 0), value=words(12))),
+    Case("version-in-a-small-section", with_symbols((VERSION, 1, 0), value=b"\x0c")),
+    Case("version-in-coff", coff_with((b"undefined", 0, 0), (VERSION, 1, 0)), "version.newer"),
+    Case("version-in-big-coff", coff_with((VERSION, 1, 0), big=True), "version.newer"),
+    Case("version-on-x86", coff_with((b"_" + VERSION, 1, 0), machine=0x14C), "version.newer"),
+    Case("other-symbol-on-x86", coff_with((b"." + VERSION, 1, 0), machine=0x14C)),
+]
+
+# ---- The build id of a PE image is the GUID in its CodeView record.
+
+
+def with_codeview(start=b"RSDS", at=0x200 + 3 * 28):
+    entries = b"".join(struct.pack("<12xI8xI", kind, at) for kind in (13, 2, 2))
+    marked = bytes(64) + record(hash=1, counters=1) + bytes(64)
+    return pe({b".rdata": entries + start + words(1, 2), b".lprfd": marked,
+               b".lprfn": b"\0" + NAMES + b"\0"}, debug_entries=3)
+
+
+def run_with_guid(*guid):
+    data = shard({b"main": 1}, 1, 1 << 56)
+    return Field(16).set(data[:128] + words(16, *guid) + data[144:], 24)
+
+
+CASES += [
+    Case("same-guid", run_with_guid(1, 2), binaries=[with_codeview()]),
+    Case("other-guid", run_with_guid(1, 3), "binary.build-id", binaries=[with_codeview()]),
+    Case("older-codeview", run_with_guid(1, 3), binaries=[with_codeview(b"NB10")]),
+]
+
+# ---- Records as the compilers for small processors lay them out.
+
+
+def for_machine(machine, pointer):
+    """Fields are aligned to two bytes there."""
+    records = b"".join(padded(words(name_hash(name), 1) + bytes(4 * pointer) +
+                              struct.pack("<I6xI", count, 0))
+                       for name, count in ((b"main", 2), (b"leaf", 1)))
+    return Field(18, 2).set(elf32({b"__llvm_prf_data": records,
+                                   b"__llvm_prf_names": names(b"main", b"leaf")}), machine)
+
+
+CASES += [Case(f"run-on-{name}", PLAIN_RUN, options={"max_stale": 0}, binaries=[for_machine(*kind)])
+          for name, kind in {"avr": (83, 2), "msp430": (105, 2), "68k": (4, 4)}.items()]
+
+# ---- Which of several binaries wrote a profile that has only counters.
+
+
+def counting(*functions, id=0, records=True):
+    """A function is a name, a hash and the place of its one counter."""
+    own = [Section(b"__llvm_covdata", b"".join(record(name, hash, 1, 0, 8 * place)
+                                               for name, hash, place in functions)),
+           Section(b"__llvm_covnames", names(*(name for name, *_ in functions)))]
+    return elf(Section(b"__llvm_prf_cnts", bytes(8 * len(functions))), *own * records,
+               *[build_id_note(words(id))] * bool(id))
+
+
+def rivals(name, other, rule="binary.counters"):
+    return Case(f"rival-{name}", counters_alone(2), rule, says="several" * bool(rule),
+                options={"ignore": "binary.no-build-id"}, binaries=[counting(F, G, id=1), other])
+
+
+F, G = (b"f", 1, 0), (b"g", 1, 1)
+CASES += [
+    rivals("relinked", counting(F, G, id=2), None),
+    rivals("stripped-copy", counting(F, G, id=1, records=False), None),
+    rivals("stripped-without-id", counting(F, G, records=False), None),
+    rivals("stripped-stranger", counting(F, G, id=2, records=False)),
+    rivals("renamed", counting(F, (b"h", 1, 1), id=2)),
+    rivals("edited", counting(F, (b"g", 2, 1), id=2)),
+    rivals("reordered", counting((b"f", 1, 1), (b"g", 1, 0), id=2)),
+    rivals("smaller", counting(F, id=2), None),
+    rivals("with-its-own-records", elf(Section(b"__llvm_prf_cnts", bytes(16)),
+                                       Section(b"__llvm_prf_data", RECORD),
+                                       Section(b"__llvm_prf_names", NAMES)), None),
+    Case("rival-slice", RUN, "binary.counters", options={"hint": "lipo"}, binaries=[
+        WIDE, correlated(Chaining(2), uuid=bytes(15) + b"1").replace(
+            words(name_hash(b"f0"), 1), words(name_hash(b"f0"), 2))]),
+    Case("program-with-its-dsym", RUN, binaries=[CHAINED["64"], correlated(Chaining(2), kind=10)]),
+    Case("records-are-damaged", counters_alone(2), "binary.unusable",
+         binaries=[counting(F, G).replace(b"f\1g", b"f\1h")]),
+]
+
 # ---- A WebAssembly module with threads, where only the memory shows the size of a pointer.
 
 
@@ -218,6 +320,9 @@ CASES += [
     Case("wasm64", with_memory(wasm_section(5, b"\1" + SHARED_64))),
     Case("wasm64-import", with_memory(imports(b"\0\x81\1", b"\1\x70\1\1\x81\1", b"\1\x63\x70\0\1",
                                               b"\3\x7e\1", b"\4\0\5", b"\2" + SHARED_64))),
+    Case("wasm64-page-size", with_memory(imports(b"\3\x64\x70\0", b"\2\x0f\1\2\x10"))),
+    Case("wasm-long-memory", with_memory(wasm_section(5, b"\1" + SHARED_64 + b"\0")),
+         "object.table", says="a memory"),
     Case("wasm32-import", with_memory(imports(b"\2\3\1\2"), NARROW_RECORD)),
     Case("wasm-unknown-import", with_memory(imports(b"\x09", b"\2" + SHARED_64), NARROW_RECORD),
          "object.table"),

@@ -134,3 +134,30 @@ CASES = [
     Case("binary-without-id", WITH_ID, "binary.not-symbolised", says="no build id",
          options=against("sound")),
 ]
+
+# ---- Samples against several binaries, and with other forms of names.
+
+
+def described(*names):
+    return program(node(b"main", probe(1)), b"".join(map(descriptor, (b"main", *names))))
+
+
+def sampled(*names):
+    return b"".join(b"%s:4:1\n 1: 4\n !CFGChecksum: 1\n" % name for name in names)
+
+
+CASES += [
+    Case("of-two-binaries", sampled(b"main", b"f", b"g"),
+         binaries=[described(b"f"), described(b"g"), described(b"h")]),
+    Case("only-shared-functions", sampled(b"main", b"f"),
+         binaries=[described(b"f"), described(b"f"), described(b"h")]),
+    Case("inlinee-of-llvm-13", PROFILE.replace(b"  !CFGChecksum: 2\n", b""),
+         options=against("sound", max_stale=0)),
+    Case("target-without-samples",
+         PROFILE.replace(b" 1: 4", b" 1: 4 puts:4").replace(b"leaf", b"x"),
+         "binary.stale", says="1 absent", options=against("sound")),
+    Case("mostly-of-another", sampled(b"main", b"f", b"g"), "binary.stale", says="2 absent",
+         options=against("sound", hint="--binary")),
+    Case("static-moved", sampled(b"main", b"f.__uniq.1"), "binary.source-path",
+         options={"also": "binary.stale"}, binaries=[described(b"f.__uniq.2")]),
+]

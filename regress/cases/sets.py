@@ -24,6 +24,16 @@ def heap(guids):
         f"  - GUID: {guid:#x}\n    AllocSites: []\n    CallSites: []\n" for guid in guids)).encode()
 
 
+def heap_sites(size):
+    """Two allocations with one stack, and calls that differ only in their callees."""
+    stack = "[{Function: f, LineOffset: 1, Column: 1, IsInlineFrame: false}]"
+    return ("---\nHeapProfileRecords:\n  - GUID: f\n    AllocSites:\n" + "".join(
+        f"      - {{Callstack: {stack}, MemInfoBlock: {{AllocCount: 1, TotalSize: {total}}}}}\n"
+        for total in (size, size + 9)) + "    CallSites:\n" + "".join(
+        f"      - {{Frames: {stack}, CalleeGuids: {callees}}}\n"
+        for callees in ("[e, f%d]" % size, "[e, g]", "[e, g]", "[f%d]" % size))).encode()
+
+
 def added(name, data, first, rule=None, weight=1, **expected):
     return Case(name, data, rule, **expected, options={"added_to": first, "weight": weight})
 
@@ -80,6 +90,9 @@ CASES = [
     added("impossible-context", context(2 ** 57), "sets.context", "merge.suspect-counts"),
     added("one-bucket", heap(guid << 32 for guid in range(1, 40)), "merging.memprof-yaml",
           "merge.too-costly"),
+    Case("heap-sites", heap_sites(1)),
+    added("more-heap-sites", heap_sites(2), "sets.heap-sites"),
+    added("too-many-bytes", heap_sites(2), "sets.heap-sites", "merge.saturated", 2 ** 63),
     added("many-buckets", heap(range(1, 40)), "merging.memprof-yaml"),
     Case("large-share", text(("h", 1, [10 ** 6])), "merge.share",
          options={"added_to": "sets.base", "max_share": 90}),

@@ -1,16 +1,12 @@
 /* Runs the cases that make_cases.py wrote, one test each. */
+#include "codecs/digest/name_hash.h"
 #include "fuzz/properties/properties.h"
-#include "regress/support/support.h"
+#include "regress/support/cases.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The columns of expected.tsv. Those that a case leaves open are NULL. */
-enum { NAME, RULE, OFFSET, LINE, FIRST_READER, LAST_READER, OPTIONS, SAYS, COLUMN_COUNT };
-
-enum { MAX_CASES = 4096 };
-
-static char *cases[MAX_CASES][COLUMN_COUNT];
+static struct test_case *cases;
 static size_t case_count;
 
 static uint64_t number(const char *text)
@@ -18,106 +14,29 @@ static uint64_t number(const char *text)
     return strtoull(text, NULL, 10);
 }
 
-/* What a file is held against. */
-struct majority {
-    const char *merged_with; /* the case that llvm-profdata would have before it */
-    struct profcheck_merge_options merge;
-    bool skips_vote;
-    const char *added_to; /* the case that a merge has before it, or "nothing" */
-    uint64_t weight;
-    const char *older; /* the case to compare it with */
-    struct profcheck_diff_options diff;
-};
-
-static bool apply_set_option(const char *key, const char *value, struct majority *majority)
+static void assert_only_rules(const profcheck_result *result, size_t first,
+                              const struct test_case *test)
 {
-    if (strcmp(key, "added_to") == 0) {
-        majority->added_to = value;
-    } else if (strcmp(key, "weight") == 0) {
-        majority->weight = number(value);
-    } else if (strcmp(key, "max_share") == 0) {
-        majority->merge.max_share_percent = (double)number(value);
-    } else if (strcmp(key, "skips_vote") == 0) {
-        majority->skips_vote = true;
-    } else if (strcmp(key, "older") == 0) {
-        majority->older = value;
-    } else if (strcmp(key, "min_overlap") == 0) {
-        majority->diff.min_overlap_percent = (double)number(value);
-    } else if (strcmp(key, "min_similarity") == 0) {
-        majority->diff.min_similarity_percent = (double)number(value);
-    } else if (strcmp(key, "max_drop") == 0) {
-        majority->diff.limit_drop = true;
-        majority->diff.max_drop_percent = (double)number(value);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static void apply_options(char *list, struct profcheck_options *options,
-                          struct profcheck_target *target, struct file *binary,
-                          struct majority *majority)
-{
-    while (list) {
-        const char *key = strsep(&list, "=");
-        const char *value = strsep(&list, ",");
-        if (strcmp(key, "llvm") == 0) {
-            options->llvm = (unsigned)number(value);
-        } else if (strcmp(key, "max_file_size") == 0) {
-            options->max_file_size = number(value);
-        } else if (strcmp(key, "max_memory") == 0) {
-            options->max_memory = number(value);
-        } else if (strcmp(key, "max_inflated") == 0) {
-            options->max_inflated = number(value);
-        } else if (strcmp(key, "max_work") == 0) {
-            options->max_work = number(value);
-        } else if (strcmp(key, "max_expansion") == 0) {
-            options->max_expansion = number(value);
-        } else if (strcmp(key, "max_nesting") == 0) {
-            options->max_nesting = number(value);
-        } else if (strcmp(key, "binary") == 0) {
-            *binary = read_file(CASES_DIR "/files", value);
-        } else if (strcmp(key, "merge_with") == 0) {
-            majority->merged_with = value;
-        } else if (strcmp(key, "max_stale") == 0) {
-            options->limit_stale = true;
-            options->max_stale_percent = (double)number(value);
-        } else if (strcmp(key, "allow_other_builds") == 0) {
-            options->allow_other_builds = true;
-        } else if (strcmp(key, "one_of_many") == 0) {
-            options->one_of_many = true;
-        } else if (strcmp(key, "ignore") == 0) {
-            static const char *ignored[2];
-            ignored[0] = value;
-            options->ignored_rules = ignored;
-        } else if (strcmp(key, "convert_llvm") == 0) {
-            target->llvm = (unsigned)number(value);
-        } else if (strcmp(key, "convert_version") == 0) {
-            target->version = (uint32_t)number(value);
-        } else if (strcmp(key, "lossy") == 0) {
-            target->lossy = true;
-        } else if (strcmp(key, "from_binaries") == 0) {
-            target->from_binaries = true;
-        } else if (strcmp(key, "salvage") == 0) {
-            target->salvage = true;
-        } else if (strcmp(key, "expect") == 0) {
-            options->expect = number(value);
-        } else if (!apply_set_option(key, value, majority)) {
-            assert_string_equal(key, "convert");
-            target->format = value;
-        }
-    }
-}
-
-static void assert_only_rule(const profcheck_result *result, size_t first, const char *rule)
-{
+    const char *rule = test->columns[RULE] ? test->columns[RULE] : "";
     const struct profcheck_finding *finding = NULL;
     for (size_t i = first; (finding = profcheck_finding_at(result, i)) != NULL; i++) {
-        if (strcmp(finding->rule->id, rule) != 0) {
+        const bool is_second =
+            i > first && test->also && strcmp(finding->rule->id, test->also) == 0;
+        if (strcmp(finding->rule->id, rule) != 0 && !is_second) {
             fail_msg("unexpected %s: %s", finding->rule->id, finding->message);
         }
     }
     assert_int_equal(profcheck_finding_at(result, first) != NULL, rule[0] != '\0');
+    assert_true(!test->also || cites(result, test->also));
+}
+
+static void assert_written(struct profcheck_output output, const struct test_case *test)
+{
+    if (test->writes &&
+        name_hash((struct bytes){output.data, output.size}) != number(test->writes)) {
+        fail_msg("other output is expected than:\n%.*s", (int)output.size,
+                 (const char *)output.data);
+    }
 }
 
 static size_t finding_count(const profcheck_result *result)
@@ -130,9 +49,9 @@ static size_t finding_count(const profcheck_result *result)
 }
 
 /* Gives the number of findings before those of the conversion. A dump's own count among these. */
-static size_t convert(profcheck_result **result, struct file file,
-                      const struct profcheck_target *target, const char *rule)
+static size_t convert(profcheck_result **result, struct file file, const struct test_case *test)
 {
+    const char *rule = test->columns[RULE];
     size_t count = 0;
     if (strcmp(first_rule(*result), "file.cbor") == 0) {
         profcheck_free(*result);
@@ -140,14 +59,31 @@ static size_t convert(profcheck_result **result, struct file file,
     } else {
         count = finding_count(*result);
     }
-    struct profcheck_output output;
-    assert_int_equal(profcheck_convert(*result, target, &output),
+    struct profcheck_output output = {0};
+    assert_int_equal(profcheck_convert(*result, &test->target, &output),
                      !rule || profcheck_rule_named(rule)->verdict == PROFCHECK_VALID);
+    assert_written(output, test);
     return count;
 }
 
-static void assert_first_finding(const struct profcheck_finding *finding, char **expected)
+/* Gives the sum of the one file, once its coverage report is written. */
+static profcheck_result *covered(profcheck_result *result, const struct profcheck_options *options,
+                                 const struct test_case *test)
 {
+    profcheck_merge *merge = profcheck_merge_new(options);
+    assert_true(profcheck_merge_add(merge, result, 1));
+    profcheck_free(result);
+    profcheck_result *sum = profcheck_merge_finish(merge);
+    struct profcheck_output output;
+    assert_true(profcheck_lcov(sum, NULL, &output));
+    assert_written(output, test);
+    return sum;
+}
+
+static void assert_first_finding(const struct profcheck_finding *finding,
+                                 const struct test_case *test)
+{
+    char *const *expected = test->columns;
     if (expected[OFFSET]) {
         assert_int_equal(finding->offset, number(expected[OFFSET]));
     }
@@ -156,6 +92,9 @@ static void assert_first_finding(const struct profcheck_finding *finding, char *
     }
     if (expected[SAYS] && !strstr(finding->message, expected[SAYS])) {
         fail_msg("\"%s\" lacks \"%s\"", finding->message, expected[SAYS]);
+    }
+    if (test->hint && !strstr(finding->hint, test->hint)) {
+        fail_msg("\"%s\" lacks \"%s\"", finding->hint, test->hint);
     }
 }
 
@@ -171,7 +110,7 @@ static profcheck_merge *merge_after(const char *name, profcheck_result *result,
     struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
     options.merge = &majority->merge;
     profcheck_merge *merge = profcheck_merge_new(&options);
-    const struct file file = read_file(CASES_DIR "/files", name);
+    const struct file file = read_case(name);
     profcheck_result *first = profcheck_check(file.data, file.size, NULL);
     assert_true(profcheck_merge_add(merge, first, 1));
     profcheck_merge_add(merge, result, majority->weight);
@@ -203,7 +142,7 @@ static profcheck_result *merged(profcheck_result *result, const struct majority 
 
 static void compare(profcheck_result *result, const struct majority *majority)
 {
-    const struct file file = read_file(CASES_DIR "/files", majority->older);
+    const struct file file = read_case(majority->older);
     profcheck_result *older = profcheck_check(file.data, file.size, NULL);
     profcheck_diff(older, result, &majority->diff);
     profcheck_free(older);
@@ -212,15 +151,14 @@ static void compare(profcheck_result *result, const struct majority *majority)
 
 static void run_case(void **state)
 {
-    char **expected = *state;
-    struct profcheck_options options = PROFCHECK_OPTIONS_INIT;
-    struct profcheck_target target = PROFCHECK_TARGET_INIT;
-    struct file elf = {0};
-    struct majority majority = {.merge = PROFCHECK_MERGE_OPTIONS_INIT};
-    apply_options(expected[OPTIONS], &options, &target, &elf, &majority);
-    profcheck_result *binary = elf.data ? binary_from(elf.data, elf.size, NULL) : NULL;
-    options.binary = binary;
-    const struct file file = read_file(CASES_DIR "/files", expected[NAME]);
+    const struct test_case *test = *state;
+    char *const *expected = test->columns;
+    struct majority majority = test->majority;
+    struct profcheck_options options = test->options;
+    struct case_binaries binaries;
+    read_binaries(test, &binaries);
+    open_binaries(&binaries, NULL, &options);
+    const struct file file = read_case(expected[NAME]);
     profcheck_result *result = profcheck_check(file.data, file.size, &options);
     size_t first = majority.merged_with ? finding_count(result) : 0;
     if (majority.merged_with) {
@@ -233,34 +171,38 @@ static void run_case(void **state)
     if (majority.older) {
         compare(result, &majority);
     }
-    if (target.format) {
-        first = convert(&result, file, &target, expected[RULE]);
+    if (test->target.format) {
+        first = convert(&result, file, test);
+    }
+    if (options.by_binary) {
+        result = covered(result, &options, test);
     }
 
-    assert_only_rule(result, first, expected[RULE] ? expected[RULE] : "");
+    assert_only_rules(result, first, test);
     if (expected[RULE]) {
-        assert_first_finding(profcheck_finding_at(result, first), expected);
+        assert_first_finding(profcheck_finding_at(result, first), test);
     }
     for (unsigned major = 0; expected[FIRST_READER] && major < 64; major++) {
         assert_int_equal(profcheck_llvm_reads(result, major),
                          major >= number(expected[FIRST_READER]) &&
                              major <= number(expected[LAST_READER]));
     }
-    if (!target.format && !majority.added_to && !majority.older && options.expect == 0) {
+    if (!test->target.format && !options.by_binary && !majority.added_to && !majority.older &&
+        options.expect == 0) {
         assert_no_fault(verdict_fault(result, file.size));
         assert_no_fault(memprof_fault(result));
         assert_no_fault(round_trip_fault(result, NULL));
     }
     profcheck_free(result);
-    profcheck_free(binary);
-    free(elf.data);
+    close_binaries(&binaries);
+    free_binaries(&binaries);
     free(file.data);
 }
 
 static bool has_case(const struct profcheck_rule *rule)
 {
     for (size_t i = 0; i < case_count; i++) {
-        if (cases[i][RULE] && strcmp(cases[i][RULE], rule->id) == 0) {
+        if (cases[i].columns[RULE] && strcmp(cases[i].columns[RULE], rule->id) == 0) {
             return true;
         }
     }
@@ -310,21 +252,10 @@ int main(int count, char **arguments)
 {
     cmocka_set_test_filter(count > 1 ? arguments[1] : "*");
     static struct CMUnitTest tests[MAX_CASES + 1] = {cmocka_unit_test(every_rule_has_a_case)};
-    const struct file table = read_file(CASES_DIR, "expected.tsv");
-    for (char *rest = (char *)table.data; rest && *rest != '\0'; case_count++) {
-        if (case_count == MAX_CASES) {
-            abort();
-        }
-        char *row = strsep(&rest, "\n");
-        for (int column = 0; column < COLUMN_COUNT; column++) {
-            char *cell = strsep(&row, "\t");
-            cases[case_count][column] = strcmp(cell, "-") == 0 ? NULL : cell;
-        }
-        tests[case_count + 1] = (struct CMUnitTest){.name = cases[case_count][NAME],
-                                                    .test_func = run_case,
-                                                    .initial_state = (void *)cases[case_count]};
+    cases = load_cases(&case_count);
+    for (size_t i = 0; i < case_count; i++) {
+        tests[i + 1] = (struct CMUnitTest){
+            .name = cases[i].columns[NAME], .test_func = run_case, .initial_state = &cases[i]};
     }
-    const int failures = _cmocka_run_group_tests("cases", tests, case_count + 1, NULL, NULL);
-    free(table.data);
-    return failures != 0;
+    return _cmocka_run_group_tests("cases", tests, case_count + 1, NULL, NULL) != 0;
 }
