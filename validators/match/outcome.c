@@ -310,9 +310,13 @@ static void decide(struct match *match, const struct standing *standing,
 }
 
 /* A binary with a fault counts if it has the profile's id and no sound one has, or if it may be the
- * only one that fits. True if it is reported. */
-static bool report_faulty_binary(const struct match *match, bool is_raw)
+ * only one that fits: no sound one does, or they lack functions of a raw shard. True if it is
+ * reported. */
+static bool report_faulty_binary(const struct match *match, const struct standing *standing)
 {
+    const bool is_raw = standing->module_count > 0;
+    const bool leaves_functions =
+        is_raw && !standing->lacks_binary && standing->functions.absent > 0;
     bool any_belongs = false;
     bool same_belongs = false;
     for (size_t i = 0; i < match->candidates.count; i++) {
@@ -323,10 +327,10 @@ static bool report_faulty_binary(const struct match *match, bool is_raw)
     for (size_t i = 0; i < match->candidates.count; i++) {
         const struct candidate *candidate = &match->candidates.items[i];
         const struct binary_part *part = instrumented_part(candidate);
-        const bool is_needed = match->has_same_id
-                                   ? candidate->relation == ID_SAME && !same_belongs
-                                   : !any_belongs && (candidate->relation == ID_MISSING ||
-                                                      functions_decide(match, is_raw));
+        const bool is_needed = match->has_same_id ? candidate->relation == ID_SAME && !same_belongs
+                                                  : (!any_belongs || leaves_functions) &&
+                                                        (candidate->relation == ID_MISSING ||
+                                                         functions_decide(match, is_raw));
         if (part && part->fault && is_needed) {
             report_unusable(match, candidate, part);
             return true;
@@ -374,7 +378,7 @@ void report_standing(struct match *match, const struct standing *standing,
     for (size_t i = 0; i < standing->chosen.count; i++) {
         mark_as_source(&match->candidates.items[standing->chosen.items[i].candidate]);
     }
-    if (report_faulty_binary(match, standing->module_count > 0)) {
+    if (report_faulty_binary(match, standing)) {
         return;
     }
     if (standing->compared_count == 0 || (match->has_same_id && standing->chosen.count == 0)) {
