@@ -1,6 +1,7 @@
 #include "validators/match/attendance.h"
 
 #include "codecs/report/escape.h"
+#include "validators/match/pairing.h"
 #include "validators/match/report_loss.h"
 #include "validators/probe/validate.h"
 
@@ -42,6 +43,15 @@ void note_attendance(struct attendance *attendance, const struct match *profile,
     }
 }
 
+/* With debug-info correlation a program has counters, but no records. Without a build id it may be
+ * the stripped half of one that ran. */
+static bool has_bare_counters(const struct binary *binary)
+{
+    return binary->identities[0].build_id.size > 0 &&
+           file_stores_role(binary->file, ROLE_COUNTERS) &&
+           linked_range_of(&binary->file->objects.items[0], ROLE_COUNTERS).size > 0;
+}
+
 /* Whether it is a program or library with functions of the kind that the run's profiles count. */
 static bool is_expected(const struct attendance *attendance, const struct candidate *candidate)
 {
@@ -51,9 +61,8 @@ static bool is_expected(const struct attendance *attendance, const struct candid
         file->container->kind == CONTAINER_COVMAPPING) {
         return false;
     }
-    /* With debug-info correlation it has counters, but no records. */
     const bool has_counters = has_functions(candidate) || (counters && counters->fault) ||
-                              (!counters && file_stores_role(file, ROLE_COUNTERS));
+                              has_bare_counters(candidate->binary);
     return (attendance->has_accepted[COMPARED_COUNTERS] && has_counters) ||
            (attendance->has_accepted[COMPARED_PROBES] &&
             find_binary_part(candidate, PROBE_FORMAT_NAME));
