@@ -1,6 +1,4 @@
 """What a conversion refuses, drops or warns of."""
-import re
-
 from instr_files import IR, Raw, indexed, made, raw_v11_uniform, record
 from recipe import ALL_ONES, Case, corpus, name_hash, words, zero_from
 
@@ -138,9 +136,14 @@ def written(*functions):
                         for name, hash, count in functions))
 
 
-YAML = heap("llvm20.yaml")
-OTHER_FIELDS = re.compile(
-    rb"(?m)^ {10}(?!(AllocCount|TotalSize|TotalLifetime|TotalLifetimeAccessDensity):)\w+: .*\n")
+def allocated(*fields):
+    frame = "{ Function: 0x1, LineOffset: 2, Column: 3, IsInlineFrame: false }"
+    return text("---|HeapProfileRecords:|  - GUID: 0x1|    AllocSites:|"
+                f"      - Callstack:|          - {frame}|        MemInfoBlock:|" +
+                "".join(f"          {field}: 1|" for field in fields) +
+                f"    CallSites:|      - Frames:|          - {frame}|...|")
+
+
 RAN = [("f", 1, 0), ("f", 2, 5)]
 CASES += [
     case("sparse", written(("e", 1, 0), *RAN, ("g", 1, 0)), "instr-text", None, sparse=1,
@@ -148,6 +151,8 @@ CASES += [
     case("sparse-with-a-bitmap", text("f|1|1|1||g|1|1|0|$1|1|"), "instr-text", None, sparse=1,
          writes=name_hash(written(("f", 1, 1), ("g", 1, 0))[:-1] +
                           b"# Num Bitmap Bytes:\n$1\n# Bitmap Byte Values:\n0x1\n\n\n")),
-    case("hot-and-cold", YAML, "memprof-yaml", None, hot_cold_fields=1,
-         writes=name_hash(OTHER_FIELDS.sub(b"", YAML))),
+    case("many-to-gcc-3", b"".join(b"f%d:1:1\n 1: 1\n" % n for n in range(9)),
+         "sample-gcc:3", None),
+    case("hot-and-cold", allocated("AllocCount", "MinSize", "TotalSize"), "memprof-yaml", None,
+         hot_cold_fields=1, writes=name_hash(allocated("AllocCount", "TotalSize"))),
 ]

@@ -119,6 +119,8 @@ pair("lines-cut", with_lines(line_table()[:-1]), DAMAGED, "does not fit .debug_l
 pair("line-range-0", with_lines(line_table(line_range=0)), DAMAGED, "header of a line table")
 pair("instruction-cut", with_lines(line_table(ONE_ROW[:6])), DAMAGED, "instruction")
 
+pair("lines-header-cut", with_lines(Field(8, 4).set(modern_line_table(STRING, b"a.c\0"), 25)),
+     DAMAGED, "header")
 pair("lines-set-isa", with_lines(line_table(b"\x0c\x81\1" + ONE_ROW)))
 pair("lines-empty-sequence", with_lines(line_table(b"\0\1\1" + ONE_ROW)))
 pair("lines-sequence-twice", with_lines(line_table(ONE_ROW + ONE_ROW)))
@@ -203,6 +205,9 @@ pair("address-is-number", placed(DATA1, b"\1"), DAMAGED, "must be an address")
 pair("address-index-outside", placed(0x29, b"\4"), DAMAGED, "outside .debug_addr")
 pair("line-is-text", only_function([(DECL_LINE, STRING), *SPAN], b"\0" + SPANNING), DAMAGED,
      "must be a number")
+pair("implicit-line", linked(*debug_sections(
+    unit(b"\x63main\0" + SPANNING), abbreviations=ABBREVIATIONS + bytes(
+        [99, 0x2E, 0, NAME, STRING, DECL_LINE, 0x21, 10, *sum(SPAN, ()), 0, 0]))))
 pair("mips-linkage-name", only_function([(0x2007, STRING), *SPAN], b"main\0" + SPANNING))
 pair("reference-of-dwarf-2", only_function(
     [(0x3000, 0x10), (NAME, STRING), *SPAN], b"p" * 8 + b"main\0" + SPANNING,

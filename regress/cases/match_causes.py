@@ -57,6 +57,12 @@ case("merged-before-removal", merged({**A, b"gone": 9}, 9), [OF_A], "binary.stal
      max_stale=50)
 case("merged-of-two-links", merged(A, 1, 9), [OF_A], "binary.extra-build-id")
 case("merged-of-four-links", merged(A, 1, 7, 8, 9), [OF_A], "binary.extra-build-id", "and more")
+case("merged-of-three-links", merged(A, 1, 8, 9), [OF_A], "binary.extra-build-id",
+     "0800000000000000, 0900000000000000, which")
+case("long-build-id", shard(A, 9, IR), [for_pgo(A, more=[build_id_note(b"\xab" * 99)])],
+     "binary.build-id", "abab...")
+case("shard-before-removal", shard({**A, b"gone": 9}, 9, IR), [OF_A], "binary.build-id")
+case("bound-is-no-leave-for-a-shard", shard(EDITED, 9, IR), [OF_A], "binary.build-id", max_stale=99)
 case("two-links-allowed", merged(A, 1, 9), [OF_A], allow_other_builds=1)
 case("merged-with-library", merged(A | LIBRARY, 1, 9), [OF_A], top_stale=1)
 case("library-missing-past-bound", merged(A | LIBRARY, 1, 9), [OF_A], "binary.too-stale",
@@ -100,6 +106,7 @@ case("coverage-against-other-coverage", text(LIBRARY, b""), [mapped(A, 1)], "bin
 
 # ---- Names that differ by a path or by hashes.
 
+BUILD_SCRIPT = b"_ZN18build_script_build4main17h0123456789abcdefE"
 STATICS = {b"a.c;f": 1, b"a.c;g": 2}
 MOVED = {b"src/" + name: hash for name, hash in STATICS.items()}
 V0, OTHER_V0 = ({b"_RNvCs%s_1x1%s" % (hash, name): 1 for name in (b"f", b"g.llvm.1")}
@@ -117,6 +124,7 @@ case("moved-method", text({b"src/a.m;-[A b:]": 1, b"+[A c:]": 1} | A),
 case("all-with-other-hashes", text(OTHER_V0), [for_pgo(V0)], "binary.symbol-hashes",
      also="binary.unrelated")
 case("only-like-rust", text({b"_Rx": 1, b"_RNvCs$_1f": 1, b"_ZN1a1bE": 1} | A), [OF_A])
+case("earlier-build-script", shard({BUILD_SCRIPT: 1}), [for_pgo({BUILD_SCRIPT: 2})], "binary.stale")
 case("only-like-a-build-script",
      shard({b"_ZN13abuild_script_4main17h0123456789abcdefE": 1,
             b"_ZN18build_script_build4init17h0123456789abcdefE": 1}, 9), [OF_A], "binary.unrelated")
@@ -138,6 +146,10 @@ case("absent-is-a-loss-to-a-compiler", shard({**A, b"gone": 1}), [FOR_COVERAGE],
 case("placeholder-is-not-new", shard({b"main": 1}), [UNUSED], max_stale=0)
 case("placeholder-has-a-record", profile((b"main", 1, [1]), (b"inline", 0, [0]), header=b""),
      [UNUSED], max_stale=0)
+case("placeholder-of-other-program", profile((b"main", 1, [1]), (b"inline", 7, [1]), header=b""),
+     [UNUSED], "binary.too-stale", "1 of 2", max_stale=0, also="coverage.dropped")
+case("library-missing-from-a-report", merged(EDITED | LIBRARY, 1, 9, flags=0), [FOR_COVERAGE],
+     "binary.too-stale", max_stale=0, hint="current", ignore="coverage.dropped")
 case("sparse-profile", text({b"open": 1, b"read": 2, b"close": 3}, b""), [FOR_COVERAGE],
      max_stale=0)
 case("full-profile-lacks-one", profile((b"open", 1, [1]), (b"read", 2, [0]), (b"close", 3, [1]),
@@ -166,6 +178,8 @@ case("damaged-with-the-id", shard(A, 1), [binary(DAMAGED, more=note(1))], "binar
 case("damaged-with-another-id", shard(A, 1), [binary(DAMAGED, more=note(2)), FOR_COVERAGE])
 case("damaged-and-unneeded", profile(MAIN, LEAF),
      [binary(DAMAGED), program(record(hash=1), record(b"a.c;leaf", 2, 1))])
+case("damaged-beside-a-smaller-program", shard(A, 0, IR), [for_pgo({b"open": 1}), binary(DAMAGED)],
+     "binary.unusable")
 case("damaged-and-maybe-relinked", shard(A, 1), [binary(DAMAGED, more=note(2))], "binary.unusable",
      allow_other_builds=1)
 case("damaged-other-build", shard(A, 1), [binary(DAMAGED, more=note(2))], "binary.build-id")

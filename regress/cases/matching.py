@@ -140,6 +140,9 @@ CASES = [
     Case("plugin-like-a", shard({name: 10 + hash for name, hash in A.items()}, 6)),
     Case("earlier-a-without-id", shard({**A, b"a": 6})),
     Case("b-with-earlier-a", shard(B, 2) + shard({**A, b"a": 6}, 8)),
+    Case("correlated", elf(Section(b"__llvm_prf_cnts", bytes(8)), build_id_note(words(7)))),
+    Case("object", binary(is_object=True)),
+    Case("covmapping", corpus("coverage/kept/llvm22-gauge.covmapping")),
     Case("earlier-a-for-pgo", shard({**A, b"a": 6}, 8, IR)),
 
     Case("counters", counters_alone(CORRELATED)),

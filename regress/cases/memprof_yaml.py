@@ -48,6 +48,8 @@ AS_SAVED = [
     yaml("anchored-value", alloc(frame("&a f")), "memprof.yaml-feature", line=6),
     yaml("tagged-list", f"{START}    AllocSites: !!seq []|", "memprof.yaml-feature", line=4),
     yaml("anchored-mapping", alloc(info="&a {}"), "memprof.yaml-feature", line=7),
+    yaml("block-value", f"{RECORD}".replace("GUID: f", "GUID: >|      f"), "memprof.yaml-feature"),
+    yaml("tag-directive", f"{RECORD}...|%TAG ! a|---|", "memprof.yaml-feature", says="a directive"),
     yaml("directive", f"{RECORD}...|%YAML 1.1|---|", "memprof.yaml-feature", says="a directive"),
     *(yaml(f"character-{code:x}", f"{START}# {chr(code)}|", "memprof.yaml-feature", line=4)
       for code in (0x85, 0x2028, 0x2029, 0xFEFF)),

@@ -80,6 +80,8 @@ CASES = [
             says="outside"),
     changed("fixups-list", SEVERAL, Field(SEVERAL.rindex(struct.pack("<II", 0, 32)) + 72, 2),
             0xFFF0, "object.table"),
+    changed("fixups-entry-cut", WIDE, Field(FIXUPS + 40, 4), len(WIDE) - FIXUPS - 36,
+            "object.table", at=None),
     Case("fixups-cut", WIDE[:-1], "file.truncated"),
     Case("without-bitmaps", Field(2 * PAGE + 16 * len(FUNCTIONS) + 68, 4).set(WIDE, 0)),
     Case("run-with-bitmaps", RUN, "binary.no-bitmaps", options=against("without-bitmaps")),
@@ -273,6 +275,10 @@ def counting(*functions, id=0, records=True):
                *[build_id_note(words(id))] * bool(id))
 
 
+def with_id(run, id):
+    return Field(16).set(run[:128] + words(8, id) + run[128:], 16)
+
+
 def rivals(name, other, rule="binary.counters"):
     return Case(f"rival-{name}", counters_alone(2), rule, says="several" * bool(rule),
                 options={"ignore": "binary.no-build-id"}, binaries=[counting(F, G, id=1), other])
@@ -295,6 +301,12 @@ CASES += [
         WIDE, correlated(Chaining(2), uuid=bytes(15) + b"1").replace(
             words(name_hash(b"f0"), 1), words(name_hash(b"f0"), 2))]),
     Case("program-with-its-dsym", RUN, binaries=[CHAINED["64"], correlated(Chaining(2), kind=10)]),
+    Case("counters-of-a-third", with_id(counters_alone(2), 9), "binary.build-id",
+         says="none of the 2", binaries=[counting(F, G, id=1), counting(F, G, id=2)]),
+    Case("rival-with-another-id", with_id(counters_alone(2), 9),
+         options={"ignore": "binary.no-build-id"}, binaries=[counting(F, G), counting(G, F, id=2)]),
+    Case("counters-after-a-library", shard({b"lib": 1}) + counters_alone(2),
+         options={"convert": "instr-indexed", "from_binaries": 1}, binaries=[counting(F, G)]),
     Case("records-are-damaged", counters_alone(2), "binary.unusable",
          binaries=[counting(F, G).replace(b"f\1g", b"f\1h")]),
 ]

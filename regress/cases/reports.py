@@ -1,10 +1,11 @@
 """Coverage reports. What each must be comes from llvm-cov 22, or is written out here."""
-from cases.matching import profile
+from cases.matching import profile, shard
 from container_files import archive
 from coverage_files import (BODY, BRANCH, HASH, binary, counter, difference, filenames, function,
                             mapping, names, record, region, unit)
 from drawn_mappings import REPORTS, draw
-from recipe import Case, name_hash
+from probe_files import build_id_note
+from recipe import Case, name_hash, words
 
 RAN = profile((b"main", HASH, [3, 1]), header=b"")
 ONE_LINE = mapping([region(counter(0))])
@@ -16,10 +17,10 @@ def report(name, data, binaries, expected, rule=None, says="", **options):
                 binaries=binaries)
 
 
-def program(body=ONE_LINE, folder=b"/build", file=b"main.c", name=b"main", **options):
+def program(body=ONE_LINE, folder=b"/build", file=b"main.c", name=b"main", counters=2, id=0):
     stored = filenames(folder, file)
-    return binary(function(body, name, stored=stored), unit(stored), names(name), record(name),
-                  **options)
+    return binary(function(body, name, stored=stored), unit(stored), names(name),
+                  record(name, counters=counters), [build_id_note(words(id))] * bool(id))
 
 
 def tracefile(path=b"/build/main.c", name=b"main", count=3, branches=()):
@@ -52,6 +53,7 @@ PATHS = {
 BRANCHING = program(mapping([region(counter(0)), branch(counter(1), difference(0)),
                              branch(counter(1), counter(1), 4)],
                             expressions=[(counter(0), counter(1))]))
+ALWAYS = mapping([region(counter(0)), branch(counter(0), 0), branch(counter(0), counter(0), 4)])
 LONG = b"/" + b"folder/" * 12
 NEGATIVE = mapping([region(counter(0)), branch(counter(0), difference(0)),
                     branch(difference(0), counter(0), 4)], expressions=[(counter(1), counter(0))])
@@ -64,6 +66,9 @@ CASES = [
     report("name-like-a-line", profile((b"12,f", HASH, [3, 1]), header=b""),
            [program(name=b"12,f")], tracefile(name=b"12\\x2cf")),
     report("branches", RAN, [BRANCHING], tracefile(branches=[(1, 2), (1, 1)])),
+    report("three-programs", b"".join(shard({b"main": HASH}, id, count=id) for id in (1, 2, 3)),
+           [program(ALWAYS, counters=1, id=id) for id in (1, 2, 3)],
+           tracefile(count=6, branches=[(6, 0), (6, 6)])),
     report("negative-branch", RAN, [program(NEGATIVE, LONG)],
            tracefile(LONG + b"main.c", branches=[(3, 0), (0, 3)]), "coverage.negative", "at ..."),
 ]

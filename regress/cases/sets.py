@@ -34,6 +34,17 @@ def heap_sites(size):
         for callees in ("[e, f%d]" % size, "[e, g]", "[e, g]", "[f%d]" % size))).encode()
 
 
+def probed(checksum):
+    return (b"f:2:0\n 1: 1\n 2: g:1\n  1: 1\n  !CFGChecksum: 1\n !CFGChecksum: %d\n" % checksum)
+
+
+def traced(count):
+    """So many different traces. A sum keeps 100."""
+    traces = "".join(f"1\n{'f,' * length}g\n" for length in range(count))
+    return (f":ir\n:temporal_prof_traces\n{count}\n{count}\n{traces}".encode() +
+            BASE.removeprefix(b":ir\n"))
+
+
 def added(name, data, first, rule=None, weight=1, **expected):
     return Case(name, data, rule, **expected, options={"added_to": first, "weight": weight})
 
@@ -77,6 +88,10 @@ CASES = [
     added("nearly-too-heavy", text(("f", 1, [1, 0])), "sets.base", weight=LARGEST - 60),
     added("too-heavy", text(("f", 1, [1, 0])), "sets.base", "merge.saturated", LARGEST - 59,
           says="the first in \"f\""),
+    Case("probed", probed(1)),
+    added("another-checksum", probed(2), "sets.probed", "merge.shape"),
+    Case("traced", traced(100)),
+    added("more-traces", traced(9), "sets.traced"),
     added("too-many-samples", b"f:2:0\n 1: 2\n", "sets.samples", "merge.saturated", 2 ** 63),
     added("other-sites", text(("g", 2, [1], 1, 0, 1, 1, "f:1")), "sets.base", "merge.shape",
           says="1 value sites here, but 0"),

@@ -82,6 +82,18 @@ static void a_binary_without_a_profile_passes_no_bound(void **state)
     assert_quiet(scene);
 }
 
+static void only_what_can_run_needs_a_profile(void **state)
+{
+    (void)state;
+    assert_quiet((struct scene){{"a", "object", "covmapping"}, .profiles = {"shard-of-a"}});
+    assert_quiet((struct scene){{"a", "counters"}, .profiles = {"shard-of-a"}});
+    static const char *const programs[] = {"program", "damaged", "correlated"};
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        assert_run((struct scene){{"a", programs[i]}, .profiles = {"shard-of-a"}},
+                   "binary.no-profile", programs[i]);
+    }
+}
+
 /* Each loses one function of four, and together two of five. */
 static void the_sum_keeps_the_bound_too(void **state)
 {
@@ -131,6 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_binary_without_a_profile_passes_no_bound),
+        cmocka_unit_test(only_what_can_run_needs_a_profile),
         cmocka_unit_test(the_sum_keeps_the_bound_too),
         cmocka_unit_test(two_builds_of_one_program_are_named),
         cmocka_unit_test(different_programs_are_not),

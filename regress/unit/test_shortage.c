@@ -64,6 +64,32 @@ static uint64_t digest_of(struct profcheck_output output)
     return name_hash((struct bytes){output.data, output.size});
 }
 
+static struct profcheck_output report_of(profcheck_result *result)
+{
+    struct profcheck_output report = {(const uint8_t *)"", 0};
+    failure.is_paused = true;
+    assert_true(!result || profcheck_report(result, "", PROFCHECK_JSON, &report));
+    failure.is_paused = false;
+    return report;
+}
+
+/* A part of a binary that met a limit is named only in a message, so the whole report is searched.
+ */
+static bool tells_shortage(const struct trial *trial, profcheck_result *result)
+{
+    const struct profcheck_output report = report_of(result);
+    const char *rule = failure.has_failed ? "limit.memory" : "limit.work";
+    return (failure.has_failed || trial->max_work > 0) &&
+           (!result || memmem(report.data, report.size, rule, strlen(rule)));
+}
+
+/* For a step whose outcome shows in later ones. */
+static void heed_shortage(struct trial *trial, profcheck_result *result)
+{
+    trial->has_lacked = trial->has_lacked || ((!result || profcheck_finding_at(result, 0)) &&
+                                              tells_shortage(trial, result));
+}
+
 /* Judges a step by the result that it leaves and the digest of what it wrote. False if the trial
  * has ended. */
 static bool judge(struct trial *trial, profcheck_result *result, uint64_t written)
@@ -71,10 +97,7 @@ static bool judge(struct trial *trial, profcheck_result *result, uint64_t writte
     if (trial->has_lacked) {
         return false;
     }
-    struct profcheck_output report = {0};
-    failure.is_paused = true;
-    assert_true(!result || profcheck_report(result, "", PROFCHECK_JSON, &report));
-    failure.is_paused = false;
+    const struct profcheck_output report = report_of(result);
     const uint64_t outcome = digest_of(report) ^ written;
     assert_true(trial->step < MAX_STEPS);
     uint64_t *expected = &trial->outcomes[trial->step++];
@@ -82,12 +105,12 @@ static bool judge(struct trial *trial, profcheck_result *result, uint64_t writte
         *expected = outcome;
         return true;
     }
-    const char *rule = failure.has_failed ? "limit.memory" : "limit.work";
-    if (result ? !memmem(report.data, report.size, rule, strlen(rule)) : !failure.has_failed) {
+    if (!tells_shortage(trial, result)) {
+        const struct profcheck_output shown = report_of(result);
         count_allocations();
-        fail_msg("step %zu changes without %s, with allocation %ju or work %ju: %.*s", trial->step,
-                 rule, (uintmax_t)failure.next - 1, (uintmax_t)trial->max_work, (int)report.size,
-                 (const char *)report.data);
+        fail_msg("step %zu changes in silence, with allocation %ju or work %ju: %.*s", trial->step,
+                 (uintmax_t)failure.next - 1, (uintmax_t)trial->max_work, (int)shown.size,
+                 (const char *)shown.data);
     }
     trial->has_lacked = true;
     return false;
@@ -126,7 +149,7 @@ static void add_shard(struct trial *trial, struct file file, profcheck_merge *me
     profcheck_result *shard = profcheck_check(file.data, file.size, options);
     if (judge(trial, shard, 0)) {
         profcheck_merge_add(merge, shard, trial->test->majority.weight);
-        judge(trial, shard, 0);
+        heed_shortage(trial, shard);
         profcheck_run_add(run, shard);
     }
     profcheck_free(shard);
@@ -170,7 +193,7 @@ static void run_trial(struct trial *trial)
     trial->has_lacked = false;
     open_binaries(&trial->binaries, &opening, &options);
     for (size_t i = 0; i < trial->binaries.count; i++) {
-        judge(trial, trial->binaries.opened[i], 0);
+        heed_shortage(trial, trial->binaries.opened[i]);
     }
     if (!trial->has_lacked) {
         use_alone(trial, &options);
@@ -198,7 +221,7 @@ static void lack_work(struct trial *trial)
     trial->max_work = 1 + name_hash(bytes_of_string(trial->test->columns[NAME])) % 64;
     do {
         run_trial(trial);
-        trial->max_work *= 2;
+        trial->max_work += 1 + trial->max_work / 2;
     } while (trial->has_lacked);
 }
 
@@ -234,6 +257,11 @@ static void run_case(void **state)
     free(trial.file.data);
 }
 
+static bool names_limit(const char *text)
+{
+    return text && strstr(text, "limit.");
+}
+
 /* test_allocation has the cases without options. An argument picks some by a pattern. */
 int main(int count, char **arguments)
 {
@@ -242,8 +270,8 @@ int main(int count, char **arguments)
     size_t test_count = 0;
     struct test_case *cases = load_cases(&case_count);
     for (size_t i = 0; i < case_count; i++) {
-        const char *rule = cases[i].columns[RULE];
-        if (cases[i].columns[OPTIONS] && !(rule && strstr(rule, "limit."))) {
+        if (cases[i].columns[OPTIONS] && !names_limit(cases[i].columns[RULE]) &&
+            !names_limit(cases[i].columns[SAYS])) {
             tests[test_count++] = (struct CMUnitTest){
                 .name = cases[i].columns[NAME], .test_func = run_case, .initial_state = &cases[i]};
         }

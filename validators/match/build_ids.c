@@ -54,15 +54,6 @@ void match_begin(struct match *match)
     }
 }
 
-size_t count_with_relation(const struct match *match, enum id_relation relation)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < match->candidates.count; i++) {
-        count += match->candidates.items[i].relation == relation;
-    }
-    return count;
-}
-
 bool is_found_id(const struct match *match, struct bytes id)
 {
     return interner_find(&match->found_ids, id.data, id.size) != NO_INDEX;

@@ -101,8 +101,6 @@ struct unknown_ids {
 
 struct unknown_ids list_unknown_ids(const struct match *match);
 
-size_t count_with_relation(const struct match *match, enum id_relation relation);
-
 /* For a profile that has nothing else to compare. */
 void match_build_ids(struct match *match);
 
