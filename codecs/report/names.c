@@ -33,11 +33,12 @@ bool has_marked_name(const char *message)
     return strstr(message, MARK) != NULL;
 }
 
-static struct quoted quote_readably(struct reader marked, profcheck_demangler *demangle)
+static struct quoted quote_readably(const char *marked, size_t length,
+                                    profcheck_demangler *demangle)
 {
     char name[NAME_ROOM];
     struct readable_name room;
-    escape_text(name, sizeof name, reader_bytes(marked));
+    snprintf(name, sizeof name, "%.*s", (int)length, marked);
     return quote(bytes_of_string(readable_name(demangle, name, &room)));
 }
 
@@ -45,13 +46,15 @@ void spell_out_names(char *text, size_t capacity, const char *message,
                      profcheck_demangler *demangle)
 {
     text[0] = '\0';
-    bool is_marked = false;
-    for (struct reader rest = reader_over(bytes_of_string(message), 0); rest.left > 0;) {
-        const struct reader words = read_until(&rest, (uint8_t)MARK[0], &is_marked);
-        bool is_whole = false;
-        const struct reader name = read_until(&rest, (uint8_t)MARK[0], &is_whole);
-        const size_t length = strlen(text);
-        snprintf(text + length, capacity - length, "%.*s%s", (int)words.left,
-                 (const char *)words.next, is_marked ? quote_readably(name, demangle).text : "");
+    for (bool is_name = false; *message != '\0'; is_name = !is_name) {
+        const size_t length = strcspn(message, MARK);
+        const size_t used = strlen(text);
+        if (is_name) {
+            snprintf(text + used, capacity - used, "%s",
+                     quote_readably(message, length, demangle).text);
+        } else {
+            snprintf(text + used, capacity - used, "%.*s", (int)length, message);
+        }
+        message += length + (message[length] != '\0');
     }
 }
