@@ -10,7 +10,8 @@ set(python_path PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR})
 string(APPEND python_path :${CMAKE_CURRENT_SOURCE_DIR}/builders :${CMAKE_CURRENT_SOURCE_DIR}/support)
 
 set(cases_dir ${PROJECT_BINARY_DIR}/cases)
-file(GLOB recipes CONFIGURE_DEPENDS builders/*.py cases/*.py accidents/* ../corpus/*/*/*)
+file(GLOB recipes CONFIGURE_DEPENDS builders/*.py cases/*.py accidents/* llvm_faults/*.tsv
+  llvm_faults/inputs/* ../corpus/*/*/*)
 add_custom_command(OUTPUT ${cases_dir}/expected.tsv DEPENDS ${recipes}
   COMMAND ${CMAKE_COMMAND} -E env ${python_path}
           ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/builders/make_cases.py ${cases_dir})

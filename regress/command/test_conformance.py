@@ -14,9 +14,11 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from command import PROFCHECK, SANITIZED, SOURCE, TestCase, commands_in, main, only_if
+from command import (PROFCHECK, SANITIZED, SOURCE, TestCase, commands_in, main, only_if, reports,
+                     rules)
 
-sys.path.append(str(SOURCE / "conformance"))
+sys.path += [str(SOURCE / "conformance"), str(SOURCE / "regress/conformance")]
+from llvm_table import as_lines, lists_of_faults, load_faults, table_under  # noqa: E402
 from runner.content import difference  # noqa: E402
 
 HOME = tempfile.TemporaryDirectory()
@@ -158,6 +160,43 @@ class Runner(WithSuite):
         for wrong in (["--formats", "raw", "--", "true"], ["--only", "no-such-file", "--", "true"],
                       ["--", "no-such-reader"]):
             self.assertEqual(self.run_suite(*wrong)["status"], 2)
+
+
+@only_if(not SANITIZED)
+class Fuzzing(WithSuite):
+    def fuzz(self, *reader):
+        return subprocess.run(
+            [SOURCE / "ci/conformance", "fuzz", "faults", "1", "--formats", "sample-binary",
+             "--expect", "accept", "--", *reader], cwd=self.folder, capture_output=True, text=True,
+            env={**os.environ, "FUZZ_SEED": "1"})
+
+    def test_a_planted_fault_becomes_a_suite(self):
+        sound = [PROFCHECK, "dump", "--format", "json", "{}"]
+        faulty = ["sh", "-c", """"$@" | sed 's/"total": *[0-9]*/"total": 77/'""", "sh", *sound]
+        done = self.fuzz(*faulty)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertRegex(done.stdout, r"misread  faults/files/sample-binary/fault-1\n.*/total: ")
+        for reader, status in ((faulty, 1), (sound, 0)):
+            done = subprocess.run([self.folder / "faults/run", "--", *reader], capture_output=True)
+            self.assertEqual(done.returncode, status)
+
+    def test_a_sound_reader_has_none(self):
+        done = self.fuzz(PROFCHECK, "dump", "--format", "json", "{}")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r"^[1-9]\d* files were judged. Faults: 0")
+
+
+@only_if(not SANITIZED)
+class FaultsOfLlvm(TestCase):
+    def test_the_page_lists_them(self):
+        for heading, rows in lists_of_faults().items():
+            self.assertEqual(table_under(heading)[1], as_lines(rows))
+
+    def test_each_is_refused(self):
+        found = reports("--llvm", 22, SOURCE / "regress/llvm_faults/inputs")
+        self.assertNotIn("valid", [report["verdict"] for report in found])
+        self.assertEqual({Path(report["path"]).name: set(rules(report)) for report in found},
+                         {fault.file: {fault.rule} for fault in load_faults()})
 
 
 def differs(expected, printed, *ignored):

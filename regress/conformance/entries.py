@@ -38,8 +38,8 @@ def expectation(rule: str | None) -> str | None:
     return "reject" if is_fault else None
 
 
-def reports(paths: list[Path]) -> list[Json]:
-    done = subprocess.run([PROFCHECK, "--format=json", "--files-from=/dev/stdin"],
+def reports(paths: list[Path], *options: str) -> list[Json]:
+    done = subprocess.run([PROFCHECK, *options, "--format=json", "--files-from=/dev/stdin"],
                           input="\n".join(map(str, paths)).encode(), capture_output=True)
     found = [json.loads(line) for line in done.stdout.splitlines()]
     if len(found) != len(paths):
@@ -71,9 +71,8 @@ def entry_for(name: str, rule: str | None, report: Json) -> Json:
     if "memprof_version" in report:
         entry["memprof_version"] = report["memprof_version"]
     if entry["expect"] == "accept":
-        page = f"docs/formats/{folder}.md"
         entry |= {"content": f"content/{folder}/{name}.json", "llvm": report["llvm"],
-                  "see": page if (SOURCE / page).exists() else "docs/formats/README.md"}
+                  "see": f"docs/formats/{folder}.md"}
         entry |= {"warning": rule} if rule else {}
     elif rule:
         entry |= {"rule": rule, "level": levels().get(rule, "safe"),

@@ -77,7 +77,9 @@ def start_suite(suite: Path) -> None:
 def export(suite: Path) -> list[Json]:
     start_suite(suite)
     entries: dict[bytes, Json] = {}
-    for name, rule, report in (*real_files(), *cases()):
+    # Of two files with the same bytes the first stays, and a recipe's name says most.
+    for name, rule, report in sorted((*real_files(), *cases()),
+                                     key=lambda file: file[0].startswith("llvm_faults.")):
         data = Path(report["path"]).read_bytes()
         if data not in entries:
             entries[data] = entry_for(name, rule, report)
