@@ -25,6 +25,12 @@ static item_table table_of(const struct lister *lister, struct item array)
     return table;
 }
 
+static struct item entry_of(const item_table *table, uint64_t index)
+{
+    assert(index < table->count);
+    return table->items[index];
+}
+
 static uint64_t extend(uint64_t digest, uint64_t word)
 {
     const uint64_t words[] = {digest, word};
@@ -98,7 +104,7 @@ static void list_instr(struct lister *lister, struct item content)
         const struct item counters = item_under(function, "counters");
         const struct bytes bitmap = item_bytes(item_under(function, "bitmap"));
         const uint64_t first = item_at(counters, 0).value;
-        lister->label = names.items[number_under(function, "name")];
+        lister->label = entry_of(&names, number_under(function, "name"));
         lister->owner = extend(digest_of(lister->label), number_under(function, "hash"));
         put_one(lister, "number of counters", counters.value, SHARED);
         put_one(lister, "size of bitmap", bitmap.size, SHARED);
@@ -140,7 +146,7 @@ static void put_rows(const struct lister *lister, struct item rows, struct figur
         figure.place[1] = read_item(&row).value;
         figure.value = read_item(&row).value;
         figure.place[2] =
-            row.left > 0 ? digest_of_function(lister, names->items[read_item(&row).value]) : 0;
+            row.left > 0 ? digest_of_function(lister, entry_of(names, read_item(&row).value)) : 0;
         put(lister, figure);
     }
 }
@@ -148,7 +154,7 @@ static void put_rows(const struct lister *lister, struct item rows, struct figur
 /* `way` is a digest of what leads to the body. */
 static void put_body(struct lister *lister, struct item body, uint64_t way, const item_table *names)
 {
-    lister->label = names->items[number_under(body, "name")];
+    lister->label = entry_of(names, number_under(body, "name"));
     lister->owner = extend(way, digest_of_function(lister, lister->label));
     put_one(lister, "head", number_under(body, "head"), ADDED);
     put_one(lister, "total", number_under(body, "total"), ADDED);
@@ -170,7 +176,8 @@ static void list_samples(struct lister *lister, struct item content)
         uint64_t way = 0;
         for (struct reader frames = item_under(function, "context").inside; frames.left > 0;) {
             const struct item frame = read_item(&frames);
-            way = extend(way, digest_of_function(lister, names.items[item_at(frame, 0).value]));
+            way =
+                extend(way, digest_of_function(lister, entry_of(&names, item_at(frame, 0).value)));
             way = extend(extend(way, item_at(frame, 1).value), item_at(frame, 2).value);
         }
         put_body(lister, function, lister->view.ignores_contexts ? 0 : way, &names);
@@ -252,7 +259,7 @@ static const uint64_t *digest_stacks(const struct lister *lister, struct item he
         const struct item stack = read_item(&stacks.inside);
         const struct item caller = item_at(stack, 1);
         digests[i] = extend(caller.type == ITEM_NUMBER ? digests[caller.value] : 0,
-                            keyed_hash(1, frames.items[item_at(stack, 0).value].whole));
+                            keyed_hash(1, entry_of(&frames, item_at(stack, 0).value).whole));
     }
     return digests;
 }
@@ -278,19 +285,20 @@ static void list_data_access(struct lister *lister, struct item data)
         const struct item record = read_item(&all);
         const struct item symbol = item_under(record, "symbol");
         lister->label =
-            is_present(symbol) ? strings.items[symbol.value] : item_under(record, "hash");
+            is_present(symbol) ? entry_of(&strings, symbol.value) : item_under(record, "hash");
         lister->owner = keyed_hash(1, lister->label.whole);
         put_one(lister, "accesses", number_under(record, "count"), ADDED);
         for (struct reader places = item_under(record, "locations").inside; places.left > 0;) {
             const struct item place = read_item(&places);
-            put_presence(lister, "location", digest_of(strings.items[item_at(place, 0).value]),
+            put_presence(lister, "location", digest_of(entry_of(&strings, item_at(place, 0).value)),
                          item_at(place, 1).value);
         }
     }
     lister->owner = 0;
     lister->label = (struct item){0};
     for (struct reader all = item_under(data, "cold_symbols").inside; all.left > 0;) {
-        put_presence(lister, "cold symbol", digest_of(strings.items[read_item(&all).value]), 0);
+        put_presence(lister, "cold symbol", digest_of(entry_of(&strings, read_item(&all).value)),
+                     0);
     }
     for (struct reader all = item_under(data, "cold_hashes").inside; all.left > 0;) {
         put_presence(lister, "cold literal", read_item(&all).value, 0);

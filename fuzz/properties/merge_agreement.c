@@ -66,6 +66,25 @@ static bool is_read_otherwise(const struct difference *site, struct bytes file)
     return is_known;
 }
 
+/* The records of one function follow each other. */
+static bool has_two_bitmap_sizes(struct bytes file, struct item function)
+{
+    const struct dumped shard = dump_of_file(file);
+    struct item last = {0};
+    bool has = false;
+    for (struct reader all = item_under(shard.content, "functions").inside; all.left > 0;) {
+        const struct item record = read_item(&all);
+        if (item_under(record, "hash").value == item_under(function, "hash").value) {
+            has |= is_present(last) &&
+                   item_under(last, "name").value == item_under(record, "name").value &&
+                   item_under(last, "bitmap").value != item_under(record, "bitmap").value;
+            last = record;
+        }
+    }
+    profcheck_free(shard.result);
+    return has;
+}
+
 /* NULL, or why LLVM cannot judge this value. */
 static const char *reason_for(const struct difference *difference, const struct operands *operands)
 {
@@ -78,6 +97,11 @@ static const char *reason_for(const struct difference *difference, const struct 
     if (is_at(difference, "counters", 1) && difference->ours.value == SMALLEST_MARK - 1 &&
         difference->theirs.value >= SMALLEST_MARK) {
         return "LLVM keeps a count above its maximum";
+    }
+    for (size_t i = 0; is_at(difference, "counters", 1) && i < operands->count; i++) {
+        if (has_two_bitmap_sizes(operands->shards[i].file, difference->function)) {
+            return "LLVM adds the counts of a record with another size of bitmap";
+        }
     }
     if (!is_at_site(difference) || difference->ours.value != difference->theirs.value) {
         return NULL;

@@ -131,7 +131,8 @@ static void leave_out(struct function *function)
 
 static struct revision choose_revision(struct scenario *scenario)
 {
-    enum { SAME, NEW_HASH, NEW_COUNTER, ADDED, REMOVED, EDIT_COUNT = 8 };
+    enum { SAME, NEW_HASH, NEW_COUNTER, ADDED, REMOVED };
+    enum { EDIT_CHOICES = 8 }; /* the others change nothing either */
     struct revision revision = {.family = (enum family)choose(scenario, FAMILY_COUNT)};
     revision.before = revision.after = choose_program(scenario, false);
     if (!one_in(scenario, 4)) {
@@ -139,7 +140,7 @@ static struct revision choose_revision(struct scenario *scenario)
     }
     /* The first function stays, so that neither profile is empty. */
     for (size_t i = 1; i < revision.after.count; i++) {
-        const unsigned edit = choose(scenario, EDIT_COUNT);
+        const unsigned edit = choose(scenario, EDIT_CHOICES);
         struct function *function = &revision.after.functions[i];
         function->hash += edit == NEW_HASH;
         function->counter_count += edit == NEW_COUNTER && revision.family != SAMPLES;
@@ -270,6 +271,7 @@ void diff_story(struct scenario *scenario)
     options.limit_drop = true;
     const struct profcheck_diff *diff = profcheck_diff(old, new, &options);
     require(diff ? NULL : faultf("%s: we refuse with %s", scenario->judge, error_of(new)));
+    assert(diff);
 
     for (size_t i = 0; i < revision.after.count; i++) {
         const char *old_name = revision.before.functions[i].name;
