@@ -39,7 +39,7 @@ def death_in(answer: Answer, report: Json) -> str | None:
     """How a tool died and at which instruction, to tell faults apart. None if it did not."""
     if answer.ending not in ("crashed", "timed_out"):
         return None
-    text = answer.output.decode()
+    text = answer.output.decode(errors="replace")
     how = ("stalls" if answer.ending == "timed_out" else
            "runs out of memory" if re.search("out of memory|bad_alloc|length_error", text) else
            "aborts" if answer.detail.startswith("signal 6 ") else "crashes")
@@ -49,6 +49,11 @@ def death_in(answer: Answer, report: Json) -> str | None:
         if not PLUMBING.match(function):
             return f"{how} in `{re.sub('<.*>', '', function)}`+{offset}"
     return f"{how} on {format_of(report)}"
+
+
+def place_in(death: str) -> str:
+    """The place of a crash, however the tool died there."""
+    return death.rpartition(" in ")[2]
 
 
 def refusing_rule(report: Json) -> str | None:
@@ -76,9 +81,8 @@ class Hunt:
         return None
 
     def cause_of(self, report: Json) -> str | None:
-        """The place of the crash, however the tool died there."""
         fault = self.fault_in(report)
-        return fault.shows.rpartition(" in ")[2] if fault else None
+        return place_in(fault.shows) if fault else None
 
 
 def keep(fault: Fault, data: bytes) -> bool:
@@ -96,6 +100,16 @@ def keep(fault: Fault, data: bytes) -> bool:
     return True
 
 
+def known_causes() -> set[str]:
+    """Where the kept inputs crash in this build. A stray read may not show in the fork server."""
+    causes = set[str]()
+    for fault in filter(lambda fault: fault.is_crash, load_faults()):
+        causes.add(place_in(fault.shows))
+        answer = Answer("crashed", "", fault.run().stderr)
+        causes.add(place_in(death_in(answer, reports([fault.input])[0]) or ""))
+    return causes
+
+
 def keep_new(hunt: Hunt, search: Search) -> None:
     """A shrunk file may crash only by chance, and is then kept as it was found."""
     def keeps(cause: str, seconds: float) -> bool:
@@ -103,8 +117,7 @@ def keep_new(hunt: Hunt, search: Search) -> None:
         return bool(report and (fault := hunt.fault_in(report)) and fault.shows.endswith(cause)
                     and keep(fault, Path(report["path"]).read_bytes()))
 
-    known = map(hunt.cause_of, reports([fault.input for fault in load_faults()]))
-    for cause in sorted(search.smallest.keys() - set(known)):
+    for cause in sorted(search.smallest.keys() - known_causes()):
         if not keeps(cause, SECONDS_TO_SHRINK) and not keeps(cause, 0):
             print(f"the crash in {cause} does not repeat", flush=True)
 
