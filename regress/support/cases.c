@@ -32,10 +32,33 @@ static bool apply_set_option(const char *key, const char *value, struct majority
     return true;
 }
 
+static bool apply_target_option(const char *key, const char *value, struct profcheck_target *target)
+{
+    if (strcmp(key, "convert") == 0) {
+        target->format = value;
+    } else if (strcmp(key, "convert_llvm") == 0) {
+        target->llvm = (unsigned)number(value);
+    } else if (strcmp(key, "convert_version") == 0) {
+        target->version = (uint32_t)number(value);
+    } else if (strcmp(key, "lossy") == 0) {
+        target->lossy = true;
+    } else if (strcmp(key, "from_binaries") == 0) {
+        target->from_binaries = true;
+    } else if (strcmp(key, "salvage") == 0) {
+        target->salvage = true;
+    } else if (strcmp(key, "sparse") == 0) {
+        target->sparse = true;
+    } else if (strcmp(key, "hot_cold_fields") == 0) {
+        target->hot_cold_fields = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void apply_options(char *list, struct test_case *test)
 {
     struct profcheck_options *options = &test->options;
-    struct profcheck_target *target = &test->target;
     while (list) {
         const char *key = strsep(&list, "=");
         const char *value = strsep(&list, ",");
@@ -79,25 +102,10 @@ static void apply_options(char *list, struct test_case *test)
         } else if (strcmp(key, "ignore") == 0) {
             test->ignored[0] = value;
             options->ignored_rules = test->ignored;
-        } else if (strcmp(key, "convert") == 0) {
-            target->format = value;
-        } else if (strcmp(key, "convert_llvm") == 0) {
-            target->llvm = (unsigned)number(value);
-        } else if (strcmp(key, "convert_version") == 0) {
-            target->version = (uint32_t)number(value);
-        } else if (strcmp(key, "lossy") == 0) {
-            target->lossy = true;
-        } else if (strcmp(key, "from_binaries") == 0) {
-            target->from_binaries = true;
-        } else if (strcmp(key, "salvage") == 0) {
-            target->salvage = true;
-        } else if (strcmp(key, "sparse") == 0) {
-            target->sparse = true;
-        } else if (strcmp(key, "hot_cold_fields") == 0) {
-            target->hot_cold_fields = true;
         } else if (strcmp(key, "expect") == 0) {
             options->expect = number(value);
-        } else if (!apply_set_option(key, value, &test->majority)) {
+        } else if (!apply_set_option(key, value, &test->majority) &&
+                   !apply_target_option(key, value, &test->target)) {
             errx(2, "%s has the unknown option %s", test->columns[NAME], key);
         }
     }

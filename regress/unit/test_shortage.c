@@ -99,7 +99,9 @@ static bool judge(struct trial *trial, profcheck_result *result, uint64_t writte
     }
     const struct profcheck_output report = report_of(result);
     const uint64_t outcome = digest_of(report) ^ written;
-    assert_true(trial->step < MAX_STEPS);
+    if (trial->step >= MAX_STEPS) {
+        errx(2, "a trial has too many steps");
+    }
     uint64_t *expected = &trial->outcomes[trial->step++];
     if (trial->is_reference || outcome == *expected) {
         *expected = outcome;
