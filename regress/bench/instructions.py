@@ -25,6 +25,7 @@ def instructions_of(build: str, command: Command) -> int | None:
     threads = ["-j1"] if name == "check" else []
     done = subprocess.run(["valgrind", "--tool=cachegrind", "--cache-sim=no",
                            "--cachegrind-out-file=/dev/null", build, name, *threads, *arguments],
+                          env={**os.environ, "PROFCHECK_OPTIONS": "--sandbox=off"},
                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace")
     counted = re.search(r"I +refs: +([\d,]+)", done.stderr)
     if done.returncode == 2 and "--help" in done.stderr:

@@ -20,9 +20,10 @@ class Row(NamedTuple):
     work: Work
     workload: str  # in one that is made in several sizes, {} stands for the scale
     aim: int | None = None  # the speed-up to reach, in less memory than LLVM takes
+    title: str = ""
 
     def label(self) -> str:
-        return f"{self.work.title} {Path(self.workload).name}"
+        return self.title or f"{self.work.title} {Path(self.workload).name}"
 
     def path(self, workloads: Path, scale: str) -> Path:
         return workloads / self.workload.format(scale)
@@ -55,14 +56,16 @@ def export_with_llvm(shards: Path) -> Command:
     return ["sh", "-c", " && ".join(map(shlex.join, steps))]
 
 
-GATE = Work("merge --binary", rewrite_with_llvm(),
+GATE = Work("merge", rewrite_with_llvm(),
             with_program("merge", "--expect=coverage", "--max-stale=0", "-j1", "-o", "-"))
 COVERAGE = Work("coverage", export_with_llvm, with_program("coverage", "-j1", "-o", "-"))
 MERGE = Work("merge", rewrite_with_llvm(), command("merge", "-j1", "-o", "-"))
+STAND_IN = MERGE._replace(
+    ours=lambda path: ["profcheck", "llvm-profdata", "merge", "-j=1", path, "-o", "-"])
 MERGE_SAMPLES = MERGE._replace(llvm=rewrite_with_llvm("--sample", "--extbinary"))
-DIFF = Work("diff two", lambda path: ["llvm-profdata-22", "overlap", *files_of(path)[:2]],
-            lambda path: ["profcheck", "diff", "--sandbox=require", *files_of(path)[:2]])
-TOP = Work("info --top 10", lambda path: ["llvm-profdata-22", "show", "--topn=10", path],
+DIFF = Work("diff", lambda path: ["llvm-profdata-22", "overlap", *files_of(path)],
+            lambda path: ["profcheck", "diff", "--sandbox=require", *files_of(path)])
+TOP = Work("info", lambda path: ["llvm-profdata-22", "show", "--topn=10", path],
            command("info", "--top=10"))
 TO_INDEXED = Work("convert to indexed:", rewrite_with_llvm(),
                   command("convert", "--to", "instr-indexed", "-o", "-"))
@@ -76,12 +79,14 @@ SYMBOLISE = Work(
     with_program("convert", "-o", "-"))
 
 GUIDE_ROWS = [
-    Row(GATE, "run-{}/shards", aim=10),
-    Row(COVERAGE, "run-{}/shards", aim=8),
-    Row(MERGE, "parts-{}/indexed", aim=2),
-    Row(MERGE_SAMPLES, "parts-{}/samples", aim=4),
-    Row(DIFF, "parts-{}/indexed", aim=2),
-    Row(TOP, "parts-{}/indexed/0.profdata", aim=1),
+    Row(GATE, "run-{}/shards", 10, "merge --binary of a run"),
+    Row(COVERAGE, "run-{}/shards", 8, "coverage of a run"),
+    Row(STAND_IN, "run-{}/shards", 10, "llvm-profdata merge of a run"),
+    Row(MERGE, "run-{}/shards", 10, "merge of a run"),
+    Row(MERGE, "parts-{}/indexed", 2, "merge of four indexed files"),
+    Row(MERGE_SAMPLES, "parts-{}/samples", 4, "merge of two sample files"),
+    Row(DIFF, "parts-{}/pair", 2, "diff of two indexed files"),
+    Row(TOP, "parts-{}/pair/0.profdata", 1, "info --top 10 of one"),
 ]
 
 OTHER_ROWS = [
