@@ -33,13 +33,13 @@ static bool is_surely_new(struct merger *merger, const struct sample_body_key *k
 /* NULL when memory ran out. */
 static struct content_body *enter_body(struct merger *merger, const struct sample_node *node)
 {
-    const struct sample_name name = {.index = node->name};
     struct sample_body_key key = {.parent = NO_INDEX};
     if (node->kind == SAMPLE_FUNCTION) {
-        key.id = sample_function_id(&merger->identities, name);
+        key.id = sample_function_id(&merger->identities, (struct sample_name){.index = node->name});
     } else {
         key = (struct sample_body_key){merger->open_bodies.items[node->depth - 1],
-                                       sample_name_id(&merger->identities, name), node->location};
+                                       sample_listed_name_id(&merger->identities, node->name),
+                                       node->location};
     }
     const size_t number = is_surely_new(merger, &key)
                               ? intern_new(&merger->body_keys, &key, sizeof key)
@@ -91,7 +91,7 @@ static size_t count_row(struct merger *merger, const struct sample_node *node)
     const size_t number = merger->open_bodies.items[node->depth];
     content->bodies.items[number].row_nodes++;
     if (node->kind != SAMPLE_LINE) {
-        sample_name_id(&merger->identities, (struct sample_name){.index = node->name});
+        sample_listed_name_id(&merger->identities, node->name);
     } else if (merger->model->origin == FROM_GCOV) {
         content_add(content, &content->bodies.items[number].total, node->value, node);
         if (node->depth > 0) {
@@ -127,6 +127,7 @@ static void merge_tree(struct merger *merger, const struct sample_tree *tree, si
 {
     for (size_t i = 0; i < tree->nodes.count && !merger->arena->budget->exhausted; i++) {
         const struct sample_node *node = &tree->nodes.items[i];
+        __builtin_prefetch(kept_name_id(&merger->identities, tree, i + NODES_AHEAD));
         size_t destination = NO_INDEX;
         switch (node->kind) {
         case SAMPLE_FUNCTION:

@@ -46,9 +46,9 @@ static void sort_rows(struct content_row *rows, size_t count)
 
 static size_t name_place(const struct row_maker *maker, const struct sample_node *node)
 {
-    const struct sample_name name = {.index = node->name};
-    return node->kind == SAMPLE_LINE ? 0
-                                     : maker->name_places[sample_name_id(maker->identities, name)];
+    return node->kind == SAMPLE_LINE
+               ? 0
+               : maker->name_places[sample_listed_name_id(maker->identities, node->name)];
 }
 
 /* Repeats add up, except that in a binary file a vtable keeps its first count. */
@@ -76,6 +76,9 @@ static void deal_out_rows(const struct row_maker *maker, size_t *next)
     const struct sample_tree *tree = &maker->model->profiles;
     for (size_t i = 0; i < tree->nodes.count; i++) {
         const struct sample_node *node = &tree->nodes.items[i];
+        __builtin_prefetch(kept_name_id(maker->identities, tree, i + NODES_AHEAD));
+        const size_t *soon = kept_name_id(maker->identities, tree, i + NODES_AHEAD / 2);
+        __builtin_prefetch(soon && *soon != 0 ? &maker->name_places[*soon - 1] : NULL);
         const size_t body = maker->content->destinations[i];
         if (body != NO_INDEX && !sample_is_body(node->kind)) {
             maker->content->rows.items[next[body]++] = (struct content_row){

@@ -25,6 +25,15 @@ MUST_USE bool sample_identities_init(struct context *context, const struct sampl
                                      struct sample_identities *identities);
 
 size_t sample_name_id(struct sample_identities *identities, struct sample_name name);
+
+/* The same for a name in the table, which is mostly known by now. */
+static inline size_t sample_listed_name_id(struct sample_identities *identities, size_t index)
+{
+    const size_t known = identities->name_ids[index];
+    return known != 0 ? known - 1
+                      : sample_name_id(identities, (struct sample_name){.index = index});
+}
+
 size_t sample_function_id(struct sample_identities *identities, struct sample_name key);
 
 /* Asks for every name in the table, much faster than one by one. */

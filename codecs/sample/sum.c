@@ -192,6 +192,19 @@ static void add_rows(const struct adder *adder, size_t number, const struct cont
     }
 }
 
+/* Names come in no order, so they are fetched some bodies before their turn. */
+static inline __attribute__((always_inline)) void foresee_names(const struct adder *adder,
+                                                                size_t position)
+{
+    const struct sample_content *content = adder->content;
+    if (position < content->bodies.count) {
+        __builtin_prefetch(&adder->names[content->bodies.items[position].name]);
+        for (size_t i = content->first_rows[position]; i < content->first_rows[position + 1]; i++) {
+            __builtin_prefetch(&adder->names[content->rows.items[i].name]);
+        }
+    }
+}
+
 static void add_content(struct adder *adder, bool has_plain_names)
 {
     struct sample_sum *sum = adder->sum;
@@ -206,6 +219,7 @@ static void add_content(struct adder *adder, bool has_plain_names)
         if (body->depth == 0 && has_plain_names) {
             adder->function = content->names.items[body->name];
         }
+        foresee_names(adder, i + PREFETCH_DISTANCE / 2);
         const size_t number = add_body(adder, body);
         adder->open_bodies[body->depth] = number;
         const size_t first = content->first_rows[i];

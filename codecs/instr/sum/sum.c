@@ -28,6 +28,11 @@ static bool has_shape_of(const struct summed_function *summed,
            summed->bitmap_size == function->bitmap.size;
 }
 
+static size_t site_count_of(const struct summed_function *function, int kind)
+{
+    return function->values ? function->values[kind].count : 0;
+}
+
 static struct bytes name_in(const struct instr_sum *sum, const struct summed_function *function)
 {
     return sum->names.strings.items[function->name];
@@ -66,7 +71,7 @@ void add_values_to(struct instr_sum *sum, struct summed_function *function,
 {
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
         if (values[kind].site_count > 0 &&
-            values[kind].site_count == function->values[kind].count) {
+            values[kind].site_count == site_count_of(function, kind)) {
             add_sites(sum->summing, &function->values[kind], &values[kind], weight,
                       name_in(sum, function));
         }
@@ -172,8 +177,10 @@ static size_t enter_function(struct instr_sum *sum, const struct hashed_name *na
                      function->counters.count},
         .bitmap = function->bitmap.size > 0 ? arena_alloc(arena, function->bitmap.size, 1) : NULL,
         .bitmap_size = function->bitmap.size,
+        .values =
+            function->extras ? arena_alloc(arena, VALUE_KIND_COUNT, sizeof *summed.values) : NULL,
     };
-    for (int kind = 0; function->extras && kind < VALUE_KIND_COUNT; kind++) {
+    for (int kind = 0; summed.values && kind < VALUE_KIND_COUNT; kind++) {
         summed.values[kind] = empty_sites(arena, extras_of(function)->values[kind].site_count);
     }
     if (!summed.counters.items || arena->budget->exhausted) {
@@ -209,19 +216,22 @@ static bool add_record(struct instr_sum *sum, struct summed_function *summed,
             note_left_out(sum->summing, "counts beside a mark for warm or hot", name);
         }
     }
-    for (size_t i = 0; !is_marked(function->counters) && i < function->counters.count; i++) {
-        if (function->counters.items[i] != 0) {
-            add_count_to(sum, summed, i, function->counters.items[i], weight);
+    const struct numbers counts =
+        is_marked(function->counters) ? (struct numbers){0} : function->counters;
+    for (size_t i = 0; i < counts.count; i++) {
+        if (counts.items[i] != 0) {
+            add_count_to(sum, summed, i, counts.items[i], weight);
         }
     }
     add_bitmap_to(summed, function->bitmap);
-    if (function->extras) {
-        add_uniformity(sum, summed, function, weight);
+    if (!function->extras && !summed->values) {
+        return true;
     }
+    add_uniformity(sum, summed, function, weight);
     const struct value_sites *values = extras_of(function)->values;
     add_values_to(sum, summed, values, weight);
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        if (values[kind].site_count != summed->values[kind].count) {
+        if (values[kind].site_count != site_count_of(summed, kind)) {
             note_left_out(sum->summing, values_without_sites, name);
             return false;
         }
@@ -278,7 +288,7 @@ static struct function_extras load_extras(struct arena *arena, const struct summ
 {
     struct function_extras extras = {.uniformity = load_uniformity(arena, summed->uniformity)};
     for (int kind = 0; kind < VALUE_KIND_COUNT; kind++) {
-        if (summed->values[kind].count > 0) {
+        if (site_count_of(summed, kind) > 0) {
             extras.values[kind] =
                 load_sites(arena, &summed->values[kind],
                            summed->has_several_records ? TIES_BY_VALUE : TIES_AS_READ);

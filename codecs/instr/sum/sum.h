@@ -23,7 +23,7 @@ struct summed_function {
     uint8_t *bitmap;
     size_t bitmap_size;
     struct summed_uniformity *uniformity; /* NULL unless a record says */
-    struct summed_sites values[VALUE_KIND_COUNT];
+    struct summed_sites *values;          /* by kind; NULL if it has no sites */
     bool has_several_records;
 };
 
