@@ -151,12 +151,13 @@ static size_t next_shared_size(const struct arena *arena)
     return size;
 }
 
+/* Not zeroed: most arenas use a small part of their last block. */
 static void *share_block(struct arena *arena, size_t size)
 {
     size += (alignof(max_align_t) - size % alignof(max_align_t)) % alignof(max_align_t);
     if (size > arena->free_size) {
         const size_t block_size = next_shared_size(arena);
-        uint8_t *space = new_block(arena, block_size, true);
+        uint8_t *space = new_block(arena, block_size, false);
         if (!space) {
             return NULL;
         }
@@ -169,7 +170,7 @@ static void *share_block(struct arena *arena, size_t size)
     return items;
 }
 
-void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size)
+static inline void *allocate(struct arena *arena, uint64_t count, size_t item_size, bool zeroed)
 {
     size_t size = 0;
     if (!size_of_items(arena, count, item_size, &size)) {
@@ -178,7 +179,16 @@ void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size)
     if (size == 0) {
         size = 1;
     }
-    return has_own_block(size) ? new_block(arena, size, true) : share_block(arena, size);
+    if (has_own_block(size)) {
+        return new_block(arena, size, zeroed);
+    }
+    void *items = share_block(arena, size);
+    return items && zeroed ? memset(items, 0, size) : items;
+}
+
+void *arena_alloc(struct arena *arena, uint64_t count, size_t item_size)
+{
+    return allocate(arena, count, item_size, true);
 }
 
 void *arena_alloc_unset(struct arena *arena, uint64_t size)
@@ -196,7 +206,7 @@ void *arena_alloc_unset(struct arena *arena, uint64_t size)
 
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_size)
 {
-    void *copy = arena_alloc(arena, count, item_size);
+    void *copy = allocate(arena, count, item_size, false);
     if (copy && count > 0) {
         memcpy(copy, items, count * item_size);
     }
@@ -220,7 +230,7 @@ void *arena_grow(struct arena *arena, void *items, size_t *capacity, uint64_t ne
     if (items && has_own_block(old_size)) {
         grown = grow_block(arena, items, size);
     } else {
-        grown = has_own_block(size) ? new_block(arena, size, false) : share_block(arena, size);
+        grown = allocate(arena, count, item_size, false);
         if (grown && items) {
             memcpy(grown, items, old_size);
         }
