@@ -78,7 +78,7 @@ class Installed(WithGates):
     def test_the_libraries_define_what_the_header_declares_and_no_more(self):
         header = re.sub(r"/\*.*?\*/", "", (self.prefix / "include/profcheck.h").read_text(),
                         flags=re.DOTALL)
-        declared = set(re.findall(r"\b(profcheck_\w+)\(", header))
+        declared = set(re.findall(r"\b(profcheck_\w+)\(", re.sub(r"typedef [^;]*;", "", header)))
         for table, name in (("--dynamic", "libprofcheck.so"), ("--extern-only", "libprofcheck.a")):
             symbols = output_of("nm", "--defined-only", table, self.libraries / name)
             self.assertEqual(set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)), declared)
@@ -120,7 +120,7 @@ class Fetched(WithGates):
         output_of("cmake", "-S", SOURCE / "examples/gate", "-B", cls.build,
                   f"-DPROFCHECK_GIT_URL=file://{cls.shared}/repository",
                   f"-DCMAKE_C_COMPILER={cls.compiler}", "-DCMAKE_C_FLAGS=-fsanitize=thread",
-                  "-DPROFCHECK_SECCOMP=OFF")
+                  "-DPROFCHECK_COMMAND=ON", "-DPROFCHECK_SECCOMP=OFF", "-DCMAKE_RULE_MESSAGES=OFF")
         output_of("cmake", "--build", cls.build, "-j", JOBS)
         cls.fetched = cls.build / "_deps/profcheck-build"
 
