@@ -71,6 +71,7 @@ int open_input(struct location location, bool must_be_regular, struct input *inp
 bool is_unchanged(int descriptor, const struct stat *before)
 {
     struct stat now;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): it lets open fail with errno 0 */
     return fstat(descriptor, &now) == 0 && now.st_size == before->st_size &&
            now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
            now.st_mtim.tv_nsec == before->st_mtim.tv_nsec;

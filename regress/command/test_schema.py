@@ -3,7 +3,8 @@ import io
 
 import cbor2
 from cddl import Schema
-from command import CASES, CORPUS, SOURCE, TestCase, main, run, well_formed_files
+from command import (CASES, CORPUS, SANITIZED, SOURCE, TestCase, main, only_if, run,
+                     well_formed_files)
 
 SCHEMA = Schema("".join(path.read_text() for path in SOURCE.glob("docs/schema/*.cddl")))
 
@@ -18,6 +19,7 @@ class Conformance(TestCase):
         self.assertTrue(items)
         self.assertEqual(b"".join(cbor2.dumps(item, canonical=True) for item in items), encoded)
 
+    @only_if(not SANITIZED)  # where the replays make the same dumps
     def test_dumps(self):
         for report in well_formed_files():
             with self.subTest(report["path"]):
