@@ -114,7 +114,7 @@ static bool is_sure(const struct format *format, enum likeness likeness, struct 
 {
     struct reader text = reader_over(file, 0);
     bool found = false;
-    return likeness == LIKE &&
+    return format && likeness == LIKE &&
            !(format->is_text && bytes_contain(reader_bytes(read_until(&text, '\n', &found)), 0));
 }
 

@@ -39,11 +39,10 @@ static void violate(const uint8_t *data, size_t size)
 
 __attribute__((noinline)) static int overflow(const uint8_t *data, size_t size)
 {
-    const volatile uint8_t past_the_end = data[size];
     if (!__has_feature(address_sanitizer)) {
         __builtin_trap();
     }
-    return past_the_end;
+    return ((const volatile uint8_t *)data)[size];
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -24,8 +24,8 @@ static struct file read_case(const char *name)
 /* The run must have one finding, or none if `rule` is empty. */
 static void assert_run(struct scene scene, const char *rule, const char *says)
 {
-    struct file files[MOST];
-    profcheck_result *opened[MOST];
+    struct file files[MOST] = {0};
+    profcheck_result *opened[MOST] = {0};
     struct profcheck_binary binaries[MOST];
     struct profcheck_options *options = &scene.options;
     options->one_of_many = true;
