@@ -116,6 +116,8 @@ choose_llvm() {
     die "the distribution offers no clang from 14 to 22"
 }
 
+need_linters() { need "clang-format-$llvm" "clang-tidy-$llvm" shellcheck flake8 mypy; }
+
 # build PRESET [CMAKE_OPTION]...
 build() {
     local preset=$1

@@ -73,13 +73,14 @@ static inline int compare_sample_locations(struct sample_location a, struct samp
 /* Names come in no order, so their ids are fetched so many nodes before their turn. */
 enum { NODES_AHEAD = 64 };
 
-/* The id of the node's name, plus 1, as the identities keep it. NULL if there is no such node or
- * name. */
+/* The id of the node's name, plus 1, as the identities keep it. It is 0 if that is not known, or
+ * if there is no such node or name. */
 static inline const size_t *kept_name_id(const struct sample_identities *identities,
                                          const struct sample_tree *tree, size_t node)
 {
+    static const size_t unknown = 0;
     const size_t name = node < tree->nodes.count ? tree->nodes.items[node].name : NO_INDEX;
-    return name < identities->tables->names.count ? &identities->name_ids[name] : NULL;
+    return name < identities->tables->names.count ? &identities->name_ids[name] : &unknown;
 }
 
 static inline void content_add(struct sample_content *content, uint64_t *sum, uint64_t amount,

@@ -77,8 +77,8 @@ static void deal_out_rows(const struct row_maker *maker, size_t *next)
     for (size_t i = 0; i < tree->nodes.count; i++) {
         const struct sample_node *node = &tree->nodes.items[i];
         __builtin_prefetch(kept_name_id(maker->identities, tree, i + NODES_AHEAD));
-        const size_t *soon = kept_name_id(maker->identities, tree, i + NODES_AHEAD / 2);
-        __builtin_prefetch(soon && *soon != 0 ? &maker->name_places[*soon - 1] : NULL);
+        const size_t soon = *kept_name_id(maker->identities, tree, i + NODES_AHEAD / 2);
+        __builtin_prefetch(soon != 0 ? &maker->name_places[soon - 1] : NULL);
         const size_t body = maker->content->destinations[i];
         if (body != NO_INDEX && !sample_is_body(node->kind)) {
             maker->content->rows.items[next[body]++] = (struct content_row){
