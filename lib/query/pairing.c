@@ -145,7 +145,7 @@ static void find_partners(struct context *context, struct pairing *pairing, bool
             has_partner[i]
                 ? NO_INDEX
                 : key_map_find(&free_pairs, pairing_key(after->functions.items[i].to, by_hash));
-        if (pair != NO_INDEX && !pairing->pairs.items[pair].after) {
+        if (pair < pairing->pairs.count && !pairing->pairs.items[pair].after) {
             pairing->pairs.items[pair].after = after->functions.items[i].to;
             has_partner[i] = true;
         }
