@@ -1,7 +1,8 @@
 """Merges a large training run on one and on two threads, beside LLVM: training.py FOLDER
 
-FOLDER is from ci/make-run. Each command runs once, and the two sums must agree.
+FOLDER is from ci/make-run. Each command runs once, and the counters of the two sums must agree.
 """
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,8 +12,11 @@ from costs import Command, cost_with_memory
 from measure import megabytes, table_row
 
 
-def text_of(profile: Path) -> bytes:
-    return subprocess.check_output(["llvm-profdata-22", "merge", "--text", profile, "-o", "-"])
+def counters_of(profile: Path) -> list[bytes]:
+    """Without the call targets: which 255 a site keeps depends on the order of the shards."""
+    shown = subprocess.check_output(["llvm-profdata-22", "show", "--all-functions", "--counts",
+                                     profile])
+    return sorted(re.findall(rb"(?m)^  \S.*:\n(?:    .*\n)+", shown))
 
 
 def main() -> None:
@@ -32,7 +36,7 @@ def main() -> None:
                 print(table_row([tool, str(threads), f"{cost.wall / 1000:.1f} s",
                                  f"{cost.processor / 1000:.1f} s", f"{cost.memory:,.0f} MB"]),
                       flush=True)
-            if text_of(ours) != text_of(theirs):
+            if counters_of(ours) != counters_of(theirs):
                 sys.exit("the sums differ")
 
 
