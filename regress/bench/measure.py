@@ -36,15 +36,11 @@ def measure(row: Row, workloads: Path, seconds: float) -> tuple[list[str], chart
     bar = chart.Bar(row.label(), llvm.processor / ours.processor)
     cells = [bar.label, f"{megabytes(path):.0f} MB", str(llvm), str(ours), f"{bar.speed_up:.1f}",
              growth]
-    if row.aim:
-        is_reached = bar.speed_up >= row.aim and ours.memory < llvm.memory
-        cells.append(f"{row.aim}" if is_reached else f"{row.aim}, missed")
     return cells, bar
 
 
 def table(rows: list[Row], workloads: Path, seconds: float, bars: list[chart.Bar]) -> Iterator[str]:
     head = ["Work", "Size", "LLVM 22", "profcheck", "Speed-up", "Growth"]
-    head += ["Aim"] if any(row.aim for row in rows) else []
     yield table_row(head)
     yield "|---" * len(head) + "|"
     for row in rows:

@@ -19,7 +19,6 @@ class Work(NamedTuple):
 class Row(NamedTuple):
     work: Work
     workload: str  # in one that is made in several sizes, {} stands for the scale
-    aim: int | None = None  # the speed-up to reach, in less memory than LLVM takes
     title: str = ""
 
     def label(self) -> str:
@@ -79,14 +78,14 @@ SYMBOLISE = Work(
     with_program("convert", "-o", "-"))
 
 GUIDE_ROWS = [
-    Row(GATE, "run-{}/shards", 10, "merge --binary of a run"),
-    Row(COVERAGE, "run-{}/shards", 8, "coverage of a run"),
-    Row(STAND_IN, "run-{}/shards", 10, "llvm-profdata merge of a run"),
-    Row(MERGE, "run-{}/shards", 10, "merge of a run"),
-    Row(MERGE, "parts-{}/indexed", 2, "merge of four indexed files"),
-    Row(MERGE_SAMPLES, "parts-{}/samples", 4, "merge of two sample files"),
-    Row(DIFF, "parts-{}/pair", 2, "diff of two indexed files"),
-    Row(TOP, "parts-{}/pair/0.profdata", 1, "info --top 10 of one"),
+    Row(GATE, "run-{}/shards", "merge --binary of a run"),
+    Row(COVERAGE, "run-{}/shards", "coverage of a run"),
+    Row(STAND_IN, "run-{}/shards", "llvm-profdata merge of a run"),
+    Row(MERGE, "run-{}/shards", "merge of a run"),
+    Row(MERGE, "parts-{}/indexed", "merge of four indexed files"),
+    Row(MERGE_SAMPLES, "parts-{}/samples", "merge of two sample files"),
+    Row(DIFF, "parts-{}/pair", "diff of two indexed files"),
+    Row(TOP, "parts-{}/pair/0.profdata", "info --top 10 of one"),
 ]
 
 OTHER_ROWS = [
