@@ -80,7 +80,7 @@ static void share_out(struct scenario *scenario, const struct program *project,
 static uint64_t figure_in(struct bytes report, const char *before, const char *after)
 {
     bool has_end = false;
-    for (struct reader lines = reader_over(report, 0); lines.left > 0;) {
+    for (struct reader lines = reader_over(report, 0); !lines.failed && lines.left > 0;) {
         const struct bytes line = reader_bytes(read_until(&lines, '\n', &has_end));
         char *rest = NULL;
         const uint64_t figure = bytes_start_with(line, bytes_of_string(before))
