@@ -15,7 +15,7 @@ struct readable {
 static void append(struct readable *readable, const char *piece, size_t size)
 {
     readable->is_too_long |= size >= PROFCHECK_READABLE_NAME_SIZE - readable->length;
-    if (!readable->is_too_long) {
+    if (!readable->is_too_long && size > 0) { /* an empty piece may be NULL */
         memcpy(readable->text + readable->length, piece, size);
         readable->length += size;
     }
