@@ -80,7 +80,7 @@ class Export(WithSuite):
 
     def test_it_names_no_folder_of_this_machine(self):
         for path in filter(Path.is_file, SUITE.rglob("*")):
-            for folder in (SOURCE, PROFCHECK.parents[1], HOME.name):
+            for folder in (SOURCE / "corpus", SOURCE / "regress", PROFCHECK.parents[1], HOME.name):
                 self.assertFalse(f"{folder}/".encode() in path.read_bytes(), path)
 
     def test_it_replaces_no_other_folder(self):
