@@ -8,11 +8,11 @@ from pathlib import Path
 
 from entries import add_file, deciding_rule, entry_for, write_manifest
 from export import start_suite
+from fault_search import VALUES, Search, seeds
 from runner.content import Json
 from runner.judge import Result, format_of
 from runner.options import is_picked, judge_of, positive, reader_of, reader_options
 from runner.reports import as_text
-from search import VALUES, Search, seeds
 
 
 class Trial:

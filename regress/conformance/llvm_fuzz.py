@@ -10,13 +10,13 @@ import tempfile
 from pathlib import Path
 
 from entries import reports
+from fault_search import Search, seeds
 from llvm_faults import Fault, load_faults, save_faults
 from llvm_reader import Release, commands_for, family_of
 from llvm_table import put_faults
 from runner.content import Json
 from runner.judge import format_of
 from runner.process import Answer
-from search import Search, seeds
 
 SECONDS_TO_SHRINK = 10
 REPEATS = 3  # a stray read does not always crash
