@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-import cbor2  # type: ignore
+import cbor2
 from elf import packed
 
 Part = TypeVar("Part")

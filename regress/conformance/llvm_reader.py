@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
-import cbor2  # type: ignore
+import cbor2
 from checkout import SOURCE
 from oracle import Oracle  # type: ignore
 from runner.content import Json
