@@ -1,10 +1,9 @@
 #include "cli/archive/extent.h"
 
 #include "cli/io/input.h"
+#include "cli/io/writing.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 size_t extent_read(struct extent extent, uint64_t offset, void *buffer, size_t size,
                    struct archive_fault *fault)
@@ -23,14 +22,11 @@ size_t extent_read(struct extent extent, uint64_t offset, void *buffer, size_t s
 bool extent_append(struct extent *extent, const void *data, size_t size,
                    struct archive_fault *fault)
 {
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = write(extent->descriptor, (const char *)data + done, size - done);
-        if (count < 0 && errno != EINTR) {
-            return set_fault(fault, "file.unreadable",
-                             "cannot copy the archive to a temporary file in TMPDIR: %s",
-                             strerror(errno));
-        }
-        done += count > 0 ? (size_t)count : 0;
+    const int error = write_all(extent->descriptor, (struct profcheck_output){data, size});
+    if (error != 0) {
+        return set_fault(fault, "file.unreadable",
+                         "cannot copy the archive to a temporary file in TMPDIR: %s",
+                         strerror(error));
     }
     extent->size += size;
     return true;

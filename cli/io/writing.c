@@ -31,7 +31,7 @@ bool is_temporary_name(const char *name)
            strspn(name + length, "0123456789abcdef") == RANDOM_DIGITS;
 }
 
-static int write_all(int descriptor, struct profcheck_output bytes)
+int write_all(int descriptor, struct profcheck_output bytes)
 {
     for (size_t done = 0; done < bytes.size;) {
         const ssize_t count =

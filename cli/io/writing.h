@@ -4,6 +4,9 @@
 
 #include "cli/io/output.h"
 
+/* Writes every byte, also across interruptions. Returns an errno value. */
+int write_all(int descriptor, struct profcheck_output bytes);
+
 /* Replaces a file so that a reader sees either the old bytes or all of the new. Any other output is
  * simply written to. False, with a message, on failure. */
 bool write_output(const struct output *output, struct profcheck_output contents);

@@ -68,9 +68,8 @@ void add_traces(struct summing *summing, struct trace_sample *sample,
                 const struct instr_content *content)
 {
     const struct profcheck_target *target = summing->target;
-    const bool has_limits = target && target->limits_traces;
-    const uint64_t most = has_limits ? target->max_traces : USUAL_TRACES;
-    const uint64_t longest = has_limits ? target->max_trace_length : USUAL_TRACE_LENGTH;
+    const uint64_t most = target->limits_traces ? target->max_traces : USUAL_TRACES;
+    const uint64_t longest = target->limits_traces ? target->max_trace_length : USUAL_TRACE_LENGTH;
     if (longest == 0) {
         return;
     }
